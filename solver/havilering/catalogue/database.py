@@ -1,0 +1,87 @@
+"""The catalogue as a DuckDB database, and the questions that are put to it."""
+
+import io
+from collections.abc import Iterator
+from importlib import resources
+from typing import TYPE_CHECKING, Any
+
+from havilering.errors import require_choice
+from havilering.rules.house import COMBINATION_POINTS, STANDARD, Rules
+from havilering.rules.tricks import Trick
+from havilering.runtime import cache
+
+if TYPE_CHECKING:
+    import duckdb
+
+ORDERS = ("cards", "score", "scarcest")
+_SETTINGS: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "memory_limit": "1GB",
+}
+_SUMMARIES = {
+    "funnel": "SELECT stage, count FROM funnel ORDER BY step",
+    "ranks": "SELECT rank, pointless_patterns FROM rank_frequencies ORDER BY pointless_patterns, place",
+    "points": "FROM tricks_by_points ORDER BY points",
+    "categories": "FROM tricks_by_category ORDER BY category",
+}
+
+
+def script(name: str) -> str:
+    return resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def cache_name(kind: str, rules: Rules, *key: object) -> str:
+    return cache.entry_name(kind, *map(script, ("cards.sql", "tricks.sql", "views.sql")), rules, *key)
+
+
+def connect(rules: Rules = STANDARD) -> "duckdb.DuckDBPyConnection":
+    """A new in-memory database that holds `cards`, `tricks` and the summary views."""
+    import duckdb
+    import pyarrow as pa
+
+    database = duckdb.connect(config=_SETTINGS | {"temp_directory": str(cache.folder() / "spill")})
+    database.execute("SET enable_progress_bar = false")
+    database.execute(script("cards.sql"))
+    name = cache_name("catalogue", rules)
+    if (stored := cache.load(name)) is None:
+        columns = ", ".join(f'{rules[category]} AS "{category}"' for category in COMBINATION_POINTS)
+        database.execute(f"CREATE TEMP TABLE rules AS SELECT {columns}, {rules.wrap} AS wrap")
+        database.execute(script("tricks.sql"))
+        table, stream = database.sql("FROM tricks ORDER BY id").to_arrow_table(), io.BytesIO()
+        with pa.ipc.new_stream(stream, table.schema, options=pa.ipc.IpcWriteOptions(compression="zstd")) as writer:
+            writer.write_table(table)
+        cache.save(name, stream.getvalue())
+    else:
+        database.from_arrow(pa.ipc.open_stream(stored).read_all()).create("tricks")
+    database.execute(script("views.sql"))
+    return database
+
+
+def ordered_query(columns: str, order: str, seed: int | None, pointless: bool) -> str:
+    """A query for the tricks in a total order. MD5 breaks ties because it is the same in every DuckDB."""
+    ties = "id" if seed is None else f"md5('{int(seed)} ' || cards), id"
+    source, keys = {
+        "cards": ("tricks", "id"),
+        "score": ("tricks", f"points, {ties}"),
+        "scarcest": ("tricks JOIN scarcity USING (id)", f"rarest, {ties}"),
+    }[require_choice("the order", order, ORDERS)]
+    return f"SELECT {columns} FROM {source} {'WHERE points = 0' if pointless else ''} ORDER BY {keys}"
+
+
+def tricks(
+    *, pointless: bool = False, order: str = "cards", seed: int | None = None, rules: Rules = STANDARD
+) -> Iterator[Trick]:
+    """The catalogue's tricks, in the order `cards`, `score` or `scarcest`. A seed breaks ties."""
+    query = ordered_query("cards, points, categories", order, seed, pointless)
+    with connect(rules) as database:
+        database.execute(query)
+        while rows := database.fetchmany(10_000):
+            for cards, points, categories in rows:
+                yield Trick(tuple(cards.split()), points, tuple(categories.split(",")) if categories else (), None, rules)
+
+
+def stats(*, rules: Rules = STANDARD) -> dict[str, list[dict[str, Any]]]:
+    """The tables `funnel`, `ranks`, `points` and `categories`, each as a list of rows."""
+    with connect(rules) as database:
+        return {name: database.sql(query).to_arrow_table().to_pylist() for name, query in _SUMMARIES.items()}

@@ -1,0 +1,87 @@
+"""Arrays for the searches, taken from the catalogue and cached so that a warm run never loads DuckDB."""
+
+import functools
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from havilering.catalogue.database import cache_name, connect, ordered_query
+from havilering.rules.house import Rules
+from havilering.runtime import cache
+from havilering.runtime.cache import Array
+
+_VERSION = 1  # of the arrays below: raise it when one of them changes
+_CARDS = "card1, card2, card3, card4"
+SHAPES = 6
+
+
+class Patterns(NamedTuple):
+    """Patterns in rising order. A suiting is four suits as base-4 digits, the lowest card's first."""
+
+    ranks: Array  # (patterns, 4)
+    points: Array  # (patterns, 256) by suiting; -1 where equal ranks are not in rising suit order
+
+    def pointless(self) -> "Patterns":
+        keep = (self.points == 0).any(axis=1)
+        return Patterns(self.ranks[keep], self.points[keep])
+
+    def within(self, counts: Array) -> "Patterns":
+        """Those that can be made from `counts` cards of each rank."""
+        keep = (self.needs() <= counts).all(axis=1)
+        return Patterns(self.ranks[keep], self.points[keep])
+
+    def needs(self) -> Array:
+        """How many cards of each rank each pattern takes: (patterns, 13)."""
+        return np.asarray((self.ranks[:, :, None] == np.arange(13)).sum(axis=1))
+
+
+def suit_shapes() -> Array:
+    """For each suiting: 0 if no three cards share a suit, 1 to 4 for the odd card's place, 5 for a flush.
+
+    No score depends on the suits in any other way.
+    """
+    suits = np.arange(256)[:, None] >> np.array([6, 4, 2, 0]) & 3
+    sharing = (suits[:, :, None] == suits[:, None, :]).sum(axis=2)
+    most = sharing.max(axis=1)
+    return np.select([most == 4, most == 3], [5, sharing.argmin(axis=1) + 1], 0).astype(np.int8)
+
+
+@functools.lru_cache(maxsize=8)
+def _tables(rules: Rules) -> list[Array]:
+    def build() -> list[Array]:
+        with connect(rules) as database:
+            *columns, points = database.execute(f"SELECT {_CARDS}, points FROM tricks ORDER BY id").fetchnumpy().values()
+        cards = np.stack(columns, axis=1)
+        rank_places, suit_places = np.array([4096, 256, 16, 1]), np.array([64, 16, 4, 1])
+        codes, pattern_of = np.unique((cards >> 2) @ rank_places, return_inverse=True)
+        by_suiting = np.full((len(codes), 256), -1, np.int16)
+        by_suiting[pattern_of, (cards & 3) @ suit_places] = points
+        by_shape, shapes = np.zeros((SHAPES, 1 << 16), np.int16), suit_shapes()
+        for order in permutations(range(4)):
+            played = cards[:, order]
+            by_shape[shapes[(played & 3) @ suit_places], (played >> 2) @ rank_places] = points
+        return [(codes[:, None] // rank_places % 16).astype(np.int8), by_suiting, by_shape]
+
+    return cache.arrays(cache_name("tables", rules, _VERSION), build)
+
+
+def patterns(rules: Rules) -> Patterns:
+    return Patterns(*_tables(rules)[:2])
+
+
+def points_by_shape(rules: Rules) -> Array:
+    """Combination points by suit shape, then by four ranks in any order as base-16 digits."""
+    return _tables(rules)[2]
+
+
+@functools.lru_cache(maxsize=4)
+def pointless_tricks(rules: Rules, order: str, seed: int | None) -> Array:
+    """The pointless tricks in one of the catalogue's orders, as rows of four cards."""
+    query = ordered_query(_CARDS, order, seed, pointless=True)
+
+    def build() -> list[Array]:
+        with connect(rules) as database:
+            return [np.stack(list(database.execute(query).fetchnumpy().values()), axis=1).astype(np.int8)]
+
+    return (build() if seed is not None else cache.arrays(cache_name("order", rules, query), build))[0]

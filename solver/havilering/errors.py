@@ -1,0 +1,74 @@
+"""Every error that the package raises on purpose."""
+
+
+class HavileringError(Exception):
+    """The base of all our errors. `exit_code` is what the command line exits with."""
+
+    exit_code = 2
+
+
+class UsageError(HavileringError):
+    """An argument or a combination of options that makes no sense."""
+
+
+class ReadError(HavileringError):
+    """Input that cannot be read as cards, a partition, a deal or a game."""
+
+
+class DeckError(ReadError):
+    """Cards that do not make up the deck, or hands of the wrong size."""
+
+
+class VersionError(ReadError):
+    """A format newer than this release."""
+
+
+class TooLargeError(ReadError):
+    """Input past a size or nesting limit."""
+
+
+class WriteError(HavileringError):
+    """Output that cannot be written."""
+
+
+class IllegalPlayError(HavileringError):
+    """Well-formed input that breaks the rules."""
+
+    exit_code = 1
+
+
+class NoSolutionError(HavileringError):
+    """What was asked for is proven not to exist."""
+
+    exit_code = 1
+
+
+class CheckError(HavileringError):
+    """One of our own results failed its independent check. This is a bug."""
+
+    exit_code = 1
+
+
+class StoppedError(HavileringError):
+    """A limit came before the answer. `cursor`, when set, resumes the search."""
+
+    exit_code = 3
+
+    def __init__(self, message: str, cursor: str | None = None) -> None:
+        super().__init__(message)
+        self.cursor = cursor
+
+
+def require_range(name: str, value: int, low: int, high: int | None = None) -> int:
+    """Return `value`, or refuse it by name."""
+    if isinstance(value, bool) or not hasattr(value, "__index__") or value < low or (high is not None and value > high):
+        allowed = f"{low:,} or more" if high is None else f"from {low:,} to {high:,}"
+        raise UsageError(f"{name} must be a whole number, {allowed}, not {value!r}")
+    return int(value)
+
+
+def require_choice(name: str, value: str, choices: tuple[str, ...]) -> str:
+    """Return `value`, or refuse it by name."""
+    if value not in choices:
+        raise UsageError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    return value

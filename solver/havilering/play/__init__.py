@@ -1,0 +1,1 @@
+"""Dealing, bots and matches."""

@@ -1,0 +1,1 @@
+"""The game in plain Python. This is the specification."""

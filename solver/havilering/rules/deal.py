@@ -1,0 +1,91 @@
+"""A deal, an ending, or a position in mid-trick."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+from havilering.errors import DeckError, IllegalPlayError, require_range
+from havilering.rules.cards import DECK, DEFAULT_DEALER, SEATS, SUIT_NAMES, Cards, require_deck, seasonal_suit
+from havilering.rules.display import Drawable
+from havilering.rules.house import STANDARD, Rules, rules_field
+
+# Where a deal or game came from: its deal `number`, `hand` number, dealing `style`, and the bots' `reward`.
+Origin = Mapping[str, int | str]
+ORIGIN_FIELDS = {"number": int, "hand": int, "style": str, "reward": str}
+
+
+@dataclass(frozen=True)
+class Deal(Drawable):
+    """Four hands. `trick` holds the cards already played to this trick, starting with `leader`'s."""
+
+    hands: tuple[Cards, ...]
+    seasonal_suit: str = "D"
+    dealer: int = DEFAULT_DEALER
+    leader: int | None = None
+    trick: Cards = ()
+    rules: Rules = STANDARD
+    origin: Origin = field(default_factory=dict, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "hands", tuple(map(tuple, self.hands)))
+        object.__setattr__(self, "trick", tuple(self.trick))
+        object.__setattr__(self, "seasonal_suit", seasonal_suit(self.seasonal_suit))
+        require_range("the dealer", self.dealer, 0, 3)
+        if self.leader is not None and require_range("the leader", self.leader, 0, 3) == (self.dealer + 1) % 4:
+            object.__setattr__(self, "leader", None)
+        if len(self.hands) != 4:
+            raise DeckError(f"there are {len(self.hands)} hands, not 4")
+        if len(self.trick) > 3:
+            raise DeckError(f"the trick in progress has {len(self.trick)} cards; it can have 3 at most")
+        require_hands(self.hands_before_trick, None)
+        for position, card in enumerate(self.trick):
+            seat, led = (self.first_seat + position) % 4, self.trick[0][1]
+            if card[1] != led and any(held[1] == led for held in self.hands[seat]):
+                raise IllegalPlayError(f"this trick: seat {seat} played {card} but holds a {SUIT_NAMES[led]}")
+
+    @property
+    def first_seat(self) -> int:
+        """The seat that leads, or led, this trick."""
+        return (self.dealer + 1) % 4 if self.leader is None else self.leader
+
+    @property
+    def turn(self) -> int:
+        return (self.first_seat + len(self.trick)) % 4
+
+    @property
+    def hands_before_trick(self) -> tuple[Cards, ...]:
+        played = {(self.first_seat + position) % 4: (card,) for position, card in enumerate(self.trick)}
+        return tuple(self.hands[seat] + played.get(seat, ()) for seat in SEATS)
+
+    @property
+    def tricks_left(self) -> int:
+        return len(self.hands[self.turn])
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": "havilering.deal/1",
+            "seasonal_suit": self.seasonal_suit,
+            "dealer": self.dealer,
+            "hands": [list(hand) for hand in self.hands],
+            **({"leader": self.first_seat} if self.leader is not None or self.trick else {}),
+            **({"trick": list(self.trick)} if self.trick else {}),
+            **self.origin,
+            **rules_field(self.rules),
+        }
+
+
+def require_hands(hands: tuple[Cards, ...], deck: Cards | None) -> None:
+    """Refuse hands that are not an even split of `deck`; or, with no deck, of some of the cards."""
+    if len(hands) != 4:
+        raise DeckError(f"there are {len(hands)} hands, not 4")
+    sizes = [len(hand) for hand in hands]
+    size = len(deck) // 4 if deck else min(13, max(sizes, key=lambda n: (sizes.count(n), n)))
+    deck = DECK if size == 13 else deck
+    faults = [f"seat {seat} has {sizes[seat]} cards, not {size}" for seat in SEATS if sizes[seat] != size]
+    try:
+        require_deck(chain(*hands), deck)
+    except DeckError as error:
+        faults.append(str(error))
+    if faults or not size:
+        raise DeckError("; ".join(faults) or "the hands are empty")

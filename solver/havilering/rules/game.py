@@ -1,0 +1,101 @@
+"""A deal played out, as it was written down. The referee says whether it is right."""
+
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any, NamedTuple
+
+from havilering.errors import DeckError, require_range
+from havilering.rules.cards import DEFAULT_DEALER, RANKS, Cards, deck_of, ranks_of, seasonal_suit
+from havilering.rules.deal import Deal, Origin, require_hands
+from havilering.rules.display import Drawable
+from havilering.rules.house import STANDARD, Rules, rules_field
+from havilering.rules.partition import Partition, ranks_field
+from havilering.rules.tricks import combination_points
+
+NO_PLAYERS = ("NA",) * 4
+ROWS_KEY = "tricks_score_cards_winner_cats"
+
+
+class PlayedTrick(NamedTuple):
+    """Cards in playing order. A trick in progress has no winner, and a log may name no categories."""
+
+    cards: Cards
+    seats: tuple[int, ...]
+    winner: int | None
+    score: int
+    categories: Cards | None
+
+    def to_json(self) -> list[Any]:
+        plays = [[card, seat] for card, seat in zip(self.cards, self.seats, strict=True)]
+        return [plays, self.winner, self.score, None if self.categories is None else list(self.categories)]
+
+
+@dataclass(frozen=True)
+class Game(Drawable):
+    hands: tuple[Cards, ...]
+    tricks: tuple[PlayedTrick, ...]
+    seasonal_suit: str = "D"
+    dealer: int = DEFAULT_DEALER
+    players: tuple[str, ...] = NO_PLAYERS
+    rules: Rules = STANDARD
+    origin: Origin = field(default_factory=dict, compare=False)
+    stated_total: int | None = field(default=None, compare=False, repr=False)
+    stated_complete: bool | None = field(default=None, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "hands", tuple(map(tuple, self.hands)))
+        object.__setattr__(self, "seasonal_suit", seasonal_suit(self.seasonal_suit))
+        require_range("the dealer", self.dealer, 0, 3)
+        require_hands(self.hands, deck_of(self.ranks or RANKS))
+
+    @property
+    def ranks(self) -> str:
+        return RANKS if sum(map(len, self.hands)) > 48 else ranks_of(chain(*self.hands))
+
+    @property
+    def line(self) -> Cards:
+        """Every card played, in order."""
+        return tuple(card for trick in self.tricks for card in trick.cards)
+
+    @property
+    def complete(self) -> bool:
+        return len(self.tricks) == len(self.hands[0]) and len(self.tricks[-1].cards) == 4
+
+    @property
+    def total(self) -> int:
+        return sum(trick.score for trick in self.tricks)
+
+    @property
+    def reduced_total(self) -> int:
+        return sum(combination_points(trick.cards, self.rules) for trick in self.tricks if len(trick.cards) == 4)
+
+    @property
+    def scores(self) -> tuple[int, int]:
+        """The points of seats 0 and 2, and of seats 1 and 3."""
+        even = sum(trick.score for trick in self.tricks if trick.winner in (0, 2))
+        return even, self.total - even
+
+    @property
+    def deal(self) -> Deal:
+        origin = {key: value for key, value in self.origin.items() if key != "reward"}
+        return Deal(self.hands, self.seasonal_suit, self.dealer, rules=self.rules, origin=origin)
+
+    @property
+    def partition(self) -> Partition:
+        if not self.complete:
+            raise DeckError("an unfinished game is not a partition")
+        return Partition(tuple(trick.cards for trick in self.tricks), self.rules)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": "havilering.game/1",
+            "dealer": self.dealer,
+            "total": self.total,
+            "players": list(self.players),
+            "seasonal_suit": self.seasonal_suit,
+            "hands": [list(hand) for hand in self.hands],
+            ROWS_KEY: [trick.to_json() for trick in self.tricks],
+            **ranks_field(self.ranks),
+            **self.origin,
+            **rules_field(self.rules),
+        }

@@ -1,0 +1,50 @@
+"""The deck split into tricks."""
+
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+from havilering.errors import DeckError
+from havilering.rules.cards import RANKS, Cards, deck_of, ranks_of, require_deck
+from havilering.rules.display import Drawable
+from havilering.rules.house import STANDARD, Rules, rules_field
+from havilering.rules.tricks import combination_points
+
+
+@dataclass(frozen=True)
+class Partition(Drawable):
+    """Tricks, in no playing order, that hold all four cards of each of their ranks."""
+
+    tricks: tuple[Cards, ...]
+    rules: Rules = STANDARD
+    cursor: str | None = field(default=None, compare=False)
+    stated_points: int | None = field(default=None, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tricks", tuple(map(tuple, self.tricks)))
+        for number, trick in enumerate(self.tricks, 1):
+            if len(trick) != 4:
+                raise DeckError(f"trick {number} has {len(trick)} cards")
+        require_deck(chain(*self.tricks), deck_of(self.ranks or RANKS))
+
+    @property
+    def ranks(self) -> str:
+        return RANKS if len(self.tricks) >= 13 else ranks_of(chain(*self.tricks))
+
+    @property
+    def points(self) -> int:
+        return sum(combination_points(trick, self.rules) for trick in self.tricks)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": "havilering.partition/1",
+            "tricks": [list(trick) for trick in self.tricks],
+            "points": self.points,
+            **({"cursor": self.cursor} if self.cursor else {}),
+            **ranks_field(self.ranks),
+            **rules_field(self.rules),
+        }
+
+
+def ranks_field(ranks: str) -> dict[str, str]:
+    return {} if ranks == RANKS else {"ranks": ranks}

@@ -1,0 +1,38 @@
+"""Replace a file whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from havilering.errors import WriteError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Yield a file that takes the place of `path` only if the block ends well."""
+    target = Path(os.path.realpath(path))  # write through a link, and keep the link
+    draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.part")
+    try:
+        if target.exists() and not target.is_file():
+            raise WriteError(f"cannot write {path}: it is {'a folder' if target.is_dir() else 'not a plain file'}")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise WriteError(f"cannot write {path}: it is read-only")
+        if not target.parent.is_dir():
+            raise WriteError(f"cannot write {path}: the folder {path.parent} does not exist")
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except BrokenPipeError:
+        raise  # stdout's trouble, not this file's
+    except OSError as error:
+        raise WriteError(f"cannot write {path}: {error.strerror or error}") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,113 @@
+"""Time and node limits, and cancelling work that runs on other threads."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+import numpy as np
+
+from havilering.errors import UsageError, require_range
+
+UNLIMITED = 2**62
+# The cells of a meter. Kernels count NODES up, and stop at ALLOWED or when another thread sets HALT.
+NODES, ALLOWED, HALT = range(3)
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float | None = None
+    nodes: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.seconds is not None and not (math.isfinite(self.seconds) and self.seconds >= 0):
+            raise UsageError(f"seconds must be 0 or more, not {self.seconds}")
+        if self.nodes is not None:
+            require_range("nodes", self.nodes, 0, UNLIMITED)
+
+
+NO_LIMITS = Limits()
+
+
+class Cancellation:
+    """Lets one thread stop the searches of others."""
+
+    def __init__(self) -> None:
+        self.requested = False
+        self._stoppers: list[Callable[[], None]] = []
+
+    def request(self) -> None:
+        self.requested = True
+        for stop in list(self._stoppers):
+            stop()
+
+    @contextmanager
+    def calling(self, stop: Callable[[], None]) -> Iterator[None]:
+        self._stoppers.append(stop)
+        try:
+            if self.requested:
+                stop()
+            yield
+        finally:
+            self._stoppers.remove(stop)
+
+
+current_cancellation: ContextVar[Cancellation] = ContextVar("cancellation")
+
+
+def cancellation() -> Cancellation:
+    return current_cancellation.get(None) or Cancellation()
+
+
+class Budget:
+    """What is left of the limits of one search. The clock starts now."""
+
+    def __init__(self, limits: Limits = NO_LIMITS) -> None:
+        self.node_limit = UNLIMITED if limits.nodes is None else limits.nodes
+        self.meter = np.array([0, self.node_limit, 0], np.int64)
+        self._deadline = math.inf if limits.seconds is None else time.monotonic() + limits.seconds
+        self._cancellation = cancellation()
+
+    @property
+    def nodes(self) -> int:
+        return int(self.meter[NODES])
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0.0, self._deadline - time.monotonic())
+
+    @property
+    def spent(self) -> bool:
+        return self.nodes >= self.node_limit or self._cancellation.requested or not self.seconds_left
+
+    def allow(self, nodes: int) -> None:
+        """Let kernels run for one slice of at most this many nodes."""
+        self.meter[ALLOWED] = min(self.node_limit, self.nodes + nodes)
+
+    def share(self, parts: int) -> Limits:
+        """Limits for the next of `parts` searches that divide what is left."""
+        return Limits(
+            self.seconds_left / parts if self._deadline < math.inf else None,
+            max(0, self.node_limit - self.nodes) // parts if self.node_limit < UNLIMITED else None,
+        )
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Set HALT at the deadline or on cancellation, for kernels that do not run in slices."""
+
+        def halt() -> None:
+            self.meter[HALT] = 1
+
+        timer = threading.Timer(self.seconds_left, halt) if self.seconds_left < threading.TIMEOUT_MAX else None
+        if timer:
+            timer.daemon = True
+            timer.start()
+        try:
+            with self._cancellation.calling(halt):
+                yield
+        finally:
+            if timer:
+                timer.cancel()

@@ -1,0 +1,1 @@
+"""Stage one: split the deck into pointless tricks."""

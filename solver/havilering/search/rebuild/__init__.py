@@ -1,0 +1,1 @@
+"""Stage two: turn a partition into a legal game."""

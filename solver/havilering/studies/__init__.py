@@ -1,0 +1,1 @@
+"""Batches, stores and reports."""

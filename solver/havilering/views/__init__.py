@@ -1,0 +1,1 @@
+"""Terminal tables, SVG and plots."""
