@@ -8,7 +8,7 @@ import numpy as np
 from havilering.catalogue.tables import SHAPES, points_by_shape, suit_shapes
 from havilering.rules.cards import CARD_INDEX
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, Rules
-from havilering.runtime.jit import Record, inline, layout, new_record
+from havilering.runtime.jit import Array, Record, inline, kernel, layout, new_record
 
 DIAMONDS = 0x1111111111111  # shift by a suit to get that suit's cards
 ALL_CARDS = (1 << 52) - 1
@@ -69,3 +69,16 @@ def trick_winner(a: int, b: int, c: int, d: int) -> int:
 def followers(hand: int, led_card: int) -> int:
     """The cards of `hand` that may be played after `led_card`."""
     return hand & DIAMONDS << (led_card & 3) or hand
+
+
+@kernel
+def _fill_winners(tricks: Array, winners: Array) -> None:
+    for row in range(len(tricks)):
+        winners[row] = trick_winner(tricks[row, 0], tricks[row, 1], tricks[row, 2], tricks[row, 3])
+
+
+def winners_of(tricks: Array) -> Array:
+    """The winning position of each row of four cards."""
+    winners = np.empty(len(tricks), np.int8)
+    _fill_winners(np.ascontiguousarray(tricks, np.int8), winners)
+    return winners

@@ -12,6 +12,7 @@ from havilering.errors import CheckError
 from havilering.rules.cards import CARD_INDEX, DECK, deck_of
 from havilering.rules.game import NO_PLAYERS, Game, PlayedTrick
 from havilering.rules.house import Rules
+from havilering.rules.partition import Partition
 from havilering.runtime.cache import Array
 
 _NAMES = np.array(DECK, object)
@@ -29,6 +30,26 @@ def check_pointless(partitions: Array, ranks: str, rules: Rules) -> None:
     bad = first_bad_partition(checker_tables(rules).lookup, words, deck, np.full((13, 2), -1, np.int64))
     if bad >= 0:
         raise CheckError(f"the search made a partition that is not pointless: {partitions[bad].tolist()}")
+
+
+@dataclass(frozen=True)
+class PartitionBatch:
+    """Checked pointless partitions, with a cursor each if the search can be resumed."""
+
+    cards: Array  # (n, tricks, 4)
+    cursors: list[str] | None
+    ranks: str
+    rules: Rules
+
+    def __post_init__(self) -> None:
+        check_pointless(self.cards, self.ranks, self.rules)
+
+    def __len__(self) -> int:
+        return len(self.cards)
+
+    def __iter__(self) -> Iterator[Partition]:
+        for row, cards in enumerate(self.cards):
+            yield Partition(card_names(cards), self.rules, self.cursors[row] if self.cursors else None)
 
 
 @dataclass(frozen=True)

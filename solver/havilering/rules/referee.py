@@ -1,8 +1,8 @@
 """The referee: plays cards by the rules, and checks what was written down against that."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from havilering.errors import IllegalPlayError
 from havilering.rules.cards import SUIT_NAMES
@@ -77,8 +77,7 @@ class Table:
         return Game(start.hands, tuple(rows), start.seasonal_suit, start.dealer, players, start.rules, start.origin)
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     """`total` is a game's points so far, or a partition's combination points; None when not valid."""
 
     valid: bool
@@ -88,6 +87,9 @@ class Verdict:
     complete: bool | None = None
     source: str | None = None
     rules: Rules = STANDARD
+
+    def __bool__(self) -> bool:
+        return self.valid
 
     def to_json(self) -> dict[str, Any]:
         optional = {"kind": self.kind, "complete": self.complete, "source": self.source}

@@ -83,6 +83,9 @@ class Budget:
     def spent(self) -> bool:
         return self.nodes >= self.node_limit or self._cancellation.requested or not self.seconds_left
 
+    def give_up(self) -> None:
+        self._deadline = 0.0
+
     def allow(self, nodes: int) -> None:
         """Let kernels run for one slice of at most this many nodes."""
         self.meter[ALLOWED] = min(self.node_limit, self.nodes + nodes)

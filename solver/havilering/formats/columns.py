@@ -1,0 +1,174 @@
+"""Results as Arrow columns, which is what Parquet files hold.
+
+A game's hands and tricks are lists of strings such as "9D 8D QD 2H": quick to write, and easy to query.
+Fields with no column of their own go to `extra`, as JSON.
+"""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from havilering.checking.batches import GameBatch, replay_batch
+from havilering.checking.tables import checker_tables
+from havilering.errors import ReadError
+from havilering.formats.bulk import pieces
+from havilering.formats.results import json_text
+from havilering.rules.cards import DECK
+from havilering.rules.game import ROWS_KEY, Game
+from havilering.rules.house import rules_field
+from havilering.runtime.cache import Array
+
+GAME = "havilering.game/1"
+_TEXT, _TEXTS, _WHOLE = pa.string(), pa.list_(pa.string()), pa.int64()
+_ORIGIN = {"number": _WHOLE, "hand": _WHOLE, "style": _TEXT}
+_COLUMNS = {
+    GAME: {
+        "dealer": pa.int8(), "total": pa.int32(), "seasonal_suit": _TEXT, "players": _TEXTS, "hands": _TEXTS,
+        "tricks": _TEXTS, "leaders": pa.list_(pa.int8()), "winners": pa.list_(pa.int8()),
+        "scores": pa.list_(pa.int16()), "categories": _TEXTS, "ranks": _TEXT, **_ORIGIN, "reward": _TEXT,
+    },
+    "havilering.partition/1": {"tricks": _TEXTS, "points": _WHOLE, "cursor": _TEXT, "ranks": _TEXT},
+    "havilering.deal/1": {
+        "seasonal_suit": _TEXT, "dealer": _WHOLE, "hands": _TEXTS, "leader": _WHOLE, "trick": _TEXTS, **_ORIGIN,
+    },
+    "havilering.trick/1": {"cards": _TEXTS, "points": _WHOLE, "categories": _TEXTS, "winner": _WHOLE},
+    "havilering.verdict/1": {
+        "valid": pa.bool_(), "total": _WHOLE, "problem": _TEXT, "kind": _TEXT, "complete": pa.bool_(), "source": _TEXT,
+    },
+    "havilering.analysis/1": {
+        "goal": _TEXT, "status": _TEXT, "value": _WHOLE, "bound": _WHOLE, "lower": _WHOLE, "upper": _WHOLE,
+        "line": _TEXTS, **_ORIGIN,
+    },
+    "havilering.extreme/1": {"name": _TEXT, "status": _TEXT, "value": _WHOLE, "bound": _WHOLE},
+    "havilering.count/1": {"ranks": _TEXT, "count": _TEXT},
+}  # fmt: skip
+_CARD_OF_BYTES = np.full(1 << 16, -1, np.int8)
+_CARD_OF_BYTES[[ord(card[0]) << 8 | ord(card[1]) for card in DECK]] = range(52)
+
+
+def schema_of(format_name: str) -> Any:
+    return pa.schema({"format": _TEXT, **_COLUMNS.get(format_name, {}), "rules": _TEXT, "extra": _TEXT})
+
+
+def table_of(objects: list[dict[str, Any]]) -> Any:
+    """JSON objects of one format, as a table."""
+    schema, rows = schema_of(objects[0]["format"]), []
+    names = set(schema.names)
+    for fields in map(dict, objects):
+        if ROWS_KEY in fields:
+            played = fields.pop(ROWS_KEY)
+            fields["tricks"] = [[card for card, _ in plays] for plays, *_ in played]
+            fields["leaders"] = [plays[0][1] for plays, *_ in played]
+            fields["winners"], fields["scores"] = [row[1] for row in played], [row[2] for row in played]
+            fields["categories"] = [None if row[3] is None else ",".join(row[3]) for row in played]
+        row = {key: fields.pop(key) for key in names & fields.keys()}
+        row |= {key: [" ".join(cards) for cards in row[key]] for key in ("hands", "tricks") if key in row}
+        rows.append(row | {"rules": json_text(row["rules"]) if "rules" in row else None})
+        rows[-1]["extra"] = json_text(fields) if fields else None
+    return pa.Table.from_pylist(rows, schema)
+
+
+def object_of(row: dict[str, Any]) -> dict[str, Any]:
+    """The JSON object that a row stands for."""
+    fields = {key: value for key, value in row.items() if value is not None}
+    try:
+        fields |= json.loads(fields.pop("extra", "{}"))
+        if "rules" in fields:
+            fields["rules"] = json.loads(fields["rules"])
+        if fields.get("format") == GAME:
+            columns = [fields.pop(key) for key in ("tricks", "leaders", "winners", "scores", "categories")]
+            fields[ROWS_KEY] = [
+                [
+                    [[card, (leader + position) % 4 if position else leader] for position, card in enumerate(cards.split())],
+                    winner,
+                    score,
+                    None if categories is None else categories.split(",") if categories else [],
+                ]
+                for cards, leader, winner, score, categories in zip(*columns, strict=True)
+            ]
+    except (KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
+        raise ReadError(f"the columns are not those that havilering writes: {error!r:.80}") from None
+    return fields
+
+
+# Arrays are made from buffers because pa.array() imports pandas, which takes longer than a small job.
+def _numbers(values: Array, kind: Any) -> Any:
+    data = np.ascontiguousarray(values, f"i{kind.bit_width // 8}")
+    return pa.Array.from_buffers(kind, data.size, [None, pa.py_buffer(data)])
+
+
+def _strings(padded: Array) -> Any:
+    """Rows of bytes, padded with zeros, as strings."""
+    padded = padded.reshape(-1, padded.shape[-1])
+    if padded.all():
+        data, ends = np.ascontiguousarray(padded), np.arange(len(padded) + 1, dtype=np.int32) * padded.shape[1]
+    else:
+        data, ends = padded[padded > 0], np.append(0, (padded > 0).sum(axis=1).cumsum()).astype(np.int32)
+    return pa.Array.from_buffers(_TEXT, len(padded), [None, pa.py_buffer(ends), pa.py_buffer(data)])
+
+
+def _chosen(texts: list[str], choice: Array) -> Any:
+    encoded = [text.encode() for text in texts]
+    ends = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    table = pa.Array.from_buffers(_TEXT, len(texts), [None, pa.py_buffer(ends), pa.py_buffer(b"".join(encoded))])
+    return table.take(_numbers(choice, pa.int32()))
+
+
+def _lists(values: Any, count: int) -> Any:
+    return pa.ListArray.from_arrays(_numbers(np.arange(count + 1) * (len(values) // count), pa.int32()), values)
+
+
+def _spelt(cards: Array) -> Any:
+    text = pieces((card + " " for card in DECK), cards).reshape(-1, 3 * cards.shape[-1])
+    return _lists(_strings(text[:, :-1]), len(cards))
+
+
+def table_of_games(batch: GameBatch) -> Any:
+    count, schema = len(batch), schema_of(GAME)
+    categories = [",".join(names) for names in checker_tables(batch.rules).categories]
+    columns = {
+        "players": _lists(_chosen(list(batch.players), np.tile(np.arange(4), count)), count),
+        "hands": _spelt(batch.hands),
+        "tricks": _spelt(batch.cards),
+        "categories": _lists(_chosen(categories, batch._labels), count),
+    }
+    for name in ("leaders", "winners", "scores"):
+        columns[name] = _lists(_numbers(getattr(batch, name), schema.field(name).type.value_type), count)
+    plain = {"format": GAME, "dealer": batch.dealers, "total": batch.totals, "seasonal_suit": batch.seasonal_suit}
+    for name, value in {**plain, **batch.origin, **{k: json_text(v) for k, v in rules_field(batch.rules).items()}}.items():
+        if isinstance(value, str):
+            columns[name] = _chosen([value], np.zeros(count, np.int32))
+        else:
+            columns[name] = _numbers(np.broadcast_to(value, count), schema.field(name).type)
+    arrays = [columns[field.name] if field.name in columns else pa.nulls(count, field.type) for field in schema]
+    return pa.Table.from_arrays(arrays, schema=schema)
+
+
+def games_of(rows: Any, first: Game) -> GameBatch | None:
+    """The rows as a batch, if they are legal games whose every column is just what we would write for them."""
+    count = rows.num_rows
+    tricks, leaders = rows["tricks"].flatten(), rows["leaders"].flatten()
+    if len(tricks) != 13 * count or len(leaders) != 13 * count or tricks.null_count or leaders.null_count:
+        return None
+    start = np.frombuffer(tricks.buffers()[1], np.int32)[tricks.offset]
+    text = np.frombuffer(tricks.buffers()[2], np.uint8)[start : start + 143 * count]
+    if len(text) != 143 * count:
+        return None
+    text = text.reshape(count, 13, 11).astype(np.int32)
+    cards = _CARD_OF_BYTES[text[:, :, 0::3] << 8 | text[:, :, 1::3]]
+    batch, legal = replay_batch(cards, _values(leaders).reshape(count, 13), first.seasonal_suit, first.rules)
+    origin = dict[str, Any](first.origin)
+    if "hand" in origin:
+        origin["hand"] = _values(rows["hand"])
+    batch = replace(batch, players=first.players, origin=origin)
+    if not legal.all():
+        return None
+    expected = table_of_games(batch)
+    return batch if all(expected[name].chunk(0).equals(rows[name]) for name in expected.column_names) else None
+
+
+def _values(array: Any) -> Array:
+    return np.frombuffer(array.buffers()[1], f"i{array.type.bit_width // 8}")[array.offset : array.offset + len(array)]

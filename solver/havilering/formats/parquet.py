@@ -1,0 +1,125 @@
+"""Parquet files, streamed both ways. PyArrow does this, because DuckDB cannot add to a file as results arrive."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from havilering.checking.batches import GameBatch
+from havilering.errors import HavileringError, ReadError, WriteError
+from havilering.formats.columns import GAME, games_of, object_of, schema_of, table_of, table_of_games
+from havilering.formats.records import record_from
+from havilering.formats.results import Rows, as_json, each
+from havilering.formats.source import Defaults, Entry
+from havilering.rules.game import Game
+
+_GROUP_ROWS = 32_768
+_OBJECT_ROWS = 2_048
+_READ_ROWS = 4_096
+_DISTINCT_COLUMNS = ("hands", "tricks", "cursor", "source", "extra")
+
+
+class ParquetWriter:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._writer: Any = None
+        self._objects: list[dict[str, Any]] = []
+        self._tables: list[Any] = []
+        self._format: str | None = None
+
+    def write(self, result: Any) -> None:
+        if isinstance(result, GameBatch | Rows):
+            self._require_format(GAME if isinstance(result, GameBatch) else "a table")
+            self._gather_objects()
+            self._add(table_of_games(result) if isinstance(result, GameBatch) else pa.Table.from_batches([result.batch]))
+            return
+        for item in each(result):
+            self._objects.append(as_json(item))
+            self._require_format(self._objects[-1]["format"])
+            if len(self._objects) >= _OBJECT_ROWS:
+                self._gather_objects()
+
+    def finish(self) -> None:
+        self._gather_objects()
+        self._write_group()
+        self._writer.close()
+
+    def abandon(self) -> None:
+        """Close now: left to the garbage collector, the writer complains of its closed file."""
+        if self._writer:
+            with suppress(OSError, ValueError, pa.ArrowException):
+                self._writer.close()
+            self._writer.is_open = False
+
+    def _require_format(self, name: str) -> None:
+        if self._format not in (None, name):
+            raise WriteError(f"a Parquet file holds one kind of record, not {self._format} and {name}; use .jsonl")
+        self._format = name
+
+    def _gather_objects(self) -> None:
+        if objects := self._objects:
+            self._objects = []
+            self._add(table_of(objects))
+
+    def _add(self, table: Any) -> None:
+        self._tables.append(table)
+        if sum(map(len, self._tables)) >= _GROUP_ROWS or sum(table.nbytes for table in self._tables) > 16 << 20:
+            self._write_group()
+
+    def _write_group(self) -> None:
+        if not self._tables:
+            return
+        table, self._tables = pa.concat_tables(self._tables), []
+        if not self._writer:
+            repetitive = [
+                field.name + (".list.element" if pa.types.is_list(field.type) else "")
+                for field in table.schema
+                if field.name not in _DISTINCT_COLUMNS
+            ]
+            self._writer = pq.ParquetWriter(
+                self._file, table.schema, compression="zstd", use_dictionary=repetitive, write_page_checksum=True,
+                write_statistics=[name for name in repetitive if "." not in name],
+            )  # fmt: skip
+        self._writer.write_table(table)
+
+
+def parquet_entries(name: str, head: bytes, file: IO[bytes], defaults: Defaults) -> Iterator[Entry]:
+    """Rows as JSON objects; or, many at once, as a batch of games that the compiled checker has passed."""
+    if not file.seekable():  # the index of a Parquet file is at its end
+        with tempfile.TemporaryFile() as copy:
+            copy.write(head)
+            shutil.copyfileobj(file, copy)
+            yield from parquet_entries(name, head, copy, defaults)
+        return
+    done = 0
+    try:
+        parquet = pq.ParquetFile(file, page_checksum_verification=True, buffer_size=1 << 20, pre_buffer=False)
+        for rows in parquet.iter_batches(_READ_ROWS, use_threads=False):
+            if batch := _as_games(rows, defaults):
+                yield Entry(f"{name}, row {done + 1}", batch)
+            else:
+                for number in range(0, len(rows), 256):
+                    for offset, row in enumerate(rows.slice(number, 256).to_pylist(), done + number + 1):
+                        try:
+                            yield Entry(f"{name}, row {offset}", object_of(row))
+                        except ReadError as error:
+                            yield Entry(f"{name}, row {offset}", error)
+            done += len(rows)
+    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+        cause = " ".join(str(error).split())[:200]
+        yield Entry(f"{name}, row {done + 1}" if done else name, ReadError(f"the Parquet file is damaged: {cause}"))
+
+
+def _as_games(rows: Any, defaults: Defaults) -> GameBatch | None:
+    if len(rows) < 64 or not rows.schema.equals(schema_of(GAME)):
+        return None
+    try:
+        first = object_of(rows.slice(0, 1).to_pylist()[0])
+        game = record_from(first, defaults)
+    except HavileringError:
+        return None
+    return games_of(rows, game) if isinstance(game, Game) else None

@@ -1,0 +1,52 @@
+"""What can be written: objects with `to_json`, batches of them, and tables."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+ROW_FORMAT = "havilering.row/1"
+_encoder = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Part of a table, as an Arrow record batch."""
+
+    batch: Any
+
+    def __len__(self) -> int:
+        return int(self.batch.num_rows)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return ({"format": ROW_FORMAT} | row for row in self.batch.to_pylist())
+
+
+def is_batch(result: Any) -> bool:
+    return hasattr(result, "__len__") and not isinstance(result, dict) and not hasattr(result, "to_json")
+
+
+def each(result: Any) -> Iterator[Any]:
+    return iter(result if is_batch(result) else [result])
+
+
+def size_of(result: Any) -> int:
+    return len(result) if is_batch(result) else 1
+
+
+def as_json(item: Any) -> dict[str, Any]:
+    return item if isinstance(item, dict) else dict(item.to_json())
+
+
+def json_text(value: Any) -> str:
+    return _encoder.encode(value).decode()
+
+
+def json_lines(result: Any) -> bytes:
+    if hasattr(result, "cards") and is_batch(result) and len(result):
+        from havilering.checking.batches import GameBatch
+        from havilering.formats.bulk import game_lines, partition_lines
+
+        return game_lines(result) if isinstance(result, GameBatch) else partition_lines(result)
+    return _encoder.encode_lines([as_json(item) for item in each(result)])

@@ -1,0 +1,164 @@
+"""Files out, by extension. A file is replaced whole, and only when there is something to put in it."""
+
+import csv
+import io
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from havilering.errors import UsageError, WriteError
+from havilering.formats.pbn import to_pbn
+from havilering.formats.results import Rows, as_json, each, json_lines, json_text, size_of
+from havilering.rules.cards import RANKS
+from havilering.rules.deal import Deal
+from havilering.rules.game import Game
+from havilering.rules.house import STANDARD
+from havilering.rules.partition import Partition
+from havilering.runtime.atomic import replacing
+from havilering.runtime.threads import uninterrupted
+
+RECORDS = (".json", ".jsonl", ".parquet")
+TABLES = (*RECORDS, ".csv")
+DEALS = (*RECORDS, ".pbn")
+_VERDICT_COLUMNS = ("valid", "total", "problem", "kind", "complete", "source", "rules")
+
+
+class Writer:
+    """JSON Lines, and the base of the other formats."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.file = file
+
+    def write(self, result: Any) -> None:
+        self.file.write(json_lines(result))
+
+    def finish(self) -> None:
+        pass
+
+    def abandon(self) -> None:
+        pass
+
+
+class _JsonList(Writer):
+    _started = False
+
+    def write(self, result: Any) -> None:
+        if lines := json_lines(result):
+            self.file.write((b",\n" if self._started else b"[\n") + lines[:-1].replace(b"\n", b",\n"))
+            self._started = True
+
+    def finish(self) -> None:
+        self.file.write(b"\n]\n" if self._started else b"[]\n")
+
+
+class _Pbn(Writer):
+    def write(self, result: Any) -> None:
+        for item in each(result):
+            if not isinstance(item, Deal | Game):
+                raise WriteError("PBN holds only deals")
+            self.file.write(to_pbn(item.deal if isinstance(item, Game) else item).encode())
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, dict | list):
+        value = json_text(value)
+    # A spreadsheet would run these as formulas.
+    return f"'{value}" if isinstance(value, str) and (value.lstrip()[:1] or "x") in "=+-@" else value
+
+
+class _Csv(Writer):
+    _columns: list[str] | None = None
+    _partitions = 0
+
+    def write(self, result: Any) -> None:
+        text = io.StringIO()
+        writer = csv.writer(text)
+        rows = list(result) if isinstance(result, Rows) else [row for item in each(result) for row in self._rows(item)]
+        if self._columns is None:
+            self._columns = result.batch.schema.names if isinstance(result, Rows) else list(rows[0])
+            writer.writerow(map(_cell, self._columns))
+        for row in rows:
+            if not isinstance(result, Rows) and not row.keys() <= set(self._columns):
+                raise WriteError("these results do not share their columns; use .jsonl")
+            writer.writerow(_cell(row.get(column)) for column in self._columns)
+        self.file.write(text.getvalue().encode())
+
+    def _rows(self, item: Any) -> Iterator[dict[str, Any]]:
+        if isinstance(item, Game | Deal):
+            raise WriteError("a game or a deal is not a table; use .json, .jsonl or .parquet")
+        if isinstance(item, Partition):
+            if item.ranks != RANKS or item.rules != STANDARD:
+                raise WriteError("CSV cannot record a smaller deck or house rules; use .json, .jsonl or .parquet")
+            self._partitions += 1
+            for trick in item.tricks:
+                yield {"partition": self._partitions} | {f"card{place}": card for place, card in enumerate(trick, 1)}
+            return
+        row = dict(as_json(item))
+        if row["format"] == "havilering.trick/1":
+            row |= {"cards": " ".join(row["cards"]), "categories": ",".join(row["categories"])}
+        if row["format"] == "havilering.verdict/1":
+            row = {column: row.get(column) for column in _VERDICT_COLUMNS}
+        yield {key: value for key, value in row.items() if key != "format"}
+
+
+def _parquet(file: IO[bytes]) -> Any:
+    from havilering.formats.parquet import ParquetWriter
+
+    return ParquetWriter(file)
+
+
+Writers = Mapping[str, Callable[[IO[bytes]], Writer]]
+WRITERS: Writers = {".json": _JsonList, ".jsonl": Writer, ".parquet": _parquet, ".csv": _Csv, ".pbn": _Pbn}
+
+
+class _NothingToWriteError(Exception):
+    pass
+
+
+@contextmanager
+def writing(path: Path, extensions: Iterable[str] = WRITERS, writers: Writers = WRITERS) -> Iterator[Callable[[Any], None]]:
+    """Yield a function that adds results to the file. Ctrl-C keeps them; an error keeps the old file."""
+    if (extension := path.suffix.lower()) not in extensions:
+        raise UsageError(f"cannot write {path}: these results need one of the extensions {', '.join(extensions)}")
+    written, interrupted = False, False
+
+    def add(result: Any) -> None:
+        nonlocal written
+        with uninterrupted():
+            writer.write(result)
+            written = True
+
+    try:
+        with replacing(path) as file:
+            writer = writers[extension](file)
+            try:
+                try:
+                    yield add
+                except KeyboardInterrupt:
+                    interrupted = True
+                if not written:
+                    raise _NothingToWriteError
+                try:
+                    with uninterrupted():
+                        writer.finish()
+                except KeyboardInterrupt:
+                    interrupted = True
+            except BaseException:
+                writer.abandon()
+                raise
+    except _NothingToWriteError:
+        pass
+    if interrupted:
+        raise KeyboardInterrupt
+
+
+def write(path: str | os.PathLike[str], results: Iterable[Any]) -> int:
+    """Write results to .json, .jsonl, .parquet, .csv or .pbn, atomically. Returns how many there were."""
+    count = 0
+    with writing(Path(path)) as add:
+        for result in [results] if hasattr(results, "to_json") else results:
+            add(result)
+            count += size_of(result)
+    return count

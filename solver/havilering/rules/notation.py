@@ -1,0 +1,72 @@
+"""Cards as people write them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from havilering.errors import DeckError, ReadError
+from havilering.rules.cards import CARD_INDEX, DECK, Cards, require_deck
+
+_SYMBOLS = {"D": "♦♢", "H": "♥♡❤", "S": "♠♤", "C": "♣♧"}
+_INVISIBLE = "\ufe0e\ufe0f\u200b\u200e\u200f\u2060\ufeff"
+_UNICODE_SUITS = {"S": 0x1F0A0, "H": 0x1F0B0, "D": 0x1F0C0, "C": 0x1F0D0}
+_UNICODE_RANKS = " A23456789TJ QK"  # the gap is the knight
+_PLAIN = str.maketrans(
+    {symbol: suit for suit, symbols in _SYMBOLS.items() for symbol in symbols}
+    | dict.fromkeys(_INVISIBLE, "")
+    | {
+        chr(base + offset): f" {rank}{suit} "  # spaced, because these need no separator
+        for suit, base in _UNICODE_SUITS.items()
+        for offset, rank in enumerate(_UNICODE_RANKS)
+        if rank != " "
+    }
+)
+_SPELLINGS = {
+    spelling: card
+    for card in DECK
+    for rank in {card[0], card[0].replace("T", "10")}
+    for spelling in (rank + card[1], card[1] + rank)
+}
+_SEPARATORS = re.compile(r"[\s,]+")
+
+
+def words(text: str) -> list[str]:
+    """Split at spaces and commas, with suit symbols and Unicode cards spelt as letters."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
+    return [word for word in _SEPARATORS.split(text) if word]
+
+
+def as_card(word: str) -> str | None:
+    """The card that one of `words` spells, if any."""
+    return _SPELLINGS.get(word.upper()) if word.isascii() else None
+
+
+def parse_cards(cards: str | Iterable[str]) -> Cards:
+    """Cards in any usual notation, as strings such as "TD"."""
+    parsed = []
+    for text in [cards] if isinstance(cards, str) else cards:
+        if not isinstance(text, str):
+            raise ReadError(f"{shortened(text)} is not a card")
+        if text in CARD_INDEX:
+            parsed.append(text)
+            continue
+        for word in words(text):
+            if (card := as_card(word)) is None:
+                raise ReadError(f"{shortened(word)} is not a card; write a rank and a suit, such as TD")
+            parsed.append(card)
+    return tuple(parsed)
+
+
+def parse_trick(cards: str | Iterable[str]) -> Cards:
+    trick = parse_cards(cards)
+    if len(trick) != 4:
+        raise DeckError(f"a trick has 4 cards, not {len(trick)}: {' '.join(trick[:8])}")
+    require_deck(trick, None)
+    return trick
+
+
+def shortened(value: object) -> str:
+    """A value from the user, safe to quote in a message."""
+    text = repr(value)
+    return text if len(text) <= 40 else text[:37] + "..."

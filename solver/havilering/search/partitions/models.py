@@ -1,0 +1,106 @@
+"""CP-SAT models of partitions: first how many tricks of each kind, then their suits.
+
+A kind is a pattern together with a number of points, so these serve pointless and scoring partitions alike.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from ortools.sat.python import cp_model
+
+from havilering.catalogue.tables import Patterns
+from havilering.runtime.cache import Array
+from havilering.runtime.limits import Budget
+from havilering.runtime.splitmix import SplitMix64
+from havilering.search.cpsat import solved
+
+_SUITS = np.arange(256)[:, None] >> np.array([6, 4, 2, 0]) & 3
+# Presolve and probing cost more than the whole search of models this small.
+_QUICK = {"cp_model_presolve": False, "cp_model_probing_level": 0, "symmetry_level": 0}
+
+
+class Kind(NamedTuple):
+    pattern: int
+    points: int
+
+
+class KindModel:
+    """How many tricks of each kind use up the free cards."""
+
+    def __init__(self, patterns: Patterns, kinds: list[Kind], counts: Array) -> None:
+        self.model = cp_model.CpModel()
+        self._kinds = kinds
+        needs = patterns.needs()[[kind.pattern for kind in kinds]]
+        self._most = [min(counts[need > 0] // need[need > 0]) for need in needs]
+        self._times = [self.model.new_int_var(0, int(most), "") for most in self._most]
+        for rank in counts.nonzero()[0]:
+            (holding,) = needs[:, rank].nonzero()
+            used = cp_model.LinearExpr.weighted_sum([self._times[i] for i in holding], needs[holding, rank].tolist())
+            self.model.add(used == int(counts[rank]))
+        self.points = cp_model.LinearExpr.weighted_sum(self._times, [kind.points for kind in kinds])
+
+    def outlines(self, budget: Budget, **parameters: Any) -> Iterator[list[Kind]]:
+        """Every solution once, the best first if there is an objective."""
+        while solver := solved(self.model, budget, **_QUICK | parameters):
+            times = [solver.value(variable) for variable in self._times]
+            yield [kind for kind, count in zip(self._kinds, times, strict=True) for _ in range(count)]
+            # The cards are fixed, so any other solution has fewer of one of these kinds.
+            fewer = []
+            for variable, count in zip(self._times, times, strict=True):
+                if count:
+                    fewer.append(self.model.new_bool_var(""))
+                    self.model.add(variable < count).only_enforce_if(fewer[-1])
+            self.model.add_bool_or(fewer)
+
+
+class SuitModel:
+    """The suits of one outline's cards."""
+
+    def __init__(self, patterns: Patterns, outline: list[Kind], free_cards: list[int]) -> None:
+        self.model = model = cp_model.CpModel()
+        self._ranks = patterns.ranks[[kind.pattern for kind in outline]]
+        self._free = [[card % 4 for card in free_cards if card // 4 == rank] for rank in range(13)]
+        self._suits = [
+            [model.new_int_var_from_domain(cp_model.Domain.from_values(self._free[rank]), "") for rank in ranks]
+            for ranks in self._ranks
+        ]
+        for rank in np.unique(self._ranks):
+            model.add_all_different(self._suits[trick][place] for trick, place in np.argwhere(self._ranks == rank))
+        for trick, kind in enumerate(outline):
+            allowed = patterns.points[kind.pattern] == kind.points
+            if allowed.sum() < 128:
+                model.add_allowed_assignments(self._suits[trick], _SUITS[allowed].tolist())
+            elif not allowed.all():
+                model.add_forbidden_assignments(self._suits[trick], _SUITS[~allowed].tolist())
+            if trick and kind == outline[trick - 1]:
+                model.add(self._suits[trick - 1][0] < self._suits[trick][0])
+
+    def _cards(self, value: Callable[[Any], int]) -> Array:
+        return np.asarray(self._ranks * 4 + [[value(suit) for suit in trick] for trick in self._suits], np.int8)
+
+    def near_random(self, generator: SplitMix64, budget: Budget) -> Array | None:
+        """A solution, starting from random suits."""
+        for rank in np.unique(self._ranks):
+            suits = self._free[rank].copy()
+            generator.shuffle(suits)
+            for (trick, place), suit in zip(np.argwhere(self._ranks == rank), suits, strict=True):
+                self.model.add_hint(self._suits[trick][place], suit)
+        solver = solved(self.model, budget, **_QUICK)
+        return self._cards(solver.value) if solver else None
+
+    def visit_all(self, visit: Callable[[Array], bool], budget: Budget) -> bool:
+        """Show `visit` every solution until it returns True. Returns whether it did."""
+        cards = self._cards
+
+        class Visitor(cp_model.CpSolverSolutionCallback):
+            enough = False
+
+            def on_solution_callback(self) -> None:
+                if not self.enough and visit(cards(self.value)):
+                    self.enough = True
+                    self.stop_search()
+
+        visitor = Visitor()
+        solved(self.model, budget, visitor, enumerate_all_solutions=True, linearization_level=0, **_QUICK)
+        return visitor.enough

@@ -1,0 +1,62 @@
+"""What is to be split: the deck, less the pinned tricks."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from havilering.catalogue.tables import Patterns, patterns
+from havilering.errors import DeckError, NoSolutionError
+from havilering.rules.cards import CARD_INDEX, RANKS, Cards, deck_of, in_deck_order, parse_ranks, ranks_of, require_deck
+from havilering.rules.house import STANDARD, Rules
+from havilering.rules.notation import parse_trick
+from havilering.rules.tricks import combination_categories
+from havilering.runtime.cache import Array
+
+
+@dataclass(frozen=True)
+class Problem:
+    ranks: str = RANKS
+    pinned: tuple[Cards, ...] = ()
+    rules: Rules = STANDARD
+
+    @classmethod
+    def parse(cls, ranks: str, pinned: Iterable[str | Iterable[str]], rules: Rules) -> "Problem":
+        ranks = ranks_of(parse_ranks(ranks))
+        tricks = sorted(in_deck_order(parse_trick(trick)) for trick in ([pinned] if isinstance(pinned, str) else pinned))
+        try:
+            require_deck(chain(*tricks), None)
+        except DeckError as error:
+            raise DeckError(f"in the pinned tricks, {error}") from None
+        if strays := [card for card in chain(*tricks) if card[0] not in ranks]:
+            raise DeckError(f"the pinned card {strays[0]} is not in the deck of ranks {ranks}")
+        for trick in tricks:
+            if categories := combination_categories(trick, rules):
+                raise NoSolutionError(f"no pointless partition holds {' '.join(trick)}: it scores {', '.join(categories)}")
+        # With every trick pinned the last is forced anyway, and the searches always have one to place.
+        return cls(ranks, tuple(tricks[: len(ranks) - 1]), rules)
+
+    @property
+    def free_cards(self) -> list[int]:
+        taken = set(chain(*self.pinned))
+        return [CARD_INDEX[card] for card in deck_of(self.ranks) if card not in taken]
+
+    @property
+    def free_tricks(self) -> int:
+        return len(self.ranks) - len(self.pinned)
+
+    @property
+    def counts(self) -> Array:
+        """Free cards of each rank."""
+        return np.bincount(np.array(self.free_cards) // 4, minlength=13)
+
+    def patterns(self) -> Patterns:
+        return patterns(self.rules).pointless().within(self.counts)
+
+    def blank_rows(self, count: int) -> Array:
+        """Room for `count` partitions. Searches fill the first `free_tricks` of each; the pinned ones follow."""
+        rows = np.empty((count, len(self.ranks), 4), np.int8)
+        if self.pinned:
+            rows[:, self.free_tricks :] = [[CARD_INDEX[card] for card in trick] for trick in self.pinned]
+        return rows

@@ -1,0 +1,120 @@
+"""Legal games from partitions."""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+
+from havilering.checking.batches import card_names
+from havilering.errors import CheckError, IllegalPlayError, NoSolutionError, StoppedError, require_choice, require_range
+from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, SEATS, in_hand_order, seasonal_suit
+from havilering.rules.deal import Deal
+from havilering.rules.game import Game
+from havilering.rules.partition import Partition
+from havilering.rules.referee import Table
+from havilering.runtime.cache import Array
+from havilering.runtime.limits import UNLIMITED, Budget, Limits
+from havilering.runtime.workspace import Workspaces
+from havilering.search.partitions.stream import METHODS
+from havilering.search.rebuild.kernel import (
+    JACK_WINNERS,
+    PLAYABLE,
+    STOPPED,
+    UNPLAYABLE,
+    move_table,
+    new_search,
+    rebuild_rows,
+)
+
+_searches = Workspaces(new_search)
+
+
+class Rebuilt(NamedTuple):
+    """Unchecked plays for an array of partitions. Seats are counted from the first leader."""
+
+    cards: Array
+    leaders: Array
+    statuses: Array
+
+
+def rebuild_array(rows: Array, suit: str, winners: int, budget: Budget, method: str = "backtrack", voids: int = 0) -> Rebuilt:
+    """`winners` has a bit for each seat that may win Jack Havel; `voids` are those of a game already begun."""
+    rows = np.ascontiguousarray(rows, np.int8)
+    result = Rebuilt(np.zeros_like(rows), np.zeros(rows.shape[:2], np.int8), np.full(len(rows), STOPPED, np.int8))
+    jack = CARD_INDEX["J" + suit]
+    if method == "backtrack":
+        budget.allow(UNLIMITED)
+        with _searches.borrow() as search, budget.watching():
+            search.first_voids = voids
+            rebuild_rows(move_table(), search, rows, jack, winners, budget.meter, *result)
+        return result
+    from havilering.search.rebuild.model import rebuild_by_cpsat
+
+    for row, tricks in enumerate(rows):
+        try:
+            play = rebuild_by_cpsat(tricks, jack, winners, budget)
+        except StoppedError:
+            break
+        result.statuses[row] = PLAYABLE if play else UNPLAYABLE
+        if play:
+            result.cards[row], result.leaders[row] = play
+    return result
+
+
+def as_array(tricks: tuple[tuple[str, ...], ...]) -> Array:
+    return np.array([[[CARD_INDEX[card] for card in trick] for trick in tricks]], np.int8)
+
+
+@functools.cache
+def warm_up(method: str) -> None:
+    """Compile and import before any clock starts."""
+    rebuild_array(np.arange(4).reshape(1, 1, 4), "D", JACK_WINNERS["any"], Budget(), method)
+
+
+def rebuild(
+    partition: Partition | Game,
+    *,
+    method: str = "backtrack",
+    jack: str = "other",
+    season: str = "D",
+    dealer: int = DEFAULT_DEALER,
+    seconds: float | None = None,
+    nodes: int | None = None,
+) -> Game:
+    """A legal game made of these tricks. `jack` says who wins Jack Havel: `other`, `dealer` or `any`.
+
+    Raises NoSolutionError if there is none, and StoppedError at a limit.
+    """
+    if isinstance(partition, Game):
+        partition = partition.partition
+    suit, limits = seasonal_suit(season), Limits(seconds, nodes)
+    winners = JACK_WINNERS[require_choice("jack", jack, tuple(JACK_WINNERS))]
+    require_range("the dealer", dealer, 0, 3)
+    if jack == "dealer" and "J" not in partition.ranks:
+        raise NoSolutionError("the dealer cannot win Jack Havel: this deck has no jacks")
+    warm_up(require_choice("the method", method, METHODS))
+    budget = Budget(limits)
+    (cards,), (leaders,), (status,) = rebuild_array(as_array(partition.tricks), suit, winners, budget, method)
+    if status == UNPLAYABLE:
+        who = {"other": " without the dealer winning Jack Havel", "dealer": " with the dealer winning Jack Havel"}
+        raise NoSolutionError(f"proven: these tricks cannot be played{who.get(jack, '') * ('J' in partition.ranks)}")
+    if status == STOPPED:
+        raise StoppedError(f"stopped after {budget.nodes:,} nodes, with no game and no proof that there is none")
+    game = _refereed(card_names(cards), (leaders + dealer + 1).tolist(), suit, dealer, partition)
+    jack_winner = [trick.winner for trick in game.tricks if "J" + suit in trick.cards]
+    if jack != "any" and (jack_winner == [dealer]) != (jack == "dealer"):
+        raise CheckError("the search gave Jack Havel to the wrong seat")
+    return game
+
+
+def _refereed(tricks: list[list[str]], leaders: list[int], suit: str, dealer: int, partition: Partition) -> Game:
+    hands = tuple(
+        in_hand_order(trick[(seat - leader) % 4] for trick, leader in zip(tricks, leaders, strict=True)) for seat in SEATS
+    )
+    try:
+        game = Table(Deal(hands, suit, dealer, rules=partition.rules), (card for trick in tricks for card in trick)).game()
+    except IllegalPlayError as error:
+        raise CheckError(f"the search made an illegal game: {error}") from error
+    if set(map(frozenset, tricks)) != set(map(frozenset, partition.tricks)):
+        raise CheckError("the search played other tricks than it was given")
+    return game
