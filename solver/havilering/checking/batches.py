@@ -113,3 +113,11 @@ def checked_batch(cards: Array, leaders: Array, suit: str, rules: Rules) -> Game
     if not legal.all():
         raise CheckError(f"the search made an illegal game: {cards[legal.argmin()].tolist()}")
     return batch
+
+
+def as_batch(game: Game) -> GameBatch:
+    """One finished game as a batch."""
+    cards = np.array([[[CARD_INDEX[card] for card in trick.cards] for trick in game.tricks]])
+    leaders = np.array([[trick.seats[0] for trick in game.tricks]])
+    batch = checked_batch(cards, leaders, game.seasonal_suit, game.rules)
+    return replace(batch, players=game.players, origin=game.origin)

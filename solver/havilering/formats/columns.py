@@ -5,16 +5,15 @@ Fields with no column of their own go to `extra`, as JSON.
 """
 
 import json
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from havilering.checking.batches import GameBatch, replay_batch
+from havilering.checking.batches import GameBatch
 from havilering.checking.tables import checker_tables
 from havilering.errors import ReadError
-from havilering.formats.bulk import pieces
+from havilering.formats.bulk import games_like, pieces
 from havilering.formats.results import json_text
 from havilering.rules.cards import DECK
 from havilering.rules.game import ROWS_KEY, Game
@@ -45,8 +44,6 @@ _COLUMNS = {
     "havilering.extreme/1": {"name": _TEXT, "status": _TEXT, "value": _WHOLE, "bound": _WHOLE},
     "havilering.count/1": {"ranks": _TEXT, "count": _TEXT},
 }  # fmt: skip
-_CARD_OF_BYTES = np.full(1 << 16, -1, np.int8)
-_CARD_OF_BYTES[[ord(card[0]) << 8 | ord(card[1]) for card in DECK]] = range(52)
 
 
 def schema_of(format_name: str) -> Any:
@@ -157,14 +154,9 @@ def games_of(rows: Any, first: Game) -> GameBatch | None:
     text = np.frombuffer(tricks.buffers()[2], np.uint8)[start : start + 143 * count]
     if len(text) != 143 * count:
         return None
-    text = text.reshape(count, 13, 11).astype(np.int32)
-    cards = _CARD_OF_BYTES[text[:, :, 0::3] << 8 | text[:, :, 1::3]]
-    batch, legal = replay_batch(cards, _values(leaders).reshape(count, 13), first.seasonal_suit, first.rules)
-    origin = dict[str, Any](first.origin)
-    if "hand" in origin:
-        origin["hand"] = _values(rows["hand"])
-    batch = replace(batch, players=first.players, origin=origin)
-    if not legal.all():
+    text = text.reshape(count, 13, 11)
+    hands = _values(rows["hand"]) if "hand" in first.origin else None
+    if not (batch := games_like(first, text[:, :, 0::3], text[:, :, 1::3], _values(leaders), hands)):
         return None
     expected = table_of_games(batch)
     return batch if all(expected[name].chunk(0).equals(rows[name]) for name in expected.column_names) else None

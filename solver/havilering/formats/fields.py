@@ -3,11 +3,13 @@
 import re
 from typing import Any
 
-from havilering.errors import HavileringError, ReadError
+from havilering.errors import HavileringError, ReadError, TooLargeError
+from havilering.formats.source import MOST_DEPTH
 from havilering.rules.cards import CARD_INDEX, SUIT_NAMES, SUIT_SYMBOLS, Cards, seasonal_suit
 from havilering.rules.notation import parse_cards, shortened, words
 
 _WHOLE_NUMBER = re.compile(r"\s*[+-]?[0-9]{1,18}(\.0*)?\s*")
+TOO_DEEP = f"it is nested more than {MOST_DEPTH} deep"
 COMPASS = "NESW"
 _SEAT_NAMES = {name: seat for seat, full in enumerate(("NORTH", "EAST", "SOUTH", "WEST")) for name in (full, full[0])}
 _SUIT_WORDS = {name.upper() + end: suit for suit, name in SUIT_NAMES.items() for end in ("", "S")} | {
@@ -82,3 +84,12 @@ def suit(value: Any, path: str) -> str:
     except HavileringError:
         pass
     raise wrong(path, "D, H, S or C", value)
+
+
+def require_shallow(value: Any) -> None:
+    level = [value]
+    for _ in range(MOST_DEPTH):
+        containers = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
+        if not (level := [child for container in containers for child in container]):
+            return
+    raise TooLargeError(TOO_DEEP)

@@ -9,14 +9,15 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from havilering.errors import ReadError, TooLargeError
-from havilering.formats.source import MOST_DEPTH, MOST_RECORD, Entry
+from havilering.formats.fields import TOO_DEEP
+from havilering.formats.source import MOST_RECORD, Defaults, Entry
 from havilering.rules.notation import shortened
 
 _SPACE = re.compile(r"[\s\ufeff]*")
 # A list of records, rather than one partition's list of tricks.
 _LIST_OF_RECORDS = re.compile(r'\[\s*(?:[{\]]|\[\s*(?:\[|"[^"]{7,}"))')
 _RECORD_AT_MARGIN = re.compile(r"\n(?=\{|\[\[)")
-_TOO_DEEP = f"it is nested more than {MOST_DEPTH} deep"
+_OUR_GAME = '{"format":"havilering.game/1"'
 _TOO_LONG = f"one record is longer than the limit of {MOST_RECORD >> 20} MB"
 
 
@@ -31,18 +32,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
 
 
-def require_shallow(value: Any) -> None:
-    level = [value]
-    for _ in range(MOST_DEPTH):
-        containers = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
-        if not (level := [child for container in containers for child in container]):
-            return
-    raise TooLargeError(_TOO_DEEP)
-
-
 class JsonStream:
-    def __init__(self, name: str, start: str, rest: IO[str]) -> None:
-        self._name, self._text, self._rest = name, start, rest
+    def __init__(self, name: str, start: str, rest: IO[str], defaults: Defaults) -> None:
+        self._name, self._text, self._rest, self._defaults = name, start, rest, defaults
+        self._singly_until = 0  # a line number
         self._at, self._line, self._ended = 0, 1, False
 
     def __iter__(self) -> Iterator[Entry]:
@@ -54,6 +47,8 @@ class JsonStream:
             elif index is not None and character in ",]":
                 index = index if character == "," else None
                 self._move(self._at + 1)
+            elif index is None and (entry := self._block_of_games()):
+                yield entry
             else:
                 place = f"{self._name}, line {self._line}" + ("" if index is None else f", $[{index}]")
                 index = None if index is None else index + 1
@@ -65,6 +60,23 @@ class JsonStream:
                         return
         if index is not None:
             yield Entry(f"{self._name}, line {self._line}", ReadError("the list is cut short: there is no closing ]"))
+
+    def _block_of_games(self) -> Entry | None:
+        """Hundreds of games at once, where they stand just as we write them."""
+        if self._line < self._singly_until or not self._text.startswith(_OUR_GAME, self._at):
+            return None
+        lines = self._text[self._at : self._text.rfind("\n", self._at, self._at + MOST_RECORD) + 1]
+        count = lines.count("\n")
+        self._singly_until = self._line + max(count, 1)
+        if len(lines) < MOST_RECORD // 2:  # too few to be worth loading the compiled checker
+            return None
+        from havilering.formats.bulk import games_in_lines
+
+        if not (batch := games_in_lines(lines.encode(), self._defaults)):
+            return None
+        entry = Entry(f"{self._name}, line {self._line}", batch)
+        self._move(self._at + len(lines))
+        return entry
 
     def _refill(self) -> None:
         if not self._ended and len(self._text) - self._at <= MOST_RECORD:
@@ -88,7 +100,7 @@ class JsonStream:
         try:
             value, end = _DECODER.raw_decode(self._text, self._at)
         except RecursionError:
-            raise TooLargeError(_TOO_DEEP) from None
+            raise TooLargeError(TOO_DEEP) from None
         except json.JSONDecodeError as error:
             found = self._text[error.pos : error.pos + 1]
             if found.isspace() and not found.isascii():

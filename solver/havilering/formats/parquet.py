@@ -43,9 +43,11 @@ class ParquetWriter:
             if len(self._objects) >= _OBJECT_ROWS:
                 self._gather_objects()
 
-    def finish(self) -> None:
+    def finish(self, metadata: dict[str, str] | None = None) -> None:
         self._gather_objects()
         self._write_group()
+        if metadata:
+            self._writer.add_key_value_metadata(metadata)
         self._writer.close()
 
     def abandon(self) -> None:

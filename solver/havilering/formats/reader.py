@@ -3,7 +3,8 @@
 import io
 import re
 from collections.abc import Iterator
-from typing import IO
+from itertools import islice
+from typing import IO, Any
 
 from havilering.errors import HavileringError, ReadError, TooLargeError
 from havilering.formats.json_stream import JsonStream
@@ -39,7 +40,7 @@ def _raw_entries(name: str, file: IO[bytes], defaults: Defaults, as_tricks: bool
     stream = decoded(head, file)
     text = stream.read(1 << 16)
     if _JSON_START.match(text) or (text.lstrip().startswith("{") and not looks_like_pbn(text)):
-        yield from JsonStream(name, text, stream)
+        yield from JsonStream(name, text, stream, defaults)
         return
     text += stream.read(MOST_DOCUMENT + 1 - len(text))
     if len(text) > MOST_DOCUMENT:
@@ -145,3 +146,10 @@ def verify_file(source: Source, *, season: str | None = None, rules: Rules | Non
                 yield Verdict(True, total, None, "game", True, place, value.rules)
         else:
             yield verify(value)._replace(source=entry.place)
+
+
+def read_one(source: Source, season: str | None, rules: Rules | None) -> Any:
+    first, *more = islice(read(source, season=season, rules=rules), 2)
+    if more:
+        raise ReadError(f"{name_of(source)}: it holds more than one record, and only one can be used here")
+    return first

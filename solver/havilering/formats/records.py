@@ -8,7 +8,6 @@ from typing import Any
 from havilering.errors import IllegalPlayError, ReadError, UsageError, VersionError
 from havilering.formats import fields
 from havilering.formats.house import rules_from
-from havilering.formats.json_stream import require_shallow
 from havilering.formats.source import Defaults
 from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, RANKS, SUITS, Cards, deck_of, parse_ranks, require_deck
 from havilering.rules.deal import ORIGIN_FIELDS, Deal, Origin, require_hands
@@ -27,13 +26,13 @@ _WRAPPED = ("game", "deal")  # results such as analyses carry one of these
 
 def record_from(value: Any, defaults: Defaults) -> Record:
     if isinstance(value, list):
-        require_shallow(value)
+        fields.require_shallow(value)
         value = {"tricks": value}
     if not isinstance(value, dict):
         raise ReadError(f"expected a game, a deal or a partition, not {shortened(value)}")
     for key in value.keys() - _CHECKED_BY_SHAPE:
         if isinstance(value[key], dict | list):
-            require_shallow(value[key])
+            fields.require_shallow(value[key])
     kind = _kind(value)
     if kind not in ("game", "log", "deal", "partition", "trick"):
         if inner := next((value[key] for key in _WRAPPED if isinstance(value.get(key), dict)), None):

@@ -6,6 +6,8 @@ from typing import Any
 
 import msgspec
 
+from havilering.rules.house import STANDARD, Rules, rules_field
+
 ROW_FORMAT = "havilering.row/1"
 _encoder = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
 
@@ -50,3 +52,26 @@ def json_lines(result: Any) -> bytes:
 
         return game_lines(result) if isinstance(result, GameBatch) else partition_lines(result)
     return _encoder.encode_lines([as_json(item) for item in each(result)])
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """Small named tables. Each row is one result, which names its table."""
+
+    tables: dict[str, list[dict[str, Any]]]
+    rules: Rules = STANDARD
+
+    def __len__(self) -> int:
+        return sum(map(len, self.tables.values()))
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        for name, rows in self.tables.items():
+            yield from ({"format": "havilering.stat/1", "table": name, **row, **rules_field(self.rules)} for row in rows)
+
+    def as_rows(self) -> Rows:
+        """One wide table, with gaps where a row's own table lacks a column."""
+        import pyarrow as pa
+
+        rows = [row | ({"rules": json_text(row["rules"])} if "rules" in row else {}) for row in self]
+        columns = dict.fromkeys(key for row in rows for key in row if key != "format")
+        return Rows(pa.RecordBatch.from_pydict({column: [row.get(column) for row in rows] for column in columns}))

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from havilering.errors import UsageError, WriteError
 from havilering.formats.pbn import to_pbn
-from havilering.formats.results import Rows, as_json, each, json_lines, json_text, size_of
+from havilering.formats.results import Rows, Statistics, as_json, each, json_lines, json_text, size_of
 from havilering.rules.cards import RANKS
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
@@ -127,7 +127,8 @@ def writing(path: Path, extensions: Iterable[str] = WRITERS, writers: Writers = 
     def add(result: Any) -> None:
         nonlocal written
         with uninterrupted():
-            writer.write(result)
+            as_table = isinstance(result, Statistics) and extension in (".csv", ".parquet")
+            writer.write(result.as_rows() if as_table else result)
             written = True
 
     try:

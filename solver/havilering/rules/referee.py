@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from havilering.errors import IllegalPlayError
+from havilering.errors import IllegalPlayError, UsageError
 from havilering.rules.cards import SUIT_NAMES
 from havilering.rules.deal import Deal
 from havilering.rules.game import NO_PLAYERS, Game, PlayedTrick
@@ -12,6 +12,7 @@ from havilering.rules.house import STANDARD, Rules, rules_field
 from havilering.rules.partition import Partition
 from havilering.rules.tricks import legal_cards, played_categories, points_of, winning_position
 
+Checkable = TypeVar("Checkable", Game, Deal, Partition)
 _SEATS_FROM = ((0, 1, 2, 3), (1, 2, 3, 0), (2, 3, 0, 1), (3, 0, 1, 2))
 
 
@@ -146,9 +147,23 @@ def replay(game: Game) -> Table:
     return table
 
 
-def refereed(game: Game) -> Game:
-    """The same game, checked, with the referee's own categories."""
-    return replace(game, tricks=replay(game).game().tricks)
+def checked(record: Checkable) -> Checkable:
+    """The same record, or IllegalPlayError. A game comes back with the referee's own categories."""
+    if isinstance(record, Game):
+        return replace(record, tricks=replay(record).game().tricks)
+    if isinstance(record, Partition):
+        _points(record)
+    return record
+
+
+def position_of(record: Game | Deal | Partition) -> Deal:
+    """A deal as it is, a finished game's deal, or where an unfinished game stands."""
+    if isinstance(record, Game):
+        table = replay(record)
+        return record.deal if table.finished or not record.tricks else table.position()
+    if not isinstance(record, Deal):
+        raise UsageError("a partition has no hands; rebuild it into a game first")
+    return record
 
 
 def _difference(written: PlayedTrick, true: PlayedTrick) -> str | None:

@@ -25,7 +25,7 @@ from havilering.search.partitions.walks import InOrder, Listed, Spread, Walk
 METHODS = ("backtrack", "cpsat")
 Tricks = Iterable[str | Iterable[str]]
 _BATCH = 8192
-_NO_PATHS = np.empty((0, 0), np.int64)
+NO_PATHS = np.empty((0, 0), np.int64)
 
 
 class PartitionSearch:
@@ -93,8 +93,7 @@ class PartitionSearch:
         return np.array(list(distinct), np.int8).reshape(-1, 4)
 
     def _fill(self, rows: Array, paths: Array, budget: Budget) -> int:
-        budget.allow(self._walk.slice_nodes)
-        found = self._walk.fill(rows.view(np.uint32)[:, :, 0], paths, budget)
+        found = self._walk.advance(rows, paths, budget)
         self.nodes = budget.nodes
         return found
 
@@ -108,7 +107,7 @@ class PartitionSearch:
         wanted, total = UNLIMITED if n is None else require_range("n", n, 1), 0
         walk, problem = self._walk, self.problem
         if walk.path_width:  # compile before the clock starts
-            self._fill(problem.blank_rows(2)[:0], _NO_PATHS, Budget())
+            self._fill(problem.blank_rows(2)[:0], NO_PATHS, Budget())
         budget = Budget(limits)
         while total < wanted and not walk.done:
             if budget.spent:
@@ -130,7 +129,7 @@ class PartitionSearch:
         while total < n and not self._walk.done:
             # Checking a block while it is still in the processor's cache is much quicker than a second pass.
             block = rows[total : total + _BATCH]
-            found = self._fill(block, _NO_PATHS, budget)
+            found = self._fill(block, NO_PATHS, budget)
             check_pointless(block[:found], self.problem.ranks, self.problem.rules)
             total += found
         self._require_some(total)

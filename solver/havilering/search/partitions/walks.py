@@ -23,6 +23,11 @@ class Walk(ABC):
     def fill(self, words: Array, paths: Array, budget: Budget) -> int:
         """Write partitions to `words`, a trick to a word, and their paths if there is room. Returns how many."""
 
+    def advance(self, rows: Array, paths: Array, budget: Budget) -> int:
+        """Run one slice, writing to `rows`, shaped (n, tricks, 4)."""
+        budget.allow(self.slice_nodes)
+        return self.fill(rows.view(np.uint32)[:, :, 0], paths, budget)
+
     @property
     @abstractmethod
     def done(self) -> bool: ...

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from havilering.checking.batches import card_names
-from havilering.errors import CheckError, IllegalPlayError, NoSolutionError, StoppedError, require_choice, require_range
+from havilering.errors import CheckError, IllegalPlayError, NoSolutionError, StoppedError, UsageError, require_choice, require_range
 from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, SEATS, in_hand_order, seasonal_suit
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
@@ -87,6 +87,8 @@ def rebuild(
     """
     if isinstance(partition, Game):
         partition = partition.partition
+    if not isinstance(partition, Partition):
+        raise UsageError("a deal has no tricks to rebuild; give a partition or a game")
     suit, limits = seasonal_suit(season), Limits(seconds, nodes)
     winners = JACK_WINNERS[require_choice("jack", jack, tuple(JACK_WINNERS))]
     require_range("the dealer", dealer, 0, 3)

@@ -1,0 +1,3 @@
+from havilering.cli.main import main
+
+main()

@@ -1,0 +1,137 @@
+"""analyse, review, survey, count and extremes."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from havilering.cli import options as o
+from havilering.errors import UsageError
+from havilering.rules.cards import RANKS
+
+Memory = Annotated[str, Option(metavar="SIZE", help="Most memory to use, such as 256MB or 1.5GB. A bare number is MB.")]
+
+
+def analyse(
+    file: o.File,
+    goal: o.Goal = "min",
+    cards: Annotated[bool, Option("--cards", help="Also give the value of each legal card.")] = False,
+    seconds: o.Seconds = None,
+    nodes: o.Nodes = None,
+    table: Annotated[int, Option(metavar="MB", min=1, max=4096, help="Size of each worker's table.")] = 64,
+    season: o.Season = None,
+    rules: o.RulesFile = None,
+    workers: o.Workers = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """Solve deals, endings or positions with all hands open."""
+    from havilering.cli.output import Output
+    from havilering.search.analysis.positions import analyse_within, limits_for
+
+    limits = limits_for(goal, seconds, nodes)
+    with Output(json, out, sources=[file]) as output:
+        house = o.given_rules(rules)
+        output.add_each(file, season, house, lambda deal: analyse_within(deal, goal, limits, cards, table), workers)
+
+
+def review(
+    file: o.File,
+    goal: o.Goal = "min",
+    seconds: o.Seconds = None,
+    nodes: o.Nodes = None,
+    season: o.Season = None,
+    rules: o.RulesFile = None,
+    workers: o.Workers = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """Mark each card of a game that gave something up against a goal. The limits are for each position."""
+    from functools import partial
+
+    from havilering.cli.output import Output
+    from havilering.search.analysis import reviews
+    from havilering.search.analysis.positions import limits_for
+
+    limits_for(goal, seconds, nodes)
+    answer = partial(reviews.review, goal=goal, seconds=seconds, nodes=nodes, workers=workers)
+    with Output(json, out, sources=[file]) as output:
+        output.add_each(file, season, o.given_rules(rules), answer)
+
+
+def survey(
+    n: o.Count = 1,
+    seed: Annotated[int, Option(help="The deal number whose hands are analysed.")] = 1,
+    goal: o.Goal = "min",
+    style: o.Style = "random",
+    seconds: o.Seconds = None,
+    nodes: o.Nodes = None,
+    season: o.Season = None,
+    rules: o.RulesFile = None,
+    workers: o.Workers = None,
+    store: o.Store = None,
+    scheduler: o.Scheduler = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """Analyse random deals."""
+    from havilering.cli.output import Output
+    from havilering.studies import batch
+
+    with Output(json, out, store=store) as output:
+        analyses = batch.survey(
+            n, goal=goal, seed=seed, style=style, season=o.season_of(season), seconds=seconds, nodes=nodes,
+            rules=o.rules_of(rules), workers=workers, store=store, scheduler=scheduler,
+        )  # fmt: skip
+        output.add_all(analyses)
+
+
+def count(
+    ranks: o.Ranks = RANKS,
+    estimate: Annotated[bool, Option("--estimate", help="Estimate by sampling, with a standard error.")] = False,
+    samples: Annotated[int, Option("-n", "--samples", help="Samples for the estimate.")] = 2_000_000,
+    seed: o.Seed = 0,
+    memory: Memory = "1.5GB",
+    seconds: o.Seconds = None,
+    rules: o.RulesFile = None,
+    workers: o.Workers = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """Count the pointless partitions exactly. An interrupted count resumes when it is run again."""
+    from havilering.cli.output import Output
+    from havilering.formats.writer import TABLES
+    from havilering.search.counting import estimates, exact
+
+    with Output(json, out, TABLES) as output:
+        house = o.rules_of(rules)
+        if not estimate:
+            output.add(exact.count(ranks, memory=memory, seconds=seconds, rules=house, workers=workers))
+        elif seconds is None:
+            output.add(estimates.estimate_count(ranks, samples=samples, seed=seed, rules=house, workers=workers))
+        else:
+            raise UsageError("an estimate is limited by --samples, not by --seconds")
+
+
+def extremes(
+    name: Annotated[str, Argument(metavar="min-min|max-max|max-min|min-max")],
+    seconds: o.Seconds = None,
+    nodes: Annotated[int | None, Option(help="Node limit; for max-min and min-max, how many deals to try.")] = None,
+    seed: o.Seed = 0,
+    start: Annotated[str | None, Option(metavar="FILE", help="max-min and min-max: improve on this deal.")] = None,
+    season: o.Season = None,
+    rules: o.RulesFile = None,
+    workers: o.Workers = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """The lowest or highest (first word) of all deals' least or greatest totals (second word)."""
+    from havilering.cli.output import Output
+    from havilering.formats.reader import read_one
+    from havilering.search.extremes.answers import extreme
+
+    with Output(json, out) as output:
+        deal = None if start is None else read_one(start, season, o.given_rules(rules))
+        extreme(
+            name, seconds=seconds, nodes=nodes, seed=seed, start=deal, season=o.season_of(season),
+            rules=o.rules_of(rules), workers=workers, keep=output.add,
+        )  # fmt: skip

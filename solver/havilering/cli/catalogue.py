@@ -1,0 +1,56 @@
+"""tricks, stats and sql."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from havilering.cli import options as o
+
+
+def tricks(
+    pointless: Annotated[bool, Option("--pointless", help="Only the tricks that score nothing.")] = False,
+    order: Annotated[str, Option(help="cards, score or scarcest.")] = "cards",
+    seed: Annotated[int | None, Option(help="Break the order's ties at random.")] = None,
+    rules: o.RulesFile = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """List every trick, with its points and categories."""
+    from itertools import islice
+
+    from havilering.catalogue import database
+    from havilering.cli.output import Output
+    from havilering.formats.writer import TABLES
+
+    with Output(json, out, TABLES) as output:
+        listed = database.tricks(pointless=pointless, order=order, seed=seed, rules=o.rules_of(rules))
+        output.add_all(iter(lambda: list(islice(listed, 2048)), []))
+
+
+def stats(rules: o.RulesFile = None, json: o.Json = False, out: o.Out = None) -> None:
+    """Summarise the catalogue: the funnel, the ranks' frequencies, and counts by points and by category."""
+    from havilering.catalogue import database
+    from havilering.cli.output import Output
+    from havilering.formats.results import Statistics
+    from havilering.formats.writer import TABLES
+
+    with Output(json, out, TABLES) as output:
+        house = o.rules_of(rules)
+        output.add(Statistics(database.stats(rules=house), house))
+
+
+def sql(
+    query: Annotated[str, Argument(metavar="QUERY", help="DuckDB SQL. Try: DESCRIBE tricks")],
+    store: Annotated[Path | None, Option(metavar="DIR", help="Adds games, played_tricks and analyses.")] = None,
+    rules: o.RulesFile = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """Query the catalogue, or stored results."""
+    from havilering.cli.output import Output
+    from havilering.formats.writer import TABLES
+    from havilering.studies.queries import query_rows
+
+    with Output(json, out, TABLES) as output:
+        output.add_all(query_rows(query, store, o.given_rules(rules)))

@@ -1,0 +1,76 @@
+"""verify, show and score."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from havilering.cli import options as o
+
+_VERDICTS_AT_ONCE = 512
+
+
+def verify(
+    files: Annotated[list[str], Argument(metavar="FILE...", help="Files, or - for standard input.")],
+    season: o.Season = None,
+    rules: o.RulesFile = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """Replay games and check partitions, with a verdict on each."""
+    from itertools import islice
+
+    from havilering.cli.output import Output
+    from havilering.formats.reader import verify_file
+    from havilering.formats.writer import TABLES
+    from havilering.runtime.notices import progress
+
+    with Output(json, out, TABLES, sources=files) as output:
+        house, held, any_read = o.given_rules(rules), [], False
+        verdicts = (verdict for file in files for verdict in verify_file(file, season=season, rules=house))
+        while some := list(islice(verdicts, min(_VERDICTS_AT_ONCE, 1 + output.summary.count // 8))):
+            for verdict in some:
+                if verdict.kind == "unreadable":
+                    output.fail(2, verdict.problem)
+                elif not verdict.valid:
+                    output.fail(1, out and f"{verdict.source}: {verdict.problem}")
+            if shown := [verdict for verdict in some if json or verdict.kind != "unreadable"]:
+                output.print(shown)
+            held += some
+            any_read = any_read or any(verdict.kind != "unreadable" for verdict in some)
+            if any_read:  # until then, --out stays as it was
+                output.keep(held)
+                held = []
+            progress.info("%s checked", f"{output.summary.count:,}")
+
+
+def show(
+    file: o.File, season: o.Season = None, rules: o.RulesFile = None, json: o.Json = False, out: o.Out = None
+) -> None:
+    """Draw games, deals and partitions, or convert them. --out also takes .svg, .html, .pbn and .csv."""
+    from havilering.cli.output import Output
+    from havilering.rules.referee import checked
+    from havilering.views.files import PICTURE_WRITERS
+
+    with Output(json, out, PICTURE_WRITERS, sources=[file], writers=PICTURE_WRITERS) as output:
+        output.add_each(file, season, o.given_rules(rules), checked)
+
+
+def score(
+    cards: Annotated[list[str], Argument(metavar="CARD CARD CARD CARD", help="In playing order.")],
+    season: o.Season = None,
+    rules: o.RulesFile = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """Explain one trick: its categories, combination points and winner."""
+    from havilering.cli.output import Output, to_stdout
+    from havilering.formats.writer import TABLES
+    from havilering.rules import tricks
+    from havilering.rules.cards import seasonal_suit
+    from havilering.rules.house import DEALERS_JACK, JACK
+
+    with Output(json, out, TABLES) as output:
+        house, jack = o.rules_of(rules), "J" + seasonal_suit(o.season_of(season))
+        output.add(trick := tricks.score(" ".join(cards), rules=house))
+        if jack in trick.cards and not (json or out):
+            to_stdout(f"In play, Jack Havel ({jack}) adds {house[JACK]}, or {house[DEALERS_JACK]} if the dealer wins it\n")

@@ -1,0 +1,112 @@
+"""solve, partitions and rebuild."""
+
+import os
+from typing import Annotated, Any
+
+from typer import Option
+
+from havilering.cli import options as o
+from havilering.errors import UsageError, require_choice
+from havilering.rules.cards import DEFAULT_DEALER, RANKS
+
+
+def solve(
+    n: o.Count = 1,
+    seed: o.Seed = 0,
+    method: o.Method = "backtrack",
+    uniform: o.Uniform = False,
+    total: Annotated[int | None, Option(help="Find a game with this total instead, or prove there is none.")] = None,
+    season: o.Season = None,
+    rules: o.RulesFile = None,
+    seconds: o.Seconds = None,
+    nodes: o.Nodes = None,
+    workers: o.Workers = None,
+    store: o.Store = None,
+    scheduler: o.Scheduler = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """Find pointless partitions, and a pointless game for each."""
+    from havilering.cli.output import Output
+    from havilering.formats.writer import DEALS
+    from havilering.studies import batch
+
+    with Output(json, out, DEALS, store=store) as output:
+        games = batch.solve(
+            n, seed=seed, method=method, uniform=uniform, total=total, season=o.season_of(season), seconds=seconds,
+            nodes=nodes, rules=o.rules_of(rules), workers=workers, store=store, scheduler=scheduler,
+        )  # fmt: skip
+        output.add_all(games.batches(), n)
+
+
+def partitions(
+    n: o.Count = 1,
+    seed: Annotated[int | None, Option(help="Spread the results over the whole space; with --order, break ties.")] = None,
+    method: o.Method = "backtrack",
+    order: Annotated[str | None, Option(help="Walk a list of tricks: cards, score, scarcest, or a file.")] = None,
+    pick: Annotated[str, Option(help="scarcest, or first: the first trick that fits, as in the article.")] = "scarcest",
+    start: Annotated[int | None, Option(help="Index in the list of the first trick, from 0.")] = None,
+    resume: Annotated[str | None, Option(metavar="CURSOR", help="Go on after this cursor.")] = None,
+    pinned: Annotated[list[str] | None, Option("--with", metavar="TRICK", help="Hold this trick. Repeatable.")] = None,
+    ranks: o.Ranks = RANKS,
+    uniform: o.Uniform = False,
+    rules: o.RulesFile = None,
+    seconds: o.Seconds = None,
+    nodes: o.Nodes = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """Split the deck into tricks that score nothing."""
+    from havilering.catalogue.database import ORDERS
+    from havilering.cli.output import Output
+    from havilering.formats.reader import read_tricks
+    from havilering.formats.writer import TABLES
+    from havilering.runtime.limits import Limits
+    from havilering.runtime.notices import messages
+    from havilering.search.partitions.stream import PartitionSearch
+
+    with Output(json, out, TABLES, sources=[order]) as output:
+        house = o.rules_of(rules)
+        if order is not None and order not in ORDERS and order != "-" and not os.path.exists(order):
+            raise UsageError(f"the order must be {', '.join(ORDERS)} or a file, and there is no file {order!r}")
+        listed = order if order is None or order in ORDERS else list(read_tricks(order, None))
+        search = PartitionSearch(
+            seed=seed, method=method, order=listed, pick=pick, start=start, resume=resume, pinned=pinned or (),
+            ranks=ranks, uniform=uniform, rules=house,
+        )  # fmt: skip
+        output.add_all(search.batches(n, Limits(seconds, nodes)), n)
+        if order is not None or pick == "first":
+            messages.info("%s nodes", f"{search.nodes:,}")
+
+
+def rebuild(
+    file: o.File,
+    method: o.Method = "backtrack",
+    jack: Annotated[str, Option(help="Who wins Jack Havel: other (not the dealer), dealer or any.")] = "other",
+    dealer: Annotated[int, Option(min=0, max=3, help="The dealer's seat.")] = DEFAULT_DEALER,
+    season: o.Season = None,
+    rules: o.RulesFile = None,
+    seconds: o.Seconds = None,
+    nodes: o.Nodes = None,
+    workers: o.Workers = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """Turn each partition into a legal game, or prove that it cannot be played."""
+    from havilering.cli.output import Output
+    from havilering.formats.writer import DEALS
+    from havilering.runtime.limits import Limits
+    from havilering.search.partitions.stream import METHODS
+    from havilering.search.rebuild import games
+    from havilering.search.rebuild.kernel import JACK_WINNERS
+
+    require_choice("jack", jack, tuple(JACK_WINNERS))
+    require_choice("the method", method, METHODS)
+    Limits(seconds, nodes)
+
+    def answer(record: Any) -> Any:
+        suit = getattr(record, "seasonal_suit", o.season_of(season))
+        return games.rebuild(record, method=method, jack=jack, season=suit, dealer=dealer, seconds=seconds, nodes=nodes)
+
+    with Output(json, out, DEALS, sources=[file]) as output:
+        output.add_each(file, season, o.given_rules(rules), answer, workers)

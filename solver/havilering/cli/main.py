@@ -1,0 +1,92 @@
+"""The `havilering` command."""
+
+import io
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from havilering.cli import analysis, catalogue, checking, finding, playing, studies
+from havilering.cli.stderr import listen, notices, say
+from havilering.errors import HavileringError
+
+_PANELS = {
+    "Find": (finding.solve, finding.partitions, finding.rebuild),
+    "Check and look": (checking.verify, checking.show, checking.score),
+    "The catalogue": (catalogue.tricks, catalogue.stats, catalogue.sql),
+    "Analyse": (analysis.analyse, analysis.review, analysis.survey, analysis.count, analysis.extremes),
+    "Deal and play": (playing.deal, playing.simulate, playing.match, playing.hint),
+    "Report and browse": (studies.report, studies.web),
+}
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+for _panel, _commands in _PANELS.items():
+    for _command in _commands:
+        app.command(rich_help_panel=_panel)(_command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("havilering", version("havilering"))
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """A solver and laboratory for Andy Bond's trick-taking game Havilering."""
+
+
+def _run() -> int:
+    command = typer.main.get_command(app)
+    try:
+        # Not app(), which exits with 1 on a closed pipe and prints "Aborted" on Ctrl-C.
+        with command.make_context("havilering", sys.argv[1:]) as context:
+            command.invoke(context)
+    except typer.Exit as done:
+        return done.exit_code
+    except HavileringError as error:
+        from havilering.cli.output import report
+
+        report(error)
+        return error.exit_code
+    except KeyboardInterrupt as interrupt:
+        say("Interrupted." + "".join(f" {note}" for note in getattr(interrupt, "__notes__", ())))
+        return 130
+    except BrokenPipeError:
+        return 0
+    except MemoryError:
+        say("error: out of memory")
+        return 2
+    except Exception as error:
+        if not hasattr(error, "format_message"):  # Typer's usage errors have no public base class
+            raise
+        if message := error.format_message():
+            say(f"error: {message}\nTry --help.")
+        return 2
+    return 0
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no linear algebra, and its threads slow the start
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # unwind, so that drafts are removed
+    listen()
+    code = _run()
+    notices.clear()
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if code == 130 and threading.active_count() > 1:  # a thread may be deep in a compilation or a query
+        with suppress(OSError):
+            sys.stderr.flush()
+        os._exit(code)
+    sys.exit(code)

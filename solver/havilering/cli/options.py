@@ -1,0 +1,44 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from havilering.rules.house import STANDARD, Rules
+
+File = Annotated[str, Argument(metavar="FILE", help="A file, or - for standard input.", show_default=False)]
+Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
+Out = Annotated[Path | None, Option(metavar="FILE", help="Write to a file, in the format of its extension.")]
+Count = Annotated[int, Option("-n", help="How many.")]
+Seed = Annotated[int, Option(help="The same seed gives the same results.")]
+Season = Annotated[
+    str | None, Option(help="D, H, S, C, winter, spring, summer, autumn or today. Default: a file's own, or D.")
+]
+RulesFile = Annotated[str | None, Option("--rules", metavar="FILE.toml", help="House rules.")]
+Method = Annotated[str, Option(help="backtrack or cpsat.")]
+Ranks = Annotated[str, Option(help="Use the smaller deck of just these ranks.")]
+Uniform = Annotated[bool, Option("--uniform", help="Draw every pointless partition with equal probability.")]
+Seconds = Annotated[float | None, Option(help="Time limit for each search.")]
+Nodes = Annotated[int | None, Option(help="Node limit for each search.")]
+Goal = Annotated[str, Option(help="min (least total), max (greatest total) or duel (best play by both sides).")]
+Style = Annotated[str, Option(help="How to deal: random, whist or manille.")]
+Workers = Annotated[int | None, Option(help="Threads to use. Default: one for each core.")]
+Store = Annotated[Path | None, Option(metavar="DIR", help="Keep results in this folder; run again to resume or extend.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
+
+
+def given_rules(path: str | None) -> Rules | None:
+    if path is None:
+        return None
+    from havilering.formats.house import load_rules
+
+    return load_rules(path)
+
+
+def rules_of(path: str | None) -> Rules:
+    return given_rules(path) or STANDARD
+
+
+def season_of(season: str | None) -> str:
+    return "D" if season is None else season

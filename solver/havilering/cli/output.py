@@ -1,0 +1,144 @@
+"""Where a command's results go: to a person, to JSON Lines, to a file."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Self
+
+import typer
+
+from havilering.cli.stderr import notices, say
+from havilering.errors import HavileringError, StoppedError, UsageError, WriteError
+from havilering.formats.reader import entries, singly
+from havilering.formats.results import json_lines
+from havilering.formats.source import Entry
+from havilering.formats.writer import RECORDS, WRITERS, Writers, writing
+from havilering.rules.house import Rules
+from havilering.runtime.notices import progress
+from havilering.runtime.threads import ordered_map, uninterrupted
+from havilering.views.summary import Summary
+from havilering.views.terminal import Terminal, printable
+from havilering.views.text import as_text
+
+_WORST_FIRST = (2, 1, 3, 0)
+
+
+def to_stdout(data: bytes | str) -> None:
+    notices.clear()
+    try:
+        with uninterrupted():
+            sys.stdout.buffer.write(data.encode(sys.stdout.encoding, "backslashreplace") if isinstance(data, str) else data)
+            sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise WriteError(f"cannot write to standard output: {error.strerror}") from None
+
+
+class Output:
+    """Open this before the work starts, so that a bad path costs nothing. On leaving, it sets the exit code."""
+
+    def __init__(
+        self,
+        json: bool,
+        out: Path | None,
+        extensions: Iterable[str] = RECORDS,
+        *,
+        sources: Iterable[str | Path | None] = (),
+        store: Path | None = None,
+        writers: Writers = WRITERS,
+    ) -> None:
+        self.summary = Summary()
+        self._json, self._out, self._store = json, out, store
+        self._terminal = None if json or out or store else Terminal()
+        self._exit_code = 0
+        self._reader_left = False
+        self._stack = ExitStack()
+        if out and os.path.exists(out) and any(s and os.path.exists(s) and out.samefile(s) for s in sources):
+            raise UsageError(f"{out} is the input too; write to another file")
+        self._to_file = self._stack.enter_context(writing(out, extensions, writers)) if out else None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: Any, error: BaseException | None, trace: Any) -> bool:
+        answered_in_part = isinstance(error, StoppedError) and self.summary.count > 0
+        if error is not None and not answered_in_part:
+            try:
+                self._stack.__exit__(kind, error, trace)
+            except KeyboardInterrupt:
+                self._summarise()
+                raise
+            return False
+        self._stack.close()
+        self._summarise()
+        if isinstance(error, StoppedError):
+            report(error)
+        if self._exit_code:
+            raise typer.Exit(self._exit_code)
+        return True
+
+    def _summarise(self) -> None:
+        if self.summary.count and (places := [str(place) for place in (self._out, self._store) if place]):
+            text = f"{self.summary.text()}, in {printable(' and '.join(places))}"
+            say(text) if self._json else to_stdout(text + "\n")
+
+    def print(self, result: Any) -> None:
+        if self._terminal:
+            to_stdout(as_text(self._terminal, result) + "\n")
+        elif self._json and not self._reader_left:
+            try:
+                to_stdout(json_lines(result))
+            except BrokenPipeError:
+                self._reader_left = True
+                if not (self._out or self._store):
+                    raise
+
+    def keep(self, result: Any) -> None:
+        with uninterrupted():
+            self.summary.add(result)
+            if self._to_file:
+                self._to_file(result)
+
+    def add(self, result: Any) -> None:
+        self.keep(result)
+        self.print(result)
+
+    def add_all(self, results: Iterable[Any], wanted: int = 0) -> None:
+        for result in results:
+            self.add(result)
+        if self.summary.count < wanted:
+            say(f"There are no more: {self.summary.count:,} in all, of the {wanted:,} asked for.")
+
+    def fail(self, exit_code: int, message: object = None) -> None:
+        """Note a fault in one record, and go on."""
+        self._exit_code = min(self._exit_code, exit_code, key=_WORST_FIRST.index)
+        if message:
+            say(f"error: {message}")
+
+    def add_each(
+        self, file: str, season: str | None, rules: Rules | None, answer: Callable[[Any], Any], workers: int | None = 1
+    ) -> None:
+        """Answer each record of a file, in order. One that fails does not hide the others."""
+
+        def attempt(entry: Entry) -> Any:
+            try:
+                return entry.value if isinstance(entry.value, HavileringError) else answer(entry.value)
+            except HavileringError as error:
+                return entry.located(error)
+
+        results: Iterator[Any] = ordered_map(attempt, singly(entries(file, season, rules)), workers, ahead=16)
+        for done, result in enumerate(results, 1):
+            if isinstance(result, HavileringError):
+                self.fail(result.exit_code, result)
+            else:
+                self.add(result)
+            progress.info("%s records done", f"{done:,}")
+
+
+def report(error: HavileringError) -> None:
+    say(error if isinstance(error, StoppedError) else f"error: {error}")
+    if cursor := getattr(error, "cursor", None):
+        say(f"To go on, add: --resume {cursor}")

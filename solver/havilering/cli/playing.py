@@ -1,0 +1,131 @@
+"""deal, simulate, match and hint."""
+
+from functools import partial
+from typing import Annotated
+
+from typer import Option
+
+from havilering.cli import options as o
+from havilering.errors import UsageError
+
+Number = Annotated[int | None, Option(help="The deal number, 1 to 4294967295. Default: a new one.")]
+Today = Annotated[bool, Option("--today", help="Use today's deal number.")]
+Bots = Annotated[str, Option(help="One bot, or four with commas: random, easy, standard, expert, ismcts:N.")]
+
+
+def _number(number: int | None, today: bool) -> int | None:
+    from havilering.play.dealing import todays_number
+
+    if today and number is not None:
+        raise UsageError("give --number or --today, not both")
+    return todays_number() if today else number
+
+
+def deal(
+    number: Number = None,
+    hand: Annotated[int | None, Option(help="The first hand number. Default: 1, or the one after --after.")] = None,
+    n: Annotated[int | None, Option("-n", help="How many hands. Default: 1; with --stats, 10000.")] = None,
+    today: Today = False,
+    style: o.Style = "random",
+    pack: Annotated[int, Option(help="52, or 32 for the ranks 7 to A.")] = 52,
+    packets: Annotated[str | None, Option(help="Deal in these packets, such as 4-4-5.")] = None,
+    shuffles: Annotated[int | None, Option(help="Human shuffles. Default: 0 for whist, 3 for manille.")] = None,
+    collect: Annotated[str, Option(help="Collect the last hand's tricks by team or by player.")] = "team",
+    after: Annotated[str | None, Option(metavar="FILE", help="Deal from the tricks of this game.")] = None,
+    stats: Annotated[bool, Option("--stats", help="Measure cuts, shuffles, suit lengths and fairness.")] = False,
+    season: o.Season = None,
+    rules: o.RulesFile = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """Deal numbered hands, at random or as at a real table."""
+    from havilering.cli.output import Output
+    from havilering.formats.reader import read_one
+    from havilering.formats.results import Statistics
+    from havilering.formats.writer import DEALS, TABLES
+    from havilering.play.sequence import deals
+
+    with Output(json, out, TABLES if stats else DEALS, sources=[after]) as output:
+        number = _number(number, today)
+        if stats:
+            from havilering.play.measures import dealing_stats
+
+            tables = dealing_stats(
+                10_000 if n is None else n, number=1 if number is None else number, style=style, pack=pack,
+                packets=packets, shuffles=shuffles, collect=collect,
+            )  # fmt: skip
+            output.add(Statistics(tables))
+            return
+        game = None if after is None else read_one(after, season, o.given_rules(rules))
+        dealt = deals(
+            1 if n is None else n, number=number, hand=hand, style=style, pack=pack, packets=packets, shuffles=shuffles,
+            collect=collect, after=game, season=o.season_of(season), rules=o.rules_of(rules),
+        )  # fmt: skip
+        output.add_all(dealt)
+
+
+def simulate(
+    n: o.Count = 1,
+    seed: Annotated[int, Option(help="The deal number whose hands are played; it also seeds the bots.")] = 1,
+    deal: Annotated[str | None, Option(metavar="FILE", help="Play this file's deals, in turn.")] = None,
+    bots: Bots = "ismcts:1000",
+    reward: Annotated[str, Option(help="competitive, misere (least total) or max.")] = "competitive",
+    style: o.Style = "random",
+    season: o.Season = None,
+    rules: o.RulesFile = None,
+    workers: o.Workers = None,
+    store: o.Store = None,
+    scheduler: o.Scheduler = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """Have bots play games."""
+    from itertools import islice
+
+    from havilering.cli.output import Output
+    from havilering.formats.reader import read
+    from havilering.studies import batch
+
+    with Output(json, out, sources=[deal], store=store) as output:
+        records = () if deal is None else read(deal, season=season, rules=o.given_rules(rules))
+        games = batch.simulate(
+            n, seed=seed, deals=islice(records, None if store else max(n, 1)),  # type: ignore[arg-type]
+            style=style, bots=bots, reward=reward, season=o.season_of(season), rules=o.rules_of(rules),
+            workers=workers, store=store, scheduler=scheduler,
+        )  # fmt: skip
+        output.add_all(games.batches())
+
+
+def match(
+    number: Annotated[int | None, Option("--number", "--seed", help="The deal number. Default: a new one.")] = None,
+    today: Today = False,
+    bots: Bots = "standard",
+    style: o.Style = "random",
+    season: o.Season = None,
+    rules: o.RulesFile = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """Have bots play a match to 121."""
+    from havilering.cli.output import Output
+    from havilering.play import matches
+
+    with Output(json, out) as output:
+        number, house = _number(number, today), o.rules_of(rules)
+        output.add(matches.match(number=number, bots=bots, style=style, season=o.season_of(season), rules=house))
+
+
+def hint(
+    file: o.File,
+    seed: Annotated[int | None, Option(help="Default: from the file's deal number and hand.")] = None,
+    season: o.Season = None,
+    rules: o.RulesFile = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """The expert's card for a position or an unfinished game, from what that seat can see."""
+    from havilering.cli.output import Output
+    from havilering.play import hints
+
+    with Output(json, out, sources=[file]) as output:
+        output.add_each(file, season, o.given_rules(rules), partial(hints.hint, seed=seed))

@@ -1,0 +1,54 @@
+"""Messages and progress on standard error."""
+
+import logging
+import shutil
+import sys
+import time
+
+from havilering.runtime.notices import messages, progress
+
+
+class Notices(logging.Handler):
+    """Progress appears once work has lasted a moment: rewritten in place on a terminal, now and then in a log."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._in_place = sys.stderr.isatty()
+        self._due = time.monotonic() + (0.5 if self._in_place else 2)
+        self._shown = 0
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.name != progress.name:
+            say(record.getMessage())
+        elif time.monotonic() >= self._due:
+            self._due = time.monotonic() + (0.1 if self._in_place else 5)
+            text = record.getMessage()
+            if self._in_place:
+                text = text[: shutil.get_terminal_size().columns - 1]
+                sys.stderr.write("\r" + text.ljust(self._shown))
+                self._shown = len(text)
+            else:
+                sys.stderr.write(text + "\n")
+            sys.stderr.flush()
+
+    def clear(self) -> None:
+        if self._shown:
+            sys.stderr.write("\r" + " " * self._shown + "\r")
+            sys.stderr.flush()
+            self._shown = 0
+
+
+notices = Notices()
+
+
+def listen() -> None:
+    messages.addHandler(notices)
+    messages.setLevel(logging.INFO)
+    messages.propagate = False
+
+
+def say(text: object) -> None:
+    from havilering.views.terminal import printable
+
+    notices.clear()
+    print("\n".join(map(printable, str(text).split("\n"))), file=sys.stderr, flush=True)

@@ -1,0 +1,42 @@
+"""report and web."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from havilering.cli import options as o
+
+DEFAULT_PORT = 8121
+
+
+def report(
+    sources: Annotated[list[str], Argument(metavar="SOURCE...", help="Stores, and files of games or analyses.")],
+    out: Annotated[Path, Option(metavar="FILE.html", help="The page to write.")],
+    plots: Annotated[Path | None, Option(metavar="DIR", help="Also save each plot here, as PNG and SVG.")] = None,
+    season: o.Season = None,
+    rules: o.RulesFile = None,
+    json: o.Json = False,
+) -> None:
+    """Make one self-contained page of plots and tables."""
+    from havilering.cli.output import Output
+    from havilering.studies import reports
+
+    with Output(json, None) as output:
+        made = reports.report(sources, out, plots=plots, season=season, rules=o.given_rules(rules))
+        output.add(made)
+        if made.skipped:
+            output.fail(made.exit_code)
+
+
+def web(
+    file: Annotated[str | None, Argument(metavar="[FILE]", help="Open this in the viewer.")] = None,
+    port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one. Saved games go by port.")] = DEFAULT_PORT,
+    browser: Annotated[bool, Option(help="Open a browser, if there is one.")] = True,
+    season: o.Season = None,
+    rules: o.RulesFile = None,
+) -> None:
+    """Serve the viewer, the puzzle, the table and the dealing lab, to this machine only."""
+    from havilering.web.server import serve
+
+    serve(file, port, browser, season, o.given_rules(rules))

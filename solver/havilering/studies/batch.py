@@ -1,0 +1,117 @@
+"""The three long jobs, as the API offers them."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from havilering.errors import UsageError, require_choice
+from havilering.formats.results import each
+from havilering.rules.cards import seasonal_suit
+from havilering.rules.deal import Deal
+from havilering.rules.game import Game
+from havilering.rules.house import STANDARD, Rules
+from havilering.runtime.limits import Limits
+from havilering.studies.jobs import Simulate, Solve, Survey
+from havilering.studies.runner import Folder, run
+
+if TYPE_CHECKING:
+    from havilering.checking.batches import GameBatch
+    from havilering.search.analysis.results import Analysis
+
+
+class Games(Iterator[Game]):
+    """An iterator of games. `batches()` gives the same games as NumPy arrays instead, which is far quicker."""
+
+    def __init__(self, results: Iterator[Any]) -> None:
+        self._results = results
+        self._games: Iterator[Game] = chain.from_iterable(map(each, results))
+
+    def __next__(self) -> Game:
+        return next(self._games)
+
+    def batches(self) -> Iterator["GameBatch"]:
+        from havilering.checking.batches import as_batch
+
+        return (as_batch(result) if isinstance(result, Game) else result for result in self._results)
+
+
+def solve(
+    n: int = 1,
+    *,
+    seed: int = 0,
+    method: str = "backtrack",
+    uniform: bool = False,
+    total: int | None = None,
+    season: str = "D",
+    seconds: float | None = None,
+    nodes: int | None = None,
+    rules: Rules = STANDARD,
+    workers: int | None = None,
+    store: Folder | None = None,
+    scheduler: str | None = None,
+) -> Games:
+    """Pointless games, each from a different partition; or, with `total`, games that score just that.
+
+    Raises NoSolutionError if there are none, and StoppedError at a limit.
+    """
+    from havilering.search.partitions.stream import METHODS
+
+    suit, limits = seasonal_suit(season), Limits(seconds, nodes)
+    if require_choice("the method", method, METHODS) == "cpsat" and uniform:
+        raise UsageError("the method cpsat cannot draw uniformly; use backtrack")
+    if total is None:
+        return Games(run(Solve(seed, method, uniform, suit, limits, rules), n, workers, store, scheduler))
+    if uniform or store is not None or scheduler is not None:
+        raise UsageError("a search for a total cannot draw uniformly, or use a store or a scheduler")
+    from havilering.search.extremes.totals import games_with_total
+
+    return Games(games_with_total(total, n, seed, suit, limits, rules))
+
+
+def simulate(
+    n: int = 1,
+    *,
+    seed: int = 1,
+    deals: Deal | Game | Iterable[Deal | Game] = (),
+    style: str = "random",
+    bots: str | Iterable[str] = "ismcts:1000",
+    reward: str = "competitive",
+    season: str = "D",
+    rules: Rules = STANDARD,
+    workers: int | None = None,
+    store: Folder | None = None,
+    scheduler: str | None = None,
+) -> Games:
+    """Games played by one bot or four: on hands 1 to `n` of the deal number `seed`, or on `deals` in turn."""
+    from havilering.play.bots import parse_bots
+    from havilering.play.dealing import STYLES, number_from_seed
+    from havilering.play.simulation import whole_deal
+
+    given = tuple(map(whole_deal, [deals] if isinstance(deals, Deal | Game) else deals))
+    if require_choice("the style", style, STYLES) != "random" and given:
+        raise UsageError("give deals or a dealing style, not both")
+    job = Simulate(number_from_seed(seed), given, style, parse_bots(bots, reward), reward, seasonal_suit(season), rules)
+    return Games(run(job, n, workers, store, scheduler))
+
+
+def survey(
+    n: int = 1,
+    *,
+    goal: str = "min",
+    seed: int = 1,
+    style: str = "random",
+    season: str = "D",
+    seconds: float | None = None,
+    nodes: int | None = None,
+    rules: Rules = STANDARD,
+    workers: int | None = None,
+    store: Folder | None = None,
+    scheduler: str | None = None,
+) -> Iterator["Analysis"]:
+    """Analyses of hands 1 to `n` of the deal number `seed`: the deals that `simulate` plays."""
+    from havilering.play.dealing import STYLES, number_from_seed
+    from havilering.search.analysis.positions import limits_for
+
+    limits, style = limits_for(goal, seconds, nodes), require_choice("the style", style, STYLES)
+    job = Survey(number_from_seed(seed), goal, style, seasonal_suit(season), limits, rules)
+    return run(job, n, workers, store, scheduler)

@@ -1,0 +1,77 @@
+"""SQL on the catalogue, and on a store."""
+
+import glob
+from collections.abc import Iterator
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from havilering.catalogue.database import connect
+from havilering.errors import UsageError
+from havilering.formats.house import rules_from
+from havilering.formats.results import Rows
+from havilering.formats.source import Defaults
+from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, Rules
+from havilering.runtime.limits import cancellation
+from havilering.runtime.threads import interruptible
+from havilering.studies.runner import Folder
+
+_ROWS_AT_ONCE = 4096
+
+
+def _with_store(folder: Path, given: Rules | None) -> duckdb.DuckDBPyConnection:
+    from havilering.formats.columns import GAME, schema_of
+    from havilering.studies.store import read_job, sound_parts
+
+    job, parts = read_job(folder), sound_parts(folder)
+    own = (job.get("deals") or [job])[0].get("rules")
+    rules = Defaults(rules=given).rules_for(STANDARD if own is None else rules_from(own, f"{folder}: rules"))
+    database = connect(rules)
+    extras = "CREATE TABLE extras AS SELECT ? AS jack, ? AS dealers_jack, ? AS last"
+    database.execute(extras, [rules[JACK], rules[DEALERS_JACK], rules[LAST]])
+    database.execute("SET VARIABLE parts = ?", [[glob.escape(str(path.absolute())) for path in parts]])
+    for view, name in (("stored_games", GAME), ("stored_analyses", "havilering.analysis/1")):
+        if parts and (job.get("command") == "survey") == (name != GAME):
+            source = f"""SELECT *, filename[-18:-9]::BIGINT * {int(job["chunk_size"])} + file_row_number + 1 AS position
+                FROM read_parquet(getvariable('parts'), filename = true, file_row_number = true,
+                    hive_partitioning = false)"""
+            database.execute(f"CREATE VIEW {view} AS {source}")
+        else:
+            database.from_arrow(schema_of(name).append(pa.field("position", pa.int64())).empty_table()).create(view)
+    database.execute(resources.files(__package__).joinpath("views.sql").read_text(encoding="utf-8"))
+    return database
+
+
+def query_rows(query: str, store: Folder | None, rules: Rules | None) -> Iterator[Rows]:
+    """The answer in pieces; one empty piece if it has no rows."""
+    if not query.strip("; \t\r\n"):
+        raise UsageError("the query is empty")
+    with connect(rules or STANDARD) if store is None else _with_store(Path(store), rules) as database:
+
+        def step(work: Any) -> Any:
+            def stoppable() -> Any:
+                with cancellation().calling(database.interrupt):
+                    return work()
+
+            try:
+                return interruptible(stoppable)
+            except (duckdb.Error, pa.ArrowException, OSError, TypeError) as error:
+                raise UsageError(f"the query failed: {error}") from None
+
+        answer = step(lambda: database.sql(query))
+        if answer is None:
+            return
+        # Selecting again gives repeated column names a suffix.
+        reader = step(lambda: answer.select("*").to_arrow_reader(_ROWS_AT_ONCE))
+        batch = step(lambda: next(reader, None)) or pa.RecordBatch.from_pylist([], reader.schema)
+        while batch is not None:
+            yield Rows(batch)
+            batch = step(lambda: next(reader, None))
+
+
+def sql(query: str, *, store: Folder | None = None, rules: Rules | None = None) -> Iterator[dict[str, Any]]:
+    """The rows of a DuckDB query on `tricks` and, with a store, `games`, `played_tricks` and `analyses`."""
+    return (row for rows in query_rows(query, store, rules) for row in rows.batch.to_pylist())

@@ -1,0 +1,31 @@
+-- A store as tables. `stored_games` and `stored_analyses` are its parts, with `position` counting rows from 1.
+CREATE VIEW games AS
+SELECT
+    position AS game, total,
+    (total - list_sum([
+        ('J. Havel' IN names)::INT * jack + ('J. Havel (d)' IN names)::INT * dealers_jack + ('Last' IN names)::INT * last
+        FOR names IN [string_split(text, ',') FOR text IN categories]
+    ]))::INT AS reduced_total,
+    list_sum([scores[trick] * (1 - winners[trick] % 2) FOR trick IN range(1, len(scores) + 1)])::INT AS score_02,
+    total - score_02 AS score_13,
+    dealer, seasonal_suit, players, hands, number, hand, style, reward
+FROM stored_games, extras;
+
+CREATE VIEW played_tricks AS
+SELECT
+    position AS game,
+    generate_subscripts(tricks, 1) AS trick,
+    unnest(tricks) AS cards,
+    unnest(leaders) AS leader,
+    unnest(winners) AS winner,
+    unnest(scores) AS score,
+    unnest(categories) AS categories
+FROM stored_games;
+
+CREATE VIEW analyses AS
+SELECT
+    position AS analysis, goal, status, value, bound, lower, upper, line, number, hand, style,
+    json_extract_string(extra, '$.game.seasonal_suit') AS seasonal_suit,
+    json_extract(extra, '$.game.dealer')::INT AS dealer,
+    [array_to_string(cards, ' ') FOR cards IN json_extract(extra, '$.game.hands')::VARCHAR[][]] AS hands
+FROM stored_analyses;

@@ -1,0 +1,47 @@
+"""Pictures as files: SVG, and a replay page that needs no server."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO, Any
+
+from havilering.errors import WriteError
+from havilering.formats.writer import WRITERS, Writer, Writers, writing
+from havilering.rules.deal import Deal
+from havilering.rules.game import Game
+from havilering.rules.partition import Partition
+from havilering.rules.referee import checked
+from havilering.views.svg import draw
+
+MOST_PICTURES = 1000
+
+
+class _Svg(Writer):
+    def __init__(self, file: IO[bytes]) -> None:
+        super().__init__(file)
+        self.records: list[Any] = []
+
+    def write(self, result: Any) -> None:
+        if len(self.records) == MOST_PICTURES:
+            raise WriteError(f"a picture holds at most {MOST_PICTURES:,} records")
+        self.records.append(result)
+
+    def finish(self) -> None:
+        self.file.write(draw(*self.records).encode())
+
+
+class _Html(_Svg):
+    def finish(self) -> None:
+        from havilering.views.replay import replay_page
+
+        self.file.write(replay_page(self.records).encode())
+
+
+PICTURE_WRITERS: Writers = {**WRITERS, ".svg": _Svg, ".html": _Html}
+
+
+def save_picture(path: str | os.PathLike[str], records: Game | Deal | Partition | Iterable[Any]) -> None:
+    """Draw games, deals or partitions to an .svg file, or to an .html page that replays them."""
+    with writing(Path(path), (".svg", ".html"), PICTURE_WRITERS) as add:
+        for record in [records] if isinstance(records, Game | Deal | Partition) else records:
+            add(checked(record))  # type: ignore[type-var]
