@@ -25,12 +25,12 @@ def main(extras):
         digest, *installed = stamp.read_text().split() if stamp.is_file() and (VENV / "bin/python").exists() else [""]
         if digest != wanted or not set(extras) <= set(installed):
             print("Setting up .venv. This happens once, and again when the dependencies change.", file=sys.stderr)
-            if not digest:
-                shutil.rmtree(VENV / "bin", ignore_errors=True)
-                run(sys.executable, "-m", "venv", VENV)
+            if not (VENV / "bin/python").exists() or not (VENV / "bin/pip").exists():
+                run(sys.executable, "-m", "venv", "--clear", VENV)
             extras = sorted({*extras, *installed})
             target = f"{ROOT}[{','.join(extras)}]" if extras else ROOT
             run(VENV / "bin/python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target)
+            run(VENV / "bin/python", "-m", "compileall", "-q", ROOT / "solver")
             stamp.write_text(" ".join([wanted, *extras]))
         # These let scripts/run see that nothing has changed without starting Python twice.
         shutil.copyfile(ROOT / "pyproject.toml", VENV / "pyproject.toml")

@@ -78,7 +78,9 @@ def tricks(
         database.execute(query)
         while rows := database.fetchmany(10_000):
             for cards, points, categories in rows:
-                yield Trick(tuple(cards.split()), points, tuple(categories.split(",")) if categories else (), None, rules)
+                yield Trick(
+                    tuple(cards.split()), points, tuple(categories.split(",")) if categories else (), None, rules
+                )
 
 
 def stats(*, rules: Rules = STANDARD) -> dict[str, list[dict[str, Any]]]:

@@ -51,7 +51,9 @@ def suit_shapes() -> Array:
 def _tables(rules: Rules) -> list[Array]:
     def build() -> list[Array]:
         with connect(rules) as database:
-            *columns, points = database.execute(f"SELECT {_CARDS}, points FROM tricks ORDER BY id").fetchnumpy().values()
+            *columns, points = (
+                database.execute(f"SELECT {_CARDS}, points FROM tricks ORDER BY id").fetchnumpy().values()
+            )
         cards = np.stack(columns, axis=1)
         rank_places, suit_places = np.array([4096, 256, 16, 1]), np.array([64, 16, 4, 1])
         codes, pattern_of = np.unique((cards >> 2) @ rank_places, return_inverse=True)

@@ -93,7 +93,9 @@ class GameBatch:
             )
             origin = {k: v[game].item() if isinstance(v, np.ndarray) else v for k, v in self.origin.items()}
             dealer = (tricks[0].seats[0] + 3) % 4
-            yield Game(card_names(self.hands[game]), tricks, self.seasonal_suit, dealer, self.players, self.rules, origin)
+            yield Game(
+                card_names(self.hands[game]), tricks, self.seasonal_suit, dealer, self.players, self.rules, origin
+            )
 
 
 def replay_batch(cards: Array, leaders: Array, suit: str, rules: Rules) -> tuple[GameBatch, Array]:

@@ -73,4 +73,6 @@ def score(
         house, jack = o.rules_of(rules), "J" + seasonal_suit(o.season_of(season))
         output.add(trick := tricks.score(" ".join(cards), rules=house))
         if jack in trick.cards and not (json or out):
-            to_stdout(f"In play, Jack Havel ({jack}) adds {house[JACK]}, or {house[DEALERS_JACK]} if the dealer wins it\n")
+            to_stdout(
+                f"In play, Jack Havel ({jack}) adds {house[JACK]}, or {house[DEALERS_JACK]} if the dealer wins it\n"
+            )

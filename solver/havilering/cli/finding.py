@@ -41,7 +41,9 @@ def solve(
 
 def partitions(
     n: o.Count = 1,
-    seed: Annotated[int | None, Option(help="Spread the results over the whole space; with --order, break ties.")] = None,
+    seed: Annotated[
+        int | None, Option(help="Spread the results over the whole space; with --order, break ties.")
+    ] = None,
     method: o.Method = "backtrack",
     order: Annotated[str | None, Option(help="Walk a list of tricks: cards, score, scarcest, or a file.")] = None,
     pick: Annotated[str, Option(help="scarcest, or first: the first trick that fits, as in the article.")] = "scarcest",

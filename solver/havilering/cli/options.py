@@ -24,7 +24,9 @@ Nodes = Annotated[int | None, Option(help="Node limit for each search.")]
 Goal = Annotated[str, Option(help="min (least total), max (greatest total) or duel (best play by both sides).")]
 Style = Annotated[str, Option(help="How to deal: random, whist or manille.")]
 Workers = Annotated[int | None, Option(help="Threads to use. Default: one for each core.")]
-Store = Annotated[Path | None, Option(metavar="DIR", help="Keep results in this folder; run again to resume or extend.")]
+Store = Annotated[
+    Path | None, Option(metavar="DIR", help="Keep results in this folder; run again to resume or extend.")
+]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 
 

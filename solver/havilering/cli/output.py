@@ -29,7 +29,9 @@ def to_stdout(data: bytes | str) -> None:
     notices.clear()
     try:
         with uninterrupted():
-            sys.stdout.buffer.write(data.encode(sys.stdout.encoding, "backslashreplace") if isinstance(data, str) else data)
+            sys.stdout.buffer.write(
+                data.encode(sys.stdout.encoding, "backslashreplace") if isinstance(data, str) else data
+            )
             sys.stdout.buffer.flush()
     except BrokenPipeError:
         raise

@@ -76,7 +76,12 @@ def game_lines(batch: GameBatch) -> bytes:
     labels, choice = np.unique(batch._labels, return_inverse=True)
     scored = pieces((b",%d,%s]" % (lookup.points[label], _encode(categories[label])) for label in labels), choice)
     rows = _joined(batch.winners.shape, b"[", _list(plays), b",", pieces("0123", batch.winners), scored)
-    head = {"dealer": batch.dealers, "total": batch.totals, "players": batch.players, "seasonal_suit": batch.seasonal_suit}
+    head = {
+        "dealer": batch.dealers,
+        "total": batch.totals,
+        "players": batch.players,
+        "seasonal_suit": batch.seasonal_suit,
+    }
     return _lines(
         len(batch),
         b'{"format":"havilering.game/1"',

@@ -79,7 +79,10 @@ def object_of(row: dict[str, Any]) -> dict[str, Any]:
             columns = [fields.pop(key) for key in ("tricks", "leaders", "winners", "scores", "categories")]
             fields[ROWS_KEY] = [
                 [
-                    [[card, (leader + position) % 4 if position else leader] for position, card in enumerate(cards.split())],
+                    [
+                        [card, (leader + position) % 4 if position else leader]
+                        for position, card in enumerate(cards.split())
+                    ],
                     winner,
                     score,
                     None if categories is None else categories.split(",") if categories else [],
@@ -135,7 +138,11 @@ def table_of_games(batch: GameBatch) -> Any:
     for name in ("leaders", "winners", "scores"):
         columns[name] = _lists(_numbers(getattr(batch, name), schema.field(name).type.value_type), count)
     plain = {"format": GAME, "dealer": batch.dealers, "total": batch.totals, "seasonal_suit": batch.seasonal_suit}
-    for name, value in {**plain, **batch.origin, **{k: json_text(v) for k, v in rules_field(batch.rules).items()}}.items():
+    for name, value in {
+        **plain,
+        **batch.origin,
+        **{k: json_text(v) for k, v in rules_field(batch.rules).items()},
+    }.items():
         if isinstance(value, str):
             columns[name] = _chosen([value], np.zeros(count, np.int32))
         else:

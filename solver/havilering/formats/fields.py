@@ -89,7 +89,9 @@ def suit(value: Any, path: str) -> str:
 def require_shallow(value: Any) -> None:
     level = [value]
     for _ in range(MOST_DEPTH):
-        containers = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
+        containers = (
+            item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list)
+        )
         if not (level := [child for container in containers for child in container]):
             return
     raise TooLargeError(TOO_DEEP)

@@ -35,7 +35,9 @@ class ParquetWriter:
         if isinstance(result, GameBatch | Rows):
             self._require_format(GAME if isinstance(result, GameBatch) else "a table")
             self._gather_objects()
-            self._add(table_of_games(result) if isinstance(result, GameBatch) else pa.Table.from_batches([result.batch]))
+            self._add(
+                table_of_games(result) if isinstance(result, GameBatch) else pa.Table.from_batches([result.batch])
+            )
             return
         for item in each(result):
             self._objects.append(as_json(item))
@@ -83,7 +85,7 @@ class ParquetWriter:
                 if field.name not in _DISTINCT_COLUMNS
             ]
             self._writer = pq.ParquetWriter(
-                self._file, table.schema, compression="zstd", use_dictionary=repetitive, write_page_checksum=True,
+                self._file, table.schema, compression="snappy", use_dictionary=repetitive, write_page_checksum=True,
                 write_statistics=[name for name in repetitive if "." not in name],
             )  # fmt: skip
         self._writer.write_table(table)

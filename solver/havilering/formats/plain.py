@@ -20,7 +20,9 @@ _NUMBERED_HEADER = re.compile(r"([a-z])1\W+(?:\1)2\W+(?:\1)3\W+(?:\1)4", re.IGNO
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]*)?|[-*•]")
 _SEAT_WORDS = {"seat", "hand", "player"}
 _SETTINGS = {"dealer": "dealer", "leader": "leader", "season": "seasonal_suit", "ranks": "ranks"}
-_SETTING = re.compile(r"\W{0,8}(dealer|leader|season|ranks)(?:al[ _]suit)?\b[\s:=,;\"']+(?:is |seat )*([^\s,;\"']+)[\s,;\"']*", re.I)
+_SETTING = re.compile(
+    r"\W{0,8}(dealer|leader|season|ranks)(?:al[ _]suit)?\b[\s:=,;\"']+(?:is |seat )*([^\s,;\"']+)[\s,;\"']*", re.I
+)
 
 
 class _Row(NamedTuple):

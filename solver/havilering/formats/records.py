@@ -56,7 +56,9 @@ def _kind(value: dict[str, Any]) -> str:
         if not (parts := _FORMAT.fullmatch(name.strip())) or not int(parts[2]):
             raise ReadError(f"unknown format {shortened(name)}")
         if int(parts[2]) > 1:
-            raise VersionError(f"{parts[0]} is newer than this release reads (havilering.{parts[1]}/1); upgrade havilering")
+            raise VersionError(
+                f"{parts[0]} is newer than this release reads (havilering.{parts[1]}/1); upgrade havilering"
+            )
         return parts[1]
     if ROWS_KEY in value:
         return "game"
@@ -87,7 +89,9 @@ def _card_lists(value: dict[str, Any], key: str) -> tuple[Cards, ...]:
 
 def _origin(value: dict[str, Any]) -> Origin:
     """These keys are ours only in our own objects."""
-    found = {key: value[key] for key, kind in ORIGIN_FIELDS.items() if "format" in value and type(value.get(key)) is kind}
+    found = {
+        key: value[key] for key, kind in ORIGIN_FIELDS.items() if "format" in value and type(value.get(key)) is kind
+    }
     return {key: item for key, item in found.items() if (item.isascii() if isinstance(item, str) else 0 < item < 2**63)}
 
 

@@ -66,7 +66,9 @@ class Statistics:
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         for name, rows in self.tables.items():
-            yield from ({"format": "havilering.stat/1", "table": name, **row, **rules_field(self.rules)} for row in rows)
+            yield from (
+                {"format": "havilering.stat/1", "table": name, **row, **rules_field(self.rules)} for row in rows
+            )
 
     def as_rows(self) -> Rows:
         """One wide table, with gaps where a row's own table lacks a column."""

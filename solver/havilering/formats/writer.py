@@ -118,7 +118,9 @@ class _NothingToWriteError(Exception):
 
 
 @contextmanager
-def writing(path: Path, extensions: Iterable[str] = WRITERS, writers: Writers = WRITERS) -> Iterator[Callable[[Any], None]]:
+def writing(
+    path: Path, extensions: Iterable[str] = WRITERS, writers: Writers = WRITERS
+) -> Iterator[Callable[[Any], None]]:
     """Yield a function that adds results to the file. Ctrl-C keeps them; an error keeps the old file."""
     if (extension := path.suffix.lower()) not in extensions:
         raise UsageError(f"cannot write {path}: these results need one of the extensions {', '.join(extensions)}")

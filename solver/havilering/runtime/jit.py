@@ -52,7 +52,9 @@ def layout(**fields: Any) -> np.dtype[Any]:
     """A record type. Each field is a dtype, or (dtype, *shape)."""
     if hidden := [name for name in fields if hasattr(np.record, name)]:
         raise TypeError(f"NumPy's own attributes would hide the fields {hidden}")
-    described = [(name, kind[0], kind[1:]) if isinstance(kind, tuple) else (name, kind) for name, kind in fields.items()]
+    described = [
+        (name, kind[0], kind[1:]) if isinstance(kind, tuple) else (name, kind) for name, kind in fields.items()
+    ]
     return np.dtype(described, align=True)
 
 

@@ -9,7 +9,9 @@ from havilering.runtime.limits import NODES, UNLIMITED, Budget, cancellation
 from havilering.runtime.threads import interruptible
 
 
-def solved(model: cp_model.CpModel, budget: Budget, callback: Any = None, **parameters: Any) -> cp_model.CpSolver | None:
+def solved(
+    model: cp_model.CpModel, budget: Budget, callback: Any = None, **parameters: Any
+) -> cp_model.CpSolver | None:
     """The solver with its optimal answer, or None if the model is proven infeasible. A node is a conflict.
 
     A callback that ends the search early must set its own `enough`.

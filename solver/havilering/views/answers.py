@@ -37,8 +37,13 @@ def analysis_text(terminal: Terminal, analysis: "Analysis") -> str:
     deal, played = analysis.deal, analysis.deal.trick + analysis.line
     tricks = [terminal.cards(played[start : start + 4]) for start in range(0, len(played), 4)]
     lines = [caption(deal), *house_note(deal.rules), terminal.styled(f"{_GOALS[analysis.goal]}: {verdict}", "bold")]
-    lines += [("Line:  " if not start else " " * 7) + " | ".join(tricks[start : start + 5]) for start in range(0, len(tricks), 5)]
-    lines += [f"  if seat {deal.turn} plays {terminal.cards([c])}: {_span(*span)}" for c, span in analysis.card_bounds.items()]
+    lines += [
+        ("Line:  " if not start else " " * 7) + " | ".join(tricks[start : start + 5])
+        for start in range(0, len(tricks), 5)
+    ]
+    lines += [
+        f"  if seat {deal.turn} plays {terminal.cards([c])}: {_span(*span)}" for c, span in analysis.card_bounds.items()
+    ]
     return "\n".join([*lines, ""])
 
 
@@ -48,7 +53,9 @@ def review_text(terminal: Terminal, review: "Review") -> str:
         if move.loss:
             amount = move.loss if move.status == "proven" else f"at least {move.loss}"
             better = terminal.cards([move.better or move.card])
-            lines.append(f"Trick {move.trick:>2}: seat {move.seat} played {terminal.cards([move.card])} and gave up {amount}; {better} was better")
+            lines.append(
+                f"Trick {move.trick:>2}: seat {move.seat} played {terminal.cards([move.card])} and gave up {amount}; {better} was better"
+            )
     if len(lines) == 2:
         lines.append("None is proven to." if review.status == "stopped" else "None did.")
     if open_moves := sum(move.status != "proven" for move in review.moves):

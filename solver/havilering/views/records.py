@@ -27,7 +27,9 @@ def caption(record: Game | Deal) -> str:
 
 def _hands(terminal: Terminal, record: Game | Deal) -> list[str]:
     names = record.players if isinstance(record, Game) and record.players != NO_PLAYERS else ("",) * 4
-    hands = [f"Seat {s}  {terminal.cards(in_hand_order(record.hands[s]))}  {printable(names[s])}".rstrip() for s in SEATS]
+    hands = [
+        f"Seat {s}  {terminal.cards(in_hand_order(record.hands[s]))}  {printable(names[s])}".rstrip() for s in SEATS
+    ]
     return [terminal.styled(caption(record), "bold"), *house_note(record.rules), *hands]
 
 
@@ -35,7 +37,9 @@ def game_text(terminal: Terminal, game: Game) -> str:
     lines = [*_hands(terminal, game), "", terminal.styled("Trick  Leader  Cards        Winner  Points", "underline")]
     for number, trick in enumerate(game.tricks, 1):
         cards = terminal.cards(trick.cards) + "   " * (4 - len(trick.cards))
-        outcome = "" if trick.winner is None else f"{trick.winner:>6}  {trick.score:>6}  {', '.join(trick.categories or ())}"
+        outcome = (
+            "" if trick.winner is None else f"{trick.winner:>6}  {trick.score:>6}  {', '.join(trick.categories or ())}"
+        )
         lines.append(f"{number:>5}  {trick.seats[0]:>6}  {cards}  {outcome}".rstrip())
     total = f"Total {game.total}" + ("" if game.complete else " so far; the game is unfinished")
     lines.append(terminal.styled(total, "bold") + " (seats 0 and 2: {}, seats 1 and 3: {})\n".format(*game.scores))
@@ -73,7 +77,9 @@ def trick_text(terminal: Terminal, trick: Trick) -> str:
 def verdict_text(terminal: Terminal, verdict: Verdict) -> str:
     place = f"{verdict.source}: " if verdict.source else ""
     if not verdict.valid:
-        return f"{printable(place)}{terminal.styled('invalid', 'red')}: {printable(verdict.problem).removeprefix(place)}"
+        return (
+            f"{printable(place)}{terminal.styled('invalid', 'red')}: {printable(verdict.problem).removeprefix(place)}"
+        )
     if verdict.kind == "game":
         detail = f", total {verdict.total}" + ("" if verdict.complete else " so far; it is unfinished")
     else:

@@ -21,7 +21,9 @@ _PIPS = {
     "D": "M0-8L6 0L0 8L-6 0Z",
     "H": "M0 7C-12-2-5-11 0-4C5-11 12-2 0 7Z",
     "S": "M0-8C12 1 5 8 0 2C-5 8-12 1 0-8Z" + _STEM,
-    "C": "".join(f"M{x - 3.6} {y}a3.6 3.6 0 1 1 7.2 0a3.6 3.6 0 1 1-7.2 0Z" for x, y in ((0, -4), (-3.8, 1.5), (3.8, 1.5)))
+    "C": "".join(
+        f"M{x - 3.6} {y}a3.6 3.6 0 1 1 7.2 0a3.6 3.6 0 1 1-7.2 0Z" for x, y in ((0, -4), (-3.8, 1.5), (3.8, 1.5))
+    )
     + "M0-2L3 8H-3Z",
 }
 
@@ -48,7 +50,9 @@ def _card(x: int, y: int, card: str, won: bool = False) -> str:
 
 def _headings(lines: Sequence[str]) -> _Panel:
     bold = _text(_MARGIN, 28, lines[0], 16, f'fill="{_CHALK}" font-weight="bold"')
-    return _Panel([bold, *(_text(_MARGIN, 48 + 17 * i, line) for i, line in enumerate(lines[1:]))], 28 + 17 * len(lines))
+    return _Panel(
+        [bold, *(_text(_MARGIN, 48 + 17 * i, line) for i, line in enumerate(lines[1:]))], 28 + 17 * len(lines)
+    )
 
 
 def _hands(record: Game | Deal, top: int) -> _Panel:
@@ -97,7 +101,9 @@ def _panel(record: Game | Deal | Partition) -> _Panel:
             panels.append(_tricks([(f"Seat {record.first_seat} led", record.trick, None, "")], hands.bottom))
     else:
         total = f"Total {record.total}" + ("" if record.complete else " so far")
-        heading = _headings([total + " (seats 0 and 2: {}, seats 1 and 3: {})".format(*record.scores), caption(record), *notes])
+        heading = _headings(
+            [total + " (seats 0 and 2: {}, seats 1 and 3: {})".format(*record.scores), caption(record), *notes]
+        )
         played = [
             (
                 f"{number}. Seat {trick.seats[0]} leads" + ("" if trick.winner is None else f", {trick.winner} wins"),

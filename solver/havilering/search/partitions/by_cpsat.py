@@ -52,7 +52,9 @@ class ByCpSat(Walk):
                     keep(cards)
                 self._misses = 0 if found else self._misses + 1
                 return found
-            self._outlines = self._outlines or KindModel(self._patterns, self._kinds, self._problem.counts).outlines(budget)
+            self._outlines = self._outlines or KindModel(self._patterns, self._kinds, self._problem.counts).outlines(
+                budget
+            )
             self._outline = self._outline or next(self._outlines, None)
             if self._outline is None:
                 self._done = True
@@ -68,4 +70,8 @@ class ByCpSat(Walk):
         kinds = self._kinds.copy()
         generator.shuffle(kinds)
         outline = next(KindModel(self._patterns, kinds, self._problem.counts).outlines(budget), None)
-        return SuitModel(self._patterns, outline, self._problem.free_cards).near_random(generator, budget) if outline else None
+        return (
+            SuitModel(self._patterns, outline, self._problem.free_cards).near_random(generator, budget)
+            if outline
+            else None
+        )

@@ -7,7 +7,7 @@ are taken in list order, so each outline comes once and equal patterns are neigh
 import numpy as np
 
 from havilering.catalogue.tables import Patterns
-from havilering.runtime.bits import mix, shift_down, slot_of, wrapping_multiply
+from havilering.runtime.bits import GOLDEN, mix, shift_down, slot_of, wrapping_multiply
 from havilering.runtime.cache import Array
 from havilering.runtime.jit import Record, helper, inline, layout, new_record
 from havilering.runtime.limits import ALLOWED, NODES
@@ -18,6 +18,7 @@ MOST_PATTERNS, MOST_WITH_A_RANK = 1820, 455
 ONES = 0x1111111111111
 GUARDS = 8 * ONES
 _DEAD_BITS = 15
+_ENDING_BITS = 18
 _OUTLINES = layout(
     tricks=np.int64,
     most_of_a_rank=np.int64,
@@ -38,6 +39,7 @@ _OUTLINES = layout(
     holding=(np.int16, 13, MOST_WITH_A_RANK),
     options=(np.int16, 13, MOST_WITH_A_RANK + 1),
     need=(np.int64, MOST_PATTERNS),
+    endings=(np.int8, 1 << _ENDING_BITS),  # a hash filter of what one or two patterns can use up
     dead=(np.int64, 1 << _DEAD_BITS),
 )
 
@@ -51,6 +53,8 @@ def new_outlines(patterns: Patterns, counts: Array) -> Record:
     search.tricks, search.most_of_a_rank = counts.sum() // 4, needs.max(initial=1)
     search.left[0], search.depth = packed(counts), -1
     search.need[: len(needs)] = packed(needs)
+    endings = (packed(needs)[:, None] + np.append(packed(needs), 0)).ravel()
+    search.endings[(endings * GOLDEN).view(np.uint64) >> np.uint64(64 - _ENDING_BITS)] = 1
     for rank in range(13):
         (holding,) = needs[:, rank].nonzero()
         search.holding[rank, : len(holding)], search.holding_count[rank] = holding, len(holding)
@@ -142,6 +146,8 @@ def next_outline(search: Record, meter: Array) -> int:
         rest = left - search.need[pattern]
         room = (search.tricks - level - 1) * search.most_of_a_rank
         if room < 4 and (rest + (7 - room) * ONES) & GUARDS:
+            continue
+        if rest and level + 3 >= search.tricks and not search.endings[slot_of(rest, _ENDING_BITS)]:
             continue
         meter[NODES] += not search.replaying
         search.chosen[level] = pattern

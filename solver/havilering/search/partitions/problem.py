@@ -24,7 +24,9 @@ class Problem:
     @classmethod
     def parse(cls, ranks: str, pinned: Iterable[str | Iterable[str]], rules: Rules) -> "Problem":
         ranks = ranks_of(parse_ranks(ranks))
-        tricks = sorted(in_deck_order(parse_trick(trick)) for trick in ([pinned] if isinstance(pinned, str) else pinned))
+        tricks = sorted(
+            in_deck_order(parse_trick(trick)) for trick in ([pinned] if isinstance(pinned, str) else pinned)
+        )
         try:
             require_deck(chain(*tricks), None)
         except DeckError as error:
@@ -33,7 +35,9 @@ class Problem:
             raise DeckError(f"the pinned card {strays[0]} is not in the deck of ranks {ranks}")
         for trick in tricks:
             if categories := combination_categories(trick, rules):
-                raise NoSolutionError(f"no pointless partition holds {' '.join(trick)}: it scores {', '.join(categories)}")
+                raise NoSolutionError(
+                    f"no pointless partition holds {' '.join(trick)}: it scores {', '.join(categories)}"
+                )
         # With every trick pinned the last is forced anyway, and the searches always have one to place.
         return cls(ranks, tuple(tricks[: len(ranks) - 1]), rules)
 

@@ -46,7 +46,9 @@ class PartitionSearch:
         rules: Rules = STANDARD,
     ) -> None:
         require_choice("the method", method, METHODS)
-        listed = order is not None or start is not None or require_choice("pick", pick, ("scarcest", "first")) == "first"
+        listed = (
+            order is not None or start is not None or require_choice("pick", pick, ("scarcest", "first")) == "first"
+        )
         if listed and (uniform or method == "cpsat"):
             raise UsageError("order, pick and start belong to plain backtracking, not to cpsat or uniform draws")
         if method == "cpsat" and (uniform or resume is not None):

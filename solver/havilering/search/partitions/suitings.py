@@ -81,7 +81,11 @@ def lay_out(state: Record, chosen: Array, tricks: int) -> None:
 def hand_out(state: Record, chosen: Array, level: int, way: int) -> bool:
     """Add one rank's cards to their tricks. False if a trick must score, or equal patterns are out of order."""
     for slot in range(state.cards[level]):
-        trick, place, card = state.slot_trick[level, slot], state.slot_place[level, slot], state.handed[level, way, slot]
+        trick, place, card = (
+            state.slot_trick[level, slot],
+            state.slot_place[level, slot],
+            state.handed[level, way, slot],
+        )
         grown = state.trick[trick] + state.addend[place, card]
         state.trick[trick] = grown
         if not state.alive[chosen[trick], grown >> 32]:

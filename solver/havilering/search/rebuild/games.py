@@ -6,7 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from havilering.checking.batches import card_names
-from havilering.errors import CheckError, IllegalPlayError, NoSolutionError, StoppedError, UsageError, require_choice, require_range
+from havilering.errors import (
+    CheckError,
+    IllegalPlayError,
+    NoSolutionError,
+    StoppedError,
+    UsageError,
+    require_choice,
+    require_range,
+)
 from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, SEATS, in_hand_order, seasonal_suit
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
@@ -37,7 +45,9 @@ class Rebuilt(NamedTuple):
     statuses: Array
 
 
-def rebuild_array(rows: Array, suit: str, winners: int, budget: Budget, method: str = "backtrack", voids: int = 0) -> Rebuilt:
+def rebuild_array(
+    rows: Array, suit: str, winners: int, budget: Budget, method: str = "backtrack", voids: int = 0
+) -> Rebuilt:
     """`winners` has a bit for each seat that may win Jack Havel; `voids` are those of a game already begun."""
     rows = np.ascontiguousarray(rows, np.int8)
     result = Rebuilt(np.zeros_like(rows), np.zeros(rows.shape[:2], np.int8), np.full(len(rows), STOPPED, np.int8))
@@ -111,10 +121,13 @@ def rebuild(
 
 def _refereed(tricks: list[list[str]], leaders: list[int], suit: str, dealer: int, partition: Partition) -> Game:
     hands = tuple(
-        in_hand_order(trick[(seat - leader) % 4] for trick, leader in zip(tricks, leaders, strict=True)) for seat in SEATS
+        in_hand_order(trick[(seat - leader) % 4] for trick, leader in zip(tricks, leaders, strict=True))
+        for seat in SEATS
     )
     try:
-        game = Table(Deal(hands, suit, dealer, rules=partition.rules), (card for trick in tricks for card in trick)).game()
+        game = Table(
+            Deal(hands, suit, dealer, rules=partition.rules), (card for trick in tricks for card in trick)
+        ).game()
     except IllegalPlayError as error:
         raise CheckError(f"the search made an illegal game: {error}") from error
     if set(map(frozenset, tricks)) != set(map(frozenset, partition.tricks)):

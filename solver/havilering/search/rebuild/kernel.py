@@ -10,7 +10,7 @@ from itertools import permutations
 import numpy as np
 
 from havilering.catalogue.compiled import suiting_of, trick_winner
-from havilering.runtime.bits import lowest_bit, mix, popcount, slot_of
+from havilering.runtime.bits import lowest_bit, mix, slot_of
 from havilering.runtime.jit import Array, Record, helper, inline, kernel, layout, new_record
 from havilering.runtime.limits import ALLOWED, HALT, NODES
 
@@ -23,8 +23,10 @@ _MOVES = layout(
     possible=(np.int64, 1 << 16),
     suit_mix=(np.int64, 256),
     orders=(np.int8, 24, 4),
-    # By a trick's suiting and playing order: the voids that forbid it, and the voids that it shows.
-    uses=(np.int32, 256, 24),
+    # By a trick's suiting, a seat and its voids: the 24 playing orders that the seat allows, as bits, and
+    # above them the orders in which it would show a new void.
+    by_seat=(np.int64, 256, 4, 16),
+    # By suiting and playing order: the voids shown.
     shows=(np.int32, 256, 24),
 )
 _SEARCH = layout(
@@ -40,6 +42,7 @@ _SEARCH = layout(
     untried=(np.int64, 14),
     trick=(np.int64, 14),
     orders=(np.int64, 14),
+    mixes=(np.int64, 14),  # of the tricks that would be left
     dead=(np.int64, 1 << _DEAD_BITS),
 )
 
@@ -50,12 +53,15 @@ def move_table() -> Record:
     suits = np.arange(256)[:, None] >> np.array([6, 4, 2, 0]) & 3
     moves.orders[:] = list(permutations(range(4)))
     played, seats = suits[:, moves.orders], 4 * np.arange(4)
-    moves.uses[:] = (1 << seats + played).sum(axis=2)
+    void_in = np.arange(16)[:, None] >> np.arange(4) & 1
+    allowed = 1 - void_in[:, played]
+    fresh = (played != played[:, :, :1]) * allowed[..., :1]
+    moves.by_seat[:] = ((allowed | fresh << 24) << np.arange(24)[:, None]).sum(axis=2).transpose(1, 2, 0)
     moves.shows[:] = ((played != played[:, :, :1]) << seats + played[:, :, :1]).sum(axis=2)
     moves.suit_mix[:] = 1 << np.unique((5**suits).sum(axis=1), return_inverse=True)[1]
     # Indexed by the suits that each seat still has, then widened to every superset one bit at a time.
     possible = np.zeros(1 << 16, np.int64)
-    possible[moves.uses[:, 0]] = moves.suit_mix
+    possible[(1 << seats + suits).sum(axis=1)] = moves.suit_mix
     for bit in range(16):
         halves = possible.reshape(-1, 2, 1 << bit)
         halves[:, 1] |= halves[:, 0]
@@ -87,18 +93,30 @@ def _next_orders(moves: Record, search: Record, level: int) -> bool:
             search.untried[level] = search.left[level]
         trick = lowest_bit(search.untried[level])
         search.untried[level] &= search.untried[level] - 1
-        suiting, cost, orders = search.suiting[trick], search.cost[level], 0
-        for order in range(24):
-            legal = moves.uses[suiting, order] & voids == 0
-            orders |= (legal & (popcount(moves.shows[suiting, order] & ~voids) == cost)) << order
+        by_seat, cost = moves.by_seat[search.suiting[trick]], search.cost[level]
+        a, b, c = by_seat[1, voids >> 4 & 15], by_seat[2, voids >> 8 & 15], by_seat[3, voids >> 12 & 15]
+        odd, several = (a ^ b ^ c) >> 24, (a & b | c & (a | b)) >> 24  # each order's cost, in binary
+        orders = by_seat[0, voids & 15] & a & b & c & (odd ^ (cost & 1) - 1) & (several ^ (cost >> 1) - 1) & 0xFFFFFF
         if orders:
-            search.trick[level], search.orders[level] = trick, orders
+            mixes, others = 0, search.left[level] ^ 1 << trick
+            while others:
+                mixes |= moves.suit_mix[search.suiting[lowest_bit(others)]]
+                others &= others - 1
+            search.trick[level], search.orders[level], search.mixes[level] = trick, orders, mixes
             return True
 
 
 @helper
 def _attempt(
-    moves: Record, search: Record, cards: Array, jack: int, winners: int, meter: Array, until: int, out: Array, leads: Array
+    moves: Record,
+    search: Record,
+    cards: Array,
+    jack: int,
+    winners: int,
+    meter: Array,
+    until: int,
+    out: Array,
+    leads: Array,
 ) -> int:
     tricks, level = len(cards), 0
     search.left[0], search.voids[0], search.leader[0] = (1 << tricks) - 1, search.first_voids, 0
@@ -116,10 +134,7 @@ def _attempt(
         search.orders[level] &= search.orders[level] - 1
         left = search.left[level] ^ 1 << trick
         voids = search.voids[level] | moves.shows[search.suiting[trick], order]
-        mixes = 0
-        for other in range(tricks):
-            mixes |= moves.suit_mix[search.suiting[other]] & -(left >> other & 1)
-        if mixes & ~moves.possible[voids]:
+        if search.mixes[level] & ~moves.possible[voids]:
             continue
         source = search.source[trick]
         a, b = cards[source, moves.orders[order, 0]], cards[source, moves.orders[order, 1]]
@@ -148,7 +163,15 @@ def _attempt(
 
 @kernel
 def rebuild_rows(
-    moves: Record, search: Record, rows: Array, jack: int, winners: int, meter: Array, out: Array, leads: Array, statuses: Array
+    moves: Record,
+    search: Record,
+    rows: Array,
+    jack: int,
+    winners: int,
+    meter: Array,
+    out: Array,
+    leads: Array,
+    statuses: Array,
 ) -> None:
     """Put each partition's cards in a legal playing order in `out`, and its leaders, from seat 0, in `leads`.
 
@@ -166,7 +189,9 @@ def rebuild_rows(
         while status == STOPPED and meter[NODES] < meter[ALLOWED] and not meter[HALT]:
             for place in range(tricks):
                 source = search.source[place]
-                search.suiting[place] = suiting_of(cards[source, 0], cards[source, 1], cards[source, 2], cards[source, 3])
+                search.suiting[place] = suiting_of(
+                    cards[source, 0], cards[source, 1], cards[source, 2], cards[source, 3]
+                )
             until = min(meter[ALLOWED], meter[NODES] + patience)
             status = _attempt(moves, search, cards, jack, winners, meter, until, out[row], leads[row])
             patience += patience // 16
