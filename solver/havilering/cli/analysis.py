@@ -88,7 +88,7 @@ def survey(
 def count(
     ranks: o.Ranks = RANKS,
     estimate: Annotated[bool, Option("--estimate", help="Estimate by sampling, with a standard error.")] = False,
-    samples: Annotated[int, Option("-n", "--samples", help="Samples for the estimate.")] = 2_000_000,
+    samples: Annotated[int, Option("-n", "--samples", help="Samples for the estimate.")] = 1_000_000,
     seed: o.Seed = 0,
     memory: Memory = "1.5GB",
     seconds: o.Seconds = None,
@@ -127,11 +127,9 @@ def extremes(
     """The lowest or highest (first word) of all deals' least or greatest totals (second word)."""
     from havilering.cli.output import Output
     from havilering.formats.reader import read_one
-    from havilering.search.extremes.answers import extreme
+    from havilering.runtime.limits import Limits
+    from havilering.search.extremes.answers import find_extreme
 
     with Output(json, out) as output:
         deal = None if start is None else read_one(start, season, o.given_rules(rules))
-        extreme(
-            name, seconds=seconds, nodes=nodes, seed=seed, start=deal, season=o.season_of(season),
-            rules=o.rules_of(rules), workers=workers, keep=output.add,
-        )  # fmt: skip
+        find_extreme(name, Limits(seconds, nodes), seed, deal, o.season_of(season), o.rules_of(rules), workers, output.add)

@@ -34,6 +34,7 @@ lowest_bit = _machine_operation(
 )
 wrapping_add = _machine_operation(lambda x, y: x + y, lambda builder, x, y: builder.add(x, y))
 wrapping_multiply = _machine_operation(lambda x, y: x * y, lambda builder, x, y: builder.mul(x, y))
+wide_shift = _machine_operation(lambda x, y: x << y, lambda builder, x, y: builder.shl(x, y))
 shift_down = _machine_operation(lambda x, y: x % 2**64 >> y, lambda builder, x, y: builder.lshr(x, y))
 
 

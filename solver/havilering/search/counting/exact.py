@@ -1,0 +1,105 @@
+"""The exact number of pointless partitions: a pass for each of a few primes, joined by Chinese remainders."""
+
+import re
+from dataclasses import dataclass
+from math import comb, factorial, prod
+from pathlib import Path
+from typing import Any
+
+from havilering.errors import StoppedError, UsageError
+from havilering.rules.cards import RANKS, parse_ranks, ranks_of
+from havilering.rules.house import STANDARD, Rules, rules_field
+from havilering.runtime import cache
+from havilering.runtime.limits import Budget, Limits, cancellation
+from havilering.runtime.notices import messages, progress
+from havilering.runtime.threads import ordered_map, worker_count
+from havilering.search.counting.plan import Plan
+
+# Small enough that no sum in a kernel overflows; together greater than the number of all partitions.
+PRIMES = (2**45 - 55, 2**45 - 69, 2**45 - 81)
+_OVERHEAD = 230 << 20  # Python and its libraries
+_UNITS = {"": 20, "K": 10, "M": 20, "G": 30, "T": 40}
+
+
+@dataclass(frozen=True)
+class Count:
+    """`patterns` counts partitions without their suits. `partitions` counts all, pointless or not."""
+
+    ranks: str
+    count: int
+    patterns: int
+    rules: Rules = STANDARD
+
+    @property
+    def partitions(self) -> int:
+        return all_partitions(len(self.ranks))
+
+    @property
+    def share(self) -> float:
+        return self.count / self.partitions
+
+    def to_json(self) -> dict[str, Any]:
+        numbers = {name: str(getattr(self, name)) for name in ("count", "patterns", "partitions")}
+        return {"format": "havilering.count/1", "ranks": self.ranks, **numbers, "share": self.share, **rules_field(self.rules)}
+
+
+def all_partitions(tricks: int) -> int:
+    return int(factorial(4 * tricks) // (24**tricks * factorial(tricks)))
+
+
+def _bytes_of(size: str | int) -> int:
+    if not (parts := re.fullmatch(r"([0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+) ?([KMGT]?)(I?B)?", str(size).strip().upper())):
+        raise UsageError(f"memory must be a size such as 800MB or 1.5GB, not {size!r}")
+    return int(float(parts[1]) * (1 if parts[3] and not parts[2] else 2 ** _UNITS[parts[2]]))
+
+
+def _primes_for(bound: int) -> tuple[int, ...]:
+    return next(PRIMES[:size] for size in (1, 2, 3) if prod(PRIMES[:size]) > bound)
+
+
+def _joined(remainders: dict[int, int]) -> int:
+    whole = prod(remainders)
+    return sum(value * (whole // prime) * pow(whole // prime, -1, prime) for prime, value in remainders.items()) % whole
+
+
+def count(
+    ranks: str = RANKS,
+    *,
+    memory: str | int = "1.5GB",
+    seconds: float | None = None,
+    rules: Rules = STANDARD,
+    workers: int | None = None,
+) -> Count:
+    """Count the pointless partitions. A bare `memory` is in MB. Passes of an unfinished count are kept for the next."""
+    ranks, allowed = parse_ranks(ranks), _bytes_of(memory)
+    plan, budget = Plan(ranks, rules), Budget(Limits(seconds))
+    if plan.table_bytes + _OVERHEAD > allowed:
+        raise UsageError(f"this count needs {(plan.table_bytes + _OVERHEAD >> 20) + 1:,} MB of memory, and {allowed >> 20:,} MB is allowed")
+    threads = min(worker_count(workers), (allowed - _OVERHEAD) // plan.table_bytes)
+    passes = [("partitions", prime) for prime in _primes_for(all_partitions(len(ranks)))]
+    passes += [("outlines", prime) for prime in _primes_for(min(all_partitions(len(ranks)), comb(plan.pattern_count + 12, 13)))]
+    sources = [Path(__file__).with_name(name).read_bytes() for name in ("plan.py", "kernels.py")]
+    names = {each: cache.entry_name("count", sources, ranks_of(ranks), rules, each) for each in passes}
+    found = {each: int(saved) for each in passes if (saved := cache.load(names[each]))}
+    shares = dict.fromkeys(found, 1.0)
+    if found:
+        messages.info("Resuming after %s of %s passes.", len(found), len(passes))
+
+    def run(each: tuple[str, int]) -> None:
+        for step in getattr(plan, each[0])(each[1]):
+            if isinstance(step, int):
+                found[each] = step
+                cache.save(names[each], str(step).encode())
+            elif budget.spent or cancellation().requested:
+                return
+            shares[each] = 1.0 if each in found else step
+            progress.info("counting: %.0f%%", 100 * sum(list(shares.values())) / len(passes))
+
+    for _ in ordered_map(run, [each for each in passes if each not in found], threads, ahead=len(passes)):
+        pass
+    if len(found) < len(passes):
+        raise StoppedError(f"stopped after {len(found)} of {len(passes)} passes; run it again to go on from there")
+    for name in names.values():  # a finished count is never served again
+        cache.discard(name)
+    total, outlines = (_joined({p: found[k, p] for k, p in passes if k == kind}) for kind in ("partitions", "outlines"))
+    return Count(ranks, total, outlines, rules)

@@ -1,0 +1,116 @@
+"""Games with a given total. CP-SAT lists the partitions that score it, and rebuilding rules out the unplayable."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from havilering.catalogue.tables import patterns
+from havilering.checking.batches import checked_batch
+from havilering.errors import CheckError, NoSolutionError, StoppedError, require_range
+from havilering.rules.game import Game
+from havilering.rules.house import DEALERS_JACK, JACK, LAST, Rules
+from havilering.runtime.cache import Array
+from havilering.runtime.limits import Budget, Limits
+from havilering.runtime.notices import progress
+from havilering.runtime.splitmix import SplitMix64, derive
+from havilering.search.partitions.models import Kind, KindModel, SuitModel
+from havilering.search.rebuild.games import rebuild_array, warm_up
+from havilering.search.rebuild.kernel import JACK_WINNERS, PLAYABLE, STOPPED
+
+_DECK = list(range(52))
+_RANDOM_SUITINGS = 3
+
+
+def extras(rules: Rules) -> dict[str, int]:
+    """What Jack Havel and Last add, by who wins the jack."""
+    if rules[JACK] == rules[DEALERS_JACK]:
+        return {"any": rules[JACK] + rules[LAST]}
+    return {"other": rules[JACK] + rules[LAST], "dealer": rules[DEALERS_JACK] + rules[LAST]}
+
+
+def _model(rules: Rules, seed: int = 0) -> KindModel:
+    every = patterns(rules)
+    kinds = [Kind(index, int(points)) for index, row in enumerate(every.points) for points in np.unique(row[row >= 0])]
+    if seed:
+        SplitMix64(derive("total", seed)).shuffle(kinds)
+    return KindModel(every, kinds, np.full(13, 4))
+
+
+def best_points(rules: Rules, sign: int, budget: Budget, beyond: int | None = None) -> int | None:
+    """The most (sign 1) or fewest (-1) combination points of a partition, or the next after `beyond`.
+
+    Suits are not yet shared out, so this is a bound: no partition does better.
+    """
+    kinds = _model(rules)
+    if beyond is not None:
+        kinds.model.add(sign * kinds.points < sign * beyond)
+    kinds.model.maximize(sign * kinds.points)
+    outline = next(kinds.outlines(budget, linearization_level=2), None)
+    return None if outline is None else sum(kind.points for kind in outline)
+
+
+def games_scoring(points: int, jack: str, seed: int, suit: str, budget: Budget, rules: Rules) -> Iterator[Game]:
+    """A game for each playable partition with these combination points. If it ends, there are no more."""
+    kinds, every, generator = _model(rules, seed), patterns(rules), SplitMix64(derive("suits", seed))
+    kinds.model.add(kinds.points == points)
+    seen: set[frozenset[bytes]] = set()
+    games: list[Game] = []
+    warm_up("backtrack")
+
+    def play(cards: Array) -> bool:
+        if (key := frozenset(trick.tobytes() for trick in cards)) in seen:
+            return False
+        rebuilt = rebuild_array(cards[None], suit, JACK_WINNERS[jack], budget)
+        if rebuilt.statuses[0] == PLAYABLE:
+            seen.add(key)
+            games.extend(checked_batch(rebuilt.cards, rebuilt.leaders, suit, rules))
+        return bool(rebuilt.statuses[0] in (PLAYABLE, STOPPED))
+
+    def found() -> Game:
+        if not games:
+            raise StoppedError("a limit came before a game or a proof that there is none")
+        if games[0].total != points + extras(rules)[jack]:
+            raise CheckError(f"the search made a game of total {games[0].total}")
+        return games.pop()
+
+    # An outline can have very many suitings, so each gets a few tries before any is searched in full.
+    tried = []
+    for outline in kinds.outlines(budget, linearization_level=2):
+        tried.append(outline)
+        progress.info("%s combination points: %s outlines tried", points, len(tried))
+        for _ in range(_RANDOM_SUITINGS):
+            cards = SuitModel(every, outline, _DECK).near_random(generator, budget)
+            if cards is not None and play(cards):
+                yield found()
+    for outline in tried:
+        while SuitModel(every, outline, _DECK).visit_all(play, budget):
+            yield found()
+
+
+def games_with_total(total: int, n: int, seed: int, suit: str, limits: Limits, rules: Rules) -> Iterator[Game]:
+    """Up to `n` games of different partitions. Raises NoSolutionError if it proves that there are none."""
+    require_range("n", n, 1)
+    require_range("the total", total, -(10**6), 10**6)
+    warm_up("backtrack")
+    budget, jacks = Budget(limits), extras(rules)
+    games = (
+        game for jack, extra in jacks.items() for game in games_scoring(total - extra, jack, seed, suit, budget, rules)
+    )
+    if (first := next(games, None)) is None:
+        raise NoSolutionError(f"proven: no game has a total of {total}")
+    yield first
+    yield from islice(games, n - 1)
+
+
+def extreme_game(sign: int, seed: int, suit: str, budget: Budget, rules: Rules) -> Game:
+    """A game with the highest (sign 1) or lowest (-1) total of all."""
+    options = extras(rules)
+    first = best_points(rules, sign, budget)
+    points = dict.fromkeys(options, first)
+    while True:
+        totals = {jack: level + options[jack] for jack, level in points.items() if level is not None}
+        jack = max(totals, key=lambda jack: sign * totals[jack])
+        for game in games_scoring(totals[jack] - options[jack], jack, seed, suit, budget, rules):
+            return game
+        points[jack] = best_points(rules, sign, budget, points[jack])
