@@ -132,4 +132,6 @@ def extremes(
 
     with Output(json, out) as output:
         deal = None if start is None else read_one(start, season, o.given_rules(rules))
-        find_extreme(name, Limits(seconds, nodes), seed, deal, o.season_of(season), o.rules_of(rules), workers, output.add)
+        find_extreme(
+            name, Limits(seconds, nodes), seed, deal, o.season_of(season), o.rules_of(rules), workers, output.add
+        )

@@ -24,7 +24,7 @@ def _number(number: int | None, today: bool) -> int | None:
 def deal(
     number: Number = None,
     hand: Annotated[int | None, Option(help="The first hand number. Default: 1, or the one after --after.")] = None,
-    n: Annotated[int | None, Option("-n", help="How many hands. Default: 1; with --stats, 10000.")] = None,
+    n: Annotated[int | None, Option("-n", help="How many hands. Default: 1; with --stats, 2000.")] = None,
     today: Today = False,
     style: o.Style = "random",
     pack: Annotated[int, Option(help="52, or 32 for the ranks 7 to A.")] = 52,
@@ -51,7 +51,7 @@ def deal(
             from havilering.play.measures import dealing_stats
 
             tables = dealing_stats(
-                10_000 if n is None else n, number=1 if number is None else number, style=style, pack=pack,
+                2000 if n is None else n, number=1 if number is None else number, style=style, pack=pack,
                 packets=packets, shuffles=shuffles, collect=collect,
             )  # fmt: skip
             output.add(Statistics(tables))
@@ -93,7 +93,7 @@ def simulate(
             style=style, bots=bots, reward=reward, season=o.season_of(season), rules=o.rules_of(rules),
             workers=workers, store=store, scheduler=scheduler,
         )  # fmt: skip
-        output.add_all(games.batches())
+        output.add_all(games)
 
 
 def match(

@@ -19,7 +19,11 @@ def analysis_from(value: dict[str, Any], defaults: Defaults | None = None) -> An
     start = record_from(value.get("deal") or value.get("game"), defaults or Defaults())
     if (goal := value.get("goal")) not in GOALS or not isinstance(start, Deal | Game):
         raise ReadError("an analysis needs a goal, and a deal or a game")
-    deal, line, points = position_of(start), fields.cards(value.get("line"), "line"), fields.integer(value.get("value"), "value")
+    deal, line, points = (
+        position_of(start),
+        fields.cards(value.get("line"), "line"),
+        fields.integer(value.get("value"), "value"),
+    )
     keys = ("lower", "upper") if "bound" not in value else ("bound", "value") if goal == "min" else ("value", "bound")
     lower, upper = (fields.integer(value.get(key), key) for key in keys)
     table = Table(deal, line)

@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
 
 from havilering.errors import HavileringError, ReadError, TooLargeError
@@ -60,13 +60,21 @@ def _raw_entries(name: str, file: IO[bytes], defaults: Defaults, as_tricks: bool
         yield from (trick_entries if as_tricks else plain_entries)(name, text)
 
 
+def _unpacked(entry: Entry) -> list[Entry]:
+    """A match stands for its games."""
+    value = entry.value
+    if isinstance(value, dict) and value.get("format") == "havilering.match/1" and isinstance(value.get("games"), list):
+        return [Entry(f"{entry.place}, games[{index}]", game) for index, game in enumerate(value["games"])]
+    return [entry]
+
+
 def entries(source: Source, season: str | None, rules: Rules | None, as_tricks: bool = False) -> Iterator[Entry]:
     """Each record of a source, or in its place an error that says where and why. Games may come as a batch."""
     name, defaults = name_of(source), Defaults(None if season is None else seasonal_suit(season), rules)
     count = faults = 0
     try:
         with opened(source) as file:
-            for entry in _raw_entries(name, file, defaults, as_tricks):
+            for entry in chain.from_iterable(map(_unpacked, _raw_entries(name, file, defaults, as_tricks))):
                 count += 1
                 entry = _converted(entry, defaults, as_tricks)
                 faults = faults + 1 if isinstance(entry.value, ReadError) else 0

@@ -24,7 +24,9 @@ BEAM = layout(
 
 
 @kernel
-def sweep(scoring: Record, position: Record, market: Record, beam: Record, meter: Array, need: int, hope: int, width: int) -> bool:
+def sweep(
+    scoring: Record, position: Record, market: Record, beam: Record, meter: Array, need: int, hope: int, width: int
+) -> bool:
     """Look for a line worth `need` or more, and leave it in the position.
 
     The early tricks, where lists are long, are taken only from those that a line worth `hope` could hold.
@@ -57,7 +59,10 @@ def sweep(scoring: Record, position: Record, market: Record, beam: Record, meter
         while offered and count < width:
             step, offered = pop_greatest(beam.offers, offered) & (1 << 38) - 1, offered - 1
             points, winner = outcome(scoring, position, step, np.int64(beam.leader[level, step >> 24]))  # type: ignore[arg-type]
-            cards, points = beam.cards[level, step >> 24] ^ mask_of_move(step), market.sign * points + beam.points[level, step >> 24]
+            cards, points = (
+                beam.cards[level, step >> 24] ^ mask_of_move(step),
+                market.sign * points + beam.points[level, step >> 24],
+            )
             key = cards << 2 | winner
             if not cards or beam.seen[slot_of(key, _SEEN_BITS)] != key:
                 beam.seen[slot_of(key, _SEEN_BITS)] = key

@@ -35,7 +35,9 @@ def _signed(scoring: Record, position: Record, trick: int, leader: int, last: bo
 
 
 @helper
-def _glance(scoring: Record, position: Record, cards: int, leader: int, ply: int, trick: int, low: int, high: int) -> int:
+def _glance(
+    scoring: Record, position: Record, cards: int, leader: int, ply: int, trick: int, low: int, high: int
+) -> int:
     """What this trick alone is worth at best play. `trick` holds its cards up to and including `ply`."""
     if ply & 3 == 3:
         points, winner = _signed(scoring, position, trick, leader, cards == 0)
@@ -80,7 +82,13 @@ def _secures(
                 rest = cards ^ mask_of_move(grown)
                 points, winner = _signed(scoring, position, grown, leader, rest == 0)
                 left, lower, upper = need - points, 0, 0
-                less = worth - duel.price[grown & 63] - duel.price[grown >> 6 & 63] - duel.price[grown >> 12 & 63] - duel.price[card]
+                less = (
+                    worth
+                    - duel.price[grown & 63]
+                    - duel.price[grown >> 6 & 63]
+                    - duel.price[grown >> 12 & 63]
+                    - duel.price[card]
+                )
                 if rest:
                     upper = less // UNIT + scoring.last
                     lower = -upper
@@ -92,7 +100,14 @@ def _secures(
                 elif searching:
                     answer = _secures(scoring, position, duel, table, meter, ply + 1, rest, winner, 0 * ply, left, less)
                     if answer != STOPPED and popcount(rest) > 4:
-                        remember(position, table, rest, winner, left if answer == YES else lower, upper if answer == YES else left - 1)
+                        remember(
+                            position,
+                            table,
+                            rest,
+                            winner,
+                            left if answer == YES else lower,
+                            upper if answer == YES else left - 1,
+                        )
                 else:
                     continue
             if answer == wanted:

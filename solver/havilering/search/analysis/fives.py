@@ -79,7 +79,11 @@ def fives_allow(fives: Record, level: int, cards: int, allowed: int) -> bool:
         suit = other if fives.count[level, other] < fives.count[level, suit] else suit
     for index in range(fives.count[level, suit]):
         trick = fives.tricks[level, suit, index]
-        if not trick & gone and trick >> 52 <= allowed and fives_allow(fives, level, cards & ~trick, allowed - (trick >> 52)):
+        if (
+            not trick & gone
+            and trick >> 52 <= allowed
+            and fives_allow(fives, level, cards & ~trick, allowed - (trick >> 52))
+        ):
             possible = True
             break
     entry[0], entry[1] = key, fives.stamp << 1 | possible

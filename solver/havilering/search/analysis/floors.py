@@ -116,7 +116,10 @@ def _flushes_suffice(memo: Array, lengths: int, allowed: int) -> bool:
                 fourths = common_first(playable_suits(held, 3, led), common)
                 while fourths:
                     fourth, fourths = lowest_bit(fourths) & 3, fourths & fourths - 1
-                    rest, winners = after_trick(lengths, led, second, third, fourth), possible_winners(led, second, third, fourth)
+                    rest, winners = (
+                        after_trick(lengths, led, second, third, fourth),
+                        possible_winners(led, second, third, fourth),
+                    )
                     for place in range(4):
                         if winners >> place & 1 and _flushes_suffice(memo, led_by(rest, place), allowed - flush):
                             _note(memo, lengths, lower, allowed)

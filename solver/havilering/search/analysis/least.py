@@ -105,7 +105,9 @@ def _list_moves(
     held, rest = suits_held(lengths), cards
     while rest:
         card, rest = lowest_bit(rest), rest & rest - 1
-        search.appeal[card] = costs.awkwardness[card >> 2] + 6 * (counts >> (card & 60) & 7) + 16 * (card == position.jack)
+        search.appeal[card] = (
+            costs.awkwardness[card >> 2] + 6 * (counts >> (card & 60) & 7) + 16 * (card == position.jack)
+        )
     hands = (
         position.hands[leader] & cards & (position.choices[0] | -(level > 0)),
         position.hands[(leader + 1) & 3] & cards & (position.choices[1] | -(level > 0)),
@@ -124,13 +126,19 @@ def _list_moves(
                     spare = slack - costs.flush * (led == second == third == fourth)
                     if spare < 0:
                         continue
-                    rest, winners, least = after_trick(lengths, led, second, third, fourth), possible_winners(led, second, third, fourth), FAR
+                    rest, winners, least = (
+                        after_trick(lengths, led, second, third, fourth),
+                        possible_winners(led, second, third, fourth),
+                        FAR,
+                    )
                     for place in range(4):
                         if winners >> place & 1:
                             search.ahead[place] = 0
                             if look_ahead:
                                 most = spare // costs.flush
-                                search.ahead[place] = costs.flush * forced_flushes(search.flush_memo, led_by(rest, place), most)
+                                search.ahead[place] = costs.flush * forced_flushes(
+                                    search.flush_memo, led_by(rest, place), most
+                                )
                             least = min(least, search.ahead[place])
                     if least <= spare:
                         options = (
@@ -138,7 +146,9 @@ def _list_moves(
                             hands[2] & DIAMONDS << third, hands[3] & DIAMONDS << fourth,
                         )  # fmt: skip
                         favour = -8 * popcount(suits_held(rest))  # voids leave more choice later
-                        size = _list_tricks(scoring, costs, position, search, level, size, leader, options, slack, slack - least, favour)
+                        size = _list_tricks(
+                            scoring, costs, position, search, level, size, leader, options, slack, slack - least, favour
+                        )
     return size
 
 
@@ -184,9 +194,26 @@ def _within(
                 continue
             if not fives_allow(fives, level, rest, for_ranks):
                 continue
-            if popcount(rest) <= 4 * _RANK_FLOOR_TRICKS and not ranks_allow(costs, search.rank_memo, rank_counts(rest), for_ranks):
+            if popcount(rest) <= 4 * _RANK_FLOOR_TRICKS and not ranks_allow(
+                costs, search.rank_memo, rank_counts(rest), for_ranks
+            ):
                 continue
-            answer = _within(scoring, costs, position, search, fives, sketches, table, meter, level + 1, rest, winner, left, for_ranks, drawn)
+            answer = _within(
+                scoring,
+                costs,
+                position,
+                search,
+                fives,
+                sketches,
+                table,
+                meter,
+                level + 1,
+                rest,
+                winner,
+                left,
+                for_ranks,
+                drawn,
+            )
         if answer == YES:
             write_trick(position, level, move)
             position.found = cost + (position.found if rest else 0)
@@ -212,7 +239,15 @@ class Least:
         search.jack_floor = min(rules[JACK], rules[DEALERS_JACK])
         cards, leader = int(position.cards), int(position.leader)
         base = rules[LAST] + int(search.jack_floor * (cards >> position.jack & 1))
-        arguments = (scoring_table(rules), cost_table(rules), position, search, self._fives, self._sketches, board.table)
+        arguments = (
+            scoring_table(rules),
+            cost_table(rules),
+            position,
+            search,
+            self._fives,
+            self._sketches,
+            board.table,
+        )
         lower, upper, line, patience, attempt = 0, FAR, [], _FIRST_PATIENCE, 0
         while lower < upper and upper + base > enough and not budget.spent:
             # Mostly raise the floor. When that is slow, also look for a better line, to have one in hand.
@@ -228,13 +263,17 @@ class Least:
                 lower = slack + 1
             else:
                 attempt, patience = attempt + 1, patience + patience // 3
-                if attempt == _ATTEMPTS_BEFORE_PRICES and self._priced.first_bound(board, rules) > base + max(lower - 2, 2):
+                if attempt == _ATTEMPTS_BEFORE_PRICES and self._priced.first_bound(board, rules) > base + max(
+                    lower - 2, 2
+                ):
                     # The hands force points that the floors do not see. Prices do, at a far higher cost a node.
                     priced = self._priced.solve(board, rules, budget, enough)
                     lower = max(lower, priced.lower - base)
                     upper, line = min((upper, line), (priced.value - base, priced.line))
                 progress.info("the least total is %s or more, after %s nodes", base + lower, f"{budget.nodes:,}")
         if not line:
-            _within(*arguments, np.array([0, UNLIMITED, 0]), 0, cards, leader, FAR // 2, FAR // 2, -1)  # never has to turn back
+            _within(
+                *arguments, np.array([0, UNLIMITED, 0]), 0, cards, leader, FAR // 2, FAR // 2, -1
+            )  # never has to turn back
             upper, line = int(position.found), board.line()
         return Bounds(base + lower, base + upper, base + upper, line)

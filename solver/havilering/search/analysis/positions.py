@@ -65,7 +65,11 @@ class Analyst:
             table = Table(deal, line)
         except IllegalPlayError as error:
             raise CheckError(f"the search made an illegal line: {error}") from error
-        if not (table.finished and lower <= goal_value(self._goal, table.scores) == value <= upper and card in (None, line[0])):
+        if not (
+            table.finished
+            and lower <= goal_value(self._goal, table.scores) == value <= upper
+            and card in (None, line[0])
+        ):
             raise CheckError(f"the line {' '.join(line)} does not score {value}, within {lower} to {upper}")
         return Analysis(deal, self._goal, value, lower, upper, line)
 
@@ -129,7 +133,9 @@ def _with_cards(whole: Analysis, by_card: dict[str, Analysis]) -> Analysis:
     best, first = _best(whole.deal, whole.goal), whole.line[0]
     if whole.goal != "duel":
         for card, answer in by_card.items():
-            capped = {"lower": max(answer.lower, whole.lower)} if best is min else {"upper": min(answer.upper, whole.upper)}
+            capped = (
+                {"lower": max(answer.lower, whole.lower)} if best is min else {"upper": min(answer.upper, whole.upper)}
+            )
             by_card[card] = replace(answer, **capped)  # type: ignore[arg-type]
         by_card[first] = _merged(by_card[first], whole)
     answers = by_card.values()

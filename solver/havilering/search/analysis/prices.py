@@ -252,7 +252,9 @@ def renew(position: Record, market: Record, level: int, cards: int, leader: int,
     prices, heap = market.prices[level], market.order[level - 1]
     for index in range(PRICES if first else 0):
         prices[index] = market.prices[0, index]
-    slack = haggle(market, level, own, cards ^ own, tricks, need * UNIT, 0 if first or tricks < 3 else ROUNDS) - need * UNIT
+    slack = (
+        haggle(market, level, own, cards ^ own, tricks, need * UNIT, 0 if first or tricks < 3 else ROUNDS) - need * UNIT
+    )
     kept = size = 0
     for index in range(market.count[level] if slack >= 0 else 0):
         move = market.candidates[level, index]

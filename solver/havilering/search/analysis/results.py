@@ -50,7 +50,9 @@ class Analysis:
     def game(self) -> Game | None:
         """The line as a game, if the position is a whole deal or stands in its first trick."""
         deal, hands = self.deal, self.deal.hands_before_trick
-        if deal.leader is not None or len(deck_of(ranks_of(card for hand in hands for card in hand))) != 4 * len(hands[0]):
+        if deal.leader is not None or len(deck_of(ranks_of(card for hand in hands for card in hand))) != 4 * len(
+            hands[0]
+        ):
             return None
         start = replace(deal, hands=hands, trick=()) if deal.trick else deal
         return Table(start, deal.trick + self.line).game()

@@ -10,7 +10,14 @@ from havilering.catalogue.compiled import DIAMONDS, suiting_of, trick_points, tr
 from havilering.runtime.bits import lowest_bit, slot_of
 from havilering.runtime.jit import Array, Record, helper, inline, layout
 from havilering.runtime.limits import NODES
-from havilering.search.analysis.floors import after_trick, common_first, common_suits, led_by, playable_suits, suits_held
+from havilering.search.analysis.floors import (
+    after_trick,
+    common_first,
+    common_suits,
+    led_by,
+    playable_suits,
+    suits_held,
+)
 from havilering.search.analysis.state import FAR, jack_bonus, must_stop, suit_lengths
 
 _MEMO_BITS = 17
@@ -83,7 +90,10 @@ def _allows(sketch: Record, meter: Array, lengths: int, leader: int, waiting: in
                     fourths = common_first(playable_suits(held, 3, led), common)
                     while fourths:
                         fourth, fourths = lowest_bit(fourths) & 3, fourths & fourths - 1
-                        rest, suiting = after_trick(lengths, led, second, third, fourth), suiting_of(led, second, third, fourth)
+                        rest, suiting = (
+                            after_trick(lengths, led, second, third, fourth),
+                            suiting_of(led, second, third, fourth),
+                        )
                         may = must = 0
                         for place in range(4):
                             suit = suiting >> 6 - 2 * place & 3
@@ -92,8 +102,13 @@ def _allows(sketch: Record, meter: Array, lengths: int, leader: int, waiting: in
                         marks = may if marked else 0
                         while marks or not marked:
                             for place in range(0 if must & ~marks else 4):
-                                left, winner = allowed - sketch.cost[leader, suiting, marks, place], (leader + place) & 3
-                                if left >= 0 and _allows(sketch, meter, led_by(rest, place), winner, waiting ^ marks, left):
+                                left, winner = (
+                                    allowed - sketch.cost[leader, suiting, marks, place],
+                                    (leader + place) & 3,
+                                )
+                                if left >= 0 and _allows(
+                                    sketch, meter, led_by(rest, place), winner, waiting ^ marks, left
+                                ):
                                     if not must_stop(meter):
                                         entry[0], entry[1] = lengths, name << 16 | lower << 8 | allowed
                                     return True
@@ -107,4 +122,6 @@ def _allows(sketch: Record, meter: Array, lengths: int, leader: int, waiting: in
 @inline
 def sketch_allows(position: Record, sketch: Record, meter: Array, cards: int, leader: int, allowed: int) -> bool:
     """Might the rest cost at most `allowed`? Also true when the meter runs out."""
-    return _allows(sketch, meter, suit_lengths(position, cards, leader), leader, _marks(position, sketch, cards), min(allowed, 255))
+    return _allows(
+        sketch, meter, suit_lengths(position, cards, leader), leader, _marks(position, sketch, cards), min(allowed, 255)
+    )

@@ -40,7 +40,13 @@ class Count:
 
     def to_json(self) -> dict[str, Any]:
         numbers = {name: str(getattr(self, name)) for name in ("count", "patterns", "partitions")}
-        return {"format": "havilering.count/1", "ranks": self.ranks, **numbers, "share": self.share, **rules_field(self.rules)}
+        return {
+            "format": "havilering.count/1",
+            "ranks": self.ranks,
+            **numbers,
+            "share": self.share,
+            **rules_field(self.rules),
+        }
 
 
 def all_partitions(tricks: int) -> int:
@@ -74,10 +80,14 @@ def count(
     ranks, allowed = parse_ranks(ranks), _bytes_of(memory)
     plan, budget = Plan(ranks, rules), Budget(Limits(seconds))
     if plan.table_bytes + _OVERHEAD > allowed:
-        raise UsageError(f"this count needs {(plan.table_bytes + _OVERHEAD >> 20) + 1:,} MB of memory, and {allowed >> 20:,} MB is allowed")
+        raise UsageError(
+            f"this count needs {(plan.table_bytes + _OVERHEAD >> 20) + 1:,} MB of memory, and {allowed >> 20:,} MB is allowed"
+        )
     threads = min(worker_count(workers), (allowed - _OVERHEAD) // plan.table_bytes)
     passes = [("partitions", prime) for prime in _primes_for(all_partitions(len(ranks)))]
-    passes += [("outlines", prime) for prime in _primes_for(min(all_partitions(len(ranks)), comb(plan.pattern_count + 12, 13)))]
+    passes += [
+        ("outlines", prime) for prime in _primes_for(min(all_partitions(len(ranks)), comb(plan.pattern_count + 12, 13)))
+    ]
     sources = [Path(__file__).with_name(name).read_bytes() for name in ("plan.py", "kernels.py")]
     names = {each: cache.entry_name("count", sources, ranks_of(ranks), rules, each) for each in passes}
     found = {each: int(saved) for each in passes if (saved := cache.load(names[each]))}

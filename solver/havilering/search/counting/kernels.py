@@ -4,6 +4,8 @@ A state is a number in base 5, a digit for each rank but the scarcest. Since 5 i
 to its number of cards, and a table of the states with one remainder is indexed by state // 4.
 """
 
+import numpy as np
+
 from havilering.runtime.jit import Array, inline, kernel
 
 # A step is a row: three ranks, and how far a trick with them moves the state.
@@ -21,7 +23,9 @@ def _support(digits: Array, state: int, ranks: int) -> int:
 
 
 @kernel
-def pull(table: Array, start: int, stop: int, stride: int, starts: Array, steps: Array, digits: Array, prime: int) -> None:
+def pull(
+    table: Array, start: int, stop: int, stride: int, starts: Array, steps: Array, digits: Array, prime: int
+) -> None:
     """Set each state to the ways to complete one card's trick and split the rest. `starts` lists steps by support."""
     for state in range(start, stop, stride):
         support, ways = _support(digits, state, len(digits)), 0
@@ -34,23 +38,30 @@ def pull(table: Array, start: int, stop: int, stride: int, starts: Array, steps:
 @kernel
 def take_suit(
     source: Array, base: int, target: Array, start: int, stop: int, ranks: int, remainder: int,
-    moves: Array, weights: Array, prime: int,
+    moves: Array, weights: Array, scratch: Array, prime: int,
 ) -> None:  # fmt: skip
     """Add a suit whose cards may go to marked flushes. Each rank gains a card, so the base falls by one.
 
     Only targets whose digits add up to `remainder` modulo 4 are made. Tables in base 4 or 5 are indexed by // 4.
     """
     source_shift, target_shift = 2 * (base >= 4), 2 * (base >= 5)
-    for state in range(start, stop):
-        rest, cards, index, place = state, 0, 0, 1
-        for _ in range(ranks):
-            digit, rest = (rest & 3, rest >> 2) if base == 5 else (rest % (base - 1), rest // (base - 1))
-            cards, index, place = cards + digit, index + (digit + 1) * place, place * base
-        if cards & 3 == remainder:
-            total = 0
-            for move in range(len(moves)):
-                total += weights[move] * source[index - moves[move] >> source_shift]
-            target[state >> target_shift] = total % prime
+    states, indices, totals = scratch[0], scratch[1], scratch[2]
+    for block in range(start, stop, len(states)):
+        size = 0
+        for state in range(block, min(stop, block + len(states))):
+            rest, cards, index, place = state, 0, 0, 1
+            for _ in range(ranks):
+                digit, rest = (rest & 3, rest >> 2) if base == 5 else (rest % (base - 1), rest // (base - 1))
+                cards, index, place = cards + digit, index + (digit + 1) * place, place * base
+            states[size], indices[size], totals[size] = state, index, 0
+            size += cards & 3 == remainder
+        # A move at a time over a block of states, so that the reads fall close together.
+        for move in range(len(moves)):
+            weight, distance = weights[move], moves[move]
+            for each in range(size):
+                totals[each] += weight * source[np.uint64(indices[each] - distance >> source_shift)]
+        for each in range(size):
+            target[states[each] >> target_shift] = totals[each] % prime
 
 
 @kernel

@@ -65,7 +65,7 @@ class Plan:
         """Yields the share of the work done, as floats, and at last the count as an int."""
         states, digits, total = 5**self.digits, np.zeros(self.digits, np.int64), 0
         table = np.zeros(states // 4 + 1, np.int64)
-        table[0] = 1
+        table[0], scratch = 1, np.zeros((3, 4096), np.int64)
         for fives in range(5):
             starts, steps = self._steps(with_five=fives > 0)
             # A state reads lower ones: new values without fives, so go up; old values with them, so go down.
@@ -82,9 +82,11 @@ class Plan:
                 target = np.zeros(size // (4 if base == 5 else 1) + 1, np.int64)
                 remainder = (remainder - holds_five - self.digits) % 4
                 moves = self._moves(sets, base)
-                for done in range(0, size, _SLICE // 8):
-                    stop = min(size, done + _SLICE // 8)
-                    take_suit(source, base, target, done, stop, self.digits, remainder, moves, weights[sets], prime)
+                for done in range(0, size, _SLICE // 16):
+                    stop = min(size, done + _SLICE // 16)
+                    take_suit(
+                        source, base, target, done, stop, self.digits, remainder, moves, weights[sets], scratch, prime
+                    )
                     yield (fives + 0.5 + (done / size if base == 5 else 1) / 2) / 5
                 source = target
             total += comb(4, fives) * int(source[0])

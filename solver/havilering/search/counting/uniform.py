@@ -35,8 +35,8 @@ _WEIGHTS = layout(
     # For each pattern under its first rank: its counts, its move in base 5, 6 / the orders of its equal cards,
     # and for each other card its rank and how many of that rank are already taken.
     patterns=(np.int64, 13, MOST_WITH_A_RANK, 9),
-    tail=(np.int64, _TAIL_STATES // 4 + 1),  # weights + 1, so that 0 is "not yet known"
-    head=(np.int64, 1 << _HEAD_BITS, 2),
+    keys=(np.int32, 1 << _HEAD_BITS),
+    cells=(np.int64, (1 << _HEAD_BITS) + _TAIL_STATES // 4 + 1),  # weights + 1, so that 0 is "not yet known"
 )
 _building = threading.Lock()
 
@@ -58,17 +58,17 @@ def _ways(pattern: Array, counts: int) -> int:
 
 
 @inline
-def _cell(weights: Record, state: int) -> Array:
+def _cell(weights: Record, state: int) -> int:
     if state < _TAIL_STATES:
-        return weights.tail[state >> 2 : (state >> 2) + 1]
+        return (1 << _HEAD_BITS) + (state >> 2)
     slot = slot_of(state, _HEAD_BITS)
-    while weights.head[slot, 0] not in (0, state):
+    while weights.keys[slot] and weights.keys[slot] != state:
         slot = slot + 1 & (1 << _HEAD_BITS) - 1
-    if not weights.head[slot, 0]:
-        weights.head[slot, 0] = state
+    if not weights.keys[slot]:
+        weights.keys[slot] = state
         weights.head_size += 1
         weights.overflowed |= weights.head_size > 7 << _HEAD_BITS - 3
-    return weights.head[slot, 1:]
+    return slot
 
 
 @kernel
@@ -78,9 +78,9 @@ def _weigh(weights: Record, counts: int, state: int, tricks: int) -> int:
         pattern = weights.patterns[rank, index]
         if fits(counts, pattern[0]) and not weights.overflowed:
             cell = _cell(weights, state - pattern[1])
-            if not cell[0]:
-                cell[0] = 1 + _weigh(weights, counts - pattern[0], state - pattern[1], tricks - 1)
-            total += _ways(pattern, counts) * (cell[0] - 1)
+            if not weights.cells[cell]:
+                weights.cells[cell] = 1 + _weigh(weights, counts - pattern[0], state - pattern[1], tricks - 1)
+            total += _ways(pattern, counts) * (weights.cells[cell] - 1)
     return int(-(-total // weights.scale[tricks]))
 
 
@@ -93,7 +93,7 @@ def _draw_one(scoring: Record, weights: Record, start: Array, generator: Array, 
         for index in range(weights.count[rank]):
             pattern = weights.patterns[rank, index]
             if fits(counts, pattern[0]):
-                weight = _cell(weights, state - pattern[1])[0] - 1
+                weight = weights.cells[_cell(weights, state - pattern[1])] - 1
                 ticket -= _ways(pattern, counts) * weight
                 if ticket < 0:
                     break
@@ -115,7 +115,9 @@ def _draw_one(scoring: Record, weights: Record, start: Array, generator: Array, 
 
 
 @kernel
-def _fill(scoring: Record, weights: Record, start: Array, stream: Array, meter: Array, words: Array, paths: Array) -> int:
+def _fill(
+    scoring: Record, weights: Record, start: Array, stream: Array, meter: Array, words: Array, paths: Array
+) -> int:
     """`stream` is a generator, a key, and the number of the next attempt, which alone decides that attempt."""
     found = 0
     while found < len(words) and meter[NODES] < meter[ALLOWED]:
@@ -131,7 +133,7 @@ def _fill(scoring: Record, weights: Record, start: Array, stream: Array, meter: 
 
 @functools.lru_cache(maxsize=1)
 def _weighed(problem: Problem) -> tuple[Record, Array]:
-    """The weights (165 MB at most), and the cards, counts, state and weight at the start."""
+    """The weights (150 MB at most), and the cards, counts, state and weight at the start."""
     weights, patterns = new_record(_WEIGHTS), problem.patterns()
     needs = patterns.needs()
     weights.order[:] = order = np.argsort((needs > 0).sum(axis=0), kind="stable")
@@ -144,7 +146,7 @@ def _weighed(problem: Problem) -> tuple[Record, Array]:
         weights.patterns[first, weights.count[first]] = [packed(need), need @ digit_values, 6 // orders, *taken]
         weights.count[first] += 1
     ceiling = 1 << 20  # the weight of no cards, which is large so that rounding loses little
-    weights.tail[0] = ceiling + 1
+    weights.cells[1 << _HEAD_BITS] = ceiling + 1
     for tricks in range(1, 14):
         ceiling *= 6 * comb(4 * tricks - 1, 3)
         weights.scale[tricks] = scale = -(-ceiling // _GREATEST_WEIGHT)

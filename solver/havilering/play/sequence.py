@@ -1,0 +1,69 @@
+"""One hand after another. At a real table, each is dealt from the tricks of the one before."""
+
+from collections.abc import Iterator, Sequence
+
+from havilering.errors import UsageError, require_range
+from havilering.play.dealing import LAST_NUMBER, Style, dealer_of, new_number
+from havilering.rules.cards import deck_of, seasonal_suit
+from havilering.rules.deal import Deal
+from havilering.rules.game import Game
+from havilering.rules.house import STANDARD, Rules
+from havilering.rules.referee import checked
+from havilering.runtime.notices import progress
+
+
+def numbered_deal(style: Style, number: int, hand: int, before: Game | None, suit: str, rules: Rules) -> Deal:
+    dealer = dealer_of(hand) if before is None else (before.dealer + 1) % 4
+    origin: dict[str, int | str] = {"number": number, "hand": hand, "style": style.name}
+    return Deal(style.hands(number, hand, dealer, before), suit, dealer, rules=rules, origin=origin)
+
+
+def played_by_standard_bots(deal: Deal) -> Game:
+    from havilering.play.bots import chance_key, play_game
+
+    return play_game(deal, ("standard",) * 4, chance_key(int(deal.origin["number"]), int(deal.origin["hand"])))
+
+
+def deals(
+    n: int = 1,
+    *,
+    number: int | None = None,
+    hand: int | None = None,
+    style: str = "random",
+    pack: int = 52,
+    packets: str | Sequence[int] | None = None,
+    shuffles: int | None = None,
+    collect: str = "team",
+    after: Game | None = None,
+    season: str = "D",
+    rules: Rules = STANDARD,
+) -> Iterator[Deal]:
+    """Hands `hand`, `hand` + 1, … of a deal number, or of a new one.
+
+    In the styles `whist` and `manille`, a hand is dealt from the tricks of `after`, or of the hand before as
+    standard bots play it. `after` also gives the pack, the season, the rules and the next dealer.
+    """
+    suit, known = seasonal_suit(season), {}
+    if after is not None:
+        if not isinstance(after, Game) or not checked(after).complete:
+            raise UsageError("the next hand can only follow a finished game")
+        suit, rules, known = after.seasonal_suit, after.rules, dict(after.origin)
+    way = Style.parse(style, pack if after is None else deck_of(after.ranks), packets, shuffles, collect)
+    number = require_range(
+        "the deal number", int(known.get("number") or new_number()) if number is None else number, 1, LAST_NUMBER
+    )
+    if hand is None:
+        hand = 1 if after is None else int(known.get("hand", 1)) + 1
+    last = require_range("the hand number", hand, 1, LAST_NUMBER) + require_range("n", n, 1, LAST_NUMBER - hand + 1) - 1
+    return _dealt(way, number, range(hand, last + 1), after, suit, rules)
+
+
+def _dealt(style: Style, number: int, hands: range, before: Game | None, suit: str, rules: Rules) -> Iterator[Deal]:
+    from_tricks = style.name != "random"
+    for hand in range(1 if from_tricks and before is None else hands.start, hands.stop):
+        deal = numbered_deal(style, number, hand, before, suit, rules)
+        if hand in hands:
+            yield deal
+        progress.info("hand %s", hand)
+        if hand + 1 < hands.stop and (from_tricks or before is not None):
+            before = played_by_standard_bots(deal)
