@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import IO, Any
 
 from havilering.errors import HavileringError, ReadError, TooLargeError
+from havilering.formats.analyses import ANALYSIS, analysis_from
 from havilering.formats.json_stream import JsonStream
 from havilering.formats.pbn import looks_like_pbn, pbn_entries
 from havilering.formats.plain import plain_entries, trick_entries
@@ -68,15 +69,20 @@ def _unpacked(entry: Entry) -> list[Entry]:
     return [entry]
 
 
-def entries(source: Source, season: str | None, rules: Rules | None, as_tricks: bool = False) -> Iterator[Entry]:
-    """Each record of a source, or in its place an error that says where and why. Games may come as a batch."""
+def entries(
+    source: Source, season: str | None, rules: Rules | None, as_tricks: bool = False, analyses: bool = False
+) -> Iterator[Entry]:
+    """Each record of a source, or in its place an error that says where and why. Games may come as a batch.
+
+    An analysis stands for its game or deal, unless `analyses` is set.
+    """
     name, defaults = name_of(source), Defaults(None if season is None else seasonal_suit(season), rules)
     count = faults = 0
     try:
         with opened(source) as file:
             for entry in chain.from_iterable(map(_unpacked, _raw_entries(name, file, defaults, as_tricks))):
                 count += 1
-                entry = _converted(entry, defaults, as_tricks)
+                entry = _converted(entry, defaults, as_tricks, analyses)
                 faults = faults + 1 if isinstance(entry.value, ReadError) else 0
                 yield entry
                 if faults == MOST_FAULTS_IN_A_ROW:
@@ -89,7 +95,7 @@ def entries(source: Source, season: str | None, rules: Rules | None, as_tricks: 
         yield Entry(name, type(error)(f"{name}: {error}"))
 
 
-def _converted(entry: Entry, defaults: Defaults, as_tricks: bool) -> Entry:
+def _converted(entry: Entry, defaults: Defaults, as_tricks: bool, analyses: bool) -> Entry:
     value: Record | HavileringError = entry.value
     if not isinstance(value, HavileringError):
         if hasattr(value, "leaders"):  # a batch, already checked
@@ -97,6 +103,8 @@ def _converted(entry: Entry, defaults: Defaults, as_tricks: bool) -> Entry:
         try:
             if as_tricks and isinstance(value, list):
                 return Entry(entry.place, [record_from({**_TRICK, "cards": cards}, defaults) for cards in value])
+            if analyses and isinstance(value, dict) and value.get("format") == ANALYSIS:
+                return Entry(entry.place, analysis_from(value, defaults))
             value = record_from(value, defaults)
             if isinstance(value, Trick) != as_tricks:
                 raise ReadError("expected a list of tricks" if as_tricks else "a trick is no game, deal or partition")

@@ -89,11 +89,8 @@ def choose(bot: str, view: View, key: int, reward: str = "competitive") -> str:
     return card
 
 
-def play_game(
-    deal: Deal, bots: tuple[str, ...], key: int, reward: str = "competitive", exploration: float | None = None
-) -> Game:
-    """A whole deal played by four bots, and replayed by the referee."""
-    kinds, table, budget = np.array([_kind(bot) for bot in bots]), new_record(WORLD), Budget()
+def table_of(deal: Deal) -> Record:
+    table = new_record(WORLD)
     table.hands[:] = hands = [mask_of(hand) for hand in deal.hands]
     table.left, table.leader, table.dealer, table.jack = (
         sum(hands),
@@ -101,6 +98,14 @@ def play_game(
         deal.dealer,
         CARD_INDEX["J" + deal.seasonal_suit],
     )
+    return table
+
+
+def play_game(
+    deal: Deal, bots: tuple[str, ...], key: int, reward: str = "competitive", exploration: float | None = None
+) -> Game:
+    """A whole deal played by four bots, and replayed by the referee."""
+    kinds, table, budget = np.array([_kind(bot) for bot in bots]), table_of(deal), Budget()
     line = np.zeros(4 * deal.tricks_left, np.int64)
     minds = _minds(int(kinds[:, 1].max()), reward, EXPLORATION[reward] if exploration is None else exploration)
     with minds.borrow() as mind, budget.watching():

@@ -7,7 +7,6 @@ import math
 import numpy as np
 
 from havilering.play.world import imagine, legal_in, payoff, play, random_card, turn_of
-
 from havilering.runtime.jit import Array, Record, helper, layout
 from havilering.runtime.limits import HALT
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from havilering.errors import DeckError, StoppedError, UsageError
+from havilering.errors import StoppedError, UsageError
 from havilering.play.dealing import LAST_NUMBER
 from havilering.play.sequence import deals as deals_of
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import Rules
-from havilering.rules.referee import Table, checked
+from havilering.rules.referee import checked
 from havilering.runtime.splitmix import derive
 
 _HAND_AT_A_TABLE = 3
@@ -27,12 +27,9 @@ def independent_deal(number: int, hand: int, style: str, suit: str, rules: Rules
 def whole_deal(record: Deal | Game) -> Deal:
     if isinstance(record, Game):
         return checked(record).deal
-    if not isinstance(record, Deal) or record.trick or record.leader is not None:
-        raise UsageError("bots play whole deals, in which the seat after the dealer leads")
-    try:
-        return Table(record).game().deal
-    except DeckError:
-        raise UsageError("bots play whole deals, not endings") from None
+    if not isinstance(record, Deal) or not record.is_whole:
+        raise UsageError("bots play whole deals, not partitions, endings or positions in mid-trick")
+    return record
 
 
 def simulated_games(

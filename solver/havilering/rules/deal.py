@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from havilering.errors import DeckError, IllegalPlayError, require_range
-from havilering.rules.cards import DECK, DEFAULT_DEALER, SEATS, SUIT_NAMES, Cards, require_deck, seasonal_suit
+from havilering.rules.cards import DECK, DEFAULT_DEALER, SEATS, SUIT_NAMES, Cards, ranks_of, require_deck, seasonal_suit
 from havilering.rules.display import Drawable
 from havilering.rules.house import STANDARD, Rules, rules_field
 
@@ -61,6 +61,11 @@ class Deal(Drawable):
     @property
     def tricks_left(self) -> int:
         return len(self.hands[self.turn])
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether a game can start here: whole ranks, nothing played, and the seat after the dealer to lead."""
+        return not self.trick and self.leader is None and len(ranks_of(chain(*self.hands))) == self.tricks_left
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -9,6 +9,7 @@ from havilering.rules.cards import SUIT_NAMES
 from havilering.rules.deal import Deal
 from havilering.rules.game import NO_PLAYERS, Game, PlayedTrick
 from havilering.rules.house import STANDARD, Rules, rules_field
+from havilering.rules.notation import parse_cards
 from havilering.rules.partition import Partition
 from havilering.rules.tricks import legal_cards, played_categories, points_of, winning_position
 
@@ -76,6 +77,13 @@ class Table:
         if self.trick:
             rows.append(PlayedTrick(tuple(self.trick), _SEATS_FROM[self.leader][: len(self.trick)], None, 0, ()))
         return Game(start.hands, tuple(rows), start.seasonal_suit, start.dealer, players, start.rules, start.origin)
+
+
+def play_cards(deal: Deal, cards: str | Iterable[str]) -> Game:
+    """The game, finished or not, in which these cards are played to a whole deal. Raises IllegalPlayError."""
+    if not deal.is_whole:
+        raise UsageError("a game starts from a whole deal, in which the seat after the dealer leads")
+    return Table(deal, parse_cards(cards)).game()
 
 
 class Verdict(NamedTuple):

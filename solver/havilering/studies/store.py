@@ -19,7 +19,6 @@ import filelock
 import pyarrow.parquet as pq
 
 from havilering.errors import ReadError, UsageError, VersionError, WriteError
-from havilering.formats.columns import object_of
 from havilering.formats.parquet import ParquetWriter
 from havilering.formats.reader import entries
 from havilering.formats.results import is_batch, size_of
@@ -167,21 +166,10 @@ class Store:
 
     def _load(self, task: Task) -> Chunk:
         results, room = [], task.wanted
-        for result in read_part(self._path(task), self._job):
+        for entry in entries(self._path(task), None, None, analyses=True):
+            if isinstance(result := entry.value, Exception):
+                raise result
             if room > 0:
                 results.append(result[:room] if is_batch(result) else result)
                 room -= size_of(result)
         return Chunk(task, results)
-
-
-def read_part(path: Path, job: dict[str, Any]) -> Iterator[Any]:
-    """The games, batches of games, or analyses of one part."""
-    if job["command"] == "survey":
-        from havilering.formats.analyses import analysis_from
-
-        yield from (analysis_from(object_of(row)) for row in pq.ParquetFile(path).read().to_pylist())
-        return
-    for entry in entries(path, None, None):
-        if isinstance(entry.value, Exception):
-            raise entry.value
-        yield entry.value

@@ -8,7 +8,7 @@ from havilering.runtime.bits import lowest_bit, mix, popcount
 from havilering.runtime.jit import Array, Record, helper, inline, kernel, layout, new_record
 from havilering.runtime.limits import NODES, UNLIMITED, Budget
 from havilering.runtime.notices import progress
-from havilering.search.analysis.fives import FIVES, keep_five_tricks, list_five_tricks, fives_allow
+from havilering.search.analysis.fives import FIVES, fives_allow, keep_five_tricks, list_five_tricks
 from havilering.search.analysis.floors import (
     MEMO_BITS,
     after_trick,
@@ -49,7 +49,7 @@ _SKETCH_LEVELS = 7
 _TRICKS_A_NODE = 100  # drawing this many tricks into a sketch takes about as long as a node
 _ATTEMPTS_BEFORE_PRICES = 8
 _FIRST_PATIENCE = 200
-_SEARCH = layout(
+SEARCH = layout(
     jack_floor=np.int64,  # the least that Jack Havel can score. Costs count only what is above it
     noise=np.int64,
     ahead=(np.int64, 4),  # by winning place: the points that flushes will force after this trick
@@ -97,7 +97,7 @@ def _list_tricks(
 
 
 @helper
-def _list_moves(
+def list_moves(
     scoring: Record, costs: Record, position: Record, search: Record, level: int, cards: int, leader: int, slack: int
 ) -> int:
     """Suits first, so that a choice of suits which forces too many flushes is dropped whole."""
@@ -172,7 +172,7 @@ def _within(
         if spare < 0:
             return NO
         list_five_tricks(scoring, costs, position, fives, spare)
-    size, heap = _list_moves(scoring, costs, position, search, level, cards, leader, slack), search.moves[level]
+    size, heap = list_moves(scoring, costs, position, search, level, cards, leader, slack), search.moves[level]
     heapify(heap, size)
     due = meter[NODES] + (popcount(cards) >> 2) ** 4 // _TRICKS_A_NODE
     while size:
@@ -225,7 +225,7 @@ def _within(
 
 class Least:
     def __init__(self) -> None:
-        self._search = new_record(_SEARCH)
+        self._search = new_record(SEARCH)
         self._fives = new_record(FIVES)
         self._sketches = np.zeros(_SKETCH_LEVELS, SKETCH)
         self._priced = Greatest(-1)

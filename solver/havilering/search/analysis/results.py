@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from havilering.rules.cards import Cards, deck_of, ranks_of
+from havilering.rules.cards import Cards
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import rules_field
@@ -49,13 +49,9 @@ class Analysis:
     @property
     def game(self) -> Game | None:
         """The line as a game, if the position is a whole deal or stands in its first trick."""
-        deal, hands = self.deal, self.deal.hands_before_trick
-        if deal.leader is not None or len(deck_of(ranks_of(card for hand in hands for card in hand))) != 4 * len(
-            hands[0]
-        ):
-            return None
-        start = replace(deal, hands=hands, trick=()) if deal.trick else deal
-        return Table(start, deal.trick + self.line).game()
+        deal = self.deal
+        start = replace(deal, hands=deal.hands_before_trick, trick=()) if deal.trick else deal
+        return Table(start, deal.trick + self.line).game() if start.is_whole else None
 
     def to_json(self) -> dict[str, Any]:
         game, open_cards = self.game, any(lower < upper for lower, upper in self.card_bounds.values())

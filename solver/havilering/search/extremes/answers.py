@@ -90,7 +90,7 @@ def find_extreme(
         keep(Extreme(name, game.total, game))
         return
     deal = first_deal(goal, seed, suit, rules) if start is None else replace(position_of(start), origin={})
-    if deal.tricks_left < 13 or deal.trick or deal.leader is not None:
+    if deal.tricks_left < 13 or not deal.is_whole:
         raise UsageError("the deal to start from must be a whole one, with the seat after the dealer to lead")
     # No deal's least total is above the highest total of all, nor its greatest below the lowest.
     bound = (best_points(deal.rules, sign, Budget()) or 0) + (max if sign > 0 else min)(extras(deal.rules).values())

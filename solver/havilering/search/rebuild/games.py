@@ -1,6 +1,7 @@
 """Legal games from partitions."""
 
 import functools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -112,14 +113,16 @@ def rebuild(
         raise NoSolutionError(f"proven: these tricks cannot be played{who.get(jack, '') * ('J' in partition.ranks)}")
     if status == STOPPED:
         raise StoppedError(f"stopped after {budget.nodes:,} nodes, with no game and no proof that there is none")
-    game = _refereed(card_names(cards), (leaders + dealer + 1).tolist(), suit, dealer, partition)
+    game = refereed_game(card_names(cards), (leaders + dealer + 1).tolist(), suit, dealer, partition)
     jack_winner = [trick.winner for trick in game.tricks if "J" + suit in trick.cards]
     if jack != "any" and (jack_winner == [dealer]) != (jack == "dealer"):
         raise CheckError("the search gave Jack Havel to the wrong seat")
     return game
 
 
-def _refereed(tricks: list[list[str]], leaders: list[int], suit: str, dealer: int, partition: Partition) -> Game:
+def refereed_game(
+    tricks: Sequence[Sequence[str]], leaders: list[int], suit: str, dealer: int, partition: Partition
+) -> Game:
     hands = tuple(
         in_hand_order(trick[(seat - leader) % 4] for trick, leader in zip(tricks, leaders, strict=True))
         for seat in SEATS

@@ -1,0 +1,127 @@
+"""Questions about deals, with all hands open."""
+
+import math
+import statistics
+from collections import Counter
+
+import havilering
+from havilering.studies import census as estimates
+from havilering.views import plots
+from research.setting import histogram, mean_with_margin, published_games, share, spread
+
+
+def published(setting):
+    def bounds(question):
+        analysis = havilering.analyse(
+            *question, nodes=setting.size(20_000_000 if question[1] == "min" else 4_000_000, 200)
+        )
+        return [analysis.lower, analysis.upper]
+
+    games = published_games()
+    found = iter(setting.map(bounds, [(game, goal) for game in games for goal in ("min", "max")]))
+    return {
+        f"game {number}": {"played": game.total, "least": next(found), "greatest": next(found)}
+        for number, game in enumerate(games, 1)
+    }
+
+
+def pointless_share(bounds):
+    """`undecided` deals were stopped with a pointless game neither found nor ruled out."""
+    undecided = sum(lower == 5 < upper for lower, upper in bounds)
+    return share(sum(upper == 5 for _, upper in bounds), len(bounds)) | {"undecided": undecided}
+
+
+def surveys(setting):
+    figure, axes = plots.panels(2)
+    found = {}
+    for each, goal, n in zip(axes, ("min", "max"), setting.size((20_000, 200), (30, 2)), strict=True):
+        rows = [(a.value, a.lower, a.upper, _has_void(a.deal)) for a in setting.analyses(n, goal)]
+        proven, stopped = (Counter(row[0] for row in rows if (row[1] == row[2]) == kind) for kind in (True, False))
+        plots.deal_values(each, f"{n:,} random deals", goal, proven, stopped)
+        found[goal] = spread(row[0] for row in rows) | {
+            "proven": histogram(proven.elements()),
+            "stopped_at": histogram(stopped.elements()),
+            "gaps": histogram(upper - lower for _, lower, upper, _ in rows),
+            "median_gap_share": round(statistics.median((upper - lower) / value for value, lower, upper, _ in rows), 4),
+            "mean_bound": round(statistics.fmean(row[1 if goal == "min" else 2] for row in rows), 3),
+        }
+        if goal == "min":
+            found["allows_a_pointless_game"] = pointless_share([row[1:3] for row in rows])
+            found["has_a_void"] = share(sum(row[3] for row in rows), n)
+    setting.save_plot("deals", figure)
+    return found
+
+
+def _has_void(deal):
+    return any(len({card[1] for card in hand}) < 4 for hand in deal.hands)
+
+
+def _branching(games):
+    return (games / math.factorial(13)) ** (1 / 39)
+
+
+def census(setting):
+    samples, width, repeats, deals = setting.size((50_000, 2000, 8, 100), (100, 20, 2, 2))
+    random_deals = havilering.deals(setting.size(1000, 3), number=1)
+    legal = setting.map(lambda deal: estimates.legal_games(deal, samples, deal.origin["hand"]), random_deals)
+    allowing = [analysis.deal for analysis in setting.analyses(setting.size(20_000, 30)) if analysis.value == 5][:deals]
+
+    def both(deal):
+        seed = deal.origin.get("hand", 0)
+        return {
+            "legal": estimates.legal_games(deal, samples, seed),
+            "pointless": estimates.pointless_games(deal, width, repeats, seed),
+        }
+
+    game_1, *others = setting.map(both, [published_games()[0].deal, *allowing])
+    seen = [each for each in others if each["pointless"][0]]
+    return {
+        "samples_a_deal": samples,
+        "log10_legal_games": mean_with_margin(math.log10(games) for games, _ in legal)
+        | _range(math.log10(games) for games, _ in legal),
+        "branching_factor": mean_with_margin(_branching(games) for games, _ in legal)
+        | _range(_branching(games) for games, _ in legal),
+        "median_relative_error_legal": round(statistics.median(error / games for games, error in legal), 4),
+        "game_1": game_1,
+        "crowd": {"width": width, "repeats": repeats},
+        "deals_that_allow_a_pointless_game": len(others),
+        "of_which_no_crowd_met_one": len(others) - len(seen),
+        "log10_pointless_games": mean_with_margin(math.log10(each["pointless"][0]) for each in seen)
+        | _range(math.log10(each["pointless"][0]) for each in seen),
+        "log10_pointless_share": mean_with_margin(math.log10(each["pointless"][0] / each["legal"][0]) for each in seen),
+        "median_relative_error_pointless": round(
+            statistics.median([each["pointless"][1] / each["pointless"][0] for each in seen] or [0]), 3
+        ),
+    }
+
+
+def _range(values):
+    values = list(values) or [0]
+    return {"lowest": round(min(values), 3), "highest": round(max(values), 3)}
+
+
+def records(setting):
+    """Several short searches, then a long one from the best. A record already kept is replaced only by a better."""
+    found = {}
+    for name, sign, (starts, short, long) in (
+        ("max-min", 1, setting.size((8, 40, 300), (1, 0, 0))),
+        ("min-max", -1, setting.size((8, 25, 200), (1, 0, 0))),
+    ):
+        path = setting.path(f"data/records/{name}.json")
+
+        def merit(extreme, sign=sign):
+            return extreme.analysis.status == "proven", sign * extreme.analysis.bound
+
+        tried = [havilering.extreme(name, seed=seed, seconds=short, workers=setting.workers) for seed in range(starts)]
+        if path.exists():
+            tried.append(havilering.extreme(name, start=next(havilering.read(path)), nodes=0))
+        best = max(tried, key=merit)
+        best = max(best, havilering.extreme(name, start=best.game, seconds=long, workers=setting.workers), key=merit)
+        havilering.write(path, best)
+        summary = {
+            key: value
+            for key, value in best.to_json().items()
+            if key in ("value", "bound", "deal_status", "deal_bound")
+        }
+        found[name] = summary | {"seconds": starts * short + long}
+    return found

@@ -1,0 +1,138 @@
+"""Questions about play by bots."""
+
+from dataclasses import replace
+
+import numpy as np
+
+import havilering
+from havilering.play.bots import chance_key, play_game
+from havilering.rules.cards import RANKS
+from havilering.studies.tallies import GameTally
+from havilering.views import plots
+from research.deals import pointless_share
+from research.setting import ROOT, histogram, mean_with_margin, published_games, spread
+
+REWARDS = ("competitive", "misere", "max")
+
+
+def _spearman(first, second):
+    def places(values):
+        return [
+            (sum(other < value for other in values) + sum(other <= value for other in values)) / 2 for value in values
+        ]
+
+    return round(float(np.corrcoef(places(first), places(second))[0, 1]), 3)
+
+
+def self_play(setting):
+    n, found, tallies = setting.size(10_000, 30), {}, {}
+    figure, axes = plots.panels(2)
+    for each, reward in zip(axes, ("competitive", "misere"), strict=True):
+        tally = tallies[reward] = GameTally()
+        for batch in setting.games(n, reward).batches():
+            tally.add(batch)
+        plots.histogram(each, f"{n:,} {reward.replace('misere', 'misère')} games", "total", tally.totals)
+        found[reward] = spread(tally.totals.elements()) | {
+            "under_20": sum(times for total, times in tally.totals.items() if total < 20),
+            "totals": histogram(tally.totals.elements()),
+        }
+    setting.save_plot("totals", figure)
+    tally, (figure, axes) = tallies["competitive"], plots.panels(2, height=3.4)
+    plots.categories(axes[0], tally.categories, n)
+    plots.ranks(axes[1], tally.points_by_rank, tally.patterns_by_rank)
+    setting.save_plot("scoring", figure)
+    found["points_by_rank"] = {
+        rank: round(points, 3) for points, rank in sorted(zip(tally.points_by_rank, RANKS, strict=True), reverse=True)
+    }
+    found["rank_correlation_with_patterns"] = _spearman(tally.points_by_rank, tally.patterns_by_rank)
+    # Both jobs take hands 1 to n of the same deal number.
+    pairs = [(analysis.value, game.total) for analysis, game in zip(setting.analyses(n), setting.games(n), strict=True)]
+    found["competitive_if_pointless_game_allowed"] = mean_with_margin(total for least, total in pairs if least == 5)
+    found["competitive_otherwise"] = mean_with_margin(total for least, total in pairs if least > 5)
+    found["competitive_by_least_total"] = {
+        least: mean_with_margin(total for value, total in pairs if value == least)
+        for least in sorted({pair[0] for pair in pairs})
+    }
+    return found
+
+
+def game_1(setting):
+    first, second = (game.deal for game in published_games()[:2])
+    own = set(map(frozenset, published_games()[0].partition.tricks))
+    others = [
+        each
+        for each in havilering.read(ROOT / "data/published/partitions.json")
+        if set(map(frozenset, each.tricks)) != own
+    ]
+    groups = {
+        f"dealer {first.dealer}": [first],
+        f"dealer {second.dealer}": [replace(first, dealer=second.dealer)],
+        f"the deals of the other {len(others)} partitions": [
+            havilering.rebuild(partition).deal for partition in others
+        ],
+    }
+    found = {}
+    for name, deals in groups.items():
+        for iterations, n in setting.size(((1000, 220), (10_000, 44)), ((10, 2),)):
+            for reward in REWARDS:
+                games = havilering.simulate(
+                    n, deals=deals, bots=f"ismcts:{iterations}", reward=reward, workers=setting.workers
+                )
+                found[f"{name}, {reward}, {iterations}"] = spread(game.total for game in games)
+    return found
+
+
+def table_dealing(setting):
+    found = {}
+    for style in ("random", "whist", "manille"):
+        games, deals = setting.size((10_000, 20_000) if style == "random" else (2000, 4000), (5, 5))
+        bounds = [(analysis.lower, analysis.upper) for analysis in setting.analyses(deals, style=style)]
+        found[style] = {
+            "competitive_total": mean_with_margin(game.total for game in setting.games(games, style=style)),
+            "least_total": mean_with_margin(upper for _, upper in bounds),
+            "allows_a_pointless_game": pointless_share(bounds),
+        }
+    tables = havilering.dealing_stats(setting.size(4000, 8))
+    setting.save_plot("dealing", plots.dealing(tables))
+    return found | {name: tables[name] for name in ("neighbours", "suit lengths", "seats")}
+
+
+def _lead(setting, first, second, n, **options):
+    """How many points a hand `first` is ahead, with each deal played from both sides."""
+
+    def duplicate(deal):
+        key = chance_key(2, deal.origin["hand"])
+        ours, theirs = (
+            play_game(deal, seats * 2, key, **options).scores for seats in ((first, second), (second, first))
+        )
+        return (ours[0] - ours[1] + theirs[1] - theirs[0]) / 2
+
+    return mean_with_margin(setting.map(duplicate, havilering.deals(setting.size(n, 2), number=2)))
+
+
+def bots(setting):
+    pairs = [
+        ("easy", "random", 4000),
+        ("standard", "easy", 4000),
+        ("expert", "standard", 500),
+        ("ismcts:1000", "standard", 500),
+        ("expert", "ismcts:1000", 500),
+    ]
+    return {f"{first} over {second}": _lead(setting, first, second, n) for first, second, n in pairs}
+
+
+def tuning(setting):
+    """ismcts:1000 by its exploration, in points: its lead over standard, and its totals under each reward."""
+    found = {}
+    for exploration in setting.size((2.0, 4.0, 8.0, 16.0, 32.0), (8.0,)):
+        row = {"lead_over_standard": _lead(setting, "ismcts:1000", "standard", 400, exploration=exploration)}
+        for reward in REWARDS:
+
+            def total(deal, reward=reward, exploration=exploration):
+                return play_game(
+                    deal, ("ismcts:1000",) * 4, chance_key(3, deal.origin["hand"]), reward, exploration
+                ).total
+
+            row[reward] = mean_with_margin(setting.map(total, havilering.deals(setting.size(300, 2), number=3)))
+        found[f"{exploration:g}"] = row
+    return found

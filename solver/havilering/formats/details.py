@@ -1,0 +1,82 @@
+"""Deal details: a match at the browser table as a short text, which replays from its deal number."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from havilering.errors import HavileringError, ReadError, UsageError, VersionError
+from havilering.formats import fields
+from havilering.formats.source import Entry
+from havilering.play.matches import replayed_hands
+from havilering.rules.cards import Cards
+from havilering.rules.notation import as_card
+
+_TITLE = re.compile(r"havilering\s+deal\s+details\W*(?:version\s*)?([0-9]{1,9})?", re.IGNORECASE)
+_FIELD = re.compile(r"(deal|link|season|dealing|opponents|partner|hand\s+[0-9]{1,4})\s*:(.*)", re.IGNORECASE)
+
+
+class MatchOptions(NamedTuple):
+    number: int
+    season: str
+    style: str
+    opponents: str
+    partner: str
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return "You", self.opponents, self.partner, self.opponents
+
+
+def details_text(options: MatchOptions, link: str, lines: Sequence[Cards]) -> str:
+    return "".join(
+        f"{line}\n"
+        for line in (
+            "Havilering deal details, version 1",
+            f"Deal: {options.number}",
+            f"Link: {link}",
+            f"Season: {options.season}",
+            f"Dealing: {options.style}",
+            f"Opponents: {options.opponents}",
+            f"Partner: {options.partner}",
+            *(f"Hand {hand}: {' '.join(cards)}".rstrip() for hand, cards in enumerate(lines, 1)),
+        )
+    )
+
+
+def _texts(text: str) -> list[dict[str, tuple[int, str]]]:
+    """Each text's fields, with their line numbers. Mail may have quoted the lines, or wrapped a long one."""
+    texts: list[dict[str, tuple[int, str]]] = []
+    key = ""
+    for number, line in enumerate(text.split("\n"), 1):
+        line = line.strip().lstrip("> \xa0")
+        if title := _TITLE.match(line):
+            if int(title[1] or 1) > 1:
+                raise VersionError(
+                    f"deal details version {title[1]} is newer than this release reads (1); upgrade havilering"
+                )
+            texts.append({"title": (number, "")})
+            key = ""
+        elif texts and (found := _FIELD.fullmatch(line)):
+            if (key := " ".join(found[1].lower().split())) in texts[-1]:
+                raise ReadError(f"line {number}: {found[1]} is given twice")
+            texts[-1][key] = (number, found[2].strip())
+        elif key.startswith("hand") and line and as_card(line.split()[0]):
+            texts[-1][key] = (texts[-1][key][0], f"{texts[-1][key][1]} {line}")
+    return texts
+
+
+def details_entries(name: str, text: str) -> Iterator[Entry]:
+    for given in _texts(text):
+        line, values = given["title"][0], {key: value for key, (_, value) in given.items()}
+        try:
+            number, suit = fields.integer(values.get("deal"), "Deal"), fields.suit(values.get("season"), "Season")
+            style = fields.text(values.get("dealing"), "Dealing").lower()
+            options = MatchOptions(number, suit, style, values.get("opponents", "NA"), values.get("partner", "NA"))
+            keys = [f"hand {hand}" for hand in range(1, 1 + max(1, sum(key.startswith("hand") for key in given)))]
+            lines = [fields.cards(values.get(key), key.capitalize()) for key in keys]
+            hands = replayed_hands(number, style, suit, lines)
+            for key in keys:
+                line = given[key][0]
+                yield Entry(f"{name}, line {line}", next(hands).game(options.players).to_json())
+        except HavileringError as error:
+            yield Entry(f"{name}, line {line}", ReadError(str(error)) if isinstance(error, UsageError) else error)

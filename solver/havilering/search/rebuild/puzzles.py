@@ -1,0 +1,104 @@
+"""Rebuilding as a puzzle: play 13 pointless tricks one by one, so that the dealer does not win Jack Havel.
+
+A puzzle's number is the seed of its partition. Seat 3 deals, and diamonds are in season.
+"""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from havilering.checking.batches import card_names
+from havilering.errors import IllegalPlayError, StoppedError, require_range
+from havilering.rules.cards import DEFAULT_DEALER, SEATS, SUIT_NAMES, SUITS, Cards, in_deck_order
+from havilering.rules.game import Game
+from havilering.rules.partition import Partition
+from havilering.rules.tricks import winning_position
+from havilering.runtime.limits import Budget, Limits
+from havilering.runtime.splitmix import SplitMix64
+from havilering.search.partitions.stream import partitions
+from havilering.search.rebuild.games import as_array, rebuild_array, refereed_game
+from havilering.search.rebuild.kernel import JACK_WINNERS, PLAYABLE, STOPPED
+
+LAST_PUZZLE = 999_999
+_SUIT = "D"
+_TRIES = 100
+_GRADES = ((22, "easy"), (36, "medium"))  # the thirds of the first 300 puzzles
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """`effort` is the solver's mean nodes over many orders of the tricks; 13 means that it never turns back."""
+
+    number: int
+    partition: Partition
+    effort: float
+
+    @property
+    def grade(self) -> str:
+        return next((grade for limit, grade in _GRADES if self.effort < limit), "hard")
+
+
+@functools.lru_cache(maxsize=64)
+def puzzle(number: int) -> Puzzle:
+    tricks = list(next(partitions(seed=require_range("the puzzle number", number, 1, LAST_PUZZLE))).tricks)
+    generator, orders, budget = SplitMix64(number), [], Budget()
+    for _ in range(_TRIES):
+        generator.shuffle(tricks)
+        orders.append(as_array(tuple(tricks)))
+    rebuild_array(np.concatenate(orders), _SUIT, JACK_WINNERS["other"], budget)
+    return Puzzle(number, Partition(tuple(map(in_deck_order, tricks))), budget.nodes / _TRIES)
+
+
+class Attempt:
+    """The tricks played so far, each in playing order. Raises IllegalPlayError at the first that cannot be."""
+
+    def __init__(self, partition: Partition, steps: Sequence[Cards]) -> None:
+        self._partition = partition
+        self.steps: list[Cards] = []
+        self.left = list(partition.tricks)
+        self.leaders = [(DEFAULT_DEALER + 1) % 4]
+        self.voids: list[dict[str, int]] = [{} for _ in SEATS]  # the trick in which each was shown
+        for step in steps:
+            self._play(step)
+
+    def _play(self, cards: Cards) -> None:
+        if in_deck_order(cards) not in self.left:
+            raise IllegalPlayError(f"{' '.join(cards)} is not one of the tricks left")
+        leader, led = self.leaders[-1], cards[0][1]
+        seats = [(leader + place) % 4 for place in range(4)]
+        for seat, card in zip(seats, cards, strict=True):
+            if shown := self.voids[seat].get(card[1]):
+                raise IllegalPlayError(
+                    f"seat {seat} cannot hold {card}: it did not follow {SUIT_NAMES[card[1]]}s in trick {shown}"
+                )
+        winner = seats[winning_position(cards)]
+        if "J" + _SUIT in cards and winner == DEFAULT_DEALER:
+            raise IllegalPlayError(
+                f"seat {winner} is the dealer, and would win Jack Havel (J{_SUIT}) for 6 points, not 3"
+            )
+        self.steps.append(cards)
+        self.left.remove(in_deck_order(cards))
+        self.leaders.append(winner)
+        for seat, card in zip(seats, cards, strict=True):
+            if card[1] != led:
+                self.voids[seat].setdefault(led, len(self.steps))
+
+    def finished(self, limits: Limits) -> Game | None:
+        """A pointless game that starts with these steps, or None if it is proven that there is none."""
+        leader, steps, leaders = self.leaders[-1], list(self.steps), self.leaders[:-1]
+        if self.left:
+            voids = sum(
+                1 << 4 * ((seat - leader) % 4) + SUITS.index(suit) for seat in SEATS for suit in self.voids[seat]
+            )
+            winners = 15 ^ 1 << (DEFAULT_DEALER - leader) % 4
+            (cards,), (leads,), (status,) = rebuild_array(
+                as_array(tuple(self.left)), _SUIT, winners, Budget(limits), voids=voids
+            )
+            if status == STOPPED:
+                raise StoppedError("the solver ran out of time")
+            if status != PLAYABLE:
+                return None
+            steps, leaders = steps + card_names(cards), leaders + (leads + leader).tolist()
+        return refereed_game(steps, leaders, _SUIT, DEFAULT_DEALER, self._partition)

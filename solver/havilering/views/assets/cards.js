@@ -1,0 +1,60 @@
+// Elements and cards. Text only ever enters the page as text nodes.
+
+export const SUITS = {
+  D: { symbol: "♦", name: "diamonds" },
+  H: { symbol: "♥", name: "hearts" },
+  S: { symbol: "♠", name: "spades" },
+  C: { symbol: "♣", name: "clubs" },
+};
+const RANK_NAMES = { T: "10", J: "jack", Q: "queen", K: "king", A: "ace" };
+
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) made.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) made.setAttribute(name, value === true ? "" : value);
+  }
+  fill(made, ...children);
+  return made;
+}
+
+export function fill(parent, ...children) {
+  parent.replaceChildren(...children.flat(3).filter((child) => child !== false && child != null));
+}
+
+export const suitSymbol = (suit) => `${SUITS[suit].symbol}\uFE0E`;
+export const cardName = (card) => `${RANK_NAMES[card[0]] ?? card[0]} of ${SUITS[card[1]].name}`;
+export const cardText = (card) => card[0].replace("T", "10") + suitSymbol(card[1]);
+export const pointsText = (points) => `${points} point${points === 1 ? "" : "s"}`;
+export const scoredText = (trick) => (trick.score ? `${pointsText(trick.score)}: ${trick.categories.join(", ")}` : "no points");
+
+// With `onclick` the card is a button. `marks` are extra classes.
+export function cardFace(card, { marks = [], ...attributes } = {}) {
+  const classes = ["card", `suit-${card[1]}`, ...marks.filter(Boolean)].join(" ");
+  return element(
+    attributes.onclick ? "button" : "span",
+    { class: classes, "data-card": card, role: !attributes.onclick && "img", "aria-label": cardName(card), ...attributes },
+    element("span", { class: "index" }, card[0].replace("T", "10"), element("br"), suitSymbol(card[1])),
+    element("span", { class: "pip" }, suitSymbol(card[1])),
+  );
+}
+
+export const cardChip = (card, won = false) =>
+  element("span", { class: `chip suit-${card[1]}${won ? " won" : ""}`, role: "img", "aria-label": cardName(card) }, cardText(card));
+
+export const fan = (faces) => element("div", { class: "fan" }, faces.map((face) => element("span", { class: "slot" }, face)));
+
+// The middle of the table: the first `count` cards of a trick, each before its seat.
+export function trickOnTable(trick, count) {
+  const faces = (trick?.cards ?? []).slice(0, count).map((card, place) => {
+    const seat = trick.seats[place];
+    return cardFace(card, { marks: [`from-${seat}`, count === 4 && seat === trick.winner && "won"] });
+  });
+  return element("div", { class: "middle" }, faces);
+}
+
+export function download(name, text) {
+  const address = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  element("a", { href: address, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(address), 10000);
+}

@@ -1,0 +1,73 @@
+"""What the browser needs to step through a record, so that no rule is restated there; and that as one file."""
+
+import json
+import re
+from collections.abc import Sequence
+from importlib import resources
+from typing import Any
+
+from havilering.rules.cards import Cards, in_hand_order
+from havilering.rules.deal import Deal
+from havilering.rules.game import NO_PLAYERS, Game
+from havilering.rules.partition import Partition
+from havilering.rules.referee import Table
+from havilering.rules.tricks import combination_categories, points_of, why_won
+from havilering.views.records import caption, house_note
+
+
+def asset(name: str) -> str:
+    return resources.files(__package__).joinpath("assets", name).read_text(encoding="utf-8")
+
+
+def trick_rows(table: Table) -> list[dict[str, Any]]:
+    """Each trick so far, the one in progress too, with the score of both sides after it."""
+    rows, scores = [], [0, 0]
+    for trick in table.tricks:
+        scores[(trick.winner or 0) % 2] += trick.score
+        rows.append(trick._asdict() | {"why": why_won(trick.cards), "scores": scores.copy()})
+    if table.trick:
+        rows.append({"cards": table.trick, "seats": [(table.leader + place) % 4 for place in range(len(table.trick))]})
+    return rows
+
+
+def replay_data(record: Game | Deal | Partition, line: Cards | None = None) -> dict[str, Any]:
+    """`line`, when given, is played from the record's deal in place of its own cards."""
+    notes = house_note(record.rules)
+    if isinstance(record, Partition):
+        found = [combination_categories(trick, record.rules) for trick in record.tricks]
+        tricks = [
+            {"cards": trick, "categories": names, "score": points_of(names, record.rules)}
+            for trick, names in zip(record.tricks, found, strict=True)
+        ]
+        title = f"Partition worth {record.points}" if record.points else "Pointless partition"
+        return {"kind": "partition", "title": title, "notes": notes, "tricks": tricks, "json": record.to_json()}
+    deal = record.deal if isinstance(record, Game) else record
+    table = Table(deal, getattr(record, "line", ()) if line is None else line)
+    title = "Deal" if not table.tricks else f"Total {sum(table.scores)}" + " so far" * (not table.finished)
+    return {
+        "kind": "play",
+        "title": title,
+        "notes": [caption(record), *notes],
+        "hands": [in_hand_order(hand) for hand in deal.hands_before_trick],
+        "players": record.players if isinstance(record, Game) and record.players != NO_PLAYERS else None,
+        "dealer": deal.dealer,
+        "leader": deal.first_seat,
+        "given": len(deal.trick),
+        "tricks": trick_rows(table),
+        "json": (record if line is None else table.game() if deal.is_whole else deal).to_json(),
+    }
+
+
+def replay_page(records: Sequence[Game | Deal | Partition]) -> str:
+    modules = "\n".join(map(asset, ("cards.js", "replay.js")))
+    script = re.sub(r"^import .*$|^export ", "", modules, flags=re.MULTILINE)
+    data = json.dumps([replay_data(record) for record in records]).replace("<", "\\u003c")
+    return f"""<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Havilering replay</title><link rel="icon" href="data:,"><style>{asset("style.css")}</style>
+<header><span class="brand">Havilering</span></header><main id="replay"></main>
+<script type="application/json" id="records">{data}</script>
+<script type="module">{script}
+new Replay(document.getElementById("replay")).open(JSON.parse(document.getElementById("records").textContent));
+</script></html>
+"""

@@ -1,0 +1,34 @@
+"""The dealing lab's pictures, as numbers from the real dealing code."""
+
+from typing import Any
+
+from havilering.play import dealing, measures
+from havilering.play.dealing import Style, shuffler
+from havilering.rules.cards import CARD_INDEX, DECK, Cards
+from havilering.web.asking import Question
+
+_CUTS = 1000
+_MOST_SHUFFLES = 100
+
+
+def _order(pack: Cards) -> dict[str, Any]:
+    return {"places": [CARD_INDEX[card] for card in pack], "neighbours": measures.closeness(DECK, pack)[0]}
+
+
+def answer(question: Question) -> Any:
+    number, picture = dealing.new_number(), question.choice("picture", ("cuts", "steps", "shuffles", "hands"))
+    chance = shuffler(number)
+    if picture == "cuts":
+        return [row["cuts"] for row in measures.cuts(_CUTS, number, len(DECK))]
+    if picture == "steps":
+        steps, pack = [], DECK
+        for _ in range(Style.parse("manille").shuffles):
+            packet = dealing.middle_packet(len(pack), chance)
+            steps.append(_order(pack) | {"packet": [packet.start, packet.stop]})
+            pack = dealing.to_the_back(pack, packet)
+        return [*steps, _order(pack)]
+    if picture == "shuffles":
+        human = dealing.human_shuffle(DECK, chance, question.number("times", 0, _MOST_SHUFFLES))
+        return [_order(human), _order(dealing.full_shuffle(DECK, chance))]
+    hands = [Style.parse(name).hands(number, 1, dealing.dealer_of(1), None)[0] for name in ("whist", "random")]
+    return [{"cards": hand, "lengths": sorted(measures.suit_lengths(hand), reverse=True)} for hand in hands]

@@ -1,0 +1,69 @@
+// Draws a match as it stood after `shown` cards of the present hand.
+import { SUITS, cardChip, cardFace, element, fan, fill, scoredText, suitSymbol, trickOnTable } from "./cards.js";
+import { byId } from "./server.js";
+
+const NAMES = ["You", "West", "Partner", "East"];
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
+
+export function scoresAt(state, shown) {
+  const hand = state.tricks[Math.floor(shown / 4) - 1]?.scores ?? [0, 0];
+  return state.before.map((points, side) => points + hand[side]);
+}
+
+function story(state, shown, settled) {
+  const last = state.tricks[Math.floor(shown / 4) - 1];
+  const [us, them] = scoresAt(state, shown);
+  let headline = settled ? "Your turn." : "…";
+  if (settled && state.finished) {
+    headline = state.winner === null ? `This hand: us ${last.scores[0]}, them ${last.scores[1]}.` : `You ${state.winner ? "lose" : "win"} the match, ${us} to ${them}.`;
+  }
+  return [element("strong", {}, headline), element("br"), last && `${NAMES[last.winner]} won the last trick, for ${scoredText(last)}. Why: ${last.why}.`];
+}
+
+export function drawMatch(state, shown, play) {
+  const { options } = state;
+  const line = state.moves.at(-1);
+  const settled = shown === line.length;
+  const seatsPlayed = state.tricks.flatMap((trick) => trick.seats);
+  const turn = settled ? (state.finished ? null : 0) : seatsPlayed[shown];
+  const own = state.hand.map((card) => {
+    const legal = state.legal.includes(card);
+    const marks = settled ? [legal ? "playable" : "barred", card === state.hint && "hinted"] : [];
+    return cardFace(card, { onclick: () => play(card), disabled: !(settled && legal), marks });
+  });
+  const seats = NAMES.map((name, seat) => {
+    const held = 13 - seatsPlayed.slice(0, shown).filter((other) => other === seat).length;
+    const label = [name, seat > 0 && (seat === 2 ? options.partner : options.opponents), seat === state.dealer && "dealer"];
+    return element("div", { class: `seat seat-${seat}` },
+      element("div", { class: `name${seat === turn ? " turn" : ""}` }, label.filter(Boolean).join(" · ")),
+      fan(seat ? Array.from({ length: held }, () => element("span", { class: "card back" })) : own));
+  });
+  const index = Math.ceil(shown / 4) - 1;
+  fill(byId("felt"), seats, trickOnTable(state.tricks[index], shown - 4 * index));
+  fill(byId("caption"), story(state, shown, settled));
+  [byId("us").textContent, byId("them").textContent] = scoresAt(state, shown);
+  byId("about").textContent = `Deal ${options.deal}, hand ${state.moves.length}. ${capital(options.style)} dealing. ` +
+    `${capital(SUITS[options.season].name)} are in season, so Jack Havel is the J${suitSymbol(options.season)}. A side must pass ${state.target}.`;
+  fill(byId("tricks"), state.tricks.slice(0, Math.floor(shown / 4)).map((trick) => element("tr", {},
+    element("td", {}, NAMES[trick.winner]),
+    element("td", {}, trick.cards.map((card, place) => cardChip(card, trick.seats[place] === trick.winner))),
+    element("td", {}, trick.score))));
+  fill(byId("all-hands"), state.all_hands && element("div", { class: "felt" }, state.all_hands.map((hand, seat) =>
+    element("div", { class: "seat" }, element("div", { class: "name" }, NAMES[seat]), fan(hand.map((card) => cardFace(card)))))));
+  const ended = settled && state.finished;
+  byId("hint").hidden = ended;
+  byId("reveal").hidden = !ended;
+  byId("next").hidden = !ended || state.winner !== null;
+  byId("undo").disabled = !state.can_undo || state.winner !== null;
+}
+
+export function drawStatistics(statistics) {
+  const table = (columns, rows) => element("table", {},
+    element("tr", {}, columns.map((name) => element("th", {}, name))),
+    rows.map((row) => element("tr", {}, row.map((cell) => element("td", {}, cell)))));
+  const records = [["all", statistics], ...Object.entries(statistics.levels)];
+  fill(byId("statistics"),
+    table(["Opponents", "Played", "Won"], records.map(([level, record]) => [capital(level), record.played, record.won])),
+    element("p", {}, `Best score ${statistics.bestScore}. Winning streak ${statistics.streak}, and at best ${statistics.bestStreak}.`),
+    statistics.days.length > 0 && table(["Today's deal", "Result", "Score"], statistics.days.map((day) => [day.date, day.won ? "won" : "lost", `${day.us} to ${day.them}`])));
+}

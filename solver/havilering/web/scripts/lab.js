@@ -1,0 +1,44 @@
+import { cardFace, element, fan, fill } from "./cards.js";
+import { ask, byId } from "./server.js";
+import { applySettings } from "./storage.js";
+
+function bar(share, colour, lifted) {
+  const made = element("span", { class: lifted && "lifted" });
+  Object.assign(made.style, { height: `${100 * share}%`, background: colour });
+  return made;
+}
+
+function pack(title, { places, neighbours, packet = [0, 0] }) {
+  const caption = `${title}: ${Math.round(100 * neighbours)}% of neighbours are together`;
+  const bars = places.map((place, index) => bar((place + 6) / 57, `hsl(${200 - 3.2 * place} 70% 62%)`, index >= packet[0] && index < packet[1]));
+  return [element("p", { class: "quiet" }, caption), element("div", { class: "bars pack", role: "img", "aria-label": caption }, bars)];
+}
+
+const PICTURES = {
+  cuts: (counts) => [
+    element("div", { class: "bars", role: "img", "aria-label": `Cuts by cards lifted: ${counts.join(", ")}` }, counts.map((count) => bar(count / Math.max(...counts), ""))),
+    element("div", { class: "axis quiet" }, ["0", "26 cards lifted", "52"].map((text) => element("span", {}, text))),
+  ],
+  steps: (steps) => steps.map((step, index) => pack(index ? `After packet ${index}` : "The new pack", step)),
+  shuffles: ([human, random]) => [pack("Human", human), pack("Random", random)],
+  hands: (hands) => hands.map((hand, index) => [
+    element("p", { class: "quiet" }, `${index ? "Random" : "Pre-dealt"}: ${hand.lengths.join("-")}`),
+    fan(hand.cards.map((card) => cardFace(card))),
+  ]),
+};
+
+applySettings();
+for (const section of document.querySelectorAll("[data-picture]")) {
+  const { picture } = section.dataset;
+  const box = section.querySelector(".picture");
+  let latest = 0;
+  const redraw = async () => {
+    const mine = ++latest;
+    byId("times-shown").value = byId("times").value;
+    const answer = await ask("lab", { picture, times: byId("times").value });
+    if (answer && mine === latest) fill(box, PICTURES[picture](answer));
+  };
+  for (const target of [box, section.querySelector("button")]) target.addEventListener("click", redraw);
+  section.querySelector("input")?.addEventListener("input", redraw);
+  redraw();
+}

@@ -1,0 +1,135 @@
+"""The local server. It keeps no state, and serves only files that it loaded from the package at the start."""
+
+import os
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import Callable
+from functools import partial
+from importlib import resources
+from string import Template
+from typing import Any
+
+import anyio
+import uvicorn
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from havilering.errors import HavileringError, ReadError, TooLargeError, UsageError
+from havilering.rules.house import Rules
+from havilering.web import lab, puzzle, table, viewer
+from havilering.web.asking import Question
+
+MOST_REQUEST_BYTES = 2 << 20
+_PAGES = {
+    "/": ("viewer", "Viewer"),
+    "/puzzle": ("puzzle", "Puzzle"),
+    "/table": ("table", "Table"),
+    "/lab": ("lab", "Dealing lab"),
+    "/fair-play": ("fair-play", "Fair play"),
+}
+_TYPES = {".js": "text/javascript", ".css": "text/css"}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+_QUICK: dict[str, Callable[[Question], Any]] = {
+    "solve": viewer.solve,
+    "follow": viewer.follow,
+    "puzzle": puzzle.answer,
+    "table": table.answer,
+    "lab": lab.answer,
+}
+_SEARCHES: dict[str, Callable[[Question], Any]] = {"analyse": viewer.analyse, "rebuild": viewer.rebuild}
+_SEARCHES_AT_ONCE = 2
+
+
+def _files() -> dict[str, tuple[str, str]]:
+    web, files = resources.files("havilering.web"), {}
+    frame = Template((web / "pages/frame.html").read_text(encoding="utf-8"))
+    for address, (name, title) in _PAGES.items():
+        links = "".join(
+            f'<a href="{to}"{" aria-current=page" * (to == address)}>{text}</a>' for to, (_, text) in _PAGES.items()
+        )
+        body = (web / f"pages/{name}.html").read_text(encoding="utf-8")
+        files[address] = frame.substitute(title=title, links=links, body=body), "text/html"
+    for folder in (web / "scripts", resources.files("havilering.views") / "assets"):
+        for file in folder.iterdir():
+            if kind := _TYPES.get(os.path.splitext(file.name)[1]):
+                files[f"/static/{file.name}"] = file.read_text(encoding="utf-8"), kind
+    return files
+
+
+async def _body(request: Request) -> bytes:
+    body = bytearray()
+    async for piece in request.stream():
+        body += piece
+        if len(body) > MOST_REQUEST_BYTES:
+            raise TooLargeError(f"the page takes at most {MOST_REQUEST_BYTES >> 20} MB; use the command line for more")
+    return bytes(body)
+
+
+def create_app(port: int, opened: dict[str, Any] | None = None, rules: Rules | None = None) -> Starlette:
+    """`opened` is what the viewer starts with. `rules` serve the viewer's records that have none of their own."""
+    hosts = {name + suffix for name in ("127.0.0.1", "localhost") for suffix in (f":{port}", *[""] * (port == 80))}
+    files, searches = _files(), anyio.CapacityLimiter(_SEARCHES_AT_ONCE)
+
+    async def work(request: Request) -> Any:
+        name, body = request.url.path.removeprefix("/api/"), await _body(request)
+        if name == "opened":
+            return opened
+        if name == "open":
+            return await anyio.to_thread.run_sync(
+                viewer.open_bytes, body, request.query_params.get("season") or None, rules
+            )
+        answer = partial((_QUICK | _SEARCHES)[name], Question(body, rules))
+        return await anyio.to_thread.run_sync(
+            answer, limiter=searches if name in _SEARCHES else None, abandon_on_cancel=True
+        )
+
+    async def respond(request: Request) -> Response:
+        host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
+        if host not in hosts or origin not in (None, f"http://{host}"):
+            return PlainTextResponse("This server answers only its own pages, on this machine.", 403, _HEADERS)
+        path = request.scope["path"]
+        if request.method != "POST" and path in files:
+            return Response(files[path][0], 200, _HEADERS, files[path][1])
+        if request.method != "POST" or path not in [f"/api/{name}" for name in ("open", "opened", *_QUICK, *_SEARCHES)]:
+            return PlainTextResponse("There is no such page.", 404, _HEADERS)
+        try:
+            return JSONResponse(await work(request), 200, _HEADERS)
+        except (HavileringError, ClientDisconnect) as error:
+            message = str(error).encode(errors="replace").decode()
+            return JSONResponse({"error": message}, 413 if isinstance(error, TooLargeError) else 400, _HEADERS)
+
+    return Starlette(routes=[Route("/{path:path}", respond, methods=["GET", "POST"])])
+
+
+def _has_a_screen() -> bool:
+    """Without one, `webbrowser` would start a text browser in this terminal."""
+    return sys.platform in ("darwin", "win32") or any(map(os.environ.get, ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")))
+
+
+def serve(file: str | None, port: int, browser: bool, season: str | None, rules: Rules | None) -> None:
+    opened = None if file is None else viewer.open_source(file, season, rules)
+    if opened and not opened["records"]:
+        raise ReadError(opened["problems"][0])
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise UsageError(
+            f"cannot listen on port {port}: {os.strerror(error.errno or 0)}; choose another with --port"
+        ) from None
+    port = listener.getsockname()[1]
+    config = uvicorn.Config(
+        create_app(port, opened, rules), log_level="error", ws="none", lifespan="off", timeout_graceful_shutdown=0
+    )
+    print(address := f"http://127.0.0.1:{port}/", flush=True)
+    if browser and _has_a_screen():
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    uvicorn.Server(config).run([listener])
