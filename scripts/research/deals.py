@@ -12,9 +12,7 @@ from research.setting import histogram, mean_with_margin, published_games, share
 
 def published(setting):
     def bounds(question):
-        analysis = havilering.analyse(
-            *question, nodes=setting.size(20_000_000 if question[1] == "min" else 4_000_000, 200)
-        )
+        analysis = havilering.analyse(*question, nodes=setting.size(20_000_000, 200))
         return [analysis.lower, analysis.upper]
 
     games = published_games()

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated
 
@@ -14,7 +15,7 @@ from havilering.cli import analysis, catalogue, checking, finding, playing, stud
 from havilering.cli.stderr import listen, notices, say
 from havilering.errors import HavileringError
 
-_PANELS = {
+_PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Find": (finding.solve, finding.partitions, finding.rebuild),
     "Check and look": (checking.verify, checking.show, checking.score),
     "The catalogue": (catalogue.tricks, catalogue.stats, catalogue.sql),

@@ -26,7 +26,7 @@ LEVELS = ("random", "easy", "standard", "expert")
 REWARDS = ("competitive", "misere", "max")
 MOST_ITERATIONS = 1_000_000
 # UCB's constant times the reward's scale, in points: only that product matters. See docs/bots.md.
-EXPLORATION = {"competitive": 14.0, "misere": 7.0, "max": 14.0}
+EXPLORATION = {"competitive": 16.0, "misere": 8.0, "max": 16.0}
 
 
 @functools.cache

@@ -34,7 +34,7 @@ def promise_table(rules: Rules) -> Record:
 @inline
 def _chance(state: Record, hand: int, trick: int) -> int:
     """How likely our side is to win the trick, which now holds our card and is not yet full."""
-    place, led, present, top, holder = state.place, trick & 3, 0, -1, 0
+    place, led, present, top, holder = int(state.place), trick & 3, 0, -1, 0
     for index in range(place + 1):
         present |= 1 << (trick >> 6 * index & 3)
     suits = winning_suits(present, led)
@@ -44,8 +44,8 @@ def _chance(state: Record, hand: int, trick: int) -> int:
             top, holder = card, index
     ours, unseen = (holder ^ place) & 1 == 0, state.left & ~hand
     higher = popcount(unseen & DIAMONDS << (top & 3) & -(2 << top)) if top & 3 == led else 0
-    next_is_void = state.voids >> 4 * ((turn_of(state) + 1) & 3) + led & 1
-    last_is_void = state.voids >> 4 * ((state.leader + 3) & 3) + led & 1
+    next_is_void = int(state.voids) >> 4 * ((turn_of(state) + 1) & 3) + led & 1
+    last_is_void = int(state.voids) >> 4 * ((turn_of(state) + 3 - place) & 3) + led & 1
     if place == 1:  # our partner plays last
         return (12 if ours else -8 + 4 * min(higher, 3)) + 4 * last_is_void * (not ours) - 6 * next_is_void * ours
     if not ours:

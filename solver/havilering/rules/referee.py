@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from havilering.errors import IllegalPlayError, UsageError
 from havilering.rules.cards import SUIT_NAMES
@@ -13,7 +13,7 @@ from havilering.rules.notation import parse_cards
 from havilering.rules.partition import Partition
 from havilering.rules.tricks import legal_cards, played_categories, points_of, winning_position
 
-Checkable = TypeVar("Checkable", Game, Deal, Partition)
+Checkable = TypeVar("Checkable", bound=Game | Deal | Partition)
 _SEATS_FROM = ((0, 1, 2, 3), (1, 2, 3, 0), (2, 3, 0, 1), (3, 0, 1, 2))
 
 
@@ -158,7 +158,8 @@ def replay(game: Game) -> Table:
 def checked(record: Checkable) -> Checkable:
     """The same record, or IllegalPlayError. A game comes back with the referee's own categories."""
     if isinstance(record, Game):
-        return replace(record, tricks=replay(record).game().tricks)
+        game: Game = record
+        return cast(Checkable, replace(game, tricks=replay(game).game().tricks))
     if isinstance(record, Partition):
         _points(record)
     return record

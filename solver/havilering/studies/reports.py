@@ -125,9 +125,7 @@ def _page(tallies: Tallies, folder: Path | None) -> Page:
                     file.write(image)
 
     if tallies.passed_over:
-        page.note(
-            f"Left out: {counted(tallies.passed_over, 'unfinished game, deal or partition', 'unfinished games, deals or partitions')}."
-        )
+        page.note(f"Unfinished games, deals and partitions are left out: {tallies.passed_over:,} of them.")
     for number, (title, games) in enumerate(tallies.games.items(), 1):
         page.heading(title)
         spreads = {"total": games.totals, "reduced total": games.reduced}

@@ -53,9 +53,8 @@ def review_text(terminal: Terminal, review: "Review") -> str:
         if move.loss:
             amount = move.loss if move.status == "proven" else f"at least {move.loss}"
             better = f"; {terminal.cards([move.better])} was better" if move.better else ""
-            lines.append(
-                f"Trick {move.trick:>2}: seat {move.seat} played {terminal.cards([move.card])} and gave up {amount}{better}"
-            )
+            played = f"seat {move.seat} played {terminal.cards([move.card])}"
+            lines.append(f"Trick {move.trick:>2}: {played} and gave up {amount}{better}")
     if len(lines) == 2:
         lines.append("None is proven to." if review.status == "stopped" else "None did.")
     if open_moves := sum(move.status != "proven" for move in review.moves):

@@ -62,4 +62,5 @@ class Page:
     def html(self) -> str:
         head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
         body = "\n".join(self._parts)
-        return f'<!doctype html>\n<html lang="en">{head}<title>{self._title}</title><style>{_STYLE}</style>\n{body}\n</html>\n'
+        head += f"<title>{self._title}</title><style>{_STYLE}</style>"
+        return f'<!doctype html>\n<html lang="en">{head}\n{body}\n</html>\n'

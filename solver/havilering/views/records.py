@@ -20,8 +20,8 @@ def house_note(rules: Rules) -> list[str]:
 
 
 def caption(record: Game | Deal) -> str:
-    origin = "".join(f"{key} {printable(value)}, " for key, value in record.origin.items())
-    text = f"{origin.replace('number', 'deal', 1)}seat {record.dealer} deals, {SUIT_NAMES[record.seasonal_suit]}s in season"
+    origin = "".join(f"{key.replace('number', 'deal')} {printable(value)}, " for key, value in record.origin.items())
+    text = f"{origin}seat {record.dealer} deals, {SUIT_NAMES[record.seasonal_suit]}s in season"
     return text[0].upper() + text[1:]
 
 

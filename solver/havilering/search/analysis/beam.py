@@ -36,16 +36,15 @@ def sweep(
     for level in range(tricks):
         offered, here = 0, 2 if level else 1  # every position takes its candidates from the first
         if level and tricks - level == _LATE_TRICKS:
-            renew(position, market, here - 1, position.cards, position.leader, need)
+            renew(position, market, meter, here - 1, position.cards, position.leader, need)
         for place in range(count):
             if must_stop(meter):
                 return False
-            meter[NODES] += 1
             for index in range(PRICES if level else 0):
                 market.prices[1, index] = beam.prices[~level & 1, beam.step[level, place] >> 24, index]
             cards, leader = beam.cards[level, place], np.int64(beam.leader[level, place])
             wanted = (hope if not level and tricks > _LATE_TRICKS else need) - beam.points[level, place]
-            size = renew(position, market, here, cards, leader, wanted)  # type: ignore[arg-type]
+            size = renew(position, market, meter, here, cards, leader, wanted)  # type: ignore[arg-type]
             for index in range(PRICES):
                 beam.prices[level & 1, place, index] = market.prices[here, index]
             for taken in range(min(size, _CHOICES * width // count)):

@@ -7,9 +7,12 @@ import numpy as np
 
 from havilering.catalogue.compiled import suiting_of, trick_points
 from havilering.runtime.bits import lowest_bit, popcount, slot_of
-from havilering.runtime.jit import Record, helper, layout
+from havilering.runtime.jit import Array, Record, helper, layout
+from havilering.runtime.limits import NODES
+from havilering.search.analysis.state import must_stop
 
 _MOST_ALLOWED = 3  # with more points to spare the bound seldom bites, and is slow to apply
+_TRICKS_A_NODE = 512
 _MEMO_BITS = 16
 FIVES = layout(
     cards=np.int64,
@@ -61,10 +64,12 @@ def keep_five_tricks(fives: Record, level: int, cards: int, slack: int) -> None:
 
 
 @helper
-def fives_allow(fives: Record, level: int, cards: int, allowed: int) -> bool:
-    """Can the fives among these cards go into tricks that together cost at most `allowed`?"""
+def fives_allow(fives: Record, meter: Array, level: int, cards: int, allowed: int) -> bool:
+    """Can the fives among these cards go into tricks that together cost at most `allowed`? Also true when
+    the meter runs out.
+    """
     waiting = cards & fives.cards
-    if not waiting or allowed > _MOST_ALLOWED:
+    if not waiting or allowed > _MOST_ALLOWED or must_stop(meter):
         return True
     for seat in range(4):
         if popcount(fives.hands[seat] & cards) < popcount(waiting) and not fives.may_share:
@@ -82,9 +87,12 @@ def fives_allow(fives: Record, level: int, cards: int, allowed: int) -> bool:
         if (
             not trick & gone
             and trick >> 52 <= allowed
-            and fives_allow(fives, level, cards & ~trick, allowed - (trick >> 52))
+            and fives_allow(fives, meter, level, cards & ~trick, allowed - (trick >> 52))
         ):
             possible = True
             break
-    entry[0], entry[1] = key, fives.stamp << 1 | possible
+    if not possible:
+        meter[NODES] += 1 + fives.count[level, suit] // _TRICKS_A_NODE
+    if not must_stop(meter):
+        entry[0], entry[1] = key, fives.stamp << 1 | possible
     return possible

@@ -25,7 +25,7 @@ from havilering.search.analysis.state import (
 
 _ROUNDS_A_TRICK = 30
 _HOPE = 4  # points below the first bound
-_PROOF_NODES_A_WIDTH = 40  # a beam takes about 10 nodes for each of its width, but far slower ones
+_PROOF_SHARE = 2  # nodes for the bound, for each that the last beam took
 
 
 @kernel
@@ -36,8 +36,7 @@ def _reaches(
     """Is there a line worth `need` or more? If so it is left in the position."""
     if must_stop(meter):
         return STOPPED
-    meter[NODES] += 1
-    for size in range(renew(position, market, level + 1, cards, leader, need), 0, -1):
+    for size in range(renew(position, market, meter, level + 1, cards, leader, need), 0, -1):
         move = pop_greatest(market.order[level], size)
         points, winner = outcome(scoring, position, move, leader)
         rest, left = cards ^ mask_of_move(move), need - market.sign * points
@@ -76,9 +75,10 @@ class Greatest:
         # By turns: look for a better line, and push the bound down a point at a time.
         while lower < min(upper, goal) and not budget.spent:
             budget.allow(UNLIMITED)
+            before = budget.nodes
             if width <= WIDEST and sweep(*shared, self._beam, budget.meter, lower + 1, max(lower + 1, hope), width):
                 lower, line = int(position.found), board.line()
-            budget.allow(_PROOF_NODES_A_WIDTH * width)
+            budget.allow(max(100 * width, _PROOF_SHARE * (budget.nodes - before)))
             while lower < min(upper, goal):
                 answer = _reaches(*shared, board.table, budget.meter, *start, upper)
                 if answer == STOPPED:

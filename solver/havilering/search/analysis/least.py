@@ -6,7 +6,7 @@ from havilering.catalogue.compiled import DIAMONDS, scoring_table, trick_points,
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, Rules
 from havilering.runtime.bits import lowest_bit, mix, popcount
 from havilering.runtime.jit import Array, Record, helper, inline, kernel, layout, new_record
-from havilering.runtime.limits import NODES, UNLIMITED, Budget
+from havilering.runtime.limits import HALT, NODES, UNLIMITED, Budget
 from havilering.runtime.notices import progress
 from havilering.search.analysis.fives import FIVES, fives_allow, keep_five_tricks, list_five_tricks
 from havilering.search.analysis.floors import (
@@ -26,6 +26,7 @@ from havilering.search.analysis.sketch import SKETCH, draw_sketch, sketch_allows
 from havilering.search.analysis.state import (
     FAR,
     MOST_TRICKS,
+    MOVES_A_NODE,
     NO,
     STOPPED,
     YES,
@@ -44,7 +45,7 @@ from havilering.search.analysis.state import (
     write_trick,
 )
 
-_RANK_FLOOR_TRICKS = 8  # with more left, the ranks seldom force anything and the question is slow
+_RANK_FLOOR_TRICKS = 8
 _SKETCH_LEVELS = 7
 _TRICKS_A_NODE = 100  # drawing this many tricks into a sketch takes about as long as a node
 _ATTEMPTS_BEFORE_PRICES = 8
@@ -154,8 +155,8 @@ def list_moves(
 
 @kernel
 def _within(
-    scoring: Record, costs: Record, position: Record, search: Record, fives: Record, sketches: Array, table: Array, meter: Array,
-    level: int, cards: int, leader: int, slack: int, spare: int, drawn: int,
+    scoring: Record, costs: Record, position: Record, search: Record, fives: Record, sketches: Array,
+    table: Array, meter: Array, level: int, cards: int, leader: int, slack: int, spare: int, drawn: int,
 ) -> int:  # fmt: skip
     """Is there a line that costs at most `slack`? If so it is left in the position.
 
@@ -174,6 +175,7 @@ def _within(
         list_five_tricks(scoring, costs, position, fives, spare)
     size, heap = list_moves(scoring, costs, position, search, level, cards, leader, slack), search.moves[level]
     heapify(heap, size)
+    meter[NODES] += size // MOVES_A_NODE
     due = meter[NODES] + (popcount(cards) >> 2) ** 4 // _TRICKS_A_NODE
     while size:
         if meter[NODES] > due and drawn < level < _SKETCH_LEVELS:
@@ -187,16 +189,18 @@ def _within(
         cost = _cost(scoring, position, search, trick_points(scoring, a, b, c, d), trick, winner)
         rest, left, answer = cards ^ trick, slack - cost, YES
         if rest:
+            if meter[HALT]:
+                return STOPPED
             if recall(position, table, rest, winner)[0] > left:
                 continue
             for_ranks = min(spare, left - (move >> 24 & 0xFFFF))
             if drawn >= 0 and not sketch_allows(position, sketches[drawn], meter, rest, winner, left):
                 continue
-            if not fives_allow(fives, level, rest, for_ranks):
+            if not fives_allow(fives, meter, level, rest, for_ranks):
                 continue
-            if popcount(rest) <= 4 * _RANK_FLOOR_TRICKS and not ranks_allow(
-                costs, search.rank_memo, rank_counts(rest), for_ranks
-            ):
+            # The question of the ranks has no limit of its own, so it is put only where it is quick.
+            quick = popcount(rest) <= 4 * (_RANK_FLOOR_TRICKS - for_ranks)
+            if quick and not ranks_allow(costs, search.rank_memo, rank_counts(rest), for_ranks):
                 continue
             answer = _within(
                 scoring,
@@ -263,9 +267,8 @@ class Least:
                 lower = slack + 1
             else:
                 attempt, patience = attempt + 1, patience + patience // 3
-                if attempt == _ATTEMPTS_BEFORE_PRICES and self._priced.first_bound(board, rules) > base + max(
-                    lower - 2, 2
-                ):
+                rival = base + max(lower - 2, 2)
+                if attempt == _ATTEMPTS_BEFORE_PRICES and self._priced.first_bound(board, rules) > rival:
                     # The hands force points that the floors do not see. Prices do, at a far higher cost a node.
                     priced = self._priced.solve(board, rules, budget, enough)
                     lower = max(lower, priced.lower - base)

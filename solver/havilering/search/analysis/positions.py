@@ -23,7 +23,7 @@ from havilering.search.analysis.state import Board, Bounds
 
 TABLE_MEGABYTES = 64
 ALWAYS_PROVEN = 7  # with this many tricks or fewer there is no default limit
-DEFAULT_NODES = {"min": 10_000_000, "max": 300_000, "duel": 50_000_000}
+DEFAULT_NODES = {"min": 10_000_000, "max": 3_000_000, "duel": 50_000_000}
 
 
 class Solver(Protocol):
@@ -124,7 +124,7 @@ def _merged(new: Analysis, old: Analysis | None) -> Analysis:
     """Two answers to one question."""
     if old is None or new.goal == "duel":  # a duel's line must stay within its bounds, so those cannot be mixed
         return min(filter(None, (new, old)), key=lambda answer: answer.upper - answer.lower)
-    best = _best(new.deal, new.goal)(new, old, key=lambda answer: answer.value)
+    best: Analysis = _best(new.deal, new.goal)(new, old, key=lambda answer: answer.value)
     return replace(best, lower=max(new.lower, old.lower), upper=min(new.upper, old.upper))
 
 

@@ -12,9 +12,11 @@ import numpy as np
 from havilering.catalogue.compiled import followers, suiting_of, trick_points
 from havilering.runtime.bits import lowest_bit, popcount
 from havilering.runtime.jit import Array, Record, helper, inline, kernel, layout
+from havilering.runtime.limits import NODES
 from havilering.search.analysis.state import (
     FAR,
     MOST_TRICKS,
+    MOVES_A_NODE,
     cards_of,
     heapify,
     jack_bonus,
@@ -241,7 +243,7 @@ def _is_legal(position: Record, cards: int, leader: int, move: int, first_trick:
 
 
 @helper
-def renew(position: Record, market: Record, level: int, cards: int, leader: int, need: int) -> int:
+def renew(position: Record, market: Record, meter: Array, level: int, cards: int, leader: int, need: int) -> int:
     """Price a position from the level before, and drop each trick that no line worth `need` can hold.
 
     Returns the size of a heap, in `order`, of the tricks that may be played now: each is the slack that it
@@ -249,6 +251,7 @@ def renew(position: Record, market: Record, level: int, cards: int, leader: int,
     """
     own, tricks, first = position.hands[0] & cards, popcount(cards) >> 2, cards == position.cards
     inherit(position, market, level, cards, leader, tricks)
+    meter[NODES] += 1 + (market.count[level] + market.count[level - 1] // ROUNDS) // MOVES_A_NODE
     prices, heap = market.prices[level], market.order[level - 1]
     for index in range(PRICES if first else 0):
         prices[index] = market.prices[0, index]

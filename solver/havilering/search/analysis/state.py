@@ -17,6 +17,7 @@ from havilering.runtime.limits import ALLOWED, HALT, NODES
 NO, YES, STOPPED = range(3)
 FAR = 30_000  # beyond any total
 MOST_TRICKS = 13**4  # that one position can offer
+MOVES_A_NODE = 32  # a position counts as one node, and one more for every so many tricks that it weighs
 _POSITION = layout(
     hands=(np.int64, 4),
     cards=np.int64,

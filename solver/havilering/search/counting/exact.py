@@ -79,10 +79,8 @@ def count(
     """Count the pointless partitions. A bare `memory` is in MB. Passes of an unfinished count are kept for the next."""
     ranks, allowed = parse_ranks(ranks), _bytes_of(memory)
     plan, budget = Plan(ranks, rules), Budget(Limits(seconds))
-    if plan.table_bytes + _OVERHEAD > allowed:
-        raise UsageError(
-            f"this count needs {(plan.table_bytes + _OVERHEAD >> 20) + 1:,} MB of memory, and {allowed >> 20:,} MB is allowed"
-        )
+    if (needed := plan.table_bytes + _OVERHEAD) > allowed:
+        raise UsageError(f"this count needs {(needed >> 20) + 1:,} MB of memory, and {allowed >> 20:,} MB is allowed")
     threads = min(worker_count(workers), (allowed - _OVERHEAD) // plan.table_bytes)
     passes = [("partitions", prime) for prime in _primes_for(all_partitions(len(ranks)))]
     passes += [

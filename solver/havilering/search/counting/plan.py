@@ -38,7 +38,7 @@ class Plan:
 
     @property
     def table_bytes(self) -> int:
-        return 8 * (5**self.digits // 4 + 4**self.digits // 4 + 3**self.digits + 2**self.digits)
+        return 8 * int(5**self.digits // 4 + 4**self.digits // 4 + 3**self.digits + 2**self.digits)
 
     def _signed_flushes(self, corrections: Array) -> Array:
         """For each set of ranks of one suit, the signed ways to split it into marked flushes."""
@@ -47,7 +47,7 @@ class Plan:
         for pattern, correction in zip(self._patterns.tolist(), corrections.tolist(), strict=True):
             apart = sets[sets & pattern == 0]
             weights[apart | pattern] += correction * weights[apart]
-        return weights
+        return np.asarray(weights)
 
     def _moves(self, sets: Array, base: int = 5) -> Array:
         return np.asarray((sets[:, None] >> np.arange(self.digits) & 1) @ base ** np.arange(self.digits))

@@ -16,7 +16,7 @@ from havilering.search.analysis.positions import analyst_for
 from havilering.search.analysis.results import Analysis
 
 _BROOD = 8  # neighbours weighed at each step, whatever the number of workers
-_NODES_A_DEAL = {"min": 60_000, "max": 6_000}
+_NODES_A_DEAL = {"min": 100_000, "max": 60_000}
 _HEAT = {"min": 0.3, "max": 0.4}
 _TABLE_MEGABYTES = 4
 

@@ -106,8 +106,7 @@ def games_with_total(total: int, n: int, seed: int, suit: str, limits: Limits, r
 def extreme_game(sign: int, seed: int, suit: str, budget: Budget, rules: Rules) -> Game:
     """A game with the highest (sign 1) or lowest (-1) total of all."""
     options = extras(rules)
-    first = best_points(rules, sign, budget)
-    points = dict.fromkeys(options, first)
+    points: dict[str, int | None] = dict.fromkeys(options, best_points(rules, sign, budget))
     while True:
         totals = {jack: level + options[jack] for jack, level in points.items() if level is not None}
         jack = max(totals, key=lambda jack: sign * totals[jack])
