@@ -45,7 +45,9 @@ out = arguments.out or (Path(tempfile.mkdtemp()) if arguments.quick else ROOT)
 setting = Setting(arguments.quick, out, arguments.stores or out / "stores", arguments.workers)
 for name in arguments.studies or STUDIES:
     print(f"{name}...", file=sys.stderr)
-    summary = {"command": f"scripts/findings {name}" + " --quick" * arguments.quick, **STUDIES[name](setting)}
+    if (found := STUDIES[name](setting)) is None:  # it wrote our own formats instead
+        continue
+    summary = {"command": f"scripts/findings {name}" + " --quick" * arguments.quick, **found}
     path = setting.path(f"data/findings/{name}.json")
     path.write_text(
         "{\n" + ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in summary.items()) + "\n}\n"

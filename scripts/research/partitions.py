@@ -14,13 +14,13 @@ from havilering.search.rebuild.kernel import JACK_WINNERS, PLAYABLE, UNPLAYABLE
 def count(setting):
     ranks = setting.size("23456789TJQKA", "58924A673")
     exact = havilering.count(ranks, workers=setting.workers)
-    estimate = havilering.estimate_count(ranks, samples=setting.size(2_000_000, 2000), workers=setting.workers)
-    return {"exact": exact.to_json(), "estimate": estimate.to_json()}
+    estimate = havilering.estimate_count(ranks, samples=setting.size(1_000_000, 2000), workers=setting.workers)
+    havilering.write(setting.path("data/count.jsonl"), [exact, estimate])
 
 
 def orders(setting):
     """Nodes to the first partition; None where the limit came first."""
-    limit = setting.size(5_000_000, 2000)
+    limit = setting.size(2_000_000, 2000)
 
     def nodes(options):
         search = PartitionSearch(**options)
@@ -33,7 +33,7 @@ def orders(setting):
     found = {"node_limit": limit, "seeds": "none, then 1, 2, 3 and so on"}
     for pick in ("first", "scarcest"):
         for order in ("cards", "score", "scarcest"):
-            seeds = [None, *range(1, 1 + setting.size(20, 1) * (order != "cards"))]
+            seeds = [None, *range(1, 1 + setting.size(10, 1) * (order != "cards"))]
             found[f"{pick}/{order}"] = setting.map(
                 nodes, [{"pick": pick, "order": order, "seed": seed} for seed in seeds]
             )
@@ -74,7 +74,7 @@ def playable(setting):
         good = rebuilt.statuses == PLAYABLE
         assert (checked_batch(rebuilt.cards[good], rebuilt.leaders[good], "D", STANDARD).totals == 5).all()
         unplayable, nodes = unplayable + int((~good).sum()), nodes + budget.nodes
-    climbs, steps = setting.size((40, 3000), (1, 20))
+    climbs, steps = setting.size((16, 2000), (1, 20))
     ends = setting.map(lambda seed: _climb(seed, steps), range(1, climbs + 1))
     is_unplayable, most_nodes, tricks = max(ends)
     return {

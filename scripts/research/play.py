@@ -125,7 +125,7 @@ def tuning(setting):
     """ismcts:1000 by its exploration, in points: its lead over standard, and its totals under each reward."""
     found = {}
     for exploration in setting.size((2.0, 4.0, 8.0, 16.0, 32.0), (8.0,)):
-        row = {"lead_over_standard": _lead(setting, "ismcts:1000", "standard", 400, exploration=exploration)}
+        row = {"lead_over_standard": _lead(setting, "ismcts:1000", "standard", 300, exploration=exploration)}
         for reward in REWARDS:
 
             def total(deal, reward=reward, exploration=exploration):
@@ -133,6 +133,6 @@ def tuning(setting):
                     deal, ("ismcts:1000",) * 4, chance_key(3, deal.origin["hand"]), reward, exploration
                 ).total
 
-            row[reward] = mean_with_margin(setting.map(total, havilering.deals(setting.size(300, 2), number=3)))
+            row[reward] = mean_with_margin(setting.map(total, havilering.deals(setting.size(200, 2), number=3)))
         found[f"{exploration:g}"] = row
     return found

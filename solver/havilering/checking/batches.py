@@ -9,7 +9,7 @@ import numpy as np
 from havilering.checking.kernels import first_bad_partition, replay_games, spell_hands
 from havilering.checking.tables import checker_tables
 from havilering.errors import CheckError
-from havilering.rules.cards import CARD_INDEX, DECK, deck_of
+from havilering.rules.cards import CARD_INDEX, DECK, deck_of, ranks_of
 from havilering.rules.game import NO_PLAYERS, Game, PlayedTrick
 from havilering.rules.house import Rules
 from havilering.rules.partition import Partition
@@ -54,7 +54,7 @@ class PartitionBatch:
 
 @dataclass(frozen=True)
 class GameBatch:
-    """Checked games of the full deck. Cards are places in deck order. Iterate to get `Game` objects."""
+    """Checked games of one deck. Cards are places in deck order. Iterate to get `Game` objects."""
 
     cards: Array  # (n, 13, 4), in playing order
     leaders: Array  # (n, 13)
@@ -66,6 +66,10 @@ class GameBatch:
     _labels: Array = field(repr=False)
     players: tuple[str, ...] = NO_PLAYERS
     origin: Mapping[str, Any] = field(default_factory=dict)  # each value is the same for all, or an array
+
+    @property
+    def ranks(self) -> str:
+        return ranks_of(card_names(self.cards[0].ravel()))
 
     @property
     def totals(self) -> Array:

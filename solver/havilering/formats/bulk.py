@@ -90,7 +90,7 @@ def game_lines(batch: GameBatch) -> bytes:
         _card_lists(batch.hands),
         b',"%s":' % ROWS_KEY.encode(),
         _list(rows),
-        *_fields({**batch.origin, **rules_field(batch.rules)}),
+        *_fields({**ranks_field(batch.ranks), **batch.origin, **rules_field(batch.rules)}),
     )
 
 

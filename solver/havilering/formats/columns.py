@@ -18,6 +18,7 @@ from havilering.formats.results import json_text
 from havilering.rules.cards import DECK
 from havilering.rules.game import ROWS_KEY, Game
 from havilering.rules.house import rules_field
+from havilering.rules.partition import ranks_field
 from havilering.runtime.cache import Array
 
 GAME = "havilering.game/1"
@@ -140,6 +141,7 @@ def table_of_games(batch: GameBatch) -> Any:
     plain = {"format": GAME, "dealer": batch.dealers, "total": batch.totals, "seasonal_suit": batch.seasonal_suit}
     for name, value in {
         **plain,
+        **ranks_field(batch.ranks),
         **batch.origin,
         **{k: json_text(v) for k, v in rules_field(batch.rules).items()},
     }.items():

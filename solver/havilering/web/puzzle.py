@@ -18,7 +18,7 @@ def answer(question: Question) -> dict[str, Any]:
     state: dict[str, Any] = {
         "number": chosen.number,
         "grade": chosen.grade,
-        "effort": round(chosen.effort),
+        "good_openings": chosen.good_openings,
         "left": attempt.left,
         "leader": attempt.leaders[-1],
         "voids": [list(suits) for suits in attempt.voids],

@@ -4,7 +4,6 @@ import numpy as np
 
 from havilering.runtime.bits import popcount, slot_of
 from havilering.runtime.jit import Array, Record, kernel, layout
-from havilering.runtime.limits import NODES
 from havilering.search.analysis.prices import PRICES, mask_of_move, outcome, renew
 from havilering.search.analysis.state import heapify, must_stop, pop_greatest, write_trick
 

@@ -5,7 +5,7 @@ import numpy as np
 from havilering.catalogue.compiled import scoring_table
 from havilering.rules.house import LAST, Rules
 from havilering.runtime.jit import Array, Record, kernel, new_record
-from havilering.runtime.limits import NODES, UNLIMITED, Budget
+from havilering.runtime.limits import UNLIMITED, Budget
 from havilering.runtime.notices import progress
 from havilering.search.analysis.beam import BEAM, WIDEST, sweep
 from havilering.search.analysis.prices import MARKET, mask_of_move, open_market, outcome, renew

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import combinations, product
 from math import log
 
 from havilering.rules.cards import DECK, RANKS, SUITS, in_hand_order
 from havilering.rules.deal import Deal
 from havilering.rules.house import Rules
+from havilering.rules.tricks import combination_points
 from havilering.runtime.limits import NODES, Budget, Limits
 from havilering.runtime.notices import progress
 from havilering.runtime.splitmix import SplitMix64, derive
@@ -16,17 +18,45 @@ from havilering.search.analysis.positions import analyst_for
 from havilering.search.analysis.results import Analysis
 
 _BROOD = 8  # neighbours weighed at each step, whatever the number of workers
-_NODES_A_DEAL = {"min": 100_000, "max": 60_000}
+_NODES_A_DEAL = {"min": 1_000_000, "max": 60_000}
+_LAYOUT_STEPS = 400
 _HEAT = {"min": 0.3, "max": 0.4}
 _TABLE_MEGABYTES = 4
 
 
+def _flush_costs(ranks: list[str], rules: Rules) -> int:
+    """The least that two and three flushes cost, added up, when one suit's ranks are dealt round in this order."""
+    tricks = product(*(ranks[seat::4] for seat in range(4)))
+    costs = {frozenset(trick): combination_points([rank + "D" for rank in trick], rules) for trick in tricks}
+    pairs = [(a | b, costs[a] + costs[b]) for a, b in combinations(costs, 2) if a.isdisjoint(b)]
+    everything, longest = frozenset(ranks), ranks[::4]
+    triples = (
+        cost + costs[everything - used - {spare}] for used, cost in pairs for spare in longest if spare not in used
+    )
+    return min(cost for _, cost in pairs) + 2 * min(triples)
+
+
+def _costly_layout(ranks: list[str], generator: SplitMix64, rules: Rules) -> list[str]:
+    best = _flush_costs(ranks, rules)
+    for _ in range(_LAYOUT_STEPS):
+        trial, first, second = ranks.copy(), generator.below(13), generator.below(13)
+        trial[first], trial[second] = trial[second], trial[first]
+        if (first - second) % 4 and (cost := _flush_costs(trial, rules)) >= best:
+            ranks, best = trial, cost
+    return ranks
+
+
 def first_deal(goal: str, seed: int, suit: str, rules: Rules) -> Deal:
-    """Hands made of whole ranks, which leave the players the least choice over what a trick scores."""
+    """For a high least total, 4-3-3-3 hands which force the most flushes, with every suit laid out to make them dear.
+    For a low greatest total, hands of whole ranks, which can make few pairs.
+    """
     ranks = list(RANKS)
-    SplitMix64(derive("ranks", goal, seed)).shuffle(ranks)
-    cards = [rank + each for rank in ranks for each in SUITS]
-    hands = [[*cards[12 * seat : 12 * seat + 12], cards[48 + seat]] for seat in range(4)]
+    (generator := SplitMix64(derive("ranks", goal, seed))).shuffle(ranks)
+    ranks = _costly_layout(ranks, generator, rules) if goal == "min" else ranks
+    hands: list[list[str]] = [[], [], [], []]
+    for place, rank in enumerate(ranks):
+        for turn, each in enumerate(SUITS):
+            hands[(place + turn * (goal == "min" or place == 12)) % 4].append(rank + each)
     return Deal(tuple(map(in_hand_order, hands)), suit, rules=rules)
 
 
@@ -41,7 +71,7 @@ def _neighbour(deal: Deal, generator: SplitMix64) -> Deal:
         if kind == 15:
             return replace(deal, hands=(hands[1], hands[0], *hands[2:]) if seat % 2 else (*hands[1:], hands[0]))
         if other not in hands[seat]:
-            pairs = [(mine[0] + each, other[0] + each) for each in SUITS] if kind in (0, 1) else [(mine, other)]
+            pairs = [(mine[0] + each, other[0] + each) for each in SUITS] if kind < 4 else [(mine, other)]
             swaps = dict(pairs) | {second: first for first, second in pairs}
     return replace(deal, hands=tuple(in_hand_order(swaps.get(card, card) for card in hand) for hand in hands))
 

@@ -184,6 +184,11 @@ def fill_spread(outlines: Record, state: Record, meter: Array, words: Array, pat
         if state.passed < state.lap:
             state.passed += 1
             continue
+        for done in range(1, outlines.tricks):  # in a fixed order, so that different codes are different partitions
+            pattern, place = chosen[done], done
+            while place and chosen[place - 1] > pattern:
+                chosen[place], place = chosen[place - 1], place - 1
+            chosen[place] = pattern
         lay_out(state, chosen, outlines.tricks)
         level = 0
         while level < state.levels and hand_out(state, chosen, level, code % state.ways[level]):

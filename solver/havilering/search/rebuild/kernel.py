@@ -78,7 +78,7 @@ def _key(search: Record, level: int, tricks: int) -> int:
     left = 0
     for place in range(tricks):
         left |= (search.left[level] >> place & 1) << search.source[place]
-    return int(search.generation << 31 | left << 18 | search.voids[level] << 2 | search.leader[level])
+    return int(left << 18 | search.voids[level] << 2 | search.leader[level])
 
 
 @inline
@@ -126,7 +126,7 @@ def _attempt(
             if not level:
                 return UNPLAYABLE
             key = _key(search, level, tricks)
-            search.dead[slot_of(key, _DEAD_BITS)] = key
+            search.dead[slot_of(key, _DEAD_BITS)] = search.generation << 31 | key
             search.any_dead = True
             level -= 1
             continue
@@ -152,7 +152,7 @@ def _attempt(
         search.voids[level] = (voids | voids << 16) >> 4 * winner & 0xFFFF
         if search.any_dead and left:
             key = _key(search, level, tricks)
-            if search.dead[slot_of(key, _DEAD_BITS)] == key:
+            if search.dead[slot_of(key, _DEAD_BITS)] == search.generation << 31 | key:
                 level -= 1
                 continue
         meter[NODES] += 1

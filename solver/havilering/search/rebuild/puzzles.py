@@ -5,9 +5,9 @@ A puzzle's number is the seed of its partition. Seat 3 deals, and diamonds are i
 
 import functools
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-
-import numpy as np
+from itertools import chain, permutations
 
 from havilering.checking.batches import card_names
 from havilering.errors import IllegalPlayError, StoppedError, require_range
@@ -18,37 +18,37 @@ from havilering.rules.tricks import winning_position
 from havilering.runtime.limits import Budget, Limits
 from havilering.runtime.splitmix import SplitMix64
 from havilering.search.partitions.stream import partitions
-from havilering.search.rebuild.games import as_array, rebuild_array, refereed_game
-from havilering.search.rebuild.kernel import JACK_WINNERS, PLAYABLE, STOPPED
+from havilering.search.rebuild.games import Rebuilt, as_array, rebuild_array, refereed_game
+from havilering.search.rebuild.kernel import PLAYABLE, STOPPED
 
 LAST_PUZZLE = 999_999
 _SUIT = "D"
-_TRIES = 100
-_GRADES = ((22, "easy"), (36, "medium"))  # the thirds of the first 300 puzzles
+_NODES_AN_OPENING = 2000
+_GRADES = ((133, "easy"), (107, "medium"))  # about a third of the puzzles each
 
 
 @dataclass(frozen=True)
 class Puzzle:
-    """`effort` is the solver's mean nodes over many orders of the tricks; 13 means that it never turns back."""
+    """`good_openings` is how many of the ways to play a first trick the solver can finish quickly."""
 
     number: int
     partition: Partition
-    effort: float
+    good_openings: int
 
     @property
     def grade(self) -> str:
-        return next((grade for limit, grade in _GRADES if self.effort < limit), "hard")
+        return next((grade for limit, grade in _GRADES if self.good_openings >= limit), "hard")
 
 
 @functools.lru_cache(maxsize=64)
 def puzzle(number: int) -> Puzzle:
     tricks = list(next(partitions(seed=require_range("the puzzle number", number, 1, LAST_PUZZLE))).tricks)
-    generator, orders, budget = SplitMix64(number), [], Budget()
-    for _ in range(_TRIES):
-        generator.shuffle(tricks)
-        orders.append(as_array(tuple(tricks)))
-    rebuild_array(np.concatenate(orders), _SUIT, JACK_WINNERS["other"], budget)
-    return Puzzle(number, Partition(tuple(map(in_deck_order, tricks))), budget.nodes / _TRIES)
+    SplitMix64(number).shuffle(tricks)
+    partition, good = Partition(tuple(map(in_deck_order, tricks))), 0
+    for opening in chain.from_iterable(map(permutations, tricks)):
+        with suppress(IllegalPlayError):
+            good += Attempt(partition, [opening]).rest(Limits(nodes=_NODES_AN_OPENING)).statuses[0] == PLAYABLE
+    return Puzzle(number, partition, int(good))
 
 
 class Attempt:
@@ -85,17 +85,17 @@ class Attempt:
             if card[1] != led:
                 self.voids[seat].setdefault(led, len(self.steps))
 
+    def rest(self, limits: Limits) -> Rebuilt:
+        leader = self.leaders[-1]
+        voids = sum(1 << 4 * ((seat - leader) % 4) + SUITS.index(suit) for seat in SEATS for suit in self.voids[seat])
+        winners = 15 ^ 1 << (DEFAULT_DEALER - leader) % 4
+        return rebuild_array(as_array(tuple(self.left)), _SUIT, winners, Budget(limits), voids=voids)
+
     def finished(self, limits: Limits) -> Game | None:
         """A pointless game that starts with these steps, or None if it is proven that there is none."""
         leader, steps, leaders = self.leaders[-1], list(self.steps), self.leaders[:-1]
         if self.left:
-            voids = sum(
-                1 << 4 * ((seat - leader) % 4) + SUITS.index(suit) for seat in SEATS for suit in self.voids[seat]
-            )
-            winners = 15 ^ 1 << (DEFAULT_DEALER - leader) % 4
-            (cards,), (leads,), (status,) = rebuild_array(
-                as_array(tuple(self.left)), _SUIT, winners, Budget(limits), voids=voids
-            )
+            (cards,), (leads,), (status,) = self.rest(limits)
             if status == STOPPED:
                 raise StoppedError("the solver ran out of time")
             if status != PLAYABLE:

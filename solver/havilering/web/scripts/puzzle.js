@@ -43,7 +43,7 @@ function seatBox(seat) {
 function draw() {
   const focused = byId("left").contains(document.activeElement) && document.activeElement.dataset.card;
   byId("title").textContent = `Puzzle ${state.number}`;
-  byId("grade").textContent = `Graded ${state.grade}: the solver tries about ${state.effort} tricks to place all 13.`;
+  byId("grade").textContent = `Graded ${state.grade}: of the 312 ways to play a first trick, the solver quickly finishes ${state.good_openings}.`;
   byId("number").value = state.number;
   fill(byId("seats"), [0, 1, 2, 3].map(seatBox));
   fill(byId("left"), state.left.map((trick) => element("div", { class: "row", role: "group" }, trick.map((card) =>

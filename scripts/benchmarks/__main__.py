@@ -1,0 +1,38 @@
+"""Time havilering beside its peers and baselines, in one run. Prints a Markdown table."""
+
+import argparse
+import platform
+import sys
+
+from benchmarks import analysis, batches, finding, playing
+
+BENCHMARKS = {
+    benchmark.__name__: benchmark
+    for benchmark in (
+        finding.array,
+        finding.first_game,
+        finding.cpsat,
+        finding.rebuild,
+        finding.bulk,
+        analysis.least,
+        analysis.least_by_cpsat,
+        analysis.greatest,
+        analysis.duel,
+        analysis.corpus,
+        playing.ismcts,
+        batches.million,
+        batches.workers,
+    )
+}
+
+parser = argparse.ArgumentParser("scripts/benchmark", description=__doc__)
+parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)}; default: all")
+names = parser.parse_args().names or list(BENCHMARKS)
+if unknown := set(names) - BENCHMARKS.keys():
+    parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
+print(f"Python {platform.python_version()} on {platform.machine()}", file=sys.stderr)
+print("| Name | Work | Ours | Beside | Ratio |\n|---|---|---|---|---|")
+for name in names:
+    for row in BENCHMARKS[name]():
+        ratio = f"{row.ratio:,.{1 if row.ratio < 20 else 0}f}" if row.ratio else ""
+        print(f"| `{name}` | {row.work} | {row.ours} | {row.beside} | {ratio} |", flush=True)

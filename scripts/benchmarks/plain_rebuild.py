@@ -1,0 +1,56 @@
+"""The rebuilding search in plain Python: the same moves in the same order, Hall's condition, and restarts."""
+
+import functools
+import random
+from itertools import permutations
+
+from havilering.rules.tricks import winning_position
+
+
+class OutOfPatienceError(Exception):
+    pass
+
+
+@functools.cache
+def _can_be_shared(suits, voids):
+    return any(voids.isdisjoint(enumerate(order)) for order in set(permutations(suits)))
+
+
+def _moves(left, voids, leader):
+    """Those that show the fewest new voids come first."""
+    for cost in range(4):
+        for trick in left:
+            for order in permutations(trick):
+                plays = [((leader + place) % 4, card[1]) for place, card in enumerate(order)]
+                shown = {(seat, order[0][1]) for seat, suit in plays if suit != order[0][1]}
+                if voids.isdisjoint(plays) and len(shown - voids) == cost:
+                    yield trick, order, voids | shown
+
+
+def rebuild(tricks):
+    dead, tricks, generator, patience = set(), list(tricks), random.Random(1), 24
+    mixes = {trick: "".join(sorted(card[1] for card in trick)) for trick in tricks}
+
+    def search(left, voids, leader):
+        nonlocal allowed
+        for trick, order, grown in _moves(left, voids, leader):
+            rest = [other for other in left if other != trick]
+            if not all(_can_be_shared(mixes[other], grown) for other in rest):
+                continue
+            winner = (leader + winning_position(order)) % 4
+            if ("JD" in trick and winner == 3) or (frozenset(rest), grown, winner) in dead:
+                continue
+            if (allowed := allowed - 1) < 0:
+                raise OutOfPatienceError
+            if (line := search(rest, grown, winner) if rest else []) is not None:
+                return [order, *line]
+        dead.add((frozenset(left), voids, leader))
+        return None
+
+    while True:
+        allowed = patience
+        try:
+            return search(tricks, frozenset(), 0)
+        except OutOfPatienceError:
+            generator.shuffle(tricks)
+            patience += patience // 16

@@ -1,0 +1,67 @@
+import random
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import havilering
+from havilering import DECK, Deal, Rules
+from havilering.rules.referee import Table
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "tests/samples"
+GAME_FILES = sorted((ROOT / "data/published").glob("game-*.json"))
+PARTITIONS_FILE = ROOT / "data/published/partitions.json"
+GAMES = [next(havilering.read(path)) for path in GAME_FILES]
+PARTITIONS = list(havilering.read(PARTITIONS_FILE))
+COMMAND = [sys.executable, "-m", "havilering"]
+# Between them these break every assumption that a fast path might make.
+FREE_PAIRS = Rules({"Pair": 0, "Flush": 2, "J. Havel": 7, "J. Havel (d)": 1, "Last": 0}, wrap=False)
+FREE_RUNS = Rules({"3-run": 0, "4-ruffle": 0, "Flush": 0, "31": 0, "Morny": 1})
+
+
+def as_set(tricks):
+    return frozenset(map(frozenset, tricks))
+
+
+def random_ending(seed, tricks, *, played=0, jack=None, rules=None):
+    """An ending with `played` random cards already played. `jack` forces Jack Havel in or out."""
+    generator = random.Random(seed)
+    cards = generator.sample([card for card in DECK if jack is None or card != "JD"], 4 * tricks)
+    if jack:
+        cards[generator.randrange(len(cards))] = "JD"
+    hands = [cards[seat::4] for seat in range(4)]
+    table = Table(Deal(hands, "D", generator.randrange(4), generator.randrange(4), rules=rules or Rules()))
+    for _ in range(played):
+        table.play(generator.choice(table.legal_cards()))
+    return table.position()
+
+
+def random_table(seed, moves, **options):
+    generator, table = random.Random(seed), Table(next(havilering.deals(number=seed + 1, **options)))
+    for _ in range(moves):
+        table.play(generator.choice(table.legal_cards()))
+    return table
+
+
+def process(*arguments, **options):
+    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=240, **options)
+
+
+def started(*arguments, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes | options)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 180  # only so that a fault cannot hang the suite
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+def chi_square(counts, cells):
+    """Pearson's statistic against equal cells, as standard deviations from its mean."""
+    expected = sum(counts) / cells
+    statistic = sum((count - expected) ** 2 / expected for count in counts) + (cells - len(counts)) * expected
+    return (statistic - (cells - 1)) / (2 * (cells - 1)) ** 0.5

@@ -1,0 +1,117 @@
+"""Short, slow twins of the kernels, on the plain Python rules alone."""
+
+import functools
+from itertools import combinations, permutations, product
+
+from havilering.rules.tricks import combination_points, legal_cards, played_categories, points_of, winning_position
+
+
+def partitions(cards, rules):
+    if not cards:
+        yield ()
+        return
+    for others in combinations(cards[1:], 3):
+        if not combination_points(trick := (cards[0], *others), rules):
+            yield from ((trick, *rest) for rest in partitions([card for card in cards if card not in trick], rules))
+
+
+def playable(tricks, jack_winners, leader=0, voids=frozenset()):
+    """Can the tricks be played so that one of `jack_winners` takes the JD?"""
+    for trick in tricks:
+        for order in permutations(trick):
+            plays = [((leader + place) % 4, card[1]) for place, card in enumerate(order)]
+            winner, led = plays[winning_position(order)][0], order[0][1]
+            if voids.isdisjoint(plays) and ("JD" not in trick or winner in jack_winners):
+                shown = {(seat, led) for seat, suit in plays if suit != led}
+                if playable([other for other in tricks if other != trick], jack_winners, winner, voids | shown):
+                    return True
+    return not tricks
+
+
+def _moves(deal, hands, leader, trick):
+    """Each legal card, with the points that it gives each side and the position after it."""
+    seat = (leader + len(trick)) % 4
+    for card in legal_cards(hands[seat], trick):
+        rest, grown = tuple(hand - {card} for hand in hands), (*trick, card)
+        if len(grown) < 4:
+            yield card, (0, 0), (rest, leader, grown)
+            continue
+        winner = (leader + winning_position(grown)) % 4
+        names = played_categories(
+            grown, deal.seasonal_suit, dealer_won=winner == deal.dealer, last=not any(rest), rules=deal.rules
+        )
+        points = points_of(names, deal.rules)
+        yield card, (0, points) if winner % 2 else (points, 0), (rest, winner, ())
+
+
+def _start(deal):
+    return tuple(map(frozenset, deal.hands)), deal.first_seat, deal.trick
+
+
+def card_values(deal, goal):
+    """The value of each legal card, by trying everything."""
+
+    def values(*position):
+        sign = -1 if goal == "duel" else 1
+        return {card: even + sign * odd + best(*after) for card, (even, odd), after in _moves(deal, *position)}
+
+    @functools.cache
+    def best(hands, leader, trick):
+        wants_more = goal == "max" or (goal == "duel" and (leader + len(trick)) % 2 == 0)
+        return (max if wants_more else min)(values(hands, leader, trick).values(), default=0)
+
+    return values(*_start(deal))
+
+
+def lines_by_total(deal):
+    """How many legal lines there are of each total."""
+
+    @functools.cache
+    def count(hands, leader, trick):
+        found = {} if any(hands) else {0: 1}
+        for _, points, after in _moves(deal, hands, leader, trick):
+            for total, lines in count(*after).items():
+                found[total + sum(points)] = found.get(total + sum(points), 0) + lines
+        return found
+
+    return count(*_start(deal))
+
+
+@functools.cache
+def fewest_flushes(hands):
+    """`hands` are strings of suits, the leader's first. Any card of a suit that could win may win."""
+    options = []
+    for led in set(hands[0]):
+        for suits in product(led, *({led} if led in hand else set(hand) for hand in hands[1:])):
+            rest = [hand.replace(suit, "", 1) for hand, suit in zip(hands, suits, strict=True)]
+            for high in range(4):
+                winner = winning_position(
+                    [("A" if place == high else "2345"[place]) + suit for place, suit in enumerate(suits)]
+                )
+                options.append((len(set(suits)) == 1) + fewest_flushes((*rest[winner:], *rest[:winner])))
+    return min(options, default=0)
+
+
+def worlds(table):
+    """Every way to give the unseen cards to the other seats that fits the voids shown."""
+    voids = {
+        (seat, trick.cards[0][1])
+        for trick in table.game().tricks
+        for card, seat in zip(trick.cards, trick.seats, strict=True)
+        if card[1] != trick.cards[0][1]
+    }
+    others = [seat for seat in range(4) if seat != table.turn]
+
+    def share(cards, seats):
+        if not seats:
+            yield {table.turn: frozenset(table.hands[table.turn])}
+            return
+        for hand in combinations(
+            [card for card in cards if (seats[0], card[1]) not in voids], len(table.hands[seats[0]])
+        ):
+            yield from (
+                {seats[0]: frozenset(hand), **rest} for rest in share([c for c in cards if c not in hand], seats[1:])
+            )
+
+    unseen = [card for seat in others for card in table.hands[seat]]
+    return [tuple(world[seat] for seat in range(4)) for world in share(unseen, others)]

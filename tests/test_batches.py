@@ -1,0 +1,159 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+import havilering
+from havilering import UsageError, sql
+from helpers import GAME_FILES, GAMES, ROOT, SAMPLES, started, wait_until
+
+JOB = {"seed": 3, "bots": "ismcts:300,easy,standard,ismcts:300", "reward": "misere"}  # 333 games to a part
+SURVEY = {"seed": 3, "nodes": 2000}  # 50 deals to a part
+
+
+def parts(store):
+    return {path.name: path.stat().st_mtime_ns for path in sorted(Path(store).glob("part-*"))}
+
+
+def test_a_store_resumes_extends_and_mends(tmp_path, caplog):
+    whole = list(havilering.survey(130, workers=1, **SURVEY))
+    assert list(havilering.survey(70, store=tmp_path, **SURVEY)) == whole[:70]
+    before = parts(tmp_path)
+    assert list(havilering.survey(60, store=tmp_path, **SURVEY)) == whole[:60]
+    assert parts(tmp_path) == before
+    assert list(havilering.survey(130, store=tmp_path, workers=2, **SURVEY)) == whole
+    assert parts(tmp_path)["part-0000000000.parquet"] == before["part-0000000000.parquet"]
+    damaged = tmp_path / "part-0000000001.parquet"
+    sound = damaged.read_bytes()
+    damaged.write_bytes(sound[:900] + bytes([sound[900] ^ 1]) + sound[901:])
+    with pytest.raises(havilering.ReadError, match=r"part-0000000001\.parquet is damaged"):
+        list(sql("FROM analyses", store=tmp_path))
+    havilering.runtime.notices.messages.addHandler(caplog.handler)
+    assert list(havilering.survey(130, store=tmp_path, **SURVEY)) == whole
+    assert "part-0000000001.parquet is damaged" in caplog.text
+    assert damaged.read_bytes() == sound
+    rows = list(sql("SELECT analysis, value, hands FROM analyses ORDER BY analysis", store=tmp_path))
+    assert rows == [
+        {"analysis": n, "value": a.value, "hands": list(map(" ".join, a.deal.hands))} for n, a in enumerate(whole, 1)
+    ]
+
+
+def test_a_different_job_a_second_writer_and_a_foreign_folder_are_refused(tmp_path):
+    writing = havilering.solve(9000, store=tmp_path / "store")
+    next(writing)
+    with pytest.raises(UsageError, match="another process is writing"):
+        next(havilering.solve(store=tmp_path / "store"))
+    del writing
+    with pytest.raises(UsageError, match="its seed is 0, not 1"):
+        next(havilering.solve(seed=1, store=tmp_path / "store"))
+    with pytest.raises(UsageError, match="not a store"):
+        next(havilering.solve(store=tmp_path))
+
+
+def test_the_views_of_a_store_match_its_games(tmp_path):
+    store, rules = tmp_path / "it's [a] store=1", havilering.Rules({"Last": 7})
+    games = list(havilering.simulate(1100, bots="easy", store=store, rules=rules))
+    rows = sql("SELECT game, total, reduced_total, score_02, score_13 FROM games ORDER BY game", store=store)
+    assert [tuple(row.values()) for row in rows] == [
+        (n, g.total, g.reduced_total, *g.scores) for n, g in enumerate(games, 1)
+    ]
+    rows = sql("SELECT cards, winner, score FROM played_tricks WHERE game = 1050 ORDER BY trick", store=store)
+    assert [tuple(row.values()) for row in rows] == [(" ".join(t.cards), t.winner, t.score) for t in games[1049].tricks]
+    assert list(sql("SELECT count(*) AS n FROM analyses", store=store)) == [{"n": 0}]
+    assert list(havilering.simulate(1100, bots="easy", store=store, rules=rules)) == games
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A real scheduler and two worker processes on loopback, each in a folder of its own."""
+    with ExitStack() as stack:
+
+        def launch(name, *arguments):
+            (folder := tmp_path / name).mkdir()
+            command = [
+                sys.executable,
+                "-m",
+                "dask",
+                *arguments,
+                "--host",
+                "127.0.0.1",
+                "--no-dashboard",
+                "--dashboard-address",
+                "127.0.0.1:0",
+            ]
+            child = stack.enter_context(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
+            stack.callback(child.kill)
+            return child
+
+        launch("scheduler", "scheduler", "--port", "0", "--scheduler-file", str(file := tmp_path / "scheduler.json"))
+        wait_until(lambda: file.exists() and file.read_text().rstrip().endswith("\n}"))
+        address = json.loads(file.read_text())["address"]
+        yield address, [launch(f"worker-{n}", "worker", address, "--nthreads", "1", "--no-nanny") for n in range(2)]
+
+
+def test_a_cluster_survives_the_loss_of_a_worker_and_of_the_client(cluster, tmp_path):
+    (address, workers), store = cluster, tmp_path / "store"
+    arguments = ("survey", "-n", 1500, "--seed", 3, "--nodes", 2000, "--store", store, "--scheduler", address)
+    with started(*arguments) as client:
+        wait_until(lambda: len(parts(store)) >= 3)
+        workers[0].kill()
+        wait_until(lambda: len(parts(store)) >= 12)
+        client.send_signal(signal.SIGKILL)
+    assert len(parts(store)) < 30
+    with started(*arguments) as client:
+        assert client.communicate(timeout=240)[0].startswith("1,500 analyses")
+    rows = sql("SELECT hand, value, line FROM analyses ORDER BY analysis", store=store)
+    assert [tuple(row.values()) for row in rows] == [
+        (n, a.value, list(a.line)) for n, a in enumerate(havilering.survey(1500, **SURVEY), 1)
+    ]
+    assert list(havilering.simulate(3, scheduler=address, **JOB)) == list(havilering.simulate(3, **JOB))
+    assert list(havilering.solve(3, scheduler=address)) == list(havilering.solve(3))
+    with pytest.raises(havilering.StoppedError):
+        list(havilering.solve(3, scheduler=address, nodes=1))
+
+
+def test_a_report(run):
+    name = "<b>$x$"
+    run("simulate", "-n", 20, "--bots", "easy", "--store", name)
+    run("survey", "-n", 3, "--goal", "max", "--nodes", 50, "--out", "greatest.jsonl")
+    outcome = run(
+        "report",
+        name,
+        "greatest.jsonl",
+        *GAME_FILES,
+        SAMPLES / "app-log.json",
+        "--out",
+        "r.html",
+        "--plots",
+        "plots",
+        "--json",
+    )
+    assert outcome.objects == [
+        {"format": "havilering.report/1", "path": "r.html", "games": 28, "analyses": 3, "skipped": 0}
+    ]
+    page = Path("r.html").read_text()
+    mean = (sum(game.total for game in GAMES) + 26) / 8
+    assert f"<td>total</td><td>8</td><td>{mean:.2f}</td><td>5</td><td>31</td>" in page
+    assert (
+        f"<td>{min(game.reduced_total for game in GAMES)}</td><td>{max(game.reduced_total for game in GAMES)}</td>"
+        in page
+    )
+    assert "&lt;b&gt;$x$" in page
+    assert not re.search(r'(src|href)="(?!data:)', page)
+    assert len(os.listdir("plots")) == 12
+    assert run("report", "nothing", "--out", "r.html").code == 2
+    assert Path("r.html").read_text() == page
+
+
+def test_the_findings_script_at_its_quick_size(tmp_path):
+    command = [sys.executable, "-m", "research", "--quick", "--out", tmp_path]
+    subprocess.run(command, cwd=ROOT / "scripts", check=True, capture_output=True, timeout=600)
+    for folder in ("data/findings", "data/records", "docs/plots"):
+        assert sorted(os.listdir(tmp_path / folder)) == sorted(os.listdir(ROOT / folder))
+    assert json.loads((tmp_path / "data/findings/totals.json").read_text())["highest"] == 181

@@ -1,0 +1,252 @@
+import datetime
+import json
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import havilering
+from helpers import GAME_FILES, GAMES, PARTITIONS, SAMPLES, process, started
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--no-first-run"]
+PATIENCE = 180_000  # a first search may have to compile
+MARKUP = "<img src=x onerror=alert(1)>"
+expect.set_options(timeout=PATIENCE)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("HAVILERING_REQUIRE_BROWSER") else pytest.skip)("Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+@pytest.fixture
+def page(browser, server):
+    context, faults = browser.new_context(base_url=server, viewport={"width": 375, "height": 740}), []
+    context.set_default_timeout(PATIENCE)
+    page = context.new_page()
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on(
+        "request",
+        lambda sent: sent.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")) or faults.append(sent.url),
+    )
+    yield page
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert page.locator("img").count() == 0
+    context.close()
+    assert not faults
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        press(page, name)
+    return next(havilering.read(download.value.path()))
+
+
+def paste(page, text):
+    page.locator("#opener").evaluate("opener => opener.open = true")
+    page.fill("#pasted", text)
+    press(page, "Open the text")
+
+
+def test_the_viewer(page):
+    page.goto("/")
+    expect(page.locator("#title")).to_have_text("Total 5")
+    assert havilering.verify(downloaded(page, "Download JSON")).total == 5
+    paste(page, json.dumps(GAMES[1].to_json() | {"players": [MARKUP, "b", "c", "d"]}))
+    expect(page.locator(".seat-0 .name")).to_contain_text(MARKUP)
+    page.keyboard.press("End")
+    expect(page.locator("#caption")).to_contain_text("Total 31")
+    for _ in range(16):
+        page.keyboard.press("ArrowLeft")
+    expect(page.locator("#caption")).to_contain_text(f"Seat {GAMES[1].tricks[8].winner} wins trick 9")
+    expect(page.locator(".seat .card")).to_have_count(16)
+    press(page, "Greatest total from here")
+    so_far = havilering.play_cards(GAMES[1].deal, GAMES[1].line[:36])
+    greatest = so_far.total + havilering.analyse(so_far, "max").value
+    expect(page.locator("#answer h2")).to_have_text(f"Greatest total: {greatest} (proven)")
+    expect(page.locator("[data-badge]")).to_have_count(4)
+    press(page, "Follow the best line")
+    expect(page.locator("#title")).to_have_text(f"Total {greatest}")
+    paste(page, "\n".join(map(" ".join, PARTITIONS[0].tricks)).replace("7S", "7H"))
+    expect(page.locator("#notice")).to_contain_text("7H appears twice")
+    paste(page, "\n".join(map(" ".join, PARTITIONS[0].tricks)))
+    press(page, "Rebuild into a game")
+    expect(page.locator("#title")).to_have_text("Total 5")
+    page.set_input_files("#file", SAMPLES / "app-log.json")
+    expect(page.locator("#title")).to_have_text("Total 26")
+
+
+def test_a_file_given_to_the_server_and_a_replay_that_needs_none(page, tmp_path):
+    with started("web", GAME_FILES[5], "--port", 0, "--no-browser") as child:
+        try:
+            page.goto(child.stdout.readline().strip())
+            expect(page.locator("#title")).to_have_text("Total 30")
+        finally:
+            child.kill()
+    process("show", GAME_FILES[3], "--out", tmp_path / "game.html")
+    page.goto((tmp_path / "game.html").as_uri())
+    press(page, "End")
+    expect(page.locator("#caption")).to_contain_text("Total 15")
+
+
+def test_the_puzzle(page):
+    page.goto("/puzzle?number=7")
+    expect(page.locator("#grade")).to_contain_text("Graded")
+    for done in range(13):
+        with page.expect_response("**/api/puzzle") as answer:
+            page.locator("#hint").press("Enter")
+        state = answer.value.json()
+        expect(page.locator("#notice")).to_contain_text("Try")
+        barred = [
+            (trick, card) for trick in state["left"] for card in trick if card[1] in state["voids"][state["leader"]]
+        ]
+        for trick, card in barred[:1]:
+            for each in (card, *(other for other in trick if other != card)):
+                page.locator(f"#left [data-card='{each}']").press("Enter")
+            expect(page.locator("#notice")).to_contain_text(f"cannot hold {card}: it did not follow")
+        for card in state["hint"]:
+            page.locator(f"#left [data-card='{card}']").press("Enter")
+        expect(page.locator("#played tr")).to_have_count(done + 1)
+    expect(page.locator(".voids", has_text="no ").first).to_be_visible()
+    expect(page.locator("#notice")).to_contain_text("Solved")
+    page.keyboard.press("Escape")
+    assert havilering.verify(downloaded(page, "Download the game")).total == 5
+    press(page, "Undo")
+    expect(page.locator("#played tr")).to_have_count(12)
+    press(page, "Can it be finished?")
+    expect(page.locator("#notice")).to_contain_text("Yes")
+
+
+def open_table(page, address="/table"):
+    page.goto(address)
+    page.locator("details").evaluate_all("panels => panels.forEach(panel => panel.open = true)")
+    page.select_option("[name=speed]", "instant")
+
+
+def own_cards(page):
+    return page.locator(".seat-0 .card").evaluate_all("cards => cards.map(card => card.dataset.card)")
+
+
+def play_cards(page, count):
+    for _ in range(count):
+        expect(page.locator(".playable").first).to_be_visible()
+        held = len(own_cards(page))
+        page.locator(".playable").first.press("Enter")
+        expect(page.locator(".seat-0 .card")).to_have_count(held - 1)
+
+
+def backup(page):
+    press(page, "Make a backup")
+    page.keyboard.press("Escape")
+    return json.loads(page.input_value("#backup"))
+
+
+def test_a_hand_with_a_hint_an_undo_and_a_reload(page):
+    page.goto("/table?deal=42&season=H&style=manille&opponents=easy&partner=expert")
+    expect(page.locator(".seat-0 .card")).to_have_count(13)
+    dealt = own_cards(page)
+    assert tuple(dealt) == next(havilering.deals(number=42, style="manille")).hands[0]
+    press(page, "Hint")
+    expect(page.locator(".hinted")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator(".seat-0 .card")).to_have_count(12)
+    page.keyboard.press("Escape")
+    press(page, "Undo")
+    expect(page.locator(".seat-0 .card")).to_have_count(13)
+    play_cards(page, 2)
+    held = own_cards(page)
+    open_table(page, "/table?deal=43")
+    press(page, "Resume")
+    expect(page.locator(".seat-0 .card")).to_have_count(11)
+    assert own_cards(page) == held
+    play_cards(page, 11)
+    press(page, "Show all hands")
+    expect(page.locator("#all-hands .card")).to_have_count(52)
+    press(page, "Copy deal details")
+    (game,) = havilering.parse(page.input_value("#copied"))
+    assert (havilering.verify(game).complete, game.scores[0]) == (True, int(page.inner_text("#us")))
+    page.keyboard.press("Escape")
+    press(page, "Replay this deal")
+    expect(page.locator(".seat-0 .card")).to_have_count(13)
+    assert own_cards(page) == dealt
+
+
+def test_a_whole_match_of_todays_deal_is_recorded_once(page):
+    page.clock.set_fixed_time(datetime.datetime(2031, 7, 4, 12))
+    open_table(page)
+    press(page, "Today's deal")
+    expect(page.locator("#about")).to_contain_text(f"Deal {havilering.todays_number(datetime.date(2031, 7, 4))},")
+    play_cards(page, 13)
+    while "the match" not in page.inner_text("#caption"):
+        press(page, "Next hand")
+        play_cards(page, 13)
+    press(page, "Show all hands")
+    expect(page.locator("#all-hands .card")).to_have_count(52)
+    us, them, kept = int(page.inner_text("#us")), int(page.inner_text("#them")), backup(page)
+    assert max(us, them) > 121
+    assert (kept["game"], kept["statistics"]["levels"]["standard"]) == (None, {"played": 1, "won": us > them})
+    assert kept["statistics"]["days"] == [{"date": "2031-07-04", "won": us > them, "us": us, "them": them}]
+
+
+def test_a_released_backup_restores_and_a_bad_one_changes_nothing(page):
+    open_table(page)
+    text = (SAMPLES / "released/backup-1.txt").read_text()
+    page.fill("#backup", text)
+    press(page, "Restore this text")
+    expect(page.locator("#notice")).to_have_text("Restored.")
+    kept = json.loads(text)
+    illegal = kept | {"game": kept["game"] | {"moves": [["2D", "2D"]]}}
+    for bad in (
+        text[:-30],
+        "null",
+        text.replace("browser/1", "browser/2"),
+        json.dumps(kept | {"statistics": MARKUP}),
+        json.dumps(illegal),
+    ):
+        page.keyboard.press("Escape")
+        page.fill("#backup", bad)
+        press(page, "Restore this text")
+        expect(page.locator("#notice")).to_contain_text("Nothing was changed")
+    page.reload()
+    expect(page.locator("html")).to_have_attribute("data-deck", "bold")
+    assert json.loads(page.evaluate("localStorage.havilering")) == kept
+    press(page, "Resume")
+    expect(page.locator(".seat-0 .card")).to_have_count(12)
+
+
+def test_with_storage_blocked_everything_still_plays(page):
+    page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw new Error('blocked'); }})")
+    open_table(page)
+    press(page, "Start a match")
+    play_cards(page, 13)
+    expect(page.locator("#unsaved")).to_be_visible()
+    assert len(backup(page)["game"]["moves"][0]) == 52
+
+
+def test_text_in_a_link_stays_text(page):
+    page.goto(f"/table?deal={MARKUP}")
+    expect(page.locator("#notice")).to_contain_text(MARKUP)
+
+
+def test_the_dealing_lab_and_fair_play(page):
+    page.goto("/lab")
+    expect(page.locator("[data-picture=steps] .pack")).to_have_count(4)
+    expect(page.locator("[data-picture=hands] .card")).to_have_count(26)
+    cuts = page.locator("[data-picture=cuts] .bars")
+    first = cuts.get_attribute("aria-label")
+    assert sum(map(int, first.partition(": ")[2].split(", "))) == 1000
+    cuts.click()
+    expect(cuts).not_to_have_attribute("aria-label", first)
+    page.fill("#times", "0")
+    expect(page.locator("[data-picture=shuffles]")).to_contain_text("Human: 100%")
+    page.get_by_role("link", name="Fair play").click()
+    expect(page.locator("h2")).to_have_count(3)

@@ -1,0 +1,177 @@
+import dataclasses
+import datetime
+import math
+import random
+import statistics
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import havilering
+import naive
+from havilering import DECK, UsageError, deals, shuffler, verify
+from havilering.catalogue.compiled import mask_of
+from havilering.play import dealing
+from havilering.play.bots import chance_key, choose, play_game, sight_of
+from havilering.play.matches import winning_side
+from havilering.play.minds import new_mind
+from havilering.play.view import View, view_of
+from havilering.play.world import imagine_many
+from havilering.rules.referee import Table
+from havilering.runtime.splitmix import SplitMix64
+from helpers import FREE_PAIRS, GAMES, chi_square, random_table
+
+BOTS = ["random", "easy", "standard", "expert", "ismcts:50"]
+
+
+def test_the_generator_is_splitmix64():
+    generator = SplitMix64(1234567)
+    assert [generator.next() for _ in range(3)] == [6457827717110365317, 3203168211198807973, 9817491932198370423]
+
+
+def test_a_hand_depends_on_its_numbers_alone():
+    several = list(deals(5, number=77, hand=2))
+    assert several[3] == next(deals(number=77, hand=5))
+    assert [deal.dealer for deal in several] == [0, 1, 2, 3, 0]
+    assert len({deal.hands for deal in several}) == 5
+    assert next(deals()).origin["number"] != next(deals()).origin["number"]
+    assert havilering.todays_number() in {
+        havilering.todays_number(datetime.date.today() - datetime.timedelta(n)) for n in (0, 1)
+    }
+    for wrong in (0, 2**32):
+        with pytest.raises(UsageError):
+            deals(number=wrong)
+
+
+def test_the_full_shuffle_is_uniform():
+    orders = Counter(havilering.full_shuffle("abcde", shuffler(number)) for number in range(1, 6001))
+    assert abs(chi_square(orders.values(), 120)) < 4
+
+
+def test_the_parts_of_table_dealing():
+    points = [dealing.cut_point(52, shuffler(1, hand)) for hand in range(1, 4001)]
+    assert statistics.fmean(points) == pytest.approx(26, abs=0.4)
+    assert statistics.stdev(points) == pytest.approx(6.5, abs=0.3)
+    assert {dealing.cut_point(7, shuffler(1, hand)) for hand in range(1, 200)} == {3, 4}
+    assert havilering.human_shuffle(DECK, shuffler(1), 0) == DECK
+    once = havilering.human_shuffle(DECK, shuffler(1), 1)
+    packet = dealing.middle_packet(52, shuffler(1))
+    assert once == DECK[: packet.start] + DECK[packet.stop :] + DECK[packet] != DECK
+    assert set(havilering.deal_in_packets(DECK, "4-4-5", dealer=0)[1]) == {*DECK[:4], *DECK[16:20], *DECK[32:37]}
+    with pytest.raises(UsageError, match="deal 32 cards"):
+        havilering.deal_in_packets(DECK, "3-2-3")
+    for by, piles in (("team", [(0, 2), (1, 3)]), ("player", [(0,), (1,), (2,), (3,)])):
+        expected = [card for pile in piles for trick in GAMES[1].tricks if trick.winner in pile for card in trick.cards]
+        assert list(havilering.collect(GAMES[1], by)) == expected
+
+
+def test_a_later_hand_comes_from_the_tricks_before():
+    first, second = havilering.match(number=8, style="whist").games[:2]
+    assert next(deals(style="whist", after=first)) == second.deal == next(deals(number=8, hand=2, style="whist"))
+    pack = havilering.cut(havilering.collect(first), shuffler(8, 2))
+    assert havilering.deal_in_packets(pack, (4, 4, 5), dealer=0) == second.hands
+    small = list(deals(2, number=8, style="manille", pack=32))[1]
+    assert {card[0] for hand in small.hands for card in hand} == set("789TJQKA")
+    assert verify(next(havilering.simulate(deals=small, bots="expert"))).complete
+
+
+def test_dealing_statistics():
+    tables = havilering.dealing_stats(400)
+    together = [row["still_neighbours"] for row in tables["neighbours"]]
+    assert together == sorted(together, reverse=True)
+    assert together[-1] == pytest.approx(2 / 52, abs=0.01)
+    for row in tables["suit lengths"]:
+        exact = math.comb(13, row["length"]) * math.comb(39, 13 - row["length"]) / math.comb(52, 13)
+        assert row["random"] == pytest.approx(exact, abs=0.02)
+    assert tables["suit lengths"][0]["whist"] > 1.5 * tables["suit lengths"][0]["random"]
+    assert all(abs(row["court_cards"] - 4) < 2 * row["court_cards_margin"] for row in tables["seats"])
+
+
+def test_a_view_has_no_room_for_a_secret():
+    assert [field.name for field in dataclasses.fields(View)] == [
+        "hand",
+        "unseen",
+        "tricks",
+        "dealer",
+        "seasonal_suit",
+        "rules",
+    ]
+
+
+@pytest.mark.parametrize("bot", BOTS)
+def test_swapping_unseen_cards_never_changes_a_choice(bot):
+    """Through the whole-game kernel, which holds the real hands."""
+    swaps = 0
+    for seed in range(6):
+        deal, generator = next(deals(number=seed + 1)), random.Random(seed)
+        line = play_game(deal, (bot,) * 4, seed).line
+        assert all(choose(bot, view_of(Table(deal, line[:ply])), seed) == line[ply] for ply in range(seed, 52, 6))
+        for _ in range(6):
+            first, second = generator.sample([1, 2, 3], 2)
+            mine, theirs = generator.choice(deal.hands[first]), generator.choice(deal.hands[second])
+            hands = [[{mine: theirs, theirs: mine}.get(card, card) for card in hand] for hand in deal.hands]
+            other, table = play_game(dataclasses.replace(deal, hands=hands), (bot,) * 4, seed).line, Table(deal)
+            for card, other_card in zip(line, other, strict=True):
+                if card != other_card:
+                    assert table.turn in (first, second)
+                    break
+                table.play(card)
+            swaps += bool(table.tricks)
+    assert swaps > 3
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_imagined_hands_fit_the_voids_and_are_uniform(seed):
+    table = random_table(seed, 37 + seed)
+    fitting = {tuple(map(mask_of, world)) for world in naive.worlds(table)}
+    mind, hands = new_mind(0, 0, 0), np.zeros((40 * len(fitting), 4), np.int64)
+    imagine_many(sight_of(view_of(table)), mind.sampler, np.array([seed]), mind.world, hands)
+    drawn = Counter(map(tuple, hands.tolist()))
+    assert drawn.keys() == fitting
+    assert len(fitting) == 1 or abs(chi_square(drawn.values(), len(fitting))) < 4
+
+
+@pytest.mark.parametrize(("reward", "goal"), [("competitive", "duel"), ("misere", "min"), ("max", "max")])
+def test_the_searching_bots_find_the_best_last_choice(reward, goal):
+    """With two tricks left and the last card of a trick to play, the mean over all worlds is exact."""
+    decided = 0
+    for seed in range(40):
+        table = random_table(seed, 47, rules=FREE_PAIRS if seed % 2 else havilering.Rules())
+        sign = -1 if goal == "min" or (goal == "duel" and table.turn % 2) else 1
+        values = [
+            naive.card_values(dataclasses.replace(table.position(), hands=world), goal) for world in naive.worlds(table)
+        ]
+        means = {card: sign * statistics.fmean(each[card] for each in values) for card in values[0]}
+        if max(means.values()) - min(means.values()) > 2:
+            decided += 1
+            assert {choose(bot, view_of(table), 1, reward) for bot in ("expert", "ismcts:2000")} == {
+                max(means, key=means.get)
+            }
+    assert decided >= 3
+
+
+@pytest.mark.parametrize(
+    ("better", "worse", "n"),
+    [("easy", "random", 60), ("standard", "easy", 200), ("expert", "standard", 20), ("ismcts:300", "easy", 40)],
+)
+def test_the_levels_are_in_order(better, worse, n):
+    leads = []
+    for deal in deals(n, number=11):
+        key = chance_key(11, deal.origin["hand"])
+        ours, theirs = (play_game(deal, seats * 2, key).scores for seats in ((better, worse), (worse, better)))
+        leads.append(ours[0] - ours[1] + theirs[1] - theirs[0])
+    assert statistics.fmean(leads) > 2 * statistics.stdev(leads) / math.sqrt(n)
+
+
+def test_a_match_ends_after_the_hand_in_which_a_side_passes_121():
+    assert [winning_side(scores) for scores in ((121, 90), (122, 90), (130, 131), (125, 125))] == [None, 0, 1, None]
+    match = havilering.match(number=5, bots="easy,standard,easy,random", style="manille")
+    assert [game.dealer for game in match.games] == [(3 + hand) % 4 for hand in range(len(match.games))]
+    assert max(match.scores) > 121 >= max(np.subtract(match.scores, match.games[-1].scores))
+
+
+def test_a_hint_is_the_experts_card():
+    game = next(havilering.simulate(seed=4, bots="expert"))
+    for ply in (0, 9, 30):
+        assert havilering.hint(havilering.play_cards(game.deal, game.line[:ply])).card == game.line[ply]

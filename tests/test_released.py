@@ -1,0 +1,76 @@
+"""What a release offered or wrote must keep working. Add to these samples; never change them."""
+
+import datetime
+import inspect
+import json
+import shutil
+
+import pytest
+
+import havilering
+from havilering.formats.reader import entries
+from havilering.search.rebuild.puzzles import puzzle
+from helpers import SAMPLES
+
+RELEASED = SAMPLES / "released"
+
+
+def lines_of(name):
+    return [json.loads(line) for line in (RELEASED / name).read_text().splitlines()]
+
+
+def objects_in(name):
+    return [entry.value.to_json() for entry in entries(RELEASED / name, None, None, analyses=True)]
+
+
+@pytest.mark.parametrize("kind", ["partitions", "deals", "analyses"])
+def test_exports_open_whole(kind):
+    assert objects_in(f"{kind}-1.jsonl") == objects_in(f"{kind}-1.parquet") == lines_of(f"{kind}-1.jsonl")
+
+
+def test_the_other_exports_open():
+    games = json.loads((RELEASED / "games-1.json").read_text())
+    assert objects_in("games-1.json") == objects_in("games-1.parquet") == games
+    assert havilering.load_rules(RELEASED / "rules.toml").to_json() == games[1]["rules"]
+    assert objects_in("match-1.jsonl") == lines_of("match-1.jsonl")[0]["games"]
+    for name, key in (("deals-1.pbn", "hands"), ("partitions-1.csv", "tricks")):
+        expected = lines_of(name.partition(".")[0] + ".jsonl")
+        assert [list(map(set, each[key])) for each in objects_in(name)] == [
+            list(map(set, each[key])) for each in expected
+        ]
+    moves = json.loads((RELEASED / "backup-1.txt").read_text())["game"]["moves"]
+    assert [list(game.line) for game in havilering.read(RELEASED / "details-1.txt")] == moves
+
+
+def test_cursors_resume():
+    for sample in lines_of("cursors-1.jsonl"):
+        found = next(havilering.partitions(resume=sample["cursor"], **sample["options"]))
+        assert list(map(" ".join, found.tricks)) == sample["next"]
+
+
+def test_numbers_give_the_same_cards():
+    for sample in lines_of("deal-numbers-1.jsonl"):
+        assert list(map(" ".join, next(havilering.deals(**sample["options"])).hands)) == sample["hands"]
+    assert havilering.todays_number(datetime.date(2026, 12, 25)) == 1994848085
+    assert list(map(" ".join, puzzle(1).partition.tricks)) == (RELEASED / "puzzle-1.txt").read_text().splitlines()
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [("solve", {"seed": 1}), ("simulate", {"bots": "easy,standard,expert,ismcts:20"}), ("survey", {})],
+)
+def test_stores_open_and_extend_as_they_began(command, options, tmp_path):
+    store, job = shutil.copytree(RELEASED / f"store-1-{command}", tmp_path / "store"), getattr(havilering, command)
+    stored = list(job(2, store=store, **options))
+    assert (store / "part-0000000000.parquet").read_bytes() == (
+        RELEASED / f"store-1-{command}/part-0000000000.parquet"
+    ).read_bytes()
+    assert list(job(3, store=store, **options))[:2] == stored
+
+
+def test_the_api_keeps_its_names_and_arguments():
+    for line in (RELEASED / "api.txt").read_text().splitlines():
+        name, *arguments = line.split()
+        offered = getattr(havilering, name)
+        if arguments:
+            assert list(inspect.signature(offered).parameters)[: len(arguments)] == arguments
