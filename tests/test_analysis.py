@@ -8,7 +8,7 @@ import naive
 from havilering import analyse, review, verify
 from havilering.formats.analyses import analysis_from
 from havilering.rules.referee import Table
-from havilering.runtime.jit import kernel
+from havilering.runtime.jit import kernel, new_record
 from havilering.runtime.limits import Budget
 from havilering.search.analysis import floors, least
 from havilering.search.analysis.floors import forced_flushes
@@ -73,7 +73,7 @@ def sketch_says(scoring, costs, position, sketch, meter, allowed):
 
 
 def test_the_two_searches_for_the_least_total_agree_and_the_sketch_is_a_floor():
-    priced, board, sketch, bites = Greatest(-1), Board(1), np.zeros(1, SKETCH)[0], 0
+    priced, board, sketch, bites = Greatest(-1), Board(1), new_record(SKETCH), 0
     for seed in range(60):
         deal = balanced_ending(seed, 6) if seed % 3 else random_ending(seed, 7)
         value = analyse(deal).value

@@ -31,7 +31,7 @@ def test_one_commands_output_is_the_next_ones_input(run):
     assert played.objects[0]["hands"] == next(havilering.deals(number=3)).to_json()["hands"]
 
 
-ENDING = json.dumps(random_ending(1, 4, played=1).to_json())
+ENDING = json.dumps(random_ending(1, 3, played=1).to_json())
 COMMANDS = {
     "solve": ("game", "Total 5"),
     "solve --total 40": ("game", "Total 40"),
@@ -209,6 +209,6 @@ def test_kernels_also_run_as_plain_python():
         ["simulate", "--bots", "random,easy,standard,ismcts:3"],
     ):
         assert process(*arguments, "--json", env=plain).stdout == process(*arguments, "--json").stdout != ""
-    for goal in ("min", "duel"):
+    for goal in ("min", "max", "duel"):
         arguments = ("analyse", "-", "--goal", goal, "--json")
         assert process(*arguments, input=ENDING, env=plain).stdout == process(*arguments, input=ENDING).stdout != ""

@@ -5,7 +5,7 @@ import pytest
 import havilering
 import naive
 from havilering import Rules, StoppedError, UsageError, count, estimate_count, extreme, verify
-from havilering.rules.cards import deck_of
+from havilering.rules.cards import deck_of, ranks_of
 from havilering.search.counting import exact, plan
 from helpers import FREE_PAIRS, FREE_RUNS, ROOT
 
@@ -94,6 +94,15 @@ def test_the_proven_extremes():
         assert (found.status, found.value, found.bound, verify(found.game).total) == ("proven", value, value, value)
     with pytest.raises(StoppedError):
         extreme("max-max", nodes=0)
+
+
+@pytest.mark.parametrize("ranks", ["589234", "5J"])
+def test_the_least_total_where_no_partition_is_pointless(ranks):
+    found = extreme("min-min", ranks=ranks)
+    assert (found.status, verify(found.game).total, found.game.ranks) == ("proven", found.value, ranks_of(ranks))
+    assert found.game.reduced_total > 0
+    if ranks == "5J":  # four fives apart from four jacks score 28, but two of each twice score 16
+        assert found.value == 16 + 5
 
 
 def test_a_given_total():

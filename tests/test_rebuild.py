@@ -4,16 +4,14 @@ import pytest
 
 import havilering
 import naive
-from havilering import DECK, NoSolutionError, Partition, StoppedError, rebuild, verify
+from havilering import NoSolutionError, Partition, StoppedError, rebuild, verify
 from havilering.rules.cards import deck_of
-from havilering.rules.house import COMBINATION_POINTS
 from havilering.runtime.limits import NO_LIMITS, Budget
 from havilering.search.rebuild.games import as_array, rebuild_array
 from havilering.search.rebuild.kernel import JACK_WINNERS, PLAYABLE
 from havilering.search.rebuild.puzzles import Attempt, puzzle
 from helpers import FREE_RUNS, GAMES, PARTITIONS, as_set
 
-NOTHING_SCORES = havilering.Rules(dict.fromkeys(COMBINATION_POINTS, 0))
 SEATS = {"other": (0, 1, 2), "dealer": (3,), "any": (0, 1, 2, 3)}
 
 
@@ -32,27 +30,21 @@ def test_who_wins_the_jack(method):
 
 
 def test_both_methods_agree_with_the_naive_search_on_small_partitions():
+    """Hardly any partition is unplayable from the start, so most of these begin with some voids already shown."""
     generator, outcomes = random.Random(5), []
-    cases = [
-        (tricks, jack) for tricks in naive.partitions(deck_of("2J"), NOTHING_SCORES) for jack in ("other", "dealer")
-    ]
-    for _ in range(80):
-        cards = [
-            *generator.sample(
-                [card for card in DECK if card[1] in "DS" and card != "JD"], generator.choice([3, 7, 11])
-            ),
-            "JD",
-        ]
+    for _ in range(120):
+        cards = list(deck_of("J" + "".join(generator.sample("2379KA", generator.randrange(4)))))
         generator.shuffle(cards)
-        cases.append(
-            (tuple(tuple(cards[at : at + 4]) for at in range(0, len(cards), 4)), generator.choice(list(SEATS)))
-        )
-    for tricks, jack in cases:
-        outcomes.append(expected := naive.playable(list(tricks), SEATS[jack]))
+        tricks = tuple(tuple(cards[start : start + 4]) for start in range(0, len(cards), 4))
+        jack, voids = generator.choice(list(SEATS)), generator.sample(range(16), generator.randrange(6))
+        shown = frozenset((bit // 4, "DHSC"[bit % 4]) for bit in voids)
+        outcomes.append(expected := naive.playable(list(tricks), SEATS[jack], 0, shown))
         for method in ("backtrack", "cpsat"):
-            rebuilt = rebuild_array(as_array(tricks), "D", JACK_WINNERS[jack], Budget(), method)
+            rebuilt = rebuild_array(
+                as_array(tricks), "D", JACK_WINNERS[jack], Budget(), method, sum(1 << bit for bit in voids)
+            )
             assert (rebuilt.statuses[0] == PLAYABLE) == expected, (tricks, jack, method)
-    assert 5 < sum(outcomes) < len(outcomes) - 5
+    assert 20 < sum(outcomes) < len(outcomes) - 20
 
 
 @pytest.mark.parametrize("method", ["backtrack", "cpsat"])

@@ -12,7 +12,7 @@ from research.setting import histogram, mean_with_margin, published_games, share
 
 def published(setting):
     def bounds(question):
-        analysis = havilering.analyse(*question, nodes=setting.size(20_000_000, 200))
+        analysis = havilering.analyse(*question, nodes=setting.size(10_000_000, 200))
         return [analysis.lower, analysis.upper]
 
     games = published_games()
@@ -59,8 +59,8 @@ def _branching(games):
 
 
 def census(setting):
-    samples, width, repeats, deals = setting.size((50_000, 2000, 8, 100), (100, 20, 2, 2))
-    random_deals = havilering.deals(setting.size(1000, 3), number=1)
+    samples, width, repeats, deals = setting.size((30_000, 2000, 6, 50), (100, 20, 2, 2))
+    random_deals = havilering.deals(setting.size(500, 3), number=1)
     legal = setting.map(lambda deal: estimates.legal_games(deal, samples, deal.origin["hand"]), random_deals)
     allowing = [analysis.deal for analysis in setting.analyses(setting.size(20_000, 30)) if analysis.value == 5][:deals]
 
@@ -102,8 +102,8 @@ def records(setting):
     """Several short searches, then a long one from the best. A record already kept is replaced only by a better."""
     found = {}
     for name, sign, (starts, short, long) in (
-        ("max-min", 1, setting.size((8, 40, 300), (1, 0, 0))),
-        ("min-max", -1, setting.size((8, 25, 200), (1, 0, 0))),
+        ("max-min", 1, setting.size((5, 15, 200), (1, 0, 0))),
+        ("min-max", -1, setting.size((5, 15, 120), (1, 0, 0))),
     ):
         path = setting.path(f"data/records/{name}.json")
 

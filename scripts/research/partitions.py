@@ -20,7 +20,7 @@ def count(setting):
 
 def orders(setting):
     """Nodes to the first partition; None where the limit came first."""
-    limit = setting.size(2_000_000, 2000)
+    limit = setting.size(1_000_000, 2000)
 
     def nodes(options):
         search = PartitionSearch(**options)
@@ -67,14 +67,14 @@ def _climb(seed, steps):
 
 
 def playable(setting):
-    draws, unplayable, nodes = setting.size(2_000_000, 200), 0, 0
+    draws, unplayable, nodes = setting.size(1_000_000, 200), 0, 0
     ranks = setting.size("23456789TJQKA", "23456789TJ")
     for rows in np.array_split(havilering.partition_array(draws, uniform=True, seed=1, ranks=ranks), 40):
         rebuilt = rebuild_array(rows, "D", JACK_WINNERS["other"], budget := Budget())
         good = rebuilt.statuses == PLAYABLE
         assert (checked_batch(rebuilt.cards[good], rebuilt.leaders[good], "D", STANDARD).totals == 5).all()
         unplayable, nodes = unplayable + int((~good).sum()), nodes + budget.nodes
-    climbs, steps = setting.size((16, 2000), (1, 20))
+    climbs, steps = setting.size((10, 1500), (1, 20))
     ends = setting.map(lambda seed: _climb(seed, steps), range(1, climbs + 1))
     is_unplayable, most_nodes, tricks = max(ends)
     return {

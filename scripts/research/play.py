@@ -85,7 +85,7 @@ def game_1(setting):
 def table_dealing(setting):
     found = {}
     for style in ("random", "whist", "manille"):
-        games, deals = setting.size((10_000, 20_000) if style == "random" else (2000, 4000), (5, 5))
+        games, deals = setting.size((10_000, 20_000) if style == "random" else (1000, 3000), (5, 5))
         bounds = [(analysis.lower, analysis.upper) for analysis in setting.analyses(deals, style=style)]
         found[style] = {
             "competitive_total": mean_with_margin(game.total for game in setting.games(games, style=style)),
@@ -114,9 +114,9 @@ def bots(setting):
     pairs = [
         ("easy", "random", 4000),
         ("standard", "easy", 4000),
-        ("expert", "standard", 500),
-        ("ismcts:1000", "standard", 500),
-        ("expert", "ismcts:1000", 500),
+        ("expert", "standard", 300),
+        ("ismcts:1000", "standard", 300),
+        ("expert", "ismcts:1000", 300),
     ]
     return {f"{first} over {second}": _lead(setting, first, second, n) for first, second, n in pairs}
 
@@ -124,8 +124,8 @@ def bots(setting):
 def tuning(setting):
     """ismcts:1000 by its exploration, in points: its lead over standard, and its totals under each reward."""
     found = {}
-    for exploration in setting.size((2.0, 4.0, 8.0, 16.0, 32.0), (8.0,)):
-        row = {"lead_over_standard": _lead(setting, "ismcts:1000", "standard", 300, exploration=exploration)}
+    for exploration in setting.size((4.0, 8.0, 16.0, 32.0), (8.0,)):
+        row = {"lead_over_standard": _lead(setting, "ismcts:1000", "standard", 200, exploration=exploration)}
         for reward in REWARDS:
 
             def total(deal, reward=reward, exploration=exploration):
@@ -133,6 +133,6 @@ def tuning(setting):
                     deal, ("ismcts:1000",) * 4, chance_key(3, deal.origin["hand"]), reward, exploration
                 ).total
 
-            row[reward] = mean_with_margin(setting.map(total, havilering.deals(setting.size(200, 2), number=3)))
+            row[reward] = mean_with_margin(setting.map(total, havilering.deals(setting.size(100, 2), number=3)))
         found[f"{exploration:g}"] = row
     return found

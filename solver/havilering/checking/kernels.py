@@ -59,10 +59,11 @@ def replay_games(
     """
     count = cards.shape[1]
     for game in range(cards.shape[0]):
-        dealer = (leaders[game, 0] + 3) % 4
+        dealer = (int(np.int64(leaders[game, 0])) + 3) % 4
         leader, seen, refused, good = (dealer + 1) % 4, 0, 0, True
         for trick in range(count):
             row = cards[game, trick]
+            led = int(np.int64(row[0])) % 4
             good &= leaders[game, trick] == leader
             for position in range(4):
                 card, seat = int(np.int64(row[position])), (leader + position) % 4
@@ -71,8 +72,8 @@ def replay_games(
                     break
                 seen |= 1 << card
                 hands[game, seat] |= 1 << (13 * (card % 4) + card // 4)
-                if card % 4 != row[0] % 4:
-                    refused |= 1 << (4 * seat + row[0] % 4)
+                if card % 4 != led:
+                    refused |= 1 << (4 * seat + led)
             if not good:
                 break
             a, b, c, d = int(np.int64(row[0])), int(np.int64(row[1])), int(np.int64(row[2])), int(np.int64(row[3]))

@@ -92,6 +92,7 @@ def count(
     seed: o.Seed = 0,
     memory: Memory = "1.5GB",
     seconds: o.Seconds = None,
+    season: o.IdleSeason = None,
     rules: o.RulesFile = None,
     workers: o.Workers = None,
     json: o.Json = False,
@@ -118,6 +119,7 @@ def extremes(
     nodes: Annotated[int | None, Option(help="Node limit; for max-min and min-max, how many deals to try.")] = None,
     seed: o.Seed = 0,
     start: Annotated[str | None, Option(metavar="FILE", help="max-min and min-max: improve on this deal.")] = None,
+    ranks: o.Ranks = RANKS,
     season: o.Season = None,
     rules: o.RulesFile = None,
     workers: o.Workers = None,
@@ -129,9 +131,9 @@ def extremes(
     from havilering.formats.reader import read_one
     from havilering.runtime.limits import Limits
     from havilering.search.extremes.answers import find_extreme
+    from havilering.search.partitions.problem import Problem
 
     with Output(json, out) as output:
         deal = None if start is None else read_one(start, season, o.given_rules(rules))
-        find_extreme(
-            name, Limits(seconds, nodes), seed, deal, o.season_of(season), o.rules_of(rules), workers, output.add
-        )
+        problem = Problem.parse(ranks, (), o.rules_of(rules))
+        find_extreme(name, Limits(seconds, nodes), seed, deal, o.season_of(season), problem, workers, output.add)

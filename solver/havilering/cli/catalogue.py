@@ -12,6 +12,7 @@ def tricks(
     pointless: Annotated[bool, Option("--pointless", help="Only the tricks that score nothing.")] = False,
     order: Annotated[str, Option(help="cards, score or scarcest.")] = "cards",
     seed: Annotated[int | None, Option(help="Break the order's ties at random.")] = None,
+    season: o.IdleSeason = None,
     rules: o.RulesFile = None,
     json: o.Json = False,
     out: o.Out = None,
@@ -28,7 +29,7 @@ def tricks(
         output.add_all(iter(lambda: list(islice(listed, 2048)), []))
 
 
-def stats(rules: o.RulesFile = None, json: o.Json = False, out: o.Out = None) -> None:
+def stats(season: o.IdleSeason = None, rules: o.RulesFile = None, json: o.Json = False, out: o.Out = None) -> None:
     """Summarise the catalogue: the funnel, the ranks' frequencies, and counts by points and by category."""
     from havilering.catalogue import database
     from havilering.cli.output import Output
@@ -43,6 +44,7 @@ def stats(rules: o.RulesFile = None, json: o.Json = False, out: o.Out = None) ->
 def sql(
     query: Annotated[str, Argument(metavar="QUERY", help="DuckDB SQL. Try: DESCRIBE tricks")],
     store: Annotated[Path | None, Option(metavar="DIR", help="Adds games, played_tricks and analyses.")] = None,
+    season: o.IdleSeason = None,
     rules: o.RulesFile = None,
     json: o.Json = False,
     out: o.Out = None,

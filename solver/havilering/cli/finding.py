@@ -52,6 +52,7 @@ def partitions(
     pinned: Annotated[list[str] | None, Option("--with", metavar="TRICK", help="Hold this trick. Repeatable.")] = None,
     ranks: o.Ranks = RANKS,
     uniform: o.Uniform = False,
+    season: o.IdleSeason = None,
     rules: o.RulesFile = None,
     seconds: o.Seconds = None,
     nodes: o.Nodes = None,

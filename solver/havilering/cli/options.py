@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from havilering.rules.cards import seasonal_suit
 from havilering.rules.house import STANDARD, Rules
 
 File = Annotated[str, Argument(metavar="FILE", help="A file, or - for standard input.", show_default=False)]
@@ -28,6 +29,13 @@ Store = Annotated[
     Path | None, Option(metavar="DIR", help="Keep results in this folder; run again to resume or extend.")
 ]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
+
+
+def _checked_season(season: str | None) -> str | None:
+    return None if season is None else seasonal_suit(season)
+
+
+IdleSeason = Annotated[str | None, Option("--season", callback=_checked_season, help="Makes no difference here.")]
 
 
 def given_rules(path: str | None) -> Rules | None:

@@ -37,6 +37,8 @@ def web(
     rules: o.RulesFile = None,
 ) -> None:
     """Serve the viewer, the puzzle, the table and the dealing lab, to this machine only."""
+    from havilering.runtime.notices import progress
     from havilering.web.server import serve
 
+    progress.disabled = True  # each page shows its own
     serve(file, port, browser, season, o.given_rules(rules))

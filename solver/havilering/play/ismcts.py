@@ -45,7 +45,7 @@ def by_tree_search(
             child, best, chosen = parent.first_child, -math.inf, 0
             while child:
                 node = tree[child]
-                if legal >> node.card & 1:
+                if legal >> np.int64(node.card) & 1:
                     node.available += 1
                     promise = node.average + exploration * logs[node.available] * node.doubt
                     if promise > best:
@@ -56,7 +56,7 @@ def by_tree_search(
                 node.card, node.seat, node.parent = random_card(legal & ~parent.tried, generator), seat, at
                 node.tried, node.total, node.visits, node.available, node.first_child = 0, 0.0, 0, 1, 0
                 node.sibling, parent.first_child = parent.first_child, chosen
-                parent.tried |= 1 << node.card
+                parent.tried |= 1 << np.int64(node.card)
             at = chosen
             play(scoring, world, np.int64(tree[at].card))  # type: ignore[arg-type]
         while world.left:

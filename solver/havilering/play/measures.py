@@ -41,8 +41,8 @@ def _neighbours(n: int, number: int, pack: Cards) -> Table:
         rows.append(
             {
                 "shuffles": "random" if times is None else str(times),
-                "still_neighbours": together,
-                "mean_distance": distance,
+                "still_neighbours": round(together, 4),
+                "mean_distance": round(distance, 2),
             }
         )
     return rows
@@ -101,7 +101,7 @@ def dealing_stats(
         lengths[each.name] = Counter(length for game in games for hand in game.hands for length in suit_lengths(hand))
         seats += _seat_rows(each.name, games)
     shares = [
-        {"length": length, **{name: found[length] / found.total() for name, found in lengths.items()}}
+        {"length": length, **{name: round(found[length] / found.total(), 5) for name, found in lengths.items()}}
         for length in range(pack // 4 + 1)
     ]
     return {

@@ -20,7 +20,7 @@ from havilering.play.world import (
     turn_of,
 )
 from havilering.runtime.bits import lowest_bit, mix, small_below, wrapping_add
-from havilering.runtime.jit import Array, Record, helper, kernel, layout, new_record
+from havilering.runtime.jit import Array, Record, helper, kernel, layout, new_record, new_records
 
 RANDOM, EASY, STANDARD, EXPERT, ISMCTS = range(5)
 EXPERT_WORLDS = 400
@@ -43,7 +43,7 @@ def new_mind(iterations: int, reward: int, exploration: float) -> Mind:
     notes, sampler = new_record(_NOTES), new_record(SAMPLER)
     notes.reward, notes.exploration, sampler.binomial[:] = reward, exploration, BINOMIALS
     return Mind(
-        notes, sampler, new_record(WORLD), new_record(WORLD), np.zeros(iterations + 1, NODE), root_logs(iterations)
+        notes, sampler, new_record(WORLD), new_record(WORLD), new_records(iterations + 1, NODE), root_logs(iterations)
     )
 
 

@@ -58,8 +58,12 @@ def layout(**fields: Any) -> np.dtype[Any]:
     return np.dtype(described, align=True)
 
 
+def new_records(count: int, dtype: np.dtype[Any]) -> Array:
+    return np.zeros(count, (np.record, dtype))
+
+
 def new_record(dtype: np.dtype[Any]) -> Record:
-    return np.zeros(1, dtype).view(np.recarray)[0]
+    return new_records(1, dtype)[0]
 
 
 class _KernelCache(NullCache):  # type: ignore[misc]

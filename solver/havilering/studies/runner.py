@@ -43,7 +43,8 @@ def _results(job: Job, n: int, workers: int, folder: Folder | None, scheduler: s
         for chunk in stack.enter_context(closing(chunks)):
             for result in chunk.results:
                 done += size_of(result)
-                progress.info("%s of %s %s", f"{done:,}", f"{n:,}", job.noun)
+                if done < n:
+                    progress.info("%s of %s %s", f"{done:,}", f"{n:,}", job.noun)
                 yield result
             if chunk.size < chunk.task.wanted:
                 if chunk.cancelled:

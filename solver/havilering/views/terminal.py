@@ -53,4 +53,4 @@ class Terminal:
 
 
 def _cell(value: Any) -> str:
-    return "" if value is None else f"{value:.6g}" if isinstance(value, float) else printable(value)
+    return "" if value is None else printable(value)

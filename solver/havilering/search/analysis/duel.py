@@ -58,7 +58,7 @@ def _secures(
     """Can seats 0 and 2 end at least `need` ahead? `cards` and their `worth` include this trick's."""
     if must_stop(meter):
         return STOPPED
-    meter[NODES] += 1
+    meter[NODES] += 1 + popcount(cards) ** 2 // 256  # ordering the cards is most of the work when there are many
     options, order, size = _options(position, cards, leader, ply, trick), duel.order[ply], 0
     sign, place = 1 - 2 * ((leader + ply) & 1), 6 * (ply & 3)
     wanted, several = YES if sign > 0 else NO, options & options - 1

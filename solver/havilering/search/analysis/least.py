@@ -5,7 +5,7 @@ import numpy as np
 from havilering.catalogue.compiled import DIAMONDS, scoring_table, trick_points, trick_winner
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, Rules
 from havilering.runtime.bits import lowest_bit, mix, popcount
-from havilering.runtime.jit import Array, Record, helper, inline, kernel, layout, new_record
+from havilering.runtime.jit import Array, Record, helper, inline, kernel, layout, new_record, new_records
 from havilering.runtime.limits import HALT, NODES, UNLIMITED, Budget
 from havilering.runtime.notices import progress
 from havilering.search.analysis.fives import FIVES, fives_allow, keep_five_tricks, list_five_tricks
@@ -231,7 +231,7 @@ class Least:
     def __init__(self) -> None:
         self._search = new_record(SEARCH)
         self._fives = new_record(FIVES)
-        self._sketches = np.zeros(_SKETCH_LEVELS, SKETCH)
+        self._sketches = new_records(_SKETCH_LEVELS, SKETCH)
         self._priced = Greatest(-1)
         self._rules: Rules | None = None
 

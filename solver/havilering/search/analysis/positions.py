@@ -59,7 +59,8 @@ class Analyst:
         deal = self._deal
         self._board.force([CARD_INDEX[played] for played in (*deal.trick, *([card] if card else []))])
         with budget.watching():
-            lower, upper, value, cards = self._solver.solve(self._board, deal.rules, budget, enough)
+            *numbers, cards = self._solver.solve(self._board, deal.rules, budget, enough)
+        lower, upper, value = map(int, numbers)
         line = tuple(DECK[index] for index in cards[len(deal.trick) :])
         try:
             table = Table(deal, line)

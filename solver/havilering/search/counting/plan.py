@@ -103,4 +103,4 @@ class Plan:
             add_pattern(table, supports, 5 ** max(0, pattern.bit_length() - low), pattern, move, prime)
             yield (done / len(plain)) ** 4
         with_five = self._patterns[self._patterns >> self.digits == 1]
-        yield after_four_tricks(table, 5**self.digits - 1, self._moves(with_five), prime)
+        yield int(after_four_tricks(table, 5**self.digits - 1, self._moves(with_five), prime))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from havilering.errors import UsageError, require_choice
-from havilering.rules.cards import seasonal_suit
+from havilering.rules.cards import RANKS, seasonal_suit
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules, rules_field
@@ -16,6 +16,7 @@ from havilering.search.analysis.positions import analyse
 from havilering.search.analysis.results import Analysis
 from havilering.search.extremes.records import first_deal, improving_deals
 from havilering.search.extremes.totals import best_points, extras, extreme_game
+from havilering.search.partitions.problem import Problem
 
 NAMES = ("min-min", "max-max", "max-min", "min-max")
 _DEFAULT_DEALS = 400
@@ -60,13 +61,16 @@ def extreme(
     nodes: int | None = None,
     seed: int = 0,
     start: Deal | Game | None = None,
+    ranks: str = RANKS,
     season: str = "D",
     rules: Rules = STANDARD,
     workers: int | None = None,
 ) -> Extreme:
     """`min-min` and `max-max` are proven. `max-min` and `min-max` search deals, from `start` if it is given."""
     found: list[Extreme] = []
-    find_extreme(name, Limits(seconds, nodes), seed, start, season, rules, workers, found.append)
+    find_extreme(
+        name, Limits(seconds, nodes), seed, start, season, Problem.parse(ranks, (), rules), workers, found.append
+    )
     return found[0]
 
 
@@ -76,7 +80,7 @@ def find_extreme(
     seed: int,
     start: Deal | Game | None,
     season: str,
-    rules: Rules,
+    problem: Problem,
     workers: int | None,
     keep: Callable[[Extreme], None],
 ) -> None:
@@ -86,14 +90,17 @@ def find_extreme(
     if outer == goal:
         if start is not None:
             raise UsageError(f"{name} is found from partitions, and takes no deal to start from")
-        game = extreme_game(sign, seed, suit, Budget(limits), rules)
+        game = extreme_game(sign, seed, suit, Budget(limits), problem)
         keep(Extreme(name, game.total, game))
         return
-    deal = first_deal(goal, seed, suit, rules) if start is None else replace(position_of(start), origin={})
+    if problem.ranks != RANKS:
+        raise UsageError(f"{name} searches only the full deck")
+    deal = first_deal(goal, seed, suit, problem.rules) if start is None else replace(position_of(start), origin={})
     if deal.tricks_left < 13 or not deal.is_whole:
         raise UsageError("the deal to start from must be a whole one, with the seat after the dealer to lead")
     # No deal's least total is above the highest total of all, nor its greatest below the lowest.
-    bound = (best_points(deal.rules, sign, Budget()) or 0) + (max if sign > 0 else min)(extras(deal.rules).values())
+    problem = Problem(rules=deal.rules)
+    bound = (best_points(problem, sign, Budget()) or 0) + (max if sign > 0 else min)(extras(problem).values())
     limits, best = Limits(nodes=_DEFAULT_DEALS) if limits == NO_LIMITS else limits, None
     try:
         for best in improving_deals(deal, goal, seed, limits, workers):  # noqa: B007

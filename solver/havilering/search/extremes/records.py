@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import combinations, product
 from math import log
 
@@ -86,9 +85,9 @@ def improving_deals(start: Deal, goal: str, seed: int, limits: Limits, workers: 
     def merit(analysis: Analysis) -> int:
         return analysis.lower if goal == "min" else -analysis.upper
 
-    def weigh(deal: Deal, floor: int | None) -> Analysis:
+    def weigh(deal: Deal, floor: int | None, seconds: float | None = None) -> Analysis:
         with analyst_for(deal, goal, _TABLE_MEGABYTES) as analyst:
-            return analyst.bounds(Budget(Limits(nodes=_NODES_A_DEAL[goal])), None, floor and sign * (floor - 1))
+            return analyst.bounds(Budget(Limits(seconds, _NODES_A_DEAL[goal])), None, floor and sign * (floor - 1))
 
     (current,) = ordered_map(lambda deal: weigh(deal, None), [start], 1)
     yield (best := current)
@@ -96,7 +95,8 @@ def improving_deals(start: Deal, goal: str, seed: int, limits: Limits, workers: 
     while not budget.spent:
         floor = merit(current) + int(_HEAT[goal] * log((generator.below(1 << 30) + 1) / (1 << 30)))
         brood = [_neighbour(current.deal, generator) for _ in range(_BROOD)]
-        leader = max(ordered_map(partial(weigh, floor=floor), brood, workers, ahead=_BROOD), key=merit)
+        weighed = ordered_map(lambda deal: weigh(deal, floor, budget.share(1).seconds), brood, workers, _BROOD)  # noqa: B023
+        leader = max(weighed, key=merit)
         budget.meter[NODES] += _BROOD
         if merit(leader) >= floor:
             current = leader

@@ -15,34 +15,37 @@ from havilering.runtime.limits import Budget, Limits
 from havilering.runtime.notices import progress
 from havilering.runtime.splitmix import SplitMix64, derive
 from havilering.search.partitions.models import Kind, KindModel, SuitModel
+from havilering.search.partitions.problem import Problem
 from havilering.search.rebuild.games import rebuild_array, warm_up
 from havilering.search.rebuild.kernel import JACK_WINNERS, PLAYABLE, STOPPED
 
-_DECK = list(range(52))
 _RANDOM_SUITINGS = 3
 
 
-def extras(rules: Rules) -> dict[str, int]:
+def extras(problem: Problem) -> dict[str, int]:
     """What Jack Havel and Last add, by who wins the jack."""
+    rules = problem.rules
+    if "J" not in problem.ranks:
+        return {"any": rules[LAST]}
     if rules[JACK] == rules[DEALERS_JACK]:
         return {"any": rules[JACK] + rules[LAST]}
     return {"other": rules[JACK] + rules[LAST], "dealer": rules[DEALERS_JACK] + rules[LAST]}
 
 
-def _model(rules: Rules, seed: int = 0) -> KindModel:
-    every = patterns(rules)
+def _model(problem: Problem, seed: int = 0) -> KindModel:
+    every = patterns(problem.rules).within(problem.counts)
     kinds = [Kind(index, int(points)) for index, row in enumerate(every.points) for points in np.unique(row[row >= 0])]
     if seed:
         SplitMix64(derive("total", seed)).shuffle(kinds)
-    return KindModel(every, kinds, np.full(13, 4))
+    return KindModel(every, kinds, problem.counts)
 
 
-def best_points(rules: Rules, sign: int, budget: Budget, beyond: int | None = None) -> int | None:
+def best_points(problem: Problem, sign: int, budget: Budget, beyond: int | None = None) -> int | None:
     """The most (sign 1) or fewest (-1) combination points of a partition, or the next after `beyond`.
 
     Suits are not yet shared out, so this is a bound: no partition does better.
     """
-    kinds = _model(rules)
+    kinds = _model(problem)
     if beyond is not None:
         kinds.model.add(sign * kinds.points < sign * beyond)
     kinds.model.maximize(sign * kinds.points)
@@ -50,9 +53,10 @@ def best_points(rules: Rules, sign: int, budget: Budget, beyond: int | None = No
     return None if outline is None else sum(kind.points for kind in outline)
 
 
-def games_scoring(points: int, jack: str, seed: int, suit: str, budget: Budget, rules: Rules) -> Iterator[Game]:
+def games_scoring(points: int, jack: str, seed: int, suit: str, budget: Budget, problem: Problem) -> Iterator[Game]:
     """A game for each playable partition with these combination points. If it ends, there are no more."""
-    kinds, every, generator = _model(rules, seed), patterns(rules), SplitMix64(derive("suits", seed))
+    kinds, generator = _model(problem, seed), SplitMix64(derive("suits", seed))
+    every = patterns(problem.rules).within(problem.counts)
     kinds.model.add(kinds.points == points)
     seen: set[frozenset[bytes]] = set()
     games: list[Game] = []
@@ -64,13 +68,13 @@ def games_scoring(points: int, jack: str, seed: int, suit: str, budget: Budget, 
         rebuilt = rebuild_array(cards[None], suit, JACK_WINNERS[jack], budget)
         if rebuilt.statuses[0] == PLAYABLE:
             seen.add(key)
-            games.extend(checked_batch(rebuilt.cards, rebuilt.leaders, suit, rules))
+            games.extend(checked_batch(rebuilt.cards, rebuilt.leaders, suit, problem.rules))
         return bool(rebuilt.statuses[0] in (PLAYABLE, STOPPED))
 
     def found() -> Game:
         if not games:
             raise StoppedError("a limit came before a game or a proof that there is none")
-        if games[0].total != points + extras(rules)[jack]:
+        if games[0].total != points + extras(problem)[jack]:
             raise CheckError(f"the search made a game of total {games[0].total}")
         return games.pop()
 
@@ -80,11 +84,11 @@ def games_scoring(points: int, jack: str, seed: int, suit: str, budget: Budget, 
         tried.append(outline)
         progress.info("%s combination points: %s outlines tried", points, len(tried))
         for _ in range(_RANDOM_SUITINGS):
-            cards = SuitModel(every, outline, _DECK).near_random(generator, budget)
+            cards = SuitModel(every, outline, problem.free_cards).near_random(generator, budget)
             if cards is not None and play(cards):
                 yield found()
     for outline in tried:
-        while SuitModel(every, outline, _DECK).visit_all(play, budget):
+        while SuitModel(every, outline, problem.free_cards).visit_all(play, budget):
             yield found()
 
 
@@ -93,9 +97,12 @@ def games_with_total(total: int, n: int, seed: int, suit: str, limits: Limits, r
     require_range("n", n, 1)
     require_range("the total", total, -(10**6), 10**6)
     warm_up("backtrack")
-    budget, jacks = Budget(limits), extras(rules)
+    problem = Problem(rules=rules)
+    budget, jacks = Budget(limits), extras(problem)
     games = (
-        game for jack, extra in jacks.items() for game in games_scoring(total - extra, jack, seed, suit, budget, rules)
+        game
+        for jack, extra in jacks.items()
+        for game in games_scoring(total - extra, jack, seed, suit, budget, problem)
     )
     if (first := next(games, None)) is None:
         raise NoSolutionError(f"proven: no game has a total of {total}")
@@ -103,13 +110,13 @@ def games_with_total(total: int, n: int, seed: int, suit: str, limits: Limits, r
     yield from islice(games, n - 1)
 
 
-def extreme_game(sign: int, seed: int, suit: str, budget: Budget, rules: Rules) -> Game:
+def extreme_game(sign: int, seed: int, suit: str, budget: Budget, problem: Problem) -> Game:
     """A game with the highest (sign 1) or lowest (-1) total of all."""
-    options = extras(rules)
-    points: dict[str, int | None] = dict.fromkeys(options, best_points(rules, sign, budget))
+    options = extras(problem)
+    points: dict[str, int | None] = dict.fromkeys(options, best_points(problem, sign, budget))
     while True:
         totals = {jack: level + options[jack] for jack, level in points.items() if level is not None}
         jack = max(totals, key=lambda jack: sign * totals[jack])
-        for game in games_scoring(totals[jack] - options[jack], jack, seed, suit, budget, rules):
+        for game in games_scoring(totals[jack] - options[jack], jack, seed, suit, budget, problem):
             return game
-        points[jack] = best_points(rules, sign, budget, points[jack])
+        points[jack] = best_points(problem, sign, budget, points[jack])

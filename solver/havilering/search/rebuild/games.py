@@ -50,8 +50,10 @@ def rebuild_array(
     rows: Array, suit: str, winners: int, budget: Budget, method: str = "backtrack", voids: int = 0
 ) -> Rebuilt:
     """`winners` has a bit for each seat that may win Jack Havel; `voids` are those of a game already begun."""
-    rows = np.ascontiguousarray(rows, np.int8)
-    result = Rebuilt(np.zeros_like(rows), np.zeros(rows.shape[:2], np.int8), np.full(len(rows), STOPPED, np.int8))
+    rows = np.ascontiguousarray(rows, np.int64)
+    result = Rebuilt(
+        np.zeros(rows.shape, np.int8), np.zeros(rows.shape[:2], np.int8), np.full(len(rows), STOPPED, np.int8)
+    )
     jack = CARD_INDEX["J" + suit]
     if method == "backtrack":
         budget.allow(UNLIMITED)
@@ -63,7 +65,7 @@ def rebuild_array(
 
     for row, tricks in enumerate(rows):
         try:
-            play = rebuild_by_cpsat(tricks, jack, winners, budget)
+            play = rebuild_by_cpsat(tricks, jack, winners, voids, budget)
         except StoppedError:
             break
         result.statuses[row] = PLAYABLE if play else UNPLAYABLE

@@ -12,14 +12,17 @@ from havilering.runtime.limits import Budget
 from havilering.search.cpsat import solved
 
 
-def rebuild_by_cpsat(tricks: Array, jack: int, winners: int, budget: Budget) -> tuple[Array, Array] | None:
+def rebuild_by_cpsat(tricks: Array, jack: int, winners: int, voids: int, budget: Budget) -> tuple[Array, Array] | None:
     """The cards in playing order and each trick's leader, from seat 0; or None if there is no legal game."""
     model, count = cp_model.CpModel(), len(tricks)
     times = [model.new_int_var(0, count - 1, "") for _ in tricks]
     model.add_all_different(times)
     leader_at = [model.new_int_var(0, 3 if time else 0, "") for time in range(count + 1)]
     # A seat plays a suit only before it runs out, and fails to follow it only after.
-    runs_out = {(seat, suit): model.new_int_var(0, count, "") for seat, suit in product(range(4), repeat=2)}
+    runs_out = {
+        (seat, suit): model.new_int_var(0, 0 if voids >> 4 * seat + suit & 1 else count, "")
+        for seat, suit in product(range(4), repeat=2)
+    }
     choices = []
     for trick, time in zip(tricks, times, strict=True):
         orders = np.array(list(permutations(trick)))

@@ -33,9 +33,9 @@ export function drawMatch(state, shown, play) {
   });
   const seats = NAMES.map((name, seat) => {
     const held = 13 - seatsPlayed.slice(0, shown).filter((other) => other === seat).length;
-    const label = [name, seat > 0 && (seat === 2 ? options.partner : options.opponents), seat === state.dealer && "dealer"];
+    const level = seat > 0 && element("span", { class: "level" }, ` · ${seat === 2 ? options.partner : options.opponents}`);
     return element("div", { class: `seat seat-${seat}` },
-      element("div", { class: `name${seat === turn ? " turn" : ""}` }, label.filter(Boolean).join(" · ")),
+      element("div", { class: `name${seat === turn ? " turn" : ""}` }, name, level, seat === state.dealer && " deals"),
       fan(seat ? Array.from({ length: held }, () => element("span", { class: "card back" })) : own));
   });
   const index = Math.ceil(shown / 4) - 1;
