@@ -127,7 +127,7 @@ def test_results_record_their_rules_and_are_read_under_them(run):
 
 def test_a_saved_order_is_walked(run):
     run("tricks", "--pointless", "--order", "scarcest", "--seed", 1, "--out", "order.csv")
-    assert next(csv.DictReader(Path("order.csv").open())).keys() == {"cards", "points", "categories"}
+    assert next(csv.DictReader(Path("order.csv").read_text().splitlines())).keys() == {"cards", "points", "categories"}
     saved, named = (
         run("partitions", "--json", "--order", *order).objects[0]
         for order in (["order.csv"], ["scarcest", "--seed", 1])
@@ -143,7 +143,10 @@ def test_names_stay_text(run):
     assert "[red]x[/red]" in shown
     assert "\x1b" not in shown
     run("sql", "SELECT unnest(players) AS name FROM 'named.parquet'", "--out", "names.csv")
-    assert [row["name"] for row in csv.DictReader(Path("names.csv").open())][2:] == ["'=1+1", "'; DROP TABLE tricks"]
+    assert [row["name"] for row in csv.DictReader(Path("names.csv").read_text().splitlines())][2:] == [
+        "'=1+1",
+        "'; DROP TABLE tricks",
+    ]
 
 
 def test_colour_and_ascii():

@@ -43,6 +43,7 @@ PARTITION_TEXTS = {
     "tsv": "card 1\tcard 2\tcard 3\tcard 4\n" + "\n".join(line.replace(" ", "\t") for line in LINES),
     "empty row": "\n".join([*LINES[:5], ",,,", *LINES[5:]]),
     "json": json.dumps(PARTITION.tricks, indent=2),
+    "fenced": f"// mine\n```json\n{json.dumps(PARTITION.to_json() | {'spare': float('nan')})}\n```",
     "list": json.dumps([PARTITION.tricks]),
     "unknown key": json.dumps(PARTITION.to_json() | {"note": {"by": "me"}}),
 }
@@ -69,6 +70,10 @@ def test_deals():
     assert ".." in pbn or " ." in pbn or ". " in pbn  # it has a void
     assert parse(f'[Dealer "E"]\n[Deal "{pbn}"]')[0].dealer == 1
     assert parse(json.dumps(DEAL.to_json() | {"dealer": "1", "seasonal_suit": "S"}), season="H")[0].seasonal_suit == "S"
+
+
+def test_deal_numbers_as_text():
+    assert parse(json.dumps(DEAL.to_json() | {"number": "12", "hand": 3.0}))[0].origin == {"number": 12, "hand": 3}
 
 
 def test_the_app_log():

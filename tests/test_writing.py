@@ -21,7 +21,8 @@ SAMPLE_BYTES = [
 ]
 seeds, rules = st.integers(0, 10**6), st.sampled_from([Rules(), FREE_PAIRS])
 games = st.builds(
-    lambda seed, moves, players, rules, pack: replace(random_table(seed, min(moves, pack), rules=rules, pack=pack).game(), players=players),
+    lambda seed, moves, players, rules, pack:
+        replace(random_table(seed, min(moves, pack), rules=rules, pack=pack).game(), players=players),
     seeds, st.integers(0, 70), st.tuples(*[st.text(max_size=8)] * 4), rules, st.sampled_from([52, 32]),
 )  # fmt: skip
 endings = st.builds(

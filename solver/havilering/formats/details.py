@@ -73,7 +73,10 @@ def details_entries(name: str, text: str) -> Iterator[Entry]:
             style = fields.text(values.get("dealing"), "Dealing").lower()
             options = MatchOptions(number, suit, style, values.get("opponents", "NA"), values.get("partner", "NA"))
             keys = [f"hand {hand}" for hand in range(1, 1 + max(1, sum(key.startswith("hand") for key in given)))]
-            lines = [fields.cards(values.get(key), key.capitalize()) for key in keys]
+            lines = []
+            for key in keys:
+                line = given.get(key, given["title"])[0]
+                lines.append(fields.cards(fields.text(values.get(key), key.capitalize()), key.capitalize()))
             hands = replayed_hands(number, style, suit, lines)
             for key in keys:
                 line = given[key][0]

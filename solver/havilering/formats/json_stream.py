@@ -13,7 +13,8 @@ from havilering.formats.fields import TOO_DEEP
 from havilering.formats.source import MOST_RECORD, Defaults, Entry
 from havilering.rules.notation import shortened
 
-_SPACE = re.compile(r"[\s\ufeff]*")
+# Between records there may also be comment lines, and the fence of a Markdown block.
+BETWEEN_RECORDS = re.compile(r"(?:[\s\ufeff]+|(?:```|//|#)[^\n]*)*+")
 # A list of records, rather than one partition's list of tricks.
 _LIST_OF_RECORDS = re.compile(r'\[\s*(?:[{\]]|\[\s*(?:\[|"[^"]{7,}"))')
 _RECORD_AT_MARGIN = re.compile(r"\n(?=\{|\[\[)")
@@ -24,7 +25,7 @@ _TOO_LONG = f"one record is longer than the limit of {MOST_RECORD >> 20} MB"
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for key, value in pairs:
-        if fields.setdefault(key, value) != value:
+        if (first := fields.setdefault(key, value)) is not value and first != value:
             raise ReadError(f"the key {shortened(key)} is given twice, with different values")
     return fields
 
@@ -90,7 +91,7 @@ class JsonStream:
     def _peek(self) -> str:
         while True:
             self._refill()
-            space = _SPACE.match(self._text, self._at)
+            space = BETWEEN_RECORDS.match(self._text, self._at)
             assert space
             if space.end() == self._at:
                 return self._text[self._at : self._at + 1]

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from havilering.errors import HavileringError, ReadError, TooLargeError
 from havilering.formats.analyses import ANALYSIS, analysis_from
-from havilering.formats.json_stream import JsonStream
+from havilering.formats.json_stream import BETWEEN_RECORDS, JsonStream
 from havilering.formats.pbn import looks_like_pbn, pbn_entries
 from havilering.formats.plain import plain_entries, trick_entries
 from havilering.formats.records import Record, record_from
@@ -23,7 +23,7 @@ from havilering.rules.referee import Verdict, verify
 from havilering.rules.tricks import Trick
 
 MOST_FAULTS_IN_A_ROW = 1000
-_JSON_START = re.compile(r'[\s\ufeff]*(\{\s*("|\}|$)|\[(?!\s*\w+\s*"|\w\w\w?[\s,]))')
+_JSON_START = re.compile(r'(\{\s*("|\}|$)|\[(?!\s*\w+\s*"|\w\w\w?[\s,]))')
 _LONG_LINE = re.compile(f"^[^\n]{{{MOST_RECORD + 1}}}", re.MULTILINE)
 _TRICK = {"format": "havilering.trick/1"}
 _DETAILS_TITLE = re.compile(r"[\s>]*havilering\s+deal\s+details", re.IGNORECASE)
@@ -40,7 +40,8 @@ def _raw_entries(name: str, file: IO[bytes], defaults: Defaults, as_tricks: bool
         raise ReadError("this is a workbook or a compressed file; unpack it, or save it as CSV")
     stream = decoded(head, file)
     text = stream.read(1 << 16)
-    if _JSON_START.match(text) or (text.lstrip().startswith("{") and not looks_like_pbn(text)):
+    start = BETWEEN_RECORDS.sub("", text, 1)
+    if _JSON_START.match(start) or (start.startswith("{") and not looks_like_pbn(text)):
         yield from JsonStream(name, text, stream, defaults)
         return
     text += stream.read(MOST_DOCUMENT + 1 - len(text))

@@ -89,10 +89,13 @@ def _card_lists(value: dict[str, Any], key: str) -> tuple[Cards, ...]:
 
 def _origin(value: dict[str, Any]) -> Origin:
     """These keys are ours only in our own objects."""
-    found = {
-        key: value[key] for key, kind in ORIGIN_FIELDS.items() if "format" in value and type(value.get(key)) is kind
-    }
-    return {key: item for key, item in found.items() if (item.isascii() if isinstance(item, str) else 0 < item < 2**63)}
+    origin: dict[str, int | str] = {}
+    for key, kind in ORIGIN_FIELDS.items():
+        if "format" in value and value.get(key) is not None:
+            origin[key] = found = fields.integer(value[key], key) if kind is int else fields.text(value[key], key)
+            if isinstance(found, int) and found < 1:
+                raise fields.wrong(key, "1 or more", found)
+    return origin
 
 
 def _partition(value: dict[str, Any], rules: Rules) -> Partition:
