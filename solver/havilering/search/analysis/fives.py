@@ -5,7 +5,7 @@ Under house rules "five" means whichever rank fits the fewest cheap tricks.
 
 import numpy as np
 
-from havilering.catalogue.compiled import suiting_of, trick_points
+from havilering.catalogue.compiled import DIAMONDS, suiting_of, trick_points
 from havilering.runtime.bits import lowest_bit, popcount, slot_of
 from havilering.runtime.jit import Array, Record, helper, layout
 from havilering.runtime.limits import NODES
@@ -21,6 +21,7 @@ FIVES = layout(
     partners=np.int64,  # every card in a listed trick
     hands=(np.int64, 4),  # those of them that each seat holds
     memo=(np.int64, 1 << _MEMO_BITS, 2),
+    cheapest=(np.int64, 4),  # by the five's suit
     count=(np.int64, 14, 4),
     tricks=(np.int64, 14, 4, 13**3),  # by level and the five's suit: a mask, and above it the cost without Flush
 )
@@ -31,7 +32,7 @@ def list_five_tricks(scoring: Record, costs: Record, position: Record, fives: Re
     fives.cards = position.cards & 15 << 4 * costs.scarcest
     fives.partners, fives.may_share, fives.stamp = fives.cards, 0, fives.stamp + 1
     for suit in range(4):
-        a, size = 4 * costs.scarcest + suit, 0
+        a, size, fives.cheapest[suit] = 4 * costs.scarcest + suit, 0, _MOST_ALLOWED + 1
         for seat in range(4):
             seconds = position.hands[(seat + 1) & 3] if position.hands[seat] >> a & 1 else 0
             while seconds:
@@ -45,6 +46,7 @@ def list_five_tricks(scoring: Record, costs: Record, position: Record, fives: Re
                             fives.tricks[0, suit, size] = cost << 52 | 1 << a | 1 << b | 1 << c | 1 << d
                             fives.partners |= 1 << b | 1 << c | 1 << d
                             fives.may_share |= (1 << b | 1 << c | 1 << d) & fives.cards
+                            fives.cheapest[suit] = min(fives.cheapest[suit], cost)
                             size += 1
         fives.count[0, suit] = size
     for seat in range(4):
@@ -71,8 +73,10 @@ def fives_allow(fives: Record, meter: Array, level: int, cards: int, allowed: in
     waiting = cards & fives.cards
     if not waiting or allowed > _MOST_ALLOWED or must_stop(meter):
         return True
-    for seat in range(4):
-        if popcount(fives.hands[seat] & cards) < popcount(waiting) and not fives.may_share:
+    least = 0
+    for each in range(0 if fives.may_share else 4):  # as a seat, then as a suit
+        least += fives.cheapest[each] * (waiting & DIAMONDS << each != 0)
+        if least > allowed or popcount(fives.hands[each] & cards) < popcount(waiting):
             return False
     key = (cards & fives.partners) << 2 | allowed
     entry = fives.memo[slot_of(key, _MEMO_BITS)]

@@ -46,16 +46,22 @@ def _costly_layout(ranks: list[str], generator: SplitMix64, rules: Rules) -> lis
 
 
 def first_deal(goal: str, seed: int, suit: str, rules: Rules) -> Deal:
-    """For a high least total, 4-3-3-3 hands which force the most flushes, with every suit laid out to make them dear.
-    For a low greatest total, hands of whole ranks, which can make few pairs.
+    """4-3-3-3 hands, which force the most flushes.
+
+    For a low greatest total they hold whole ranks, and so can make few pairs. For a high least total, every suit
+    is laid out to make flushes dear; or, for an odd seed, one hand holds only ten-cards, so each five makes a 15.
     """
-    ranks = list(RANKS)
+    ranks, whole_ranks = list(RANKS), goal == "max" or seed % 2 == 1
     (generator := SplitMix64(derive("ranks", goal, seed))).shuffle(ranks)
-    ranks = _costly_layout(ranks, generator, rules) if goal == "min" else ranks
+    if not whole_ranks:
+        ranks = _costly_layout(ranks, generator, rules)
+    elif goal == "min":
+        tens, others = ([rank for rank in ranks if (rank in "TJQK") == kind] for kind in (True, False))
+        ranks = [(others if place % 4 else tens).pop() for place in range(13)]
     hands: list[list[str]] = [[], [], [], []]
     for place, rank in enumerate(ranks):
         for turn, each in enumerate(SUITS):
-            hands[(place + turn * (goal == "min" or place == 12)) % 4].append(rank + each)
+            hands[(place + turn * (not whole_ranks or place == 12)) % 4].append(rank + each)
     return Deal(tuple(map(in_hand_order, hands)), suit, rules=rules)
 
 
