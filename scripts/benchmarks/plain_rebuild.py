@@ -2,7 +2,8 @@
 
 import functools
 import random
-from itertools import permutations
+from contextlib import suppress
+from itertools import count, permutations
 
 from havilering.rules.tricks import winning_position
 
@@ -16,9 +17,9 @@ def _can_be_shared(suits, voids):
     return any(voids.isdisjoint(enumerate(order)) for order in set(permutations(suits)))
 
 
-def _moves(left, voids, leader):
+def _moves(left, voids, leader, first_cost):
     """Those that show the fewest new voids come first."""
-    for cost in range(4):
+    for cost in range(first_cost, 4):
         for trick in left:
             for order in permutations(trick):
                 plays = [((leader + place) % 4, card[1]) for place, card in enumerate(order)]
@@ -31,9 +32,9 @@ def rebuild(tricks):
     dead, tricks, generator, patience = set(), list(tricks), random.Random(1), 24
     mixes = {trick: "".join(sorted(card[1] for card in trick)) for trick in tricks}
 
-    def search(left, voids, leader):
+    def search(left, voids, leader, first_cost=0):
         nonlocal allowed
-        for trick, order, grown in _moves(left, voids, leader):
+        for trick, order, grown in _moves(left, voids, leader, first_cost):
             rest = [other for other in left if other != trick]
             if not all(_can_be_shared(mixes[other], grown) for other in rest):
                 continue
@@ -47,10 +48,10 @@ def rebuild(tricks):
         dead.add((frozenset(left), voids, leader))
         return None
 
-    while True:
-        allowed = patience
-        try:
-            return search(tricks, frozenset(), 0)
-        except OutOfPatienceError:
-            generator.shuffle(tricks)
-            patience += patience // 16
+    for attempt in count(1):
+        allowed, first_cost = patience, 2 * (attempt % 4 == 0)
+        with suppress(OutOfPatienceError):
+            if (line := search(tricks, frozenset(), 0, first_cost)) or not first_cost:
+                return line
+        generator.shuffle(tricks)
+        patience += patience // 16

@@ -18,6 +18,7 @@ PLAYABLE, UNPLAYABLE, STOPPED = range(3)
 JACK_WINNERS = {"other": 0b0111, "dealer": 0b1000, "any": 0b1111}  # seats counted from the first leader
 _DEAD_BITS = 18
 _FIRST_RESTART = 24
+_BOLD_ONE_IN = 4
 _MOVES = layout(
     # Hall's condition: by voids, a bit for each mix of suits that can still be shared among the seats.
     possible=(np.int64, 1 << 16),
@@ -33,6 +34,7 @@ _SEARCH = layout(
     generation=np.int64,  # marks this partition's entries in `dead`, which is never cleared
     any_dead=np.int64,
     first_voids=np.int64,  # for a game already begun
+    first_cost=np.int64,  # this attempt passes over the first tricks that show fewer voids
     suiting=(np.int64, 13),
     source=(np.int64, 13),  # the partition's trick at each place of this attempt's order
     left=(np.int64, 14),
@@ -120,11 +122,11 @@ def _attempt(
 ) -> int:
     tricks, level = len(cards), 0
     search.left[0], search.voids[0], search.leader[0] = (1 << tricks) - 1, search.first_voids, 0
-    search.cost[0], search.untried[0], search.orders[0] = -1, 0, 0
+    search.cost[0], search.untried[0], search.orders[0] = search.first_cost - 1, 0, 0
     while True:
         if not search.orders[level] and not _next_orders(moves, search, level):
             if not level:
-                return UNPLAYABLE
+                return STOPPED if search.first_cost else UNPLAYABLE
             key = _key(search, level, tricks)
             search.dead[slot_of(key, _DEAD_BITS)] = search.generation << 31 | key
             search.any_dead = True
@@ -176,7 +178,8 @@ def rebuild_rows(
     """Put each partition's cards in a legal playing order in `out`, and its leaders, from seat 0, in `leads`.
 
     A bad early choice can cost thousands of nodes, so a slow attempt starts again with the tricks in another
-    order. Dead positions are kept and attempts grow, so the search is still complete.
+    order, and now and then with a bolder first trick, for when every cautious one is a trap. Dead positions are
+    kept and attempts grow, so the search is still complete.
     """
     tricks = rows.shape[1]
     for row in range(len(rows)):
@@ -185,13 +188,15 @@ def rebuild_rows(
         search.any_dead = False
         for place in range(tricks):
             search.source[place] = place
-        patience, noise, status = _FIRST_RESTART, 0, STOPPED
+        patience, noise, status, attempts = _FIRST_RESTART, 0, STOPPED, 0
         while status == STOPPED and meter[NODES] < meter[ALLOWED] and not meter[HALT]:
             for place in range(tricks):
                 source = search.source[place]
                 search.suiting[place] = suiting_of(
                     cards[source, 0], cards[source, 1], cards[source, 2], cards[source, 3]
                 )
+            attempts += 1
+            search.first_cost = 2 * (attempts % _BOLD_ONE_IN == 0)
             until = min(meter[ALLOWED], meter[NODES] + patience)
             status = _attempt(moves, search, cards, jack, winners, meter, until, out[row], leads[row])
             patience += patience // 16
