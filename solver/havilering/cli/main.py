@@ -57,8 +57,8 @@ def _run() -> int:
 
         report(error)
         return error.exit_code
-    except KeyboardInterrupt as interrupt:
-        say("Interrupted." + "".join(f" {note}" for note in getattr(interrupt, "__notes__", ())))
+    except KeyboardInterrupt:
+        say("Interrupted.")
         return 130
     except BrokenPipeError:
         return 0

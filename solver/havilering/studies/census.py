@@ -12,8 +12,8 @@ from havilering.rules.house import JACK, STANDARD
 from havilering.runtime.bits import below, popcount
 from havilering.runtime.jit import Array, Record, kernel, new_record
 from havilering.runtime.splitmix import derive
+from havilering.search.analysis.affordable import SEARCH, list_moves
 from havilering.search.analysis.floors import cost_table
-from havilering.search.analysis.least import SEARCH, list_moves
 from havilering.search.analysis.state import Board, cards_of, winning_seat
 
 

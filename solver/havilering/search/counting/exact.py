@@ -90,6 +90,8 @@ def count(
     names = {each: cache.entry_name("count", sources, ranks_of(ranks), rules, each) for each in passes}
     found = {each: int(saved) for each in passes if (saved := cache.load(names[each]))}
     shares = dict.fromkeys(found, 1.0)
+    if plan.table_bytes > _OVERHEAD:
+        messages.info("This takes about %s MB.", f"{_OVERHEAD + min(threads, len(passes)) * plan.table_bytes >> 20:,}")
     if found:
         messages.info("Resuming after %s of %s passes.", len(found), len(passes))
 
