@@ -96,9 +96,14 @@ def test_seeded_partitions_are_not_neighbours(method):
 
 
 def test_the_array_holds_the_same_partitions():
-    for options in ({}, {"seed": 4}):
-        names = [[[DECK[card] for card in trick] for trick in rows] for rows in partition_array(20, **options)]
-        assert names == [partition.to_json()["tricks"] for partition in partitions(20, **options)]
+    for options in ({}, {"seed": 4}, {"ranks": "2K9", "rules": FREE_PAIRS}, {"pinned": PARTITIONS[0].tricks[:3]}):
+        names = [[[DECK[card] for card in trick] for trick in rows] for rows in partition_array(700, **options)]
+        assert names == [partition.to_json()["tricks"] for partition in partitions(700, **options)]
+
+
+@pytest.mark.parametrize("order", ["cards", "score", "scarcest"])
+def test_picking_the_scarcest_finishes_in_any_order(order):
+    assert len(list(partitions(3, order=order, nodes=100_000))) == 3
 
 
 def test_first_fit_takes_the_first_trick_and_stalls_in_card_order():

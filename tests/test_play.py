@@ -19,6 +19,8 @@ from havilering.play.minds import new_mind
 from havilering.play.view import View, view_of
 from havilering.play.world import imagine_many
 from havilering.rules.referee import Table
+from havilering.runtime.bits import nth_bit, nth_bit_by_halving
+from havilering.runtime.jit import kernel
 from havilering.runtime.splitmix import SplitMix64
 from helpers import FREE_PAIRS, GAMES, chi_square, random_table
 
@@ -86,6 +88,18 @@ def test_dealing_statistics():
         assert row["random"] == pytest.approx(exact, abs=0.02)
     assert tables["suit lengths"][0]["whist"] > 1.5 * tables["suit lengths"][0]["random"]
     assert all(abs(row["court_cards"] - 4) < 2 * row["court_cards_margin"] for row in tables["seats"])
+
+
+@kernel
+def both_nth_bits(bits, n):
+    return nth_bit(bits, n), nth_bit_by_halving(bits, n)
+
+
+def test_both_ways_to_pick_a_card_match_counting():
+    for seed in range(200):
+        cards = sorted(random.Random(seed).sample(range(52), 1 + seed % 13))
+        mask = sum(1 << card for card in cards)
+        assert [both_nth_bits(mask, n) for n in range(len(cards))] == [(card, card) for card in cards]
 
 
 def test_a_view_has_no_room_for_a_secret():

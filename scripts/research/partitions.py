@@ -67,14 +67,14 @@ def _climb(seed, steps):
 
 
 def playable(setting):
-    draws, unplayable, nodes = setting.size(1_000_000, 200), 0, 0
+    draws, unplayable, nodes = setting.size(3_000_000, 200), 0, 0
     ranks = setting.size("23456789TJQKA", "23456789TJ")
     for rows in np.array_split(havilering.partition_array(draws, uniform=True, seed=1, ranks=ranks), 40):
         rebuilt = rebuild_array(rows, "D", JACK_WINNERS["other"], budget := Budget())
         good = rebuilt.statuses == PLAYABLE
         assert (checked_batch(rebuilt.cards[good], rebuilt.leaders[good], "D", STANDARD).totals == 5).all()
         unplayable, nodes = unplayable + int((~good).sum()), nodes + budget.nodes
-    climbs, steps = setting.size((10, 1500), (1, 20))
+    climbs, steps = setting.size((40, 3000), (1, 20))
     ends = setting.map(lambda seed: _climb(seed, steps), range(1, climbs + 1))
     is_unplayable, most_nodes, tricks = max(ends)
     return {

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from havilering.checking.kernels import first_bad_partition, replay_games, spell_hands
+from havilering.checking.kernels import KNOWN_WORDS, first_bad_partition, replay_games, spell_hands
 from havilering.checking.tables import checker_tables
 from havilering.errors import CheckError
 from havilering.rules.cards import CARD_INDEX, DECK, deck_of, ranks_of
@@ -27,7 +27,7 @@ def check_pointless(partitions: Array, ranks: str, rules: Rules) -> None:
     """Raise unless each row of `partitions`, shaped (n, tricks, 4), splits the deck into pointless tricks."""
     deck = sum(1 << CARD_INDEX[card] for card in deck_of(ranks))
     words = np.ascontiguousarray(partitions).view(np.uint32).reshape(len(partitions), len(ranks))
-    bad = first_bad_partition(checker_tables(rules).lookup, words, deck, np.full((13, 2), -1, np.int64))
+    bad = first_bad_partition(checker_tables(rules).lookup, words, deck, np.full(2 * KNOWN_WORDS, -1, np.int64))
     if bad >= 0:
         raise CheckError(f"the search made a partition that is not pointless: {partitions[bad].tolist()}")
 

@@ -5,6 +5,8 @@ import numpy as np
 from havilering.checking.tables import EXTRAS
 from havilering.runtime.jit import Array, Record, inline, kernel
 
+KNOWN_WORDS = 1024
+
 
 @inline
 def _combination(lookup: Record, a: int, b: int, c: int, d: int) -> int:
@@ -18,21 +20,22 @@ def _combination(lookup: Record, a: int, b: int, c: int, d: int) -> int:
 def first_bad_partition(lookup: Record, words: Array, deck: int, known: Array) -> int:
     """The first row that is not a pointless partition of `deck`, or -1.
 
-    A word is one trick's four bytes. `known` remembers each column's last word and its cards, because
-    neighbouring rows share most of their tricks.
+    A word is one trick's four bytes. `known` remembers, by a hash, words that have passed and their cards,
+    because neighbouring rows share most of their tricks.
     """
     for row in range(words.shape[0]):
         cards = 0
         for column in range(words.shape[1]):
             word = np.int64(words[row, column])
-            if word != known[column, 0]:
+            slot = word * 0x61C88647 >> 22 & KNOWN_WORDS - 1
+            if word != known[2 * slot]:
                 a, b, c, d = int(word & 255), int(word >> 8 & 255), int(word >> 16 & 255), int(word >> 24 & 255)
                 if max(a, b, c, d) > 51 or a == b or a == c or a == d or b == c or b == d or c == d:
                     return row
                 if _combination(lookup, a, b, c, d):
                     return row
-                known[column, 0], known[column, 1] = word, 1 << a | 1 << b | 1 << c | 1 << d
-            cards |= known[column, 1]
+                known[2 * slot], known[2 * slot + 1] = word, 1 << a | 1 << b | 1 << c | 1 << d
+            cards |= known[2 * slot + 1]
         if cards != deck:
             return row
     return -1

@@ -40,5 +40,5 @@ def web(
     from havilering.runtime.notices import progress
     from havilering.web.server import serve
 
-    progress.disabled = True  # each page shows its own
+    progress.setLevel("WARNING")  # each page shows its own
     serve(file, port, browser, season, o.given_rules(rules))

@@ -5,7 +5,7 @@ from math import comb
 import numpy as np
 
 from havilering.catalogue.compiled import DIAMONDS, followers, jack_points, trick_points, trick_winner
-from havilering.runtime.bits import below, lowest_bit, popcount, small_below
+from havilering.runtime.bits import below, lowest_bit, nth_bit, popcount, small_below
 from havilering.runtime.jit import Array, Record, helper, inline, kernel, layout
 
 COMPETITIVE, MISERE, MOST = range(3)
@@ -42,9 +42,7 @@ def legal_in(state: Record, hand: int) -> int:
 
 @inline
 def random_card(cards: int, generator: Array) -> int:
-    for _ in range(small_below(generator, popcount(cards))):
-        cards &= cards - 1
-    return lowest_bit(cards)
+    return nth_bit(cards, small_below(generator, popcount(cards)))
 
 
 @inline

@@ -5,6 +5,8 @@ from typing import Any, cast
 
 import numba
 from llvmlite import ir
+from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic
 
 from havilering.runtime.jit import Array, inline
@@ -36,6 +38,34 @@ wrapping_add = _machine_operation(lambda x, y: x + y, lambda builder, x, y: buil
 wrapping_multiply = _machine_operation(lambda x, y: x * y, lambda builder, x, y: builder.mul(x, y))
 wide_shift = _machine_operation(lambda x, y: x << y, lambda builder, x, y: builder.shl(x, y))
 shift_down = _machine_operation(lambda x, y: x % 2**64 >> y, lambda builder, x, y: builder.lshr(x, y))
+
+
+def _emit_nth_bit(builder: Any, bits: Any, n: Any) -> Any:
+    word = ir.IntType(64)
+    deposit = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(word, [word, word]), "llvm.x86.bmi.pdep.64"
+    )
+    return builder.cttz(builder.call(deposit, [builder.shl(word(1), n), bits]), ir.Constant(ir.IntType(1), 0))
+
+
+@inline
+def nth_bit_by_halving(bits: int, n: int) -> int:
+    """The place of the n-th set bit, from 0. It has no branch, since one here would be mispredicted every time."""
+    place = 0
+    for width in (32, 16, 8, 4, 2, 1):
+        lower = popcount(bits >> place & (1 << width) - 1)
+        beyond = lower - n - 1 >> 63
+        n, place = n - (lower & beyond), place + (width & beyond)
+    return place
+
+
+_CHOSEN_TARGET = numba.config.DISABLE_JIT or numba.config.CPU_NAME or numba.config.CPU_FEATURES is not None
+_HAS_DEPOSIT = not _CHOSEN_TARGET and "+bmi2" in get_host_cpu_features()
+nth_bit = (
+    _machine_operation(lambda bits, n: nth_bit_by_halving(bits, n), _emit_nth_bit)
+    if _HAS_DEPOSIT
+    else nth_bit_by_halving
+)
 
 
 @inline

@@ -33,7 +33,8 @@ _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrap
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and cache the machine code."""
     compiled = numba.njit(**_OPTIONS)(function)
-    if compiled is not function:  # they are the same under NUMBA_DISABLE_JIT
+    # They are the same under NUMBA_DISABLE_JIT. Only our own sources can be followed for changes.
+    if compiled is not function and function.__module__.startswith("havilering."):
         compiled._cache = _KernelCache(function)
     return cast(Function, compiled)
 

@@ -5,6 +5,7 @@ import numpy as np
 from havilering.runtime.bits import lowest_bit
 from havilering.runtime.jit import Array, Record, helper, kernel, layout, new_record
 from havilering.runtime.limits import ALLOWED, NODES
+from havilering.search.analysis.floors import MEMO_BITS, rank_counts, ranks_allow
 
 _LISTED = layout(
     tricks=np.int64,
@@ -17,6 +18,7 @@ _LISTED = layout(
     must_hold=(np.int64, 14),  # the scarcest card, or any card
     length=(np.int64, 14),
     step=(np.int64, 14),
+    rank_memo=(np.int64, 2 << MEMO_BITS),
     tally=(np.int64, 52),
 )
 
@@ -56,8 +58,11 @@ def _enter(search: Record, lists: Array, level: int) -> None:
 
 
 @kernel
-def fill_listed(search: Record, lists: Array, meter: Array, words: Array, paths: Array) -> int:
-    """Write the next partitions, and return how many. A node is one trick placed."""
+def fill_listed(costs: Record, search: Record, lists: Array, meter: Array, words: Array, paths: Array) -> int:
+    """Write the next partitions, and return how many. A node is one trick placed.
+
+    Picking by scarcity also turns back as soon as the ranks left cannot be split. Picking the first does not.
+    """
     found = 0
     if search.depth < 0:
         _enter(search, lists, search.depth + 1)
@@ -74,12 +79,16 @@ def fill_listed(search: Record, lists: Array, meter: Array, words: Array, paths:
                 break
             meter[NODES] += 1
         search.step[level], trick = index + 1, lists[level, index]
+        rest = search.left[level] ^ trick
+        if search.by_scarcity and not ranks_allow(costs, search.rank_memo, rank_counts(rest), 0 * rest):
+            search.replaying = 0
+            continue
         if level + 1 < search.tricks:
             kept = 0
             for other in range(0 if search.by_scarcity else index + 1, size):
                 lists[level + 1, kept] = lists[level, other]
                 kept += lists[level, other] & trick == 0
-            search.left[level + 1], search.length[level + 1] = search.left[level] ^ trick, kept
+            search.left[level + 1], search.length[level + 1] = rest, kept
             _enter(search, lists, level + 1)
             continue
         for above in range(search.tricks):

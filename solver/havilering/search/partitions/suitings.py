@@ -35,6 +35,7 @@ _SUITINGS = layout(
     slot_trick=(np.int64, 13, 4),
     slot_place=(np.int64, 13, 4),
     before=(np.int64, 13, 4),
+    ending=(np.int64, 4, 4),  # by slot and suit: the finished trick, or -1 if it scores
     addend=(np.int64, 4, 52),  # by place in the trick and card
     handed=(np.int8, 13, 24, 4),  # each level's cards in each order
     pattern_ranks=(np.int8, MOST_PATTERNS, 4),
@@ -112,6 +113,44 @@ def _enter(state: Record, level: int) -> None:
         state.before[level, slot] = state.trick[state.slot_trick[level, slot]]
 
 
+@inline
+def _is_plain(state: Record, level: int) -> bool:
+    """Whether a level has four cards, for four tricks that need no ordering."""
+    plain = state.cards[level] == 4
+    for slot in range(4):
+        trick = state.slot_trick[level, slot]
+        plain &= state.twin[trick] != level and trick != state.slot_trick[level, slot - 1 & 3]
+    return bool(plain)
+
+
+@helper
+def _write_endings(state: Record, chosen: Array, level: int, words: Array, found: int, tricks: int) -> int:
+    """All 24 ways of a plain last level at once. Nearly all the time of a long run goes here."""
+    first, second, third, fourth = (
+        state.slot_trick[level, 0],
+        state.slot_trick[level, 1],
+        state.slot_trick[level, 2],
+        state.slot_trick[level, 3],
+    )
+    for slot in range(4):
+        trick = state.slot_trick[level, slot]
+        for suit in range(4):
+            grown = state.trick[trick] + state.addend[state.slot_place[level, slot], state.handed[level, 0, suit]]
+            state.ending[slot, suit] = grown & 0xFFFFFFFF if state.alive[chosen[trick], grown >> 32] else -1
+    handed = state.handed[level]
+    for way in range(24):
+        a, b = state.ending[0, handed[way, 0] & 3], state.ending[1, handed[way, 1] & 3]
+        c, d = state.ending[2, handed[way, 2] & 3], state.ending[3, handed[way, 3] & 3]
+        if a | b | c | d >= 0:
+            row = words[found]
+            for trick in range(13):  # a fixed length, so that it unrolls
+                if trick < tricks:
+                    row[trick] = state.trick[trick] & 0xFFFFFFFF
+            row[first], row[second], row[third], row[fourth] = a, b, c, d
+            found += 1
+    return found
+
+
 @kernel
 def fill_in_order(outlines: Record, state: Record, meter: Array, words: Array, paths: Array) -> int:
     """Write the next partitions, every suiting of one outline after another. Returns how many."""
@@ -131,6 +170,11 @@ def fill_in_order(outlines: Record, state: Record, meter: Array, words: Array, p
         way = state.step[level]
         if way >= state.ways[level]:
             state.depth, state.replaying = level - 1, 0
+            continue
+        at_once = level + 1 == state.levels and not (way or len(paths) or state.replaying)
+        if at_once and min(len(words) - found, meter[ALLOWED] - meter[NODES]) >= 24 and _is_plain(state, level):
+            found, state.depth = _write_endings(state, chosen, level, words, found, tricks), level - 1
+            meter[NODES] += 24
             continue
         if not state.replaying:
             if meter[NODES] >= meter[ALLOWED]:

@@ -7,6 +7,7 @@ import numpy as np
 from havilering.runtime.cache import Array
 from havilering.runtime.limits import Budget
 from havilering.runtime.splitmix import derive
+from havilering.search.analysis.floors import cost_table
 from havilering.search.partitions.listed import fill_listed, new_listed
 from havilering.search.partitions.outlines import follow_path, new_outlines, outline_path
 from havilering.search.partitions.problem import Problem
@@ -99,10 +100,10 @@ class Listed(Walk):
         self._search, self._lists = new_listed(
             masks[masks & ~free == 0], free, by_scarcity=by_scarcity, lead_with_first=by_scarcity and start is not None
         )
-        self.path_width = problem.free_tricks
+        self._costs, self.path_width = cost_table(problem.rules), problem.free_tricks
 
     def fill(self, words: Array, paths: Array, budget: Budget) -> int:
-        return fill_listed(self._search, self._lists, budget.meter, words, paths)
+        return fill_listed(self._costs, self._search, self._lists, budget.meter, words, paths)
 
     @property
     def done(self) -> bool:

@@ -24,7 +24,7 @@ from havilering.search.rebuild.kernel import PLAYABLE, STOPPED
 LAST_PUZZLE = 999_999
 _SUIT = "D"
 _NODES_AN_OPENING = 2000
-_GRADES = ((133, "easy"), (107, "medium"))  # about a third of the puzzles each
+_GRADES = ((128, "easy"), (104, "medium"))  # about a third of the puzzles each
 
 
 @dataclass(frozen=True)

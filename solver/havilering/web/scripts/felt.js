@@ -35,7 +35,7 @@ export function drawMatch(state, shown, play) {
     const held = 13 - seatsPlayed.slice(0, shown).filter((other) => other === seat).length;
     const level = seat > 0 && element("span", { class: "level" }, ` · ${seat === 2 ? options.partner : options.opponents}`);
     return element("div", { class: `seat seat-${seat}` },
-      element("div", { class: `name${seat === turn ? " turn" : ""}` }, name, level, seat === state.dealer && " deals"),
+      element("div", { class: `name${seat === turn ? " turn" : ""}` }, name, level, seat === state.dealer && " (dealer)"),
       fan(seat ? Array.from({ length: held }, () => element("span", { class: "card back" })) : own));
   });
   const index = Math.ceil(shown / 4) - 1;
