@@ -68,7 +68,8 @@ def trick_winner(a: int, b: int, c: int, d: int) -> int:
 @inline
 def followers(hand: int, led_card: int) -> int:
     """The cards of `hand` that may be played after `led_card`."""
-    return hand & DIAMONDS << (led_card & 3) or hand
+    following = hand & DIAMONDS << (led_card & 3)
+    return following | hand & -(following == 0)
 
 
 @kernel

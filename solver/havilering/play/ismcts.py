@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from havilering.play.world import imagine, legal_in, payoff, play, random_card, turn_of
+from havilering.play.world import imagine, legal_in, payoff, play, play_at_random, random_card, turn_of
 from havilering.runtime.jit import Array, Record, helper, layout
 from havilering.runtime.limits import HALT
 
@@ -59,8 +59,7 @@ def by_tree_search(
                 parent.tried |= 1 << np.int64(node.card)
             at = chosen
             play(scoring, world, np.int64(tree[at].card))  # type: ignore[arg-type]
-        while world.left:
-            play(scoring, world, random_card(legal_in(world, world.hands[turn_of(world)]), generator))
+        play_at_random(scoring, world, generator)
         while at:
             node = tree[at]
             node.visits += 1

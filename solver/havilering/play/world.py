@@ -52,12 +52,16 @@ def copy_public(source: Record, target: Record) -> None:
 
 
 @inline
+def _outcome(scoring: Record, state: Record, leader: int, a: int, b: int, c: int, d: int) -> tuple[int, int]:
+    winner, has_jack = (leader + trick_winner(a, b, c, d)) & 3, (1 << a | 1 << b | 1 << c | 1 << d) >> state.jack & 1
+    return trick_points(scoring, a, b, c, d) + has_jack * jack_points(scoring, winner == state.dealer), winner
+
+
+@inline
 def completed(scoring: Record, state: Record, d: int) -> tuple[int, int]:
     """The points and the winner of this trick if `d` is its fourth card."""
-    a, b, c = state.trick & 63, state.trick >> 6 & 63, state.trick >> 12 & 63
-    winner, points = (state.leader + trick_winner(a, b, c, d)) & 3, trick_points(scoring, a, b, c, d)
-    if (1 << a | 1 << b | 1 << c | 1 << d) >> state.jack & 1:
-        points += jack_points(scoring, winner == state.dealer)
+    trick = state.trick
+    points, winner = _outcome(scoring, state, state.leader, trick & 63, trick >> 6 & 63, trick >> 12 & 63, d)
     return points + scoring.last * (state.left == 1 << d), winner
 
 
@@ -73,6 +77,27 @@ def play(scoring: Record, world: Record, card: int) -> None:
         world.trick, world.place = world.trick | card << 6 * place, place + 1
     world.hands[seat] ^= 1 << card
     world.left ^= 1 << card
+
+
+@inline
+def _random_follower(hand: int, led: int, generator: Array) -> int:
+    return random_card(followers(hand, led), generator)
+
+
+@inline
+def play_at_random(scoring: Record, world: Record, generator: Array) -> None:
+    """Play to the end, for the scores alone. Whole tricks keep their state in registers."""
+    while world.place:
+        play(scoring, world, random_card(legal_in(world, world.hands[turn_of(world)]), generator))
+    left, leader, hands = world.left, world.leader, world.hands
+    while left:
+        a = random_card(hands[leader & 3] & left, generator)
+        b = _random_follower(hands[(leader + 1) & 3] & left, a, generator)
+        c = _random_follower(hands[(leader + 2) & 3] & left, a, generator)
+        d = _random_follower(hands[(leader + 3) & 3] & left, a, generator)
+        left ^= 1 << a | 1 << b | 1 << c | 1 << d
+        points, leader = _outcome(scoring, world, leader, a, b, c, d)
+        world.scores[leader & 1] += points + scoring.last * (left == 0)
 
 
 @inline
