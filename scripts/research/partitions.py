@@ -3,7 +3,9 @@
 import numpy as np
 
 import havilering
+from havilering.catalogue.tables import pointless_tricks
 from havilering.checking.batches import card_names, checked_batch
+from havilering.rules.cards import RANKS
 from havilering.rules.house import STANDARD
 from havilering.runtime.limits import Budget, Limits
 from havilering.search.partitions.stream import PartitionSearch
@@ -16,6 +18,18 @@ def count(setting):
     exact = havilering.count(ranks, workers=setting.workers)
     estimate = havilering.estimate_count(ranks, samples=setting.size(1_000_000, 2000), workers=setting.workers)
     havilering.write(setting.path("data/count.jsonl"), [exact, estimate])
+
+
+def _left_by_first_fit(shuffles):
+    """The mean cards of each rank that are left when first-fit, on a shuffled list, first has to turn back."""
+    masks, left = (1 << pointless_tricks(STANDARD, "cards", None).astype(np.int64)).sum(axis=1), np.zeros(13)
+    for seed in range(shuffles):
+        fitting, used = np.random.default_rng(seed).permutation(masks), 0
+        while len(fitting):
+            used |= fitting[0]
+            fitting = fitting[fitting & used == 0]
+        left += 4 - (used >> np.arange(52) & 1).reshape(13, 4).sum(axis=1)
+    return dict(zip(RANKS, (left / shuffles).round(2).tolist(), strict=True))
 
 
 def orders(setting):
@@ -31,6 +45,7 @@ def orders(setting):
         return search.nodes
 
     found = {"node_limit": limit, "seeds": "none, then 1, 2, 3 and so on"}
+    found["left_when_first_stuck"] = _left_by_first_fit(setting.size(1000, 2))
     for pick in ("first", "scarcest"):
         for order in ("cards", "score", "scarcest"):
             seeds = [None, *range(1, 1 + setting.size(10, 1) * (order != "cards"))]

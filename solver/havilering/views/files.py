@@ -44,4 +44,4 @@ def save_picture(path: str | os.PathLike[str], records: Game | Deal | Partition 
     """Draw games, deals or partitions to an .svg file, or to an .html page that replays them."""
     with writing(Path(path), (".svg", ".html"), PICTURE_WRITERS) as add:
         for record in [records] if isinstance(records, Game | Deal | Partition) else records:
-            add(checked(record))  # type: ignore[type-var]
+            add(checked(record))
