@@ -204,14 +204,21 @@ def test_a_full_disk_keeps_the_old_file(tmp_path):
     assert "cannot write" in ended.stderr
 
 
-def test_kernels_also_run_as_plain_python():
-    plain = os.environ | {"NUMBA_DISABLE_JIT": "1"}
-    for arguments in (
-        ["solve", "--seed", 3],
-        ["count", "--ranks", "2356"],
-        ["simulate", "--bots", "random,easy,standard,ismcts:3"],
-    ):
-        assert process(*arguments, "--json", env=plain).stdout == process(*arguments, "--json").stdout != ""
-    for goal in ("min", "max", "duel"):
-        arguments = ("analyse", "-", "--goal", goal, "--json")
-        assert process(*arguments, input=ENDING, env=plain).stdout == process(*arguments, input=ENDING).stdout != ""
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "solve --seed 3",
+        "partitions -n 5",
+        "partitions -n 5 --ranks 2356 --order cards --pick first",
+        "partitions -n 5 --ranks 2356 --order scarcest",
+        "partitions -n 5 --ranks 2356 --uniform",
+        "count --ranks 2356",
+        "count --ranks 2356 --estimate --samples 100",
+        "simulate --bots random,easy,standard,ismcts:3",
+        "hint -",
+        *(f"analyse - --goal {goal}" for goal in ("min", "max", "duel")),
+    ],
+)
+def test_kernels_also_run_as_plain_python(run, arguments):
+    plain = process(*arguments.split(), "--json", input=ENDING, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    assert plain.stdout == run(*arguments.split(), "--json", stdin=ENDING).out != "", plain.stderr

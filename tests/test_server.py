@@ -1,15 +1,21 @@
 import http.client
 import json
 import re
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
 
 import havilering
-from helpers import GAMES, process
+from havilering.web import viewer
+from havilering.web.asking import Question
+from helpers import GAMES, process, wait_until
 
 OPTIONS = {"deal": 42, "season": "H", "style": "whist", "opponents": "standard", "partner": "easy", "address": "here"}
+# Its bound stays a tenth above its best line, so the search does not end by itself.
+HARD_QUESTION = {"record": next(havilering.deals(number=1000, hand=10)).to_json(), "line": [], "goal": "max"}
 
 
 def request(server, path, body=None, **headers):
@@ -52,13 +58,28 @@ def test_a_bad_question_gets_a_clear_answer(server, name):
         assert (status, list(json.loads(text))) == (400, ["error"])
 
 
-def test_it_answers_during_a_search_and_the_search_is_limited(server):
-    question = {"record": GAMES[5].deal.to_json(), "line": [], "goal": "max"}
-    with ThreadPoolExecutor(1) as pool:
-        search = pool.submit(request, server, "/api/analyse", question)
-        assert [request(server, "/api/lab", {"picture": "hands"})[0] for _ in range(5)] == [200] * 5
-        assert not search.done()
-        assert any(low < high for low, high in json.loads(search.result()[1])["cards"].values())
+def test_it_answers_during_a_search():
+    endless = (
+        "import logging; logging.basicConfig(level='INFO');"
+        "from havilering.web import server, viewer; viewer.SEARCH_SECONDS = 1e6;"
+        "server.serve(None, 0, False, None, None)"
+    )
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with ThreadPoolExecutor(1) as pool, subprocess.Popen([sys.executable, "-c", endless], **pipes) as child:
+        try:
+            server = child.stdout.readline().strip()
+            search = pool.submit(request, server, "/api/analyse", HARD_QUESTION)
+            wait_until(lambda: "a line scores" in child.stderr.readline())
+            assert [request(server, "/api/lab", {"picture": "hands"})[0] for _ in range(5)] == [200] * 5
+            assert not search.done()
+        finally:
+            child.kill()
+
+
+def test_a_search_is_limited(monkeypatch):
+    monkeypatch.setattr(viewer, "SEARCH_SECONDS", 0.01)
+    answer = viewer.analyse(Question(json.dumps(HARD_QUESTION).encode(), None))
+    assert answer["lower"] < answer["upper"]
 
 
 def test_the_table_never_sends_another_seats_cards(server):

@@ -69,7 +69,7 @@ def trick_winner(a: int, b: int, c: int, d: int) -> int:
 def followers(hand: int, led_card: int) -> int:
     """The cards of `hand` that may be played after `led_card`."""
     following = hand & DIAMONDS << (led_card & 3)
-    return following | hand & -(following == 0)
+    return following | hand & -1 * (following == 0)
 
 
 @kernel
