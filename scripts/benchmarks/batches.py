@@ -6,7 +6,7 @@ from collections import deque
 from distributed import LocalCluster
 
 import havilering
-from benchmarks.timing import HAVILERING, Row, measured, seconds
+from benchmarks.timing import HAVILERING, Row, best_seconds, measured
 
 
 def million():
@@ -29,16 +29,14 @@ def million():
 
 
 def workers():
-    def timed(n=400, **options):
-        return seconds(lambda: deque(havilering.simulate(n, **options), 0))
+    def timed(**options):
+        return best_seconds(lambda: deque(havilering.simulate(400, **options), 0))
 
-    timed(1)
     one, two = timed(workers=1), timed(workers=2)
     yield Row("400 games of `ismcts:1000`, two workers", f"{two:.1f} s", f"one worker: {one:.1f} s", one / two)
     on_dask = []
     for count in (1, 2):
         with LocalCluster(n_workers=count, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
-            timed(100, scheduler=cluster.scheduler_address)  # each worker loads the kernels
             on_dask.append(timed(scheduler=cluster.scheduler_address))
     yield Row(
         "the same on two Dask workers",

@@ -40,7 +40,7 @@ from havilering.search.analysis.state import (
 _RANK_FLOOR_TRICKS = 8
 _SKETCH_LEVELS = 7
 _TRICKS_A_NODE = 100  # drawing this many tricks into a sketch takes about as long as a node
-_ATTEMPTS_BEFORE_PRICES = 8
+_ATTEMPTS_BEFORE_PRICES = 16  # by then the search has taken about as long as a first bound by prices does
 _FIRST_PATIENCE = 200
 
 
