@@ -137,7 +137,7 @@ class Output:
                 self.fail(result.exit_code, result)
             else:
                 self.add(result)
-            progress.info("%s records done", f"{done:,}")
+            progress.info("records done: %s", f"{done:,}")
 
 
 def report(error: HavileringError) -> None:

@@ -81,7 +81,7 @@ class Tallies:
                 messages.error("error: %s", error)
                 self._report.skipped += 1
                 self._report.exit_code = max(self._report.exit_code, error.exit_code)
-            progress.info("%s records read", f"{self._report.games + self._report.analyses:,}")
+            progress.info("records read: %s", f"{self._report.games + self._report.analyses:,}")
 
     def _add(self, name: str, record: Any) -> None:
         if isinstance(record, Game) and checked(record).complete:

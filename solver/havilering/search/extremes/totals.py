@@ -82,7 +82,7 @@ def games_scoring(points: int, jack: str, seed: int, suit: str, budget: Budget, 
     tried = []
     for outline in kinds.outlines(budget, linearization_level=2):
         tried.append(outline)
-        progress.info("%s combination points: %s outlines tried", points, len(tried))
+        progress.info("outlines tried at %s combination points: %s", points, len(tried))
         for _ in range(_RANDOM_SUITINGS):
             cards = SuitModel(every, outline, problem.free_cards).near_random(generator, budget)
             if cards is not None and play(cards):

@@ -120,7 +120,7 @@ class PartitionSearch:
             paths = np.empty((len(rows), walk.path_width), np.int64)
             found = self._fill(rows, paths, budget)
             total += found
-            progress.info("%s partitions, %s nodes", f"{total:,}", f"{self.nodes:,}")
+            progress.info("partitions: %s; nodes: %s", f"{total:,}", f"{self.nodes:,}")
             if found:
                 cursors = [cursor.encode(self._options, path) for path in paths[:found].tolist() if path]
                 yield PartitionBatch(rows[:found], cursors or None, problem.ranks, problem.rules)
