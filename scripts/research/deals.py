@@ -102,8 +102,8 @@ def records(setting):
     """Several short searches, then a long one from the best. A record already kept is replaced only by a better."""
     found = {}
     for name, sign, (starts, short, long) in (
-        ("max-min", 1, setting.size((5, 15, 200), (1, 0, 0))),
-        ("min-max", -1, setting.size((5, 15, 120), (1, 0, 0))),
+        ("max-min", 1, setting.size((12, 30, 600), (1, 0, 0))),
+        ("min-max", -1, setting.size((30, 25, 450), (1, 0, 0))),
     ):
         path = setting.path(f"data/records/{name}.json")
 
