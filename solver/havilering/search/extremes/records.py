@@ -48,8 +48,9 @@ def _costly_layout(ranks: list[str], generator: SplitMix64, rules: Rules) -> lis
 def first_deal(goal: str, seed: int, suit: str, rules: Rules) -> Deal:
     """4-3-3-3 hands, which force the most flushes.
 
-    For a low greatest total they hold whole ranks, and so can make few pairs. For a high least total, every suit
-    is laid out to make flushes dear; or, for an odd seed, one hand holds only ten-cards, so each five makes a 15.
+    For a low greatest total each holds three whole ranks in a row, so that there are few pairs and few runs. For a
+    high least total, every suit is laid out to make flushes dear; or, for an odd seed, one hand holds only
+    ten-cards, so each five makes a 15.
     """
     ranks, whole_ranks = list(RANKS), goal == "max" or seed % 2 == 1
     (generator := SplitMix64(derive("ranks", goal, seed))).shuffle(ranks)
@@ -58,6 +59,10 @@ def first_deal(goal: str, seed: int, suit: str, rules: Rules) -> Deal:
     elif goal == "min":
         tens, others = ([rank for rank in ranks if (rank in "TJQK") == kind] for kind in (True, False))
         ranks = [(others if place % 4 else tens).pop() for place in range(13)]
+    else:
+        rows = [[RANKS[(seed + 3 * row + step) % 13] for step in range(3)] for row in range(4)]
+        generator.shuffle(rows)
+        ranks = [rows[place % 4][place // 4] for place in range(12)] + [RANKS[(seed + 12) % 13]]
     hands: list[list[str]] = [[], [], [], []]
     for place, rank in enumerate(ranks):
         for turn, each in enumerate(SUITS):
