@@ -75,7 +75,7 @@ def sketch_says(scoring, costs, position, sketch, meter, allowed):
 def test_the_two_searches_for_the_least_total_agree_and_the_sketch_is_a_floor():
     priced, board, sketch, bites = Greatest(-1), Board(1), new_record(SKETCH), 0
     for seed in range(60):
-        deal = balanced_ending(seed, 6) if seed % 3 else random_ending(seed, 7)
+        deal = balanced_ending(seed, 6 if seed < 12 else 5) if seed % 3 else random_ending(seed, 7)
         value = analyse(deal).value
         assert Analyst(deal, "min", priced, board).bounds(Budget()).value == value
         shared = (

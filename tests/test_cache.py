@@ -17,10 +17,11 @@ def test_the_cache_is_shared_reused_mended_and_optional(tmp_path):
     assert "Compiling" not in process(*ARGUMENTS, env=env).stderr
     for entry in filter(os.path.isfile, cache.iterdir()):
         entry.write_bytes(entry.read_bytes()[:-9] + b"scribbled")
+    (tmp_path / "a file").touch()
+    unwritable = started(*ARGUMENTS, env=env | {"HAVILERING_CACHE": str(tmp_path / "a file/cache")})
     mended = process(*ARGUMENTS, env=env)
     assert (mended.stdout, "Compiling" in mended.stderr) == (first, True)
-    (tmp_path / "a file").touch()
-    assert process(*ARGUMENTS, env=env | {"HAVILERING_CACHE": str(tmp_path / "a file/cache")}).stdout == first
+    assert unwritable.communicate(timeout=240)[0] == first
 
 
 def test_a_change_to_a_callee_in_another_file_is_noticed(tmp_path):

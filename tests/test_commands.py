@@ -5,6 +5,7 @@ import resource
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -204,9 +205,8 @@ def test_a_full_disk_keeps_the_old_file(tmp_path):
     assert "cannot write" in ended.stderr
 
 
-@pytest.mark.parametrize(
-    "arguments",
-    [
+def test_kernels_also_run_as_plain_python(run):
+    commands = [
         "solve --seed 3",
         "partitions -n 5",
         "partitions -n 5 --ranks 2356 --order cards --pick first",
@@ -217,8 +217,11 @@ def test_a_full_disk_keeps_the_old_file(tmp_path):
         "simulate --bots random,easy,standard,ismcts:3",
         "hint -",
         *(f"analyse - --goal {goal}" for goal in ("min", "max", "duel")),
-    ],
-)
-def test_kernels_also_run_as_plain_python(run, arguments):
-    plain = process(*arguments.split(), "--json", input=ENDING, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
-    assert plain.stdout == run(*arguments.split(), "--json", stdin=ENDING).out != "", plain.stderr
+    ]
+
+    def uncompiled(command):
+        return process(*command.split(), "--json", input=ENDING, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+
+    with ThreadPoolExecutor(2) as pool:
+        for command, plain in zip(commands, pool.map(uncompiled, commands), strict=True):
+            assert plain.stdout == run(*command.split(), "--json", stdin=ENDING).out != "", (command, plain.stderr)
