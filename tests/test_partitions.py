@@ -13,9 +13,9 @@ METHODS = [*WALKS, {"method": "cpsat"}, {"method": "cpsat", "seed": 1}]
 
 
 @pytest.mark.parametrize("options", METHODS)
-@pytest.mark.parametrize(("pins", "rules"), [(10, Rules()), (10, FREE_PAIRS), (10, FREE_RUNS)])
-def test_every_method_finds_what_the_naive_search_finds(options, pins, rules):
-    pinned = PARTITIONS[0].tricks[:pins]
+@pytest.mark.parametrize("rules", [Rules(), FREE_PAIRS, FREE_RUNS])
+def test_every_method_finds_what_the_naive_search_finds(options, rules):
+    pinned = PARTITIONS[0].tricks[:10]
     free = [card for card in DECK if not any(card in trick for trick in pinned)]
     expected = Counter(as_set(tricks + pinned) for tricks in naive.partitions(free, rules))
     assert expected

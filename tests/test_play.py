@@ -17,7 +17,7 @@ from havilering.play.bots import chance_key, choose, play_game, sight_of
 from havilering.play.matches import winning_side
 from havilering.play.minds import new_mind
 from havilering.play.view import View, view_of
-from havilering.play.world import imagine_many
+from havilering.play.world import imagine, prepare_sampler
 from havilering.rules.referee import Table
 from havilering.runtime.bits import nth_bit, nth_bit_by_halving
 from havilering.runtime.jit import kernel
@@ -133,6 +133,15 @@ def test_swapping_unseen_cards_never_changes_a_choice(bot):
                 table.play(card)
             swaps += bool(table.tricks)
     assert swaps > 3
+
+
+@kernel
+def imagine_many(sight, sampler, generator, world, hands):
+    prepare_sampler(sight, sampler)
+    for row in range(len(hands)):
+        imagine(sight, sampler, generator, world)
+        for seat in range(4):
+            hands[row, seat] = world.hands[seat]
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -2,10 +2,10 @@
 
 import math
 import statistics
-from collections import Counter
 
 import havilering
 from havilering.studies import census as estimates
+from havilering.studies.tallies import AnalysisTally
 from havilering.views import plots
 from research.setting import histogram, mean_with_margin, published_games, share, spread
 
@@ -33,13 +33,15 @@ def surveys(setting):
     figure, axes = plots.panels(2)
     found = {}
     for each, goal, n in zip(axes, ("min", "max"), setting.size((20_000, 200), (30, 2)), strict=True):
-        rows = [(a.value, a.lower, a.upper, _has_void(a.deal)) for a in setting.analyses(n, goal)]
-        proven, stopped = (Counter(row[0] for row in rows if (row[1] == row[2]) == kind) for kind in (True, False))
-        plots.deal_values(each, f"{n:,} random deals", goal, proven, stopped)
+        tally, rows = AnalysisTally(goal), []
+        for analysis in setting.analyses(n, goal):
+            tally.add(analysis)
+            rows.append((analysis.value, analysis.lower, analysis.upper, _has_void(analysis.deal)))
+        plots.deal_values(each, f"{n:,} random deals", goal, tally.proven, tally.stopped)
         found[goal] = spread(row[0] for row in rows) | {
-            "proven": histogram(proven.elements()),
-            "stopped_at": histogram(stopped.elements()),
-            "gaps": histogram(upper - lower for _, lower, upper, _ in rows),
+            "proven": histogram(tally.proven.elements()),
+            "stopped_at": histogram(tally.stopped.elements()),
+            "gaps": histogram(tally.gaps.elements()),
             "median_gap_share": round(statistics.median((upper - lower) / value for value, lower, upper, _ in rows), 4),
             "mean_bound": round(statistics.fmean(row[1 if goal == "min" else 2] for row in rows), 3),
         }
@@ -75,27 +77,19 @@ def census(setting):
     seen = [each for each in others if each["pointless"][0]]
     return {
         "samples_a_deal": samples,
-        "log10_legal_games": mean_with_margin(math.log10(games) for games, _ in legal)
-        | _range(math.log10(games) for games, _ in legal),
-        "branching_factor": mean_with_margin(_branching(games) for games, _ in legal)
-        | _range(_branching(games) for games, _ in legal),
+        "log10_legal_games": spread(math.log10(games) for games, _ in legal),
+        "branching_factor": spread(_branching(games) for games, _ in legal),
         "median_relative_error_legal": round(statistics.median(error / games for games, error in legal), 4),
         "game_1": game_1,
         "crowd": {"width": width, "repeats": repeats},
         "deals_that_allow_a_pointless_game": len(others),
         "of_which_no_crowd_met_one": len(others) - len(seen),
-        "log10_pointless_games": mean_with_margin(math.log10(each["pointless"][0]) for each in seen)
-        | _range(math.log10(each["pointless"][0]) for each in seen),
+        "log10_pointless_games": spread(math.log10(each["pointless"][0]) for each in seen),
         "log10_pointless_share": mean_with_margin(math.log10(each["pointless"][0] / each["legal"][0]) for each in seen),
         "median_relative_error_pointless": round(
             statistics.median([each["pointless"][1] / each["pointless"][0] for each in seen] or [0]), 3
         ),
     }
-
-
-def _range(values):
-    values = list(values) or [0]
-    return {"lowest": round(min(values), 3), "highest": round(max(values), 3)}
 
 
 def records(setting):

@@ -5,14 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 import havilering
-from havilering.play.bots import chance_key, play_game
+from havilering.play.bots import REWARDS, chance_key, play_game
 from havilering.rules.cards import RANKS
 from havilering.studies.tallies import GameTally
 from havilering.views import plots
 from research.deals import pointless_share
 from research.setting import ROOT, histogram, mean_with_margin, published_games, spread
-
-REWARDS = ("competitive", "misere", "max")
 
 
 def _spearman(first, second):
@@ -57,8 +55,9 @@ def self_play(setting):
 
 
 def game_1(setting):
-    first, second = (game.deal for game in published_games()[:2])
-    own = set(map(frozenset, published_games()[0].partition.tricks))
+    published = published_games()
+    first, second = (game.deal for game in published[:2])
+    own = set(map(frozenset, published[0].partition.tricks))
     others = [
         each
         for each in havilering.read(ROOT / "data/published/partitions.json")

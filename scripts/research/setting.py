@@ -63,7 +63,10 @@ def mean_with_margin(values):
 
 def spread(values):
     values = list(values)
-    return mean_with_margin(values) | {"lowest": min(values), "highest": max(values)}
+    return mean_with_margin(values) | {
+        "lowest": round(min(values, default=0), 3),
+        "highest": round(max(values, default=0), 3),
+    }
 
 
 def histogram(values):

@@ -11,7 +11,6 @@ from havilering.rules.house import DEALERS_JACK, JACK, LAST, Rules
 from havilering.runtime.jit import Array, Record, inline, kernel, layout, new_record
 
 DIAMONDS = 0x1111111111111  # shift by a suit to get that suit's cards
-ALL_CARDS = (1 << 52) - 1
 _SCORING = layout(
     jack=np.int64, dealers_jack=np.int64, last=np.int64, shape_of=(np.int8, 256), points=(np.int16, SHAPES, 1 << 16)
 )

@@ -20,11 +20,6 @@ class View:
     rules: Rules
 
     @property
-    def seat(self) -> int:
-        leader, cards = self.tricks[-1]
-        return (leader + len(cards)) % 4
-
-    @property
     def moves(self) -> int:
         return sum(len(cards) for _, cards in self.tricks)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from havilering.catalogue.compiled import DIAMONDS, followers, jack_points, trick_points, trick_winner
 from havilering.runtime.bits import below, lowest_bit, nth_bit, popcount, small_below
-from havilering.runtime.jit import Array, Record, helper, inline, kernel, layout
+from havilering.runtime.jit import Array, Record, helper, inline, layout
 
 COMPETITIVE, MISERE, MOST = range(3)
 _PUBLIC = {
@@ -171,12 +171,3 @@ def imagine(sight: Record, sampler: Record, generator: Array, world: Record) -> 
     world.hands[seat], world.hands[(seat + 1) & 3], world.hands[(seat + 2) & 3] = sight.hand, firsts, seconds
     world.hands[(seat + 3) & 3] = sight.left ^ sight.hand ^ firsts ^ seconds
     world.scores[0] = world.scores[1] = 0
-
-
-@kernel
-def imagine_many(sight: Record, sampler: Record, generator: Array, world: Record, hands: Array) -> None:
-    prepare_sampler(sight, sampler)
-    for row in range(len(hands)):
-        imagine(sight, sampler, generator, world)
-        for seat in range(4):
-            hands[row, seat] = world.hands[seat]

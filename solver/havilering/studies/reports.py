@@ -21,9 +21,10 @@ from havilering.runtime.notices import messages, progress
 from havilering.search.analysis.results import Analysis
 from havilering.studies.runner import Folder
 from havilering.studies.store import sound_parts
-from havilering.studies.tallies import AnalysisTally, GameTally, mean_of
+from havilering.studies.tallies import AnalysisTally, GameTally
 from havilering.views import plots as draw_plots
 from havilering.views.page import Page
+from havilering.views.plots import mean_of
 from havilering.views.records import counted, house_note
 from havilering.views.svg import draw
 

@@ -14,10 +14,6 @@ from havilering.runtime.cache import Array
 from havilering.search.analysis.results import Analysis
 
 
-def mean_of(counts: Counter[int]) -> float:
-    return sum(value * times for value, times in counts.items()) / counts.total()
-
-
 @dataclass
 class GameTally:
     rules: Rules = STANDARD

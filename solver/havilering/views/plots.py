@@ -40,8 +40,12 @@ def _whole_ticks(axes: Axes, low: int, high: int) -> None:
         axis.set_major_locator(MaxNLocator(integer=True, nbins=8))
 
 
+def mean_of(counts: Counter[int]) -> float:
+    return sum(value * times for value, times in counts.items()) / counts.total()
+
+
 def histogram(axes: Axes, title: str, name: str, counts: Counter[int]) -> None:
-    mean = sum(value * times for value, times in counts.items()) / counts.total()
+    mean = mean_of(counts)
     axes.bar(list(counts), list(counts.values()), color=GREEN, width=0.9)
     axes.axvline(mean, color=GOLD, label=f"mean {mean:.2f}")
     axes.plot(
