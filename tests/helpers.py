@@ -6,7 +6,7 @@ from pathlib import Path
 
 import havilering
 from havilering import DECK, Deal, Rules
-from havilering.rules.referee import Table
+from havilering.rules.position import Position
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests/samples"
@@ -18,6 +18,7 @@ COMMAND = [sys.executable, "-m", "havilering"]
 # Between them these break every assumption that a fast path might make.
 FREE_PAIRS = Rules({"Pair": 0, "Flush": 2, "J. Havel": 7, "J. Havel (d)": 1, "Last": 0}, wrap=False)
 FREE_RUNS = Rules({"3-run": 0, "4-ruffle": 0, "Flush": 0, "31": 0, "Morny": 1})
+DEAR_FLUSHES = Rules({"Flush": 9, "3-run": 20, "15": 0, "4-ruffle": 2, "J. Havel": 0})
 
 
 def as_set(tricks):
@@ -31,17 +32,24 @@ def random_ending(seed, tricks, *, played=0, jack=None, rules=None):
     if jack:
         cards[generator.randrange(len(cards))] = "JD"
     hands = [cards[seat::4] for seat in range(4)]
-    table = Table(Deal(hands, "D", generator.randrange(4), generator.randrange(4), rules=rules or Rules()))
+    position = Position(Deal(hands, "D", generator.randrange(4), generator.randrange(4), rules=rules or Rules()))
     for _ in range(played):
-        table.play(generator.choice(table.legal_cards()))
-    return table.position()
+        position.play(generator.choice(position.legal_cards))
+    return position.as_deal()
 
 
-def random_table(seed, moves, **options):
-    generator, table = random.Random(seed), Table(next(havilering.deals(number=seed + 1, **options)))
+def balanced_ending(seed, tricks, *, suits=2, rules=None):
+    """A few suits shared almost evenly, which forces flushes and strains every bound."""
+    cards = random.Random(seed).sample([card for card in DECK if card[1] in "DHSC"[:suits]], 4 * tricks)
+    cards.sort(key=lambda card: card[1])
+    return Deal([cards[seat::4] for seat in range(4)], dealer=seed % 4, rules=rules or Rules())
+
+
+def random_position(seed, moves, **options):
+    generator, position = random.Random(seed), Position(next(havilering.deals(number=seed + 1, **options)))
     for _ in range(moves):
-        table.play(generator.choice(table.legal_cards()))
-    return table
+        position.play(generator.choice(position.legal_cards))
+    return position
 
 
 def process(*arguments, **options):

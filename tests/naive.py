@@ -1,7 +1,7 @@
 """Short, slow twins of the kernels, on the plain Python rules alone."""
 
 import functools
-from itertools import combinations, permutations, product
+from itertools import combinations, groupby, permutations, product
 
 from havilering.rules.tricks import combination_points, legal_cards, played_categories, points_of, winning_position
 
@@ -63,6 +63,51 @@ def card_values(deal, goal):
     return values(*_start(deal))
 
 
+def tricks_from(deal):
+    """A function from (hands, leader) to every legal trick, as (cards, points without Last, winner)."""
+
+    @functools.cache
+    def scored(cards, leader):
+        winner = (leader + winning_position(cards)) % 4
+        names = played_categories(
+            cards, deal.seasonal_suit, dealer_won=winner == deal.dealer, last=False, rules=deal.rules
+        )
+        return cards, points_of(names, deal.rules), winner
+
+    def tricks(hands, leader):
+        for led in hands[leader]:
+            replies = (legal_cards(hands[(leader + place) % 4], [led]) for place in (1, 2, 3))
+            yield from (scored(cards, leader) for cards in product([led], *replies))
+
+    return tricks
+
+
+def values(deal):
+    """The value for each goal of a position at the start of a trick, by a memoised search with no pruning."""
+    tricks, last = tricks_from(deal), deal.rules["Last"]
+
+    def minimax(results, seat, place=0):
+        """`results` maps the rest of a trick's cards to a duel value."""
+        if place == 4:
+            return results[0][1]
+        groups = groupby(results, key=lambda result: result[0][place])
+        return (min if (seat + place) % 2 else max)(minimax(list(group), seat, place + 1) for _, group in groups)
+
+    @functools.cache
+    def solve(cards_left, leader):
+        if not cards_left:
+            return last, last, -last if leader % 2 else last
+        hands = [[card for card in hand if card in cards_left] for hand in deal.hands]
+        totals, duels = [], []
+        for cards, points, winner in tricks(hands, leader):
+            least, greatest, duel = solve(cards_left.difference(cards), winner)
+            totals += [points + least, points + greatest]
+            duels.append((cards, duel + (-points if winner % 2 else points)))
+        return min(totals), max(totals), minimax(duels, leader)
+
+    return dict(zip(("min", "max", "duel"), solve(frozenset().union(*deal.hands), deal.first_seat), strict=True))
+
+
 def lines_by_total(deal):
     """How many legal lines there are of each total."""
 
@@ -92,26 +137,26 @@ def fewest_flushes(hands):
     return min(options, default=0)
 
 
-def worlds(table):
+def worlds(position):
     """Every way to give the unseen cards to the other seats that fits the voids shown."""
     voids = {
         (seat, trick.cards[0][1])
-        for trick in table.game().tricks
+        for trick in position.as_game().tricks
         for card, seat in zip(trick.cards, trick.seats, strict=True)
         if card[1] != trick.cards[0][1]
     }
-    others = [seat for seat in range(4) if seat != table.turn]
+    others = [seat for seat in range(4) if seat != position.turn]
 
     def share(cards, seats):
         if not seats:
-            yield {table.turn: frozenset(table.hands[table.turn])}
+            yield {position.turn: frozenset(position.hands[position.turn])}
             return
         for hand in combinations(
-            [card for card in cards if (seats[0], card[1]) not in voids], len(table.hands[seats[0]])
+            [card for card in cards if (seats[0], card[1]) not in voids], len(position.hands[seats[0]])
         ):
             yield from (
                 {seats[0]: frozenset(hand), **rest} for rest in share([c for c in cards if c not in hand], seats[1:])
             )
 
-    unseen = [card for seat in others for card in table.hands[seat]]
+    unseen = [card for seat in others for card in position.hands[seat]]
     return [tuple(world[seat] for seat in range(4)) for world in share(unseen, others)]

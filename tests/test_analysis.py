@@ -1,32 +1,23 @@
 import json
 
-import numpy as np
 import pytest
 
 import havilering
 import naive
 from havilering import analyse, review, verify
 from havilering.formats.analyses import analysis_from
-from havilering.rules.referee import Table
-from havilering.runtime.jit import kernel, new_record
-from havilering.runtime.limits import Budget
-from havilering.search.analysis import floors, least
-from havilering.search.analysis.floors import forced_flushes
-from havilering.search.analysis.greatest import Greatest
-from havilering.search.analysis.positions import Analyst
-from havilering.search.analysis.results import GOALS, goal_value
-from havilering.search.analysis.sketch import SKETCH, draw_sketch, sketch_allows
-from havilering.search.analysis.state import Board
-from havilering.studies import census
-from helpers import FREE_PAIRS, FREE_RUNS, GAMES, ROOT, random_ending, random_table
+from havilering.results.goals import GOALS
+from havilering.rules.position import Position
+from havilering.search import census
+from helpers import DEAR_FLUSHES, FREE_PAIRS, FREE_RUNS, GAMES, ROOT, balanced_ending, random_ending, random_position
 
 CORPUS = [json.loads(line) for line in (ROOT / "data/solved-deals.jsonl").read_text().splitlines()]
 
 
 def replayed_value(analysis):
-    table = Table(analysis.deal, analysis.line)
-    assert table.finished
-    return goal_value(analysis.goal, table.scores)
+    position = Position(analysis.deal, analysis.line)
+    assert position.finished
+    return GOALS[analysis.goal].value_of(position.scores)
 
 
 @pytest.mark.parametrize("goal", GOALS)
@@ -59,53 +50,14 @@ def test_a_stopped_search_brackets_the_true_value(goal):
     assert "stopped" in statuses
 
 
-def balanced_ending(seed, tricks, rules=None):
-    """Two suits shared almost evenly, which forces flushes and strains every floor."""
-    cards = [card for card in np.random.default_rng(seed).permutation(havilering.DECK).tolist() if card[1] in "DH"]
-    cards = sorted(cards[: 4 * tricks], key=lambda card: card[1])
-    return havilering.Deal([cards[seat::4] for seat in range(4)], dealer=seed % 4, rules=rules or havilering.Rules())
-
-
-@kernel
-def sketch_says(scoring, costs, position, sketch, meter, allowed):
-    draw_sketch(scoring, position, sketch, position.cards, costs.scarcest, 0 * allowed)
-    return sketch_allows(position, sketch, meter, position.cards, position.leader, allowed)
-
-
-def test_the_two_searches_for_the_least_total_agree_and_the_sketch_is_a_floor():
-    priced, board, sketch, bites = Greatest(-1), Board(1), new_record(SKETCH), 0
-    for seed in range(60):
-        deal = balanced_ending(seed, 6 if seed < 12 else 5) if seed % 3 else random_ending(seed, 7)
-        value = analyse(deal).value
-        assert Analyst(deal, "min", priced, board).bounds(Budget()).value == value
-        shared = (
-            least.scoring_table(deal.rules),
-            floors.cost_table(deal.rules),
-            board.position,
-            sketch,
-            Budget().meter,
-        )
-        assert sketch_says(*shared, value - 2)
-        bites += value > 2 and not sketch_says(*shared, value - 3)
-    assert bites > 10
-
-
-@kernel
-def flushes_of(memo, lengths):
-    return forced_flushes(memo, lengths, 13 + 0 * lengths)
-
-
-def test_the_flush_floor_matches_its_twin():
-    memo, found = np.zeros(2 << floors.MEMO_BITS, np.int64), set()
-    for seed in range(40):
-        deal = balanced_ending(seed, 4) if seed % 2 else random_ending(seed, 4)
-        hands = tuple("".join(sorted(card[1] for card in hand)) for hand in deal.hands)
-        lengths = sum(
-            hand.count(suit) << 16 * seat + 4 * at for seat, hand in enumerate(hands) for at, suit in enumerate("DHSC")
-        )
-        found.add(flushes := naive.fewest_flushes(hands))
-        assert flushes_of(memo, lengths) == flushes
-    assert len(found) > 3
+@pytest.mark.parametrize("rules", [None, FREE_PAIRS, DEAR_FLUSHES])
+def test_longer_endings_match_a_plain_memoised_search(rules):
+    """An unsound bound would give a false proof, which replaying the line cannot catch."""
+    endings = [random_ending(seed, 5, jack=True, rules=rules) for seed in range(2)]
+    endings += [balanced_ending(seed, 5 + seed % 2, suits=2 + seed // 2, rules=rules) for seed in range(4)]
+    for deal in endings:
+        values = naive.values(deal)
+        assert {goal: analyse(deal, goal).bound for goal in GOALS} == values
 
 
 @pytest.mark.parametrize("goal", GOALS)
@@ -139,16 +91,16 @@ def test_a_review_equals_fresh_analyses(goal):
     game = havilering.play_cards(game.deal, analyse(game, "max" if goal == "min" else "min").line)
     moves = review(game, goal).moves
     for ply, move in enumerate(moves):
-        values = naive.card_values(Table(game, game.line[:ply]).position(), goal)
+        values = naive.card_values(Position(game, game.line[:ply]).as_deal(), goal)
         assert (move.value, move.loss) == (values[move.card], abs(move.best - values[move.card]))
-        assert move.best == analyse(Table(game, game.line[:ply]).position(), goal).value
+        assert move.best == analyse(Position(game, game.line[:ply]).as_deal(), goal).value
         assert values[move.better or move.card] == move.best
     assert any(move.loss for move in moves)
 
 
 def test_an_unfinished_game_is_analysed_where_it_stands():
-    table = random_table(4, 38)
-    assert analyse(table.game(), "max").value == max(naive.card_values(table.position(), "max").values())
+    position = random_position(4, 38)
+    assert analyse(position.as_game(), "max").value == max(naive.card_values(position.as_deal(), "max").values())
 
 
 def test_the_census_matches_counting():

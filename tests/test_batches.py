@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import pytest
 
 import havilering
 from havilering import UsageError, sql
+from havilering.play import bots
 from helpers import GAME_FILES, GAMES, ROOT, SAMPLES, started, wait_until
 
 JOB = {"seed": 3, "bots": "ismcts:300,easy,standard,ismcts:300", "reward": "misere"}  # 333 games to a part
@@ -38,10 +40,30 @@ def test_a_store_resumes_extends_and_mends(tmp_path, caplog):
     assert list(havilering.survey(130, store=tmp_path, **SURVEY)) == whole
     assert "part-0000000001.parquet is damaged" in caplog.text
     assert damaged.read_bytes() == sound
+    assert len(os.listdir(tmp_path / "damaged")) == 1
     rows = list(sql("SELECT analysis, value, hands FROM analyses ORDER BY analysis", store=tmp_path))
     assert rows == [
         {"analysis": n, "value": a.value, "hands": list(map(" ".join, a.deal.hands))} for n, a in enumerate(whole, 1)
     ]
+
+
+def test_a_changed_bot_adds_rows_and_never_replaces_them(run, monkeypatch):
+    arguments = ("simulate", "--bots", "easy", "--store", "store", "--json")
+    before = run(*arguments, "-n", 4).objects
+    monkeypatch.setitem(bots.LEVELS, "easy", bots.LEVELS["random"]._replace(version=2, playouts=1000))
+    monkeypatch.setattr(bots, "built_in", bots.built_in.__wrapped__)
+    after = run(*arguments, "-n", 5)
+    assert after.objects[:4] == before != run(*arguments[:3], "--json", "-n", 4).objects
+    assert "mixes rows" in after.err
+    seen = run("sql", "--store", "store", "--json", "SELECT game, engine FROM games ORDER BY game")
+    assert [row["engine"] for row in seen.objects] == ["easy v1"] * 4 + ["easy v2"]
+    assert "easy v1; easy v2" in seen.err
+
+
+def test_solve_goes_on_from_the_middle_of_a_chunk(tmp_path):
+    for n in (3, 100, 70):
+        assert list(havilering.solve(n, store=tmp_path)) == list(havilering.solve(n))
+    assert list(parts(tmp_path)) == ["part-0000000000.parquet", "part-0000000000_00003.parquet"]
 
 
 def test_a_different_job_a_second_writer_and_a_foreign_folder_are_refused(tmp_path):
@@ -71,11 +93,11 @@ def test_the_views_of_a_store_match_its_games(tmp_path):
 
 @pytest.fixture
 def cluster(tmp_path):
-    """A real scheduler and two worker processes on loopback, each in a folder of its own."""
+    """A real scheduler on loopback, and a way to start workers, each in a folder of its own."""
     with ExitStack() as stack:
 
         def launch(name, *arguments):
-            (folder := tmp_path / name).mkdir()
+            (folder := tmp_path / name).mkdir(exist_ok=True)
             command = [
                 sys.executable,
                 "-m",
@@ -94,11 +116,12 @@ def cluster(tmp_path):
         launch("scheduler", "scheduler", "--port", "0", "--scheduler-file", str(file := tmp_path / "scheduler.json"))
         wait_until(lambda: file.exists() and file.read_text().rstrip().endswith("\n}"))
         address = json.loads(file.read_text())["address"]
-        yield address, [launch(f"worker-{n}", "worker", address, "--nthreads", "1", "--no-nanny") for n in range(2)]
+        yield address, lambda name: launch(name, "worker", address, "--nthreads", "1", "--no-nanny")
 
 
 def test_a_cluster_survives_the_loss_of_a_worker_and_of_the_client(cluster, tmp_path):
-    (address, workers), store = cluster, tmp_path / "store"
+    (address, start_worker), store = cluster, tmp_path / "store"
+    workers = [start_worker("first"), start_worker("second")]
     arguments = ("survey", "-n", 1500, "--seed", 3, "--nodes", 2000, "--store", store, "--scheduler", address)
     with started(*arguments) as client:
         wait_until(lambda: len(parts(store)) >= 3)
@@ -116,6 +139,18 @@ def test_a_cluster_survives_the_loss_of_a_worker_and_of_the_client(cluster, tmp_
     assert list(havilering.solve(3, scheduler=address)) == list(havilering.solve(3))
     with pytest.raises(havilering.StoppedError):
         list(havilering.solve(3, scheduler=address, nodes=1))
+
+    # A worker of another version is refused, also when it joins a client that is waiting for one.
+    workers[1].kill()
+    shutil.copytree(ROOT / "solver/havilering", changed := tmp_path / "changed/havilering")
+    (changed / "play/decisions.py").write_text((changed / "play/decisions.py").read_text() + "# changed\n")
+    with started("simulate", "--store", tmp_path / "never", "--scheduler", address) as client:
+        assert "no workers" in client.stderr.readline()
+        start_worker("changed")
+        assert re.search(r"worker tcp://127.0.0.1:\d+ has another version", client.communicate(timeout=240)[1])
+    assert (client.returncode, parts(tmp_path / "never")) == (2, {})
+    with pytest.raises(UsageError, match="another version"):
+        list(havilering.solve(scheduler=address))
 
 
 def test_a_report(run):

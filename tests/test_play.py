@@ -11,18 +11,18 @@ import pytest
 import havilering
 import naive
 from havilering import DECK, UsageError, deals, shuffler, verify
-from havilering.catalogue.compiled import mask_of
+from havilering.compiled.cards import card_set
 from havilering.play import dealing
-from havilering.play.bots import chance_key, choose, play_game, sight_of
+from havilering.play.bots import chance_key, choose, information_set, play_game
+from havilering.play.determinise import determinise, prepare_sampler
 from havilering.play.matches import winning_side
-from havilering.play.minds import new_mind
 from havilering.play.view import View, view_of
-from havilering.play.world import imagine, prepare_sampler
-from havilering.rules.referee import Table
-from havilering.runtime.bits import nth_bit, nth_bit_by_halving
+from havilering.play.workspace import new_workspace
+from havilering.rules.position import Position
+from havilering.runtime.intrinsics import nth_bit, nth_bit_by_halving
 from havilering.runtime.jit import kernel
 from havilering.runtime.splitmix import SplitMix64
-from helpers import FREE_PAIRS, GAMES, chi_square, random_table
+from helpers import FREE_PAIRS, GAMES, chi_square, random_position
 
 BOTS = ["random", "easy", "standard", "expert", "ismcts:50"]
 
@@ -120,36 +120,36 @@ def test_swapping_unseen_cards_never_changes_a_choice(bot):
     for seed in range(6):
         deal, generator = next(deals(number=seed + 1)), random.Random(seed)
         line = play_game(deal, (bot,) * 4, seed).line
-        assert all(choose(bot, view_of(Table(deal, line[:ply])), seed) == line[ply] for ply in range(seed, 52, 6))
+        assert all(choose(bot, view_of(Position(deal, line[:ply])), seed) == line[ply] for ply in range(seed, 52, 6))
         for _ in range(6):
             first, second = generator.sample([1, 2, 3], 2)
             mine, theirs = generator.choice(deal.hands[first]), generator.choice(deal.hands[second])
             hands = [[{mine: theirs, theirs: mine}.get(card, card) for card in hand] for hand in deal.hands]
-            other, table = play_game(dataclasses.replace(deal, hands=hands), (bot,) * 4, seed).line, Table(deal)
+            other, position = play_game(dataclasses.replace(deal, hands=hands), (bot,) * 4, seed).line, Position(deal)
             for card, other_card in zip(line, other, strict=True):
                 if card != other_card:
-                    assert table.turn in (first, second)
+                    assert position.turn in (first, second)
                     break
-                table.play(card)
-            swaps += bool(table.tricks)
+                position.play(card)
+            swaps += bool(position.tricks)
     assert swaps > 3
 
 
 @kernel
-def imagine_many(sight, sampler, generator, world, hands):
-    prepare_sampler(sight, sampler)
+def determinise_many(known, sampler, generator, world, hands):
+    prepare_sampler(known, sampler)
     for row in range(len(hands)):
-        imagine(sight, sampler, generator, world)
+        determinise(known, sampler, generator, world)
         for seat in range(4):
             hands[row, seat] = world.hands[seat]
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_imagined_hands_fit_the_voids_and_are_uniform(seed):
-    table = random_table(seed, 37 + seed)
-    fitting = {tuple(map(mask_of, world)) for world in naive.worlds(table)}
-    mind, hands = new_mind(0, 0, 0), np.zeros((40 * len(fitting), 4), np.int64)
-    imagine_many(sight_of(view_of(table)), mind.sampler, np.array([seed]), mind.world, hands)
+def test_sampled_hands_fit_the_voids_and_are_uniform(seed):
+    position = random_position(seed, 37 + seed)
+    fitting = {tuple(map(card_set, world)) for world in naive.worlds(position)}
+    work, hands = new_workspace(0, 0, 0), np.zeros((40 * len(fitting), 4), np.int64)
+    determinise_many(information_set(view_of(position)), work.sampler, np.array([seed]), work.scratch.world, hands)
     drawn = Counter(map(tuple, hands.tolist()))
     assert drawn.keys() == fitting
     assert len(fitting) == 1 or abs(chi_square(drawn.values(), len(fitting))) < 4
@@ -160,15 +160,16 @@ def test_the_searching_bots_find_the_best_last_choice(reward, goal):
     """With two tricks left and the last card of a trick to play, the mean over all worlds is exact."""
     decided = 0
     for seed in range(40):
-        table = random_table(seed, 47, rules=FREE_PAIRS if seed % 2 else havilering.Rules())
-        sign = -1 if goal == "min" or (goal == "duel" and table.turn % 2) else 1
+        position = random_position(seed, 47, rules=FREE_PAIRS if seed % 2 else havilering.Rules())
+        sign = -1 if goal == "min" or (goal == "duel" and position.turn % 2) else 1
         values = [
-            naive.card_values(dataclasses.replace(table.position(), hands=world), goal) for world in naive.worlds(table)
+            naive.card_values(dataclasses.replace(position.as_deal(), hands=world), goal)
+            for world in naive.worlds(position)
         ]
         means = {card: sign * statistics.fmean(each[card] for each in values) for card in values[0]}
         if max(means.values()) - min(means.values()) > 2:
             decided += 1
-            assert {choose(bot, view_of(table), 1, reward) for bot in ("expert", "ismcts:2000")} == {
+            assert {choose(bot, view_of(position), 1, reward) for bot in ("expert", "ismcts:2000")} == {
                 max(means, key=means.get)
             }
     assert decided >= 3

@@ -7,8 +7,9 @@ import naive
 from havilering import NoSolutionError, Partition, StoppedError, rebuild, verify
 from havilering.rules.cards import deck_of
 from havilering.runtime.limits import NO_LIMITS, Budget
+from havilering.search.methods import YES
+from havilering.search.rebuild.backtracking import JACK_WINNERS
 from havilering.search.rebuild.games import as_array, rebuild_array
-from havilering.search.rebuild.kernel import JACK_WINNERS, PLAYABLE
 from havilering.search.rebuild.puzzles import Attempt, puzzle
 from helpers import FREE_RUNS, GAMES, PARTITIONS, as_set
 
@@ -43,7 +44,7 @@ def test_both_methods_agree_with_the_naive_search_on_small_partitions():
             rebuilt = rebuild_array(
                 as_array(tricks), "D", JACK_WINNERS[jack], Budget(), method, sum(1 << bit for bit in voids)
             )
-            assert (rebuilt.statuses[0] == PLAYABLE) == expected, (tricks, jack, method)
+            assert (rebuilt.statuses[0] == YES) == expected, (tricks, jack, method)
     assert 20 < sum(outcomes) < len(outcomes) - 20
 
 

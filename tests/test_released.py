@@ -8,7 +8,9 @@ import shutil
 import pytest
 
 import havilering
-from havilering.formats.reader import entries
+from havilering.formats.reader import result_entries
+from havilering.formats.source import Defaults
+from havilering.runtime.release import release
 from havilering.search.rebuild.puzzles import puzzle
 from helpers import SAMPLES
 
@@ -20,7 +22,7 @@ def lines_of(name):
 
 
 def objects_in(name):
-    return [entry.value.to_json() for entry in entries(RELEASED / name, None, None, analyses=True)]
+    return [entry.value.to_json() for entry in result_entries(RELEASED / name, Defaults())]
 
 
 @pytest.mark.parametrize("kind", ["partitions", "deals", "analyses"])
@@ -62,10 +64,13 @@ def test_numbers_give_the_same_cards():
 def test_stores_open_and_extend_as_they_began(command, options, tmp_path):
     store, job = shutil.copytree(RELEASED / f"store-1-{command}", tmp_path / "store"), getattr(havilering, command)
     stored = list(job(2, store=store, **options))
+    assert list(job(3, store=store, **options))[:2] == stored
     assert (store / "part-0000000000.parquet").read_bytes() == (
         RELEASED / f"store-1-{command}/part-0000000000.parquet"
     ).read_bytes()
-    assert list(job(3, store=store, **options))[:2] == stored
+    old, new = havilering.sql("SELECT first_row, rows, release, nodes FROM parts ORDER BY first_row", store=store)
+    assert old == {"first_row": 1, "rows": 2, "release": "0.1.0", "nodes": 10_000_000 if command == "survey" else None}
+    assert (new["first_row"], new["rows"], new["release"]) == (3, 1, release())
 
 
 def test_the_api_keeps_its_names_and_arguments():

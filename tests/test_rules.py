@@ -8,10 +8,10 @@ import pytest
 
 import havilering
 from havilering import DECK, Partition, Rules, score, verify
-from havilering.catalogue.compiled import winners_of
 from havilering.catalogue.tables import points_by_shape, suit_shapes
-from havilering.checking.batches import as_batch, check_pointless, checked_batch, replay_batch
+from havilering.checking.checks import as_batch, check_pointless, checked_batch, replay_batch
 from havilering.checking.tables import checker_tables
+from havilering.compiled.play import winning_places
 from havilering.rules.cards import RANKS, seasonal_suit
 from havilering.rules.tricks import combination_categories, points_of, winning_position
 from helpers import FREE_PAIRS, FREE_RUNS, GAMES, PARTITIONS, ROOT
@@ -48,7 +48,7 @@ def test_plain_and_compiled_winners_match_the_authors_digest():
     winners = np.fromiter(map(winning_position, permutations(DECK, 4)), np.int8)
     assert hashlib.sha256((winners + ord("0")).tobytes()).hexdigest() == WINNERS_DIGEST
     orders = np.fromiter(permutations(range(52), 4), np.dtype((np.int8, 4)))
-    assert (winners_of(orders) == winners).all()
+    assert (winning_places(orders) == winners).all()
     batch, _ = replay_batch(orders[::7, None], np.zeros((len(orders[::7]), 1)), "D", Rules())
     assert (batch.winners[:, 0] == winners[::7]).all()
 

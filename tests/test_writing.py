@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import havilering
 from havilering import HavileringError, Rules
-from havilering.formats.results import json_lines
+from havilering.formats.json_lines import json_lines
 from havilering.views.replay import replay_page
-from helpers import FREE_PAIRS, GAMES, PARTITIONS, SAMPLES, random_ending, random_table
+from helpers import FREE_PAIRS, GAMES, PARTITIONS, SAMPLES, random_ending, random_position
 
 SAMPLE_BYTES = [
     path.read_bytes() for path in sorted(SAMPLES.rglob("*")) if path.is_file() and path.stat().st_size < 12_000
@@ -22,7 +22,7 @@ SAMPLE_BYTES = [
 seeds, rules = st.integers(0, 10**6), st.sampled_from([Rules(), FREE_PAIRS])
 games = st.builds(
     lambda seed, moves, players, rules, pack:
-        replace(random_table(seed, min(moves, pack), rules=rules, pack=pack).game(), players=players),
+        replace(random_position(seed, min(moves, pack), rules=rules, pack=pack).as_game(), players=players),
     seeds, st.integers(0, 70), st.tuples(*[st.text(max_size=8)] * 4), rules, st.sampled_from([52, 32]),
 )  # fmt: skip
 endings = st.builds(

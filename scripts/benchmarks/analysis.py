@@ -8,10 +8,9 @@ import havilering
 from benchmarks import total_model
 from benchmarks.timing import ROOT, Row, one_core, seconds
 from havilering.formats.analyses import analysis_from
+from havilering.results.goals import GOALS
 from havilering.runtime.limits import Budget, Limits
-from havilering.search.analysis.positions import analyst_for
-
-PLAIN_CPP_SECONDS = 0.1  # a stated baseline, not run here: its mean, when stopped at 3 s
+from havilering.search.analysis.analyser import analyser_for
 
 
 @one_core()
@@ -19,9 +18,10 @@ def _timed(deals, goal, limit):
     """Each deal's analysis, seconds and nodes."""
     results = []
     for deal in deals:
-        with analyst_for(deal, goal) as analyst:
-            start, budget = time.perf_counter(), Budget(Limits(limit))
-            results.append((analyst.bounds(budget), time.perf_counter() - start, budget.nodes))
+        with analyser_for(deal, GOALS[goal]) as analyser:
+            start = time.perf_counter()
+            budget = Budget(Limits(limit))
+            results.append((analyser.bounds(budget), time.perf_counter() - start, budget.nodes))
     return results
 
 
@@ -34,12 +34,7 @@ def least():
     _, times, nodes = zip(*results, strict=True)
     mean = statistics.fmean(min(each, 3) for each in times)
     yield Row("least totals proven within 10 s", _proven(results))
-    yield Row(
-        "mean time a deal, stopped at 3 s",
-        f"{1000 * mean:.1f} ms",
-        f"plain C++, as stated: {1000 * PLAIN_CPP_SECONDS:.0f} ms",
-        PLAIN_CPP_SECONDS / mean,
-    )
+    yield Row("mean time a deal, stopped at 3 s", f"{1000 * mean:.1f} ms")
     yield Row(
         "median time and nodes a deal; nodes a second",
         f"{1000 * statistics.median(times):.1f} ms, {statistics.median(nodes):,.0f}; {sum(nodes) / sum(times):,.0f}",

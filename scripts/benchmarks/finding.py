@@ -11,13 +11,11 @@ from xcover import covers
 import havilering
 from benchmarks import first_cover, plain_rebuild
 from benchmarks.timing import HAVILERING, Row, best_seconds, measured, one_core, seconds
-from havilering.checking.batches import checked_batch
+from havilering.checking.checks import checked_batch
 from havilering.rules.house import STANDARD
 from havilering.runtime.limits import Budget
+from havilering.search.rebuild.backtracking import JACK_WINNERS
 from havilering.search.rebuild.games import rebuild_array
-from havilering.search.rebuild.kernel import JACK_WINNERS
-
-PLAIN_CPP_GAMES_A_SECOND = 7700  # a stated baseline, not run here
 
 
 @one_core()
@@ -88,10 +86,4 @@ def bulk():
     with tempfile.TemporaryDirectory() as folder, one_core():
         command = [*HAVILERING, "solve", "-n", 100_000, "--seed", 1, "--workers", 1, "--out", f"{folder}/games.parquet"]
         rate = 100_000 / min(measured(*command)[0] for _ in range(3))
-    beside = f"plain C++ rebuild, as stated: {PLAIN_CPP_GAMES_A_SECOND:,}"
-    yield Row(
-        "games a second, `solve -n 100000` to Parquet, whole process",
-        f"{rate:,.0f}",
-        beside,
-        rate / PLAIN_CPP_GAMES_A_SECOND,
-    )
+    yield Row("games a second, `solve -n 100000` to Parquet, whole process", f"{rate:,.0f}")

@@ -8,7 +8,7 @@ from itertools import count, permutations
 from havilering.rules.tricks import winning_position
 
 
-class OutOfPatienceError(Exception):
+class RestartError(Exception):
     pass
 
 
@@ -17,41 +17,41 @@ def _can_be_shared(suits, voids):
     return any(voids.isdisjoint(enumerate(order)) for order in set(permutations(suits)))
 
 
-def _moves(left, voids, leader, first_cost):
+def _moves(left, voids, leader, fewest_voids):
     """Those that show the fewest new voids come first."""
-    for cost in range(first_cost, 4):
+    for new_voids in range(fewest_voids, 4):
         for trick in left:
             for order in permutations(trick):
                 plays = [((leader + place) % 4, card[1]) for place, card in enumerate(order)]
                 shown = {(seat, order[0][1]) for seat, suit in plays if suit != order[0][1]}
-                if voids.isdisjoint(plays) and len(shown - voids) == cost:
+                if voids.isdisjoint(plays) and len(shown - voids) == new_voids:
                     yield trick, order, voids | shown
 
 
 def rebuild(tricks):
-    dead, tricks, generator, patience = set(), list(tricks), random.Random(1), 24
+    nogoods, tricks, generator, restart_limit = set(), list(tricks), random.Random(1), 24
     mixes = {trick: "".join(sorted(card[1] for card in trick)) for trick in tricks}
 
-    def search(left, voids, leader, first_cost=0):
+    def search(left, voids, leader, fewest_voids=0):
         nonlocal allowed
-        for trick, order, grown in _moves(left, voids, leader, first_cost):
+        for trick, order, grown in _moves(left, voids, leader, fewest_voids):
             rest = [other for other in left if other != trick]
             if not all(_can_be_shared(mixes[other], grown) for other in rest):
                 continue
             winner = (leader + winning_position(order)) % 4
-            if ("JD" in trick and winner == 3) or (frozenset(rest), grown, winner) in dead:
+            if ("JD" in trick and winner == 3) or (frozenset(rest), grown, winner) in nogoods:
                 continue
             if (allowed := allowed - 1) < 0:
-                raise OutOfPatienceError
+                raise RestartError
             if (line := search(rest, grown, winner) if rest else []) is not None:
                 return [order, *line]
-        dead.add((frozenset(left), voids, leader))
+        nogoods.add((frozenset(left), voids, leader))
         return None
 
     for attempt in count(1):
-        allowed, first_cost = patience, 2 * (attempt % 4 == 0)
-        with suppress(OutOfPatienceError):
-            if (line := search(tricks, frozenset(), 0, first_cost)) or not first_cost:
+        allowed, fewest_voids = restart_limit, 2 * (attempt % 4 == 0)
+        with suppress(RestartError):
+            if (line := search(tricks, frozenset(), 0, fewest_voids)) or not fewest_voids:
                 return line
         generator.shuffle(tricks)
-        patience += patience // 16
+        restart_limit += restart_limit // 16

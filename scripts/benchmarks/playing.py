@@ -7,64 +7,74 @@ import havilering
 from benchmarks.timing import Row, best_seconds, one_core
 from havilering.play.bots import EXPLORATION, choose, play_game
 from havilering.play.view import view_of
-from havilering.rules.referee import Table
+from havilering.rules.position import Position
 from havilering.rules.tricks import combination_points, legal_cards, winning_position
 
 
 class Node:
     def __init__(self, seat):
-        self.seat, self.children, self.visits, self.available, self.total = seat, {}, 0, 1, 0
+        self.seat = seat
+        self.children = {}
+        self.visits = 0
+        self.available = 1
+        self.total = 0
 
-    def promise(self):
+    def ucb(self):
         return self.total / self.visits + EXPLORATION["competitive"] * math.sqrt(math.log(self.available) / self.visits)
+
+
+def _tree_move(node, seat, legal, generator):
+    """The card, its node, and whether that node is new."""
+    known = [card for card in legal if card in node.children]
+    for card in known:
+        node.children[card].available += 1
+    if len(known) < len(legal):
+        card = generator.choice([card for card in legal if card not in node.children])
+        return card, node.children.setdefault(card, Node(seat)), True
+    card = max(known, key=lambda card: node.children[card].ucb())
+    return card, node.children[card], False
+
+
+def _iteration(root, hands, dealer, generator):
+    seat = 0
+    trick = []
+    lead = 0
+    path = [root]
+    in_playout = False
+    while hands[seat]:
+        legal = legal_cards(hands[seat], trick)
+        if in_playout:
+            card = generator.choice(legal)
+        else:
+            card, node, in_playout = _tree_move(path[-1], seat, legal, generator)
+            path.append(node)
+        hands[seat].remove(card)
+        trick.append(card)
+        seat = (seat + 1) % 4
+        if len(trick) == 4:
+            seat = (seat + winning_position(trick)) % 4
+            points = combination_points(trick) + ("JD" in trick) * (6 if seat == dealer else 3) + 2 * (not hands[0])
+            lead += -points if seat % 2 else points
+            trick = []
+    for node in path[1:]:
+        node.visits += 1
+        node.total += -lead if node.seat % 2 else lead
 
 
 def plain_lead(view, iterations):
     """The first lead, where no void is known and so a shuffle is a uniform world."""
-    root, unseen, generator = Node(None), list(view.unseen), random.Random(1)
+    root = Node(None)
+    unseen = list(view.unseen)
+    generator = random.Random(1)
     for _ in range(iterations):
         generator.shuffle(unseen)
-        hands, seat, trick, lead, node, path = (
-            [list(view.hand), unseen[:13], unseen[13:26], unseen[26:]],
-            0,
-            [],
-            0,
-            root,
-            [],
-        )
-        while hands[seat]:
-            legal = legal_cards(hands[seat], trick)
-            if node is None:
-                card = generator.choice(legal)
-            else:
-                known = [card for card in legal if card in node.children]
-                for card in known:
-                    node.children[card].available += 1
-                if len(known) < len(legal):
-                    card = generator.choice([card for card in legal if card not in node.children])
-                    path.append(node.children.setdefault(card, Node(seat)))
-                    node = None
-                else:
-                    card = max(known, key=lambda card, node=node: node.children[card].promise())
-                    path.append(node := node.children[card])
-            hands[seat].remove(card)
-            trick.append(card)
-            seat = (seat + 1) % 4
-            if len(trick) == 4:
-                seat = (seat + winning_position(trick)) % 4
-                points = (
-                    combination_points(trick) + ("JD" in trick) * (6 if seat == view.dealer else 3) + 2 * (not hands[0])
-                )
-                lead, trick = lead + (-points if seat % 2 else points), []
-        for node in path:
-            node.visits += 1
-            node.total += -lead if node.seat % 2 else lead
+        _iteration(root, [list(view.hand), unseen[:13], unseen[13:26], unseen[26:]], view.dealer, generator)
     return max(root.children, key=lambda card: root.children[card].visits)
 
 
 def ismcts():
     deals = list(havilering.deals(40, number=1000))
-    view = view_of(Table(deals[0]))
+    view = view_of(Position(deals[0]))
     with one_core():
         ours = 1000 / best_seconds(lambda: choose("ismcts:1000", view, 1), 30)
         plain = 1000 / best_seconds(lambda: plain_lead(view, 1000), 5)

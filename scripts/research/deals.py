@@ -4,7 +4,7 @@ import math
 import statistics
 
 import havilering
-from havilering.studies import census as estimates
+from havilering.search import census as estimates
 from havilering.studies.tallies import AnalysisTally
 from havilering.views import plots
 from research.setting import histogram, mean_with_margin, published_games, share, spread
@@ -81,9 +81,9 @@ def census(setting):
         "branching_factor": spread(_branching(games) for games, _ in legal),
         "median_relative_error_legal": round(statistics.median(error / games for games, error in legal), 4),
         "game_1": game_1,
-        "crowd": {"width": width, "repeats": repeats},
+        "population": {"width": width, "repeats": repeats},
         "deals_that_allow_a_pointless_game": len(others),
-        "of_which_no_crowd_met_one": len(others) - len(seen),
+        "of_which_no_population_met_one": len(others) - len(seen),
         "log10_pointless_games": spread(math.log10(each["pointless"][0]) for each in seen),
         "log10_pointless_share": mean_with_margin(math.log10(each["pointless"][0] / each["legal"][0]) for each in seen),
         "median_relative_error_pointless": round(

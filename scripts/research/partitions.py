@@ -4,13 +4,16 @@ import numpy as np
 
 import havilering
 from havilering.catalogue.tables import pointless_tricks
-from havilering.checking.batches import card_names, checked_batch
+from havilering.checking.batches import card_names
+from havilering.checking.checks import checked_batch
+from havilering.compiled.cards import in_rank
 from havilering.rules.cards import RANKS
 from havilering.rules.house import STANDARD
 from havilering.runtime.limits import Budget, Limits
+from havilering.search.methods import NO, YES
 from havilering.search.partitions.stream import PartitionSearch
+from havilering.search.rebuild.backtracking import JACK_WINNERS
 from havilering.search.rebuild.games import rebuild_array
-from havilering.search.rebuild.kernel import JACK_WINNERS, PLAYABLE, UNPLAYABLE
 
 
 def count(setting):
@@ -22,13 +25,14 @@ def count(setting):
 
 def _left_by_first_fit(shuffles):
     """The mean cards of each rank that are left when first-fit, on a shuffled list, first has to turn back."""
-    masks, left = (1 << pointless_tricks(STANDARD, "cards", None).astype(np.int64)).sum(axis=1), np.zeros(13)
+    masks = (2 ** pointless_tricks(STANDARD, "cards", None).astype(np.int64)).sum(axis=1)
+    left = np.zeros(13)
     for seed in range(shuffles):
         fitting, used = np.random.default_rng(seed).permutation(masks), 0
         while len(fitting):
             used |= fitting[0]
             fitting = fitting[fitting & used == 0]
-        left += 4 - (used >> np.arange(52) & 1).reshape(13, 4).sum(axis=1)
+        left += [4 - in_rank(int(used), rank).bit_count() for rank in range(13)]
     return dict(zip(RANKS, (left / shuffles).round(2).tolist(), strict=True))
 
 
@@ -59,7 +63,7 @@ def _effort(cards):
     """The nodes that it takes to rebuild a partition, and whether that proved it unplayable."""
     budget = Budget(Limits(nodes=5_000_000))
     (status,) = rebuild_array(cards[None], "D", JACK_WINNERS["other"], budget).statuses
-    return budget.nodes, status == UNPLAYABLE
+    return budget.nodes, status == NO
 
 
 def _climb(seed, steps):
@@ -86,7 +90,7 @@ def playable(setting):
     ranks = setting.size("23456789TJQKA", "23456789TJ")
     for rows in np.array_split(havilering.partition_array(draws, uniform=True, seed=1, ranks=ranks), 40):
         rebuilt = rebuild_array(rows, "D", JACK_WINNERS["other"], budget := Budget())
-        good = rebuilt.statuses == PLAYABLE
+        good = rebuilt.statuses == YES
         assert (checked_batch(rebuilt.cards[good], rebuilt.leaders[good], "D", STANDARD).totals == 5).all()
         unplayable, nodes = unplayable + int((~good).sum()), nodes + budget.nodes
     climbs, steps = setting.size((40, 3000), (1, 20))

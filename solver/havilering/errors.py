@@ -1,5 +1,9 @@
 """Every error that the package raises on purpose."""
 
+from typing import TypeVar
+
+Choice = TypeVar("Choice", bound=str)
+
 
 class HavileringError(Exception):
     """The base of all our errors. `exit_code` is what the command line exits with."""
@@ -32,9 +36,13 @@ class WriteError(HavileringError):
 
 
 class IllegalPlayError(HavileringError):
-    """Well-formed input that breaks the rules."""
+    """Well-formed input that breaks the rules. `trick` is the number of the trick at fault, if one is."""
 
     exit_code = 1
+
+    def __init__(self, message: str = "", trick: int | None = None) -> None:
+        super().__init__(message if trick is None else f"trick {trick}: {message}")
+        self.trick = trick
 
 
 class NoSolutionError(HavileringError):
@@ -67,8 +75,8 @@ def require_range(name: str, value: int, low: int, high: int | None = None) -> i
     return int(value)
 
 
-def require_choice(name: str, value: str, choices: tuple[str, ...]) -> str:
+def require_choice(name: str, value: object, choices: tuple[Choice, ...]) -> Choice:
     """Return `value`, or refuse it by name."""
     if value not in choices:
         raise UsageError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-    return value
+    return choices[choices.index(value)]

@@ -9,11 +9,13 @@ import numpy as np
 from havilering.catalogue.database import cache_name, connect, ordered_query
 from havilering.rules.house import Rules
 from havilering.runtime import cache
-from havilering.runtime.cache import Array
+from havilering.runtime.records import Array
 
 _VERSION = 1  # of the arrays below: raise it when one of them changes
 _CARDS = "card1, card2, card3, card4"
 SHAPES = 6
+MOST_PATTERNS = 1820  # multisets of four ranks
+MOST_WITH_A_RANK = 455
 
 
 class Patterns(NamedTuple):

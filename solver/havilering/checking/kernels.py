@@ -1,49 +1,108 @@
-"""The compiled checker. It shares no code and no table with any search."""
+"""The compiled checker. It shares no code and no table with any search, so it has layouts of its own.
+
+A card is 4 × rank + suit. A set of cards has a bit for each. A *hand mask* has the bit 13 × suit + rank instead, so
+that it lists a hand by suit. A *word* is the four bytes of a trick's cards, the first lowest.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from havilering.checking.tables import EXTRAS
-from havilering.runtime.jit import Array, Record, inline, kernel
+from havilering.checking.labels import DEALERS_JACK_WON, JACK_WON, LABELS_A_COMBINATION, LAST_TRICK
+from havilering.runtime.jit import inline, kernel
+from havilering.runtime.records import Array, Record
 
-KNOWN_WORDS = 1024
+PASSED_WORDS = 1024
+
+
+class Replay(NamedTuple):
+    """Games as their cards in playing order and each trick's leader; and, after those, what the checker fills in."""
+
+    cards: Array
+    leaders: Array
+    winners: Array
+    labels: Array
+    hand_masks: Array
+    legal: Array
+
+
+@inline
+def _number(value: int) -> int:
+    """A narrow integer as a wide one, which can be shifted far."""
+    return int(np.int64(value))
+
+
+@inline
+def _only(member: int) -> int:
+    return 1 << member
+
+
+@inline
+def _holds(members: int, member: int) -> bool:
+    return (members >> member) & 1 == 1
+
+
+@inline
+def _byte(word: int, index: int) -> int:
+    return (word >> (8 * index)) & 255
+
+
+@inline
+def _hand_mask_bit(rank: int, suit: int) -> int:
+    return 13 * suit + rank
 
 
 @inline
 def _combination(lookup: Record, a: int, b: int, c: int, d: int) -> int:
-    a, b, c, d = min(a, b), max(a, b), min(c, d), max(c, d)
-    a, c, b, d = min(a, c), max(a, c), min(b, d), max(b, d)
+    # A sorting network, and then the trick's place among all sets of four cards.
+    a, b = min(a, b), max(a, b)
+    c, d = min(c, d), max(c, d)
+    a, c = min(a, c), max(a, c)
+    b, d = min(b, d), max(b, d)
     b, c = min(b, c), max(b, c)
     return int(lookup.combination[lookup.colex[0, a] + lookup.colex[1, b] + lookup.colex[2, c] + lookup.colex[3, d]])
 
 
+@inline
+def _cards_if_pointless(lookup: Record, word: int) -> int:
+    """The word's set of cards, or 0 unless they are four different cards that score nothing."""
+    a = _byte(word, 0)
+    b = _byte(word, 1)
+    c = _byte(word, 2)
+    d = _byte(word, 3)
+    if max(a, b, c, d) > 51 or a == b or a == c or a == d or b == c or b == d or c == d:
+        return 0
+    if _combination(lookup, a, b, c, d):
+        return 0
+    return _only(a) | _only(b) | _only(c) | _only(d)
+
+
 @kernel
-def first_bad_partition(lookup: Record, words: Array, deck: int, known: Array) -> int:
+def first_bad_partition(lookup: Record, words: Array, deck: int, passed: Array) -> int:
     """The first row that is not a pointless partition of `deck`, or -1.
 
-    A word is one trick's four bytes. `known` remembers, by a hash, words that have passed and their cards,
-    because neighbouring rows share most of their tricks.
+    Neighbouring rows share most of their tricks, so `passed` is a hash table of words that passed, with their cards.
     """
     for row in range(words.shape[0]):
         cards = 0
         for column in range(words.shape[1]):
-            word = np.int64(words[row, column])
-            slot = word * 0x61C88647 >> 22 & KNOWN_WORDS - 1
-            if word != known[2 * slot]:
-                a, b, c, d = int(word & 255), int(word >> 8 & 255), int(word >> 16 & 255), int(word >> 24 & 255)
-                if max(a, b, c, d) > 51 or a == b or a == c or a == d or b == c or b == d or c == d:
+            word = _number(words[row, column])
+            slot = word * 0x61C88647 // 2**22 % PASSED_WORDS
+            if word != passed[slot, 0]:
+                passed[slot, 1] = _cards_if_pointless(lookup, word)
+                if not passed[slot, 1]:
                     return row
-                if _combination(lookup, a, b, c, d):
-                    return row
-                known[2 * slot], known[2 * slot + 1] = word, 1 << a | 1 << b | 1 << c | 1 << d
-            cards |= known[2 * slot + 1]
+                passed[slot, 0] = word
+            cards |= passed[slot, 1]
         if cards != deck:
             return row
     return -1
 
 
 @inline
-def _winner(lookup: Record, a: int, b: int, c: int, d: int) -> int:
-    suits, order = 0, 0
+def _winning_place(lookup: Record, a: int, b: int, c: int, d: int) -> int:
+    suits = 0
+    order = 0
     for card in (a, b, c, d):
         rank = card // 4
         suits = suits * 4 + card % 4
@@ -51,50 +110,56 @@ def _winner(lookup: Record, a: int, b: int, c: int, d: int) -> int:
     return int(lookup.winner[suits, order])
 
 
-@kernel
-def replay_games(
-    lookup: Record, cards: Array, leaders: Array, jack: int, winners: Array, labels: Array, hands: Array, legal: Array
-) -> None:
-    """Replay games given as cards in playing order and each trick's leader, and fill in the last four arrays.
-
-    The hands follow from the play, so a game is legal if its cards differ, each winner leads, and no seat
-    plays a suit after failing to follow it.
+@inline
+def _replay_game(lookup: Record, replay: Replay, game: int, jack: int) -> bool:
+    """The hands follow from the play. So a game is legal if its cards differ, each winner leads, and no seat plays a
+    suit after failing to follow it.
     """
-    count = cards.shape[1]
-    for game in range(cards.shape[0]):
-        dealer = (int(np.int64(leaders[game, 0])) + 3) % 4
-        leader, seen, refused, good = (dealer + 1) % 4, 0, 0, True
-        for trick in range(count):
-            row = cards[game, trick]
-            led = int(np.int64(row[0])) % 4
-            good &= leaders[game, trick] == leader
-            for position in range(4):
-                card, seat = int(np.int64(row[position])), (leader + position) % 4
-                if not 0 <= card < 52 or seen >> card & 1 or refused >> (4 * seat + card % 4) & 1:
-                    good = False
-                    break
-                seen |= 1 << card
-                hands[game, seat] |= 1 << (13 * (card % 4) + card // 4)
-                if card % 4 != led:
-                    refused |= 1 << (4 * seat + led)
-            if not good:
-                break
-            a, b, c, d = int(np.int64(row[0])), int(np.int64(row[1])), int(np.int64(row[2])), int(np.int64(row[3]))
-            leader = (leader + _winner(lookup, a, b, c, d)) % 4
-            jack_kind = (2 if leader == dealer else 1) if jack in (a, b, c, d) else 0
-            winners[game, trick] = leader
-            labels[game, trick] = _combination(lookup, a, b, c, d) * EXTRAS + 2 * jack_kind + (trick == count - 1)
-        legal[game] = good
+    tricks = replay.cards.shape[1]
+    leader = _number(replay.leaders[game, 0]) % 4
+    dealer = (leader + 3) % 4
+    seen = 0
+    not_followed = 0  # a set of 4 × seat + suit
+    for trick in range(tricks):
+        row = replay.cards[game, trick]
+        led = _number(row[0]) % 4
+        if replay.leaders[game, trick] != leader:
+            return False
+        for place in range(4):
+            card = _number(row[place])
+            seat = (leader + place) % 4
+            if not 0 <= card < 52 or _holds(seen, card) or _holds(not_followed, 4 * seat + card % 4):
+                return False
+            seen |= _only(card)
+            replay.hand_masks[game, seat] |= _only(_hand_mask_bit(card // 4, card % 4))
+            if card % 4 != led:
+                not_followed |= _only(4 * seat + led)
+        cards = (_number(row[0]), _number(row[1]), _number(row[2]), _number(row[3]))
+        leader = (leader + _winning_place(lookup, *cards)) % 4
+        label = _combination(lookup, *cards) * LABELS_A_COMBINATION
+        if jack in cards:
+            label += DEALERS_JACK_WON if leader == dealer else JACK_WON
+        if trick == tricks - 1:
+            label += LAST_TRICK
+        replay.winners[game, trick] = leader
+        replay.labels[game, trick] = label
+    return True
 
 
 @kernel
-def spell_hands(masks: Array, hands: Array) -> None:
-    """List the cards of the masks that `replay_games` made, by suit and then by rank."""
-    for game in range(masks.shape[0]):
+def replay_games(lookup: Record, replay: Replay, jack: int) -> None:
+    for game in range(len(replay.cards)):
+        replay.legal[game] = _replay_game(lookup, replay, game, jack)
+
+
+@kernel
+def spell_hands(hand_masks: Array, hands: Array) -> None:
+    """List each hand's cards by suit and then by rank."""
+    for game in range(hand_masks.shape[0]):
         for seat in range(4):
             filled = 0
             for suit in range(4):
                 for rank in range(13):
                     if filled < hands.shape[2]:
                         hands[game, seat, filled] = 4 * rank + suit
-                        filled += masks[game, seat] >> (13 * suit + rank) & 1
+                        filled += _holds(hand_masks[game, seat], _hand_mask_bit(rank, suit))  # kept or overwritten

@@ -8,21 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from havilering.checking.labels import LABELS_A_COMBINATION
 from havilering.rules import cards, house, tricks
 from havilering.rules.cards import DECK, RANKS, SUITS, Cards
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, Rules
 from havilering.runtime import cache
-from havilering.runtime.cache import Array
-from havilering.runtime.jit import Record, layout, new_record
+from havilering.runtime.records import Array, Record, layout, new_record
 
 TRICKS = comb(52, 4)
-# A trick's label is its combination's number * EXTRAS + 2 * (0: no jack, 1: Jack Havel, 2: the dealer's) + last.
-EXTRAS = 6
 _MOST_COMBINATIONS = 127
 _LOOKUP = layout(
     colex=(np.int32, 4, 52),  # summed over a trick's sorted cards, gives its place in `combination`
     combination=(np.int8, TRICKS),
-    points=(np.int16, _MOST_COMBINATIONS * EXTRAS),  # by label
+    points=(np.int16, _MOST_COMBINATIONS * LABELS_A_COMBINATION),  # by label
     winner=(np.int8, 256, 256),  # by suits, then by how many of the four cards rank below each
 )
 

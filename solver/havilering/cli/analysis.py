@@ -6,7 +6,11 @@ from typer import Argument, Option
 
 from havilering.cli import options as o
 from havilering.errors import UsageError
+from havilering.results.goals import goal_named
+from havilering.results.kinds import Playable, Result
 from havilering.rules.cards import RANKS
+from havilering.rules.referee import as_game, deal_to_play
+from havilering.runtime.limits import Limits
 
 Memory = Annotated[str, Option(metavar="SIZE", help="Most memory to use, such as 256MB or 1.5GB. A bare number is MB.")]
 
@@ -26,12 +30,16 @@ def analyse(
 ) -> None:
     """Solve deals, endings or positions with all hands open."""
     from havilering.cli.output import Output
-    from havilering.search.analysis.positions import analyse_within, limits_for
+    from havilering.search.analysis.analyser import analyse_within
 
-    limits = limits_for(goal, seconds, nodes)
+    chosen = goal_named(goal)
+    limits = Limits(seconds, nodes)
+
+    def answer(record: Playable) -> Result:
+        return analyse_within(deal_to_play(record), chosen, limits, cards, table)
+
     with Output(json, out, sources=[file]) as output:
-        house = o.given_rules(rules)
-        output.add_each(file, season, house, lambda deal: analyse_within(deal, goal, limits, cards, table), workers)
+        output.add_each(file, season, o.given_rules(rules), answer, workers)
 
 
 def review(
@@ -46,14 +54,15 @@ def review(
     out: o.Out = None,
 ) -> None:
     """Mark each card of a game that gave something up against a goal. The limits are for each position."""
-    from functools import partial
-
     from havilering.cli.output import Output
     from havilering.search.analysis import reviews
-    from havilering.search.analysis.positions import limits_for
 
-    limits_for(goal, seconds, nodes)
-    answer = partial(reviews.review, goal=goal, seconds=seconds, nodes=nodes, workers=workers)
+    name = goal_named(goal).name
+    Limits(seconds, nodes)
+
+    def answer(record: Playable) -> Result:
+        return reviews.review(as_game(record, "reviewed"), name, seconds=seconds, nodes=nodes, workers=workers)
+
     with Output(json, out, sources=[file]) as output:
         output.add_each(file, season, o.given_rules(rules), answer)
 
@@ -79,9 +88,18 @@ def survey(
 
     with Output(json, out, store=store) as output:
         analyses = batch.survey(
-            n, goal=goal, seed=seed, style=style, season=o.season_of(season), seconds=seconds, nodes=nodes,
-            rules=o.rules_of(rules), workers=workers, store=store, scheduler=scheduler,
-        )  # fmt: skip
+            n,
+            goal=goal_named(goal).name,
+            seed=seed,
+            style=style,
+            season=o.season_of(season),
+            seconds=seconds,
+            nodes=nodes,
+            rules=o.rules_of(rules),
+            workers=workers,
+            store=store,
+            scheduler=scheduler,
+        )
         output.add_all(analyses)
 
 
@@ -129,11 +147,10 @@ def extremes(
     """The lowest or highest (first word) of all deals' least or greatest totals (second word)."""
     from havilering.cli.output import Output
     from havilering.formats.reader import read_one
-    from havilering.runtime.limits import Limits
     from havilering.search.extremes.answers import find_extreme
     from havilering.search.partitions.problem import Problem
 
     with Output(json, out) as output:
-        deal = None if start is None else read_one(start, season, o.given_rules(rules))
+        deal = None if start is None else deal_to_play(read_one(start, season, o.given_rules(rules)))
         problem = Problem.parse(ranks, (), o.rules_of(rules))
         find_extreme(name, Limits(seconds, nodes), seed, deal, o.season_of(season), problem, workers, output.add)

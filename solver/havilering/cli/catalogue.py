@@ -23,18 +23,19 @@ def tricks(
     from havilering.catalogue import database
     from havilering.cli.output import Output
     from havilering.formats.writer import TABLES
+    from havilering.results.kinds import Several
 
     with Output(json, out, TABLES) as output:
         listed = database.tricks(pointless=pointless, order=order, seed=seed, rules=o.rules_of(rules))
-        output.add_all(iter(lambda: list(islice(listed, 2048)), []))
+        output.add_all(map(Several, iter(lambda: list(islice(listed, 2048)), [])))
 
 
 def stats(season: o.IdleSeason = None, rules: o.RulesFile = None, json: o.Json = False, out: o.Out = None) -> None:
     """Summarise the catalogue: the funnel, the ranks' frequencies, and counts by points and by category."""
     from havilering.catalogue import database
     from havilering.cli.output import Output
-    from havilering.formats.results import Statistics
     from havilering.formats.writer import TABLES
+    from havilering.results.rows import Statistics
 
     with Output(json, out, TABLES) as output:
         house = o.rules_of(rules)

@@ -22,6 +22,7 @@ def verify(
     from havilering.cli.output import Output
     from havilering.formats.reader import verify_file
     from havilering.formats.writer import TABLES
+    from havilering.results.kinds import Several
     from havilering.runtime.notices import progress
 
     with Output(json, out, TABLES, sources=files) as output:
@@ -34,11 +35,11 @@ def verify(
                 elif not verdict.valid:
                     output.fail(1, out and f"{verdict.source}: {verdict.problem}")
             if shown := [verdict for verdict in some if json or verdict.kind != "unreadable"]:
-                output.print(shown)
+                output.print(Several(shown))
             held += some
             any_read = any_read or any(verdict.kind != "unreadable" for verdict in some)
             if any_read:  # until then, --out stays as it was
-                output.keep(held)
+                output.keep(Several(held))
                 held = []
             progress.info("%s checked", f"{output.summary.count:,}")
 

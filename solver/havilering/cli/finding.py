@@ -1,13 +1,16 @@
 """solve, partitions and rebuild."""
 
 import os
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
 from havilering.cli import options as o
 from havilering.errors import UsageError, require_choice
+from havilering.results.kinds import Playable, Result
 from havilering.rules.cards import DEFAULT_DEALER, RANKS
+from havilering.rules.game import Game
+from havilering.rules.referee import as_partition
 
 
 def solve(
@@ -33,16 +36,26 @@ def solve(
 
     with Output(json, out, DEALS, store=store) as output:
         games = batch.solve(
-            n, seed=seed, method=method, uniform=uniform, total=total, season=o.season_of(season), seconds=seconds,
-            nodes=nodes, rules=o.rules_of(rules), workers=workers, store=store, scheduler=scheduler,
-        )  # fmt: skip
+            n,
+            seed=seed,
+            method=o.method_of(method),
+            uniform=uniform,
+            total=total,
+            season=o.season_of(season),
+            seconds=seconds,
+            nodes=nodes,
+            rules=o.rules_of(rules),
+            workers=workers,
+            store=store,
+            scheduler=scheduler,
+        )
         output.add_all(games.batches(), n)
 
 
 def partitions(
     n: o.Count = 1,
     seed: Annotated[
-        int | None, Option(help="Spread the results over the whole space; with --order, break ties.")
+        int | None, Option(help="Seeded the results over the whole space; with --order, break ties.")
     ] = None,
     method: o.Method = "backtrack",
     order: Annotated[str | None, Option(help="Walk a list of tricks: cards, score, scarcest, or a file.")] = None,
@@ -72,11 +85,19 @@ def partitions(
         house = o.rules_of(rules)
         if order is not None and order not in ORDERS and order != "-" and not os.path.exists(order):
             raise UsageError(f"the order must be {', '.join(ORDERS)} or a file, and there is no file {order!r}")
-        listed = order if order is None or order in ORDERS else list(read_tricks(order, None))
+        listed = order if order is None or order in ORDERS else list(read_tricks(order))
         search = PartitionSearch(
-            seed=seed, method=method, order=listed, pick=pick, start=start, resume=resume, pinned=pinned or (),
-            ranks=ranks, uniform=uniform, rules=house,
-        )  # fmt: skip
+            seed=seed,
+            method=o.method_of(method),
+            order=listed,
+            pick=pick,
+            start=start,
+            resume=resume,
+            pinned=pinned or (),
+            ranks=ranks,
+            uniform=uniform,
+            rules=house,
+        )
         output.add_all(search.batches(n, Limits(seconds, nodes)), n)
         if order is not None or pick == "first":
             messages.info("%s nodes", f"{search.nodes:,}")
@@ -99,17 +120,18 @@ def rebuild(
     from havilering.cli.output import Output
     from havilering.formats.writer import DEALS
     from havilering.runtime.limits import Limits
-    from havilering.search.partitions.stream import METHODS
     from havilering.search.rebuild import games
-    from havilering.search.rebuild.kernel import JACK_WINNERS
+    from havilering.search.rebuild.backtracking import JACK_WINNERS
 
-    require_choice("jack", jack, tuple(JACK_WINNERS))
-    require_choice("the method", method, METHODS)
+    winner = require_choice("jack", jack, tuple(JACK_WINNERS))
+    way = o.method_of(method)
     Limits(seconds, nodes)
 
-    def answer(record: Any) -> Any:
-        suit = getattr(record, "seasonal_suit", o.season_of(season))
-        return games.rebuild(record, method=method, jack=jack, season=suit, dealer=dealer, seconds=seconds, nodes=nodes)
+    def answer(record: Playable) -> Result:
+        suit = record.seasonal_suit if isinstance(record, Game) else o.season_of(season)
+        return games.rebuild(
+            as_partition(record), method=way, jack=winner, season=suit, dealer=dealer, seconds=seconds, nodes=nodes
+        )
 
     with Output(json, out, DEALS, sources=[file]) as output:
         output.add_each(file, season, o.given_rules(rules), answer, workers)

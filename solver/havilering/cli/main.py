@@ -14,6 +14,7 @@ import typer
 from havilering.cli import analysis, catalogue, checking, finding, playing, studies
 from havilering.cli.stderr import listen, notices, say
 from havilering.errors import HavileringError
+from havilering.runtime.release import VERSION
 
 _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Find": (finding.solve, finding.partitions, finding.rebuild),
@@ -31,9 +32,7 @@ for _panel, _commands in _PANELS.items():
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print("havilering", version("havilering"))
+        print("havilering", VERSION)
         raise typer.Exit
 
 

@@ -5,8 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from havilering.errors import require_choice
 from havilering.rules.cards import seasonal_suit
 from havilering.rules.house import STANDARD, Rules
+from havilering.search import methods
 
 File = Annotated[str, Argument(metavar="FILE", help="A file, or - for standard input.", show_default=False)]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
@@ -52,3 +54,7 @@ def rules_of(path: str | None) -> Rules:
 
 def season_of(season: str | None) -> str:
     return "D" if season is None else season
+
+
+def method_of(method: str) -> methods.Method:
+    return require_choice("the method", method, methods.METHODS)

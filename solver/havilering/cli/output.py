@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
@@ -11,10 +11,11 @@ import typer
 
 from havilering.cli.stderr import notices, say
 from havilering.errors import HavileringError, StoppedError, UsageError, WriteError
-from havilering.formats.reader import entries, singly
-from havilering.formats.results import json_lines
-from havilering.formats.source import Entry
+from havilering.formats.json_lines import json_lines
+from havilering.formats.reader import entries
+from havilering.formats.source import Defaults
 from havilering.formats.writer import RECORDS, WRITERS, Writers, writing
+from havilering.results.kinds import Playable, Result
 from havilering.rules.house import Rules
 from havilering.runtime.notices import progress
 from havilering.runtime.threads import ordered_map, uninterrupted
@@ -87,7 +88,7 @@ class Output:
             text = f"{self.summary.text()}, in {printable(' and '.join(places))}"
             say(text) if self._json else to_stdout(text + "\n")
 
-    def print(self, result: Any) -> None:
+    def print(self, result: Result) -> None:
         if self._terminal:
             to_stdout(as_text(self._terminal, result) + "\n")
         elif self._json and not self._reader_left:
@@ -98,17 +99,17 @@ class Output:
                 if not (self._out or self._store):
                     raise
 
-    def keep(self, result: Any) -> None:
+    def keep(self, result: Result) -> None:
         with uninterrupted():
             self.summary.add(result)
             if self._to_file:
                 self._to_file(result)
 
-    def add(self, result: Any) -> None:
+    def add(self, result: Result) -> None:
         self.keep(result)
         self.print(result)
 
-    def add_all(self, results: Iterable[Any], wanted: int = 0) -> None:
+    def add_all(self, results: Iterable[Result], wanted: int = 0) -> None:
         for result in results:
             self.add(result)
         if self.summary.count < wanted:
@@ -121,26 +122,24 @@ class Output:
             say(f"error: {message}")
 
     def add_each(
-        self, file: str, season: str | None, rules: Rules | None, answer: Callable[[Any], Any], workers: int | None = 1
+        self,
+        file: str,
+        season: str | None,
+        rules: Rules | None,
+        answer: Callable[[Playable], Result],
+        workers: int | None = 1,
     ) -> None:
         """Answer each record of a file, in order. One that fails does not hide the others."""
-
-        def attempt(entry: Entry) -> Any:
-            try:
-                return entry.value if isinstance(entry.value, HavileringError) else answer(entry.value)
-            except HavileringError as error:
-                return entry.located(error)
-
-        results: Iterator[Any] = ordered_map(attempt, singly(entries(file, season, rules)), workers, ahead=16)
-        for done, result in enumerate(results, 1):
-            if isinstance(result, HavileringError):
-                self.fail(result.exit_code, result)
+        records = entries(file, Defaults.parse(season, rules))
+        for done, entry in enumerate(ordered_map(lambda each: each.then(answer), records, workers, ahead=16), 1):
+            if isinstance(entry.value, HavileringError):
+                self.fail(entry.value.exit_code, entry.value)
             else:
-                self.add(result)
+                self.add(entry.value)
             progress.info("records done: %s", f"{done:,}")
 
 
 def report(error: HavileringError) -> None:
     say(error if isinstance(error, StoppedError) else f"error: {error}")
-    if cursor := getattr(error, "cursor", None):
-        say(f"To go on, add: --resume {cursor}")
+    if isinstance(error, StoppedError) and error.cursor:
+        say(f"To go on, add: --resume {error.cursor}")

@@ -7,6 +7,7 @@ from typer import Option
 
 from havilering.cli import options as o
 from havilering.errors import UsageError
+from havilering.rules.referee import as_game
 
 Number = Annotated[int | None, Option(help="The deal number, 1 to 4294967295. Default: a new one.")]
 Today = Annotated[bool, Option("--today", help="Use today's deal number.")]
@@ -41,9 +42,9 @@ def deal(
     """Deal numbered hands, at random or as at a real table."""
     from havilering.cli.output import Output
     from havilering.formats.reader import read_one
-    from havilering.formats.results import Statistics
     from havilering.formats.writer import DEALS, TABLES
     from havilering.play.sequence import deals
+    from havilering.results.rows import Statistics
 
     with Output(json, out, TABLES if stats else DEALS, sources=[after]) as output:
         number = _number(number, today)
@@ -51,16 +52,30 @@ def deal(
             from havilering.play.measures import dealing_stats
 
             tables = dealing_stats(
-                2000 if n is None else n, number=1 if number is None else number, style=style, pack=pack,
-                packets=packets, shuffles=shuffles, collect=collect,
-            )  # fmt: skip
+                2000 if n is None else n,
+                number=1 if number is None else number,
+                style=style,
+                pack=pack,
+                packets=packets,
+                shuffles=shuffles,
+                collect=collect,
+            )
             output.add(Statistics(tables))
             return
-        game = None if after is None else read_one(after, season, o.given_rules(rules))
+        game = None if after is None else as_game(read_one(after, season, o.given_rules(rules)), "followed")
         dealt = deals(
-            1 if n is None else n, number=number, hand=hand, style=style, pack=pack, packets=packets, shuffles=shuffles,
-            collect=collect, after=game, season=o.season_of(season), rules=o.rules_of(rules),
-        )  # fmt: skip
+            1 if n is None else n,
+            number=number,
+            hand=hand,
+            style=style,
+            pack=pack,
+            packets=packets,
+            shuffles=shuffles,
+            collect=collect,
+            after=game,
+            season=o.season_of(season),
+            rules=o.rules_of(rules),
+        )
         output.add_all(dealt)
 
 
@@ -89,10 +104,18 @@ def simulate(
     with Output(json, out, sources=[deal], store=store) as output:
         records = () if deal is None else read(deal, season=season, rules=o.given_rules(rules))
         games = batch.simulate(
-            n, seed=seed, deals=islice(records, None if store else max(n, 1)),  # type: ignore[arg-type]
-            style=style, bots=bots, reward=reward, season=o.season_of(season), rules=o.rules_of(rules),
-            workers=workers, store=store, scheduler=scheduler,
-        )  # fmt: skip
+            n,
+            seed=seed,
+            deals=islice(records, None if store else max(n, 1)),  # type: ignore[arg-type]
+            style=style,
+            bots=bots,
+            reward=reward,
+            season=o.season_of(season),
+            rules=o.rules_of(rules),
+            workers=workers,
+            store=store,
+            scheduler=scheduler,
+        )
         output.add_all(games)
 
 

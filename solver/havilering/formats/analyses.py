@@ -4,29 +4,26 @@ from typing import Any
 
 from havilering.errors import ReadError
 from havilering.formats import fields
-from havilering.formats.records import record_from
+from havilering.formats.records import playable_from
 from havilering.formats.source import Defaults
-from havilering.rules.deal import Deal
-from havilering.rules.game import Game
-from havilering.rules.referee import Table, position_of
-from havilering.search.analysis.results import GOALS, Analysis, goal_value
-
-ANALYSIS = "havilering.analysis/1"
+from havilering.results.analyses import Analysis
+from havilering.results.goals import GOALS
+from havilering.rules.partition import Partition
+from havilering.rules.referee import deal_to_play
 
 
 def analysis_from(value: dict[str, Any], defaults: Defaults | None = None) -> Analysis:
     """The line is replayed; the bounds are taken on trust."""
-    start = record_from(value.get("deal") or value.get("game"), defaults or Defaults())
-    if (goal := value.get("goal")) not in GOALS or not isinstance(start, Deal | Game):
+    start = playable_from(value.get("deal") or value.get("game"), defaults or Defaults())
+    goal = GOALS.get(str(value.get("goal")))
+    if goal is None or isinstance(start, Partition):
         raise ReadError("an analysis needs a goal, and a deal or a game")
-    deal, line, points = (
-        position_of(start),
-        fields.cards(value.get("line"), "line"),
-        fields.integer(value.get("value"), "value"),
-    )
-    keys = ("lower", "upper") if "bound" not in value else ("bound", "value") if goal == "min" else ("value", "bound")
-    lower, upper = (fields.integer(value.get(key), key) for key in keys)
-    table = Table(deal, line)
-    if not (table.finished and lower <= goal_value(goal, table.scores) == points <= upper):
-        raise table.fault(f"the line does not score {points}, within its bounds")
-    return Analysis(deal, goal, points, lower, upper, line)
+    points = fields.integer(value.get("value"), "value")
+    if "bound" in value:
+        bound = fields.integer(value["bound"], "bound")
+        lower, upper = (points, bound) if goal.maximises[0] else (bound, points)
+    else:
+        lower, upper = (fields.integer(value.get(key), key) for key in ("lower", "upper"))
+    analysis = Analysis(deal_to_play(start), goal.name, points, lower, upper, fields.cards(value.get("line"), "line"))
+    analysis.check_line()
+    return analysis

@@ -13,22 +13,22 @@ import pyarrow as pa
 from havilering.checking.batches import GameBatch
 from havilering.checking.tables import checker_tables
 from havilering.errors import ReadError
-from havilering.formats.bulk import games_like, pieces
-from havilering.formats.results import json_text
+from havilering.formats.bulk import pieces
+from havilering.formats.json_lines import json_text
 from havilering.rules.cards import DECK
-from havilering.rules.game import ROWS_KEY, Game
-from havilering.rules.house import rules_field
-from havilering.rules.partition import ranks_field
-from havilering.runtime.cache import Array
+from havilering.rules.deal import ORIGIN_FIELDS
+from havilering.rules.game import GAME_FORMAT, ROWS_KEY, Game, game_fields
+from havilering.runtime.records import Array
 
-GAME = "havilering.game/1"
 _TEXT, _TEXTS, _WHOLE = pa.string(), pa.list_(pa.string()), pa.int64()
-_ORIGIN = {"number": _WHOLE, "hand": _WHOLE, "style": _TEXT}
+_GAME_ORIGIN = {name: _WHOLE if kind is int else _TEXT for name, kind in ORIGIN_FIELDS.items()}
+_ORIGIN = {name: kind for name, kind in _GAME_ORIGIN.items() if name != "reward"}
+_ROW_COLUMNS = ("tricks", "leaders", "winners", "scores", "categories")  # what a game's rows become
 _COLUMNS = {
-    GAME: {
+    GAME_FORMAT: {
         "dealer": pa.int8(), "total": pa.int32(), "seasonal_suit": _TEXT, "players": _TEXTS, "hands": _TEXTS,
         "tricks": _TEXTS, "leaders": pa.list_(pa.int8()), "winners": pa.list_(pa.int8()),
-        "scores": pa.list_(pa.int16()), "categories": _TEXTS, "ranks": _TEXT, **_ORIGIN, "reward": _TEXT,
+        "scores": pa.list_(pa.int16()), "categories": _TEXTS, "ranks": _TEXT, **_GAME_ORIGIN,
     },
     "havilering.partition/1": {"tricks": _TEXTS, "points": _WHOLE, "cursor": _TEXT, "ranks": _TEXT},
     "havilering.deal/1": {
@@ -76,8 +76,8 @@ def object_of(row: dict[str, Any]) -> dict[str, Any]:
         fields |= json.loads(fields.pop("extra", "{}"))
         if "rules" in fields:
             fields["rules"] = json.loads(fields["rules"])
-        if fields.get("format") == GAME:
-            columns = [fields.pop(key) for key in ("tricks", "leaders", "winners", "scores", "categories")]
+        if fields.get("format") == GAME_FORMAT:
+            columns = [fields.pop(key) for key in _ROW_COLUMNS]
             fields[ROWS_KEY] = [
                 [
                     [
@@ -128,24 +128,22 @@ def _spelt(cards: Array) -> Any:
 
 
 def table_of_games(batch: GameBatch) -> Any:
-    count, schema = len(batch), schema_of(GAME)
+    count = len(batch)
+    schema = schema_of(GAME_FORMAT)
     categories = [",".join(names) for names in checker_tables(batch.rules).categories]
-    columns = {
-        "players": _lists(_chosen(list(batch.players), np.tile(np.arange(4), count)), count),
-        "hands": _spelt(batch.hands),
-        "tricks": _spelt(batch.cards),
-        "categories": _lists(_chosen(categories, batch._labels), count),
-    }
-    for name in ("leaders", "winners", "scores"):
-        columns[name] = _lists(_numbers(getattr(batch, name), schema.field(name).type.value_type), count)
-    plain = {"format": GAME, "dealer": batch.dealers, "total": batch.totals, "seasonal_suit": batch.seasonal_suit}
-    for name, value in {
-        **plain,
-        **ranks_field(batch.ranks),
-        **batch.origin,
-        **{k: json_text(v) for k, v in rules_field(batch.rules).items()},
-    }.items():
-        if isinstance(value, str):
+    columns = {"tricks": _spelt(batch.cards), "categories": _lists(_chosen(categories, batch._labels), count)}
+    for name, values in (("leaders", batch.leaders), ("winners", batch.winners), ("scores", batch.scores)):
+        columns[name] = _lists(_numbers(values, schema.field(name).type.value_type), count)
+    fields = game_fields(batch, batch.dealers, batch.totals, _spelt(batch.hands), rows=None)
+    del fields[ROWS_KEY]
+    for name, value in fields.items():
+        if isinstance(value, dict):
+            value = json_text(value)
+        if isinstance(value, pa.Array):
+            columns[name] = value
+        elif isinstance(value, list):
+            columns[name] = _lists(_chosen(value, np.tile(np.arange(len(value)), count)), count)
+        elif isinstance(value, str):
             columns[name] = _chosen([value], np.zeros(count, np.int32))
         else:
             columns[name] = _numbers(np.broadcast_to(value, count), schema.field(name).type)
@@ -155,6 +153,8 @@ def table_of_games(batch: GameBatch) -> Any:
 
 def games_of(rows: Any, first: Game) -> GameBatch | None:
     """The rows as a batch, if they are legal games whose every column is just what we would write for them."""
+    from havilering.formats.bulk_reading import games_like  # this loads the compiled checker
+
     count = rows.num_rows
     tricks, leaders = rows["tricks"].flatten(), rows["leaders"].flatten()
     if len(tricks) != 13 * count or len(leaders) != 13 * count or tricks.null_count or leaders.null_count:

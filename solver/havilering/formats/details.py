@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from havilering.errors import HavileringError, ReadError, UsageError, VersionError
 from havilering.formats import fields
-from havilering.formats.source import Entry
-from havilering.play.matches import replayed_hands
+from havilering.formats.entries import Entry, Place, RawEntry
+from havilering.play.table_matches import MatchOptions, replayed_hands
 from havilering.rules.cards import Cards
 from havilering.rules.notation import as_card
 
@@ -15,16 +14,8 @@ _TITLE = re.compile(r"havilering\s+deal\s+details\W*(?:version\s*)?([0-9]{1,9})?
 _FIELD = re.compile(r"(deal|link|season|dealing|opponents|partner|hand\s+[0-9]{1,4})\s*:(.*)", re.IGNORECASE)
 
 
-class MatchOptions(NamedTuple):
-    number: int
-    season: str
-    style: str
-    opponents: str
-    partner: str
-
-    @property
-    def players(self) -> tuple[str, ...]:
-        return "You", self.opponents, self.partner, self.opponents
+def looks_like_details(text: str) -> bool:
+    return bool(_TITLE.match(text[:1000].lstrip("> \xa0\t\n")))
 
 
 def details_text(options: MatchOptions, link: str, lines: Sequence[Cards]) -> str:
@@ -65,7 +56,7 @@ def _texts(text: str) -> list[dict[str, tuple[int, str]]]:
     return texts
 
 
-def details_entries(name: str, text: str) -> Iterator[Entry]:
+def details_entries(name: str, text: str) -> Iterator[RawEntry]:
     for given in _texts(text):
         line, values = given["title"][0], {key: value for key, (_, value) in given.items()}
         try:
@@ -77,9 +68,9 @@ def details_entries(name: str, text: str) -> Iterator[Entry]:
             for key in keys:
                 line = given.get(key, given["title"])[0]
                 lines.append(fields.cards(fields.text(values.get(key), key.capitalize()), key.capitalize()))
-            hands = replayed_hands(number, style, suit, lines)
+            hands = replayed_hands(options, lines)
             for key in keys:
                 line = given[key][0]
-                yield Entry(f"{name}, line {line}", next(hands).game(options.players).to_json())
+                yield Entry(Place(name, line), next(hands).as_game(options.players).to_json())
         except HavileringError as error:
-            yield Entry(f"{name}, line {line}", ReadError(str(error)) if isinstance(error, UsageError) else error)
+            yield Entry(Place(name, line), ReadError(str(error)) if isinstance(error, UsageError) else error)

@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from havilering.errors import ReadError, TooLargeError
+from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.fields import TOO_DEEP
-from havilering.formats.source import MOST_RECORD, Defaults, Entry
+from havilering.formats.source import MOST_RECORD, Defaults
+from havilering.rules.game import GAME_FORMAT
 from havilering.rules.notation import shortened
 
 # Between records there may also be comment lines, and the fence of a Markdown block.
@@ -18,7 +20,7 @@ BETWEEN_RECORDS = re.compile(r"(?:[\s\ufeff]+|(?:```|//|#)[^\n]*)*+")
 # A list of records, rather than one partition's list of tricks.
 _LIST_OF_RECORDS = re.compile(r'\[\s*(?:[{\]]|\[\s*(?:\[|"[^"]{7,}"))')
 _RECORD_AT_MARGIN = re.compile(r"\n(?=\{|\[\[)")
-_OUR_GAME = '{"format":"havilering.game/1"'
+_OUR_GAME = f'{{"format":"{GAME_FORMAT}"'
 _TOO_LONG = f"one record is longer than the limit of {MOST_RECORD >> 20} MB"
 
 
@@ -39,7 +41,7 @@ class JsonStream:
         self._singly_until = 0  # a line number
         self._at, self._line, self._ended = 0, 1, False
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[RawEntry]:
         index: int | None = None  # within a list of records
         while character := self._peek():
             if index is None and _LIST_OF_RECORDS.match(self._text, self._at):
@@ -51,7 +53,7 @@ class JsonStream:
             elif index is None and (entry := self._block_of_games()):
                 yield entry
             else:
-                place = f"{self._name}, line {self._line}" + ("" if index is None else f", $[{index}]")
+                place = Place(self._name, self._line)._replace(path=() if index is None else (f"$[{index}]",))
                 index = None if index is None else index + 1
                 try:
                     yield Entry(place, self._decode())
@@ -60,9 +62,9 @@ class JsonStream:
                     if not self._skip_to_next_record():
                         return
         if index is not None:
-            yield Entry(f"{self._name}, line {self._line}", ReadError("the list is cut short: there is no closing ]"))
+            yield Entry(Place(self._name, self._line), ReadError("the list is cut short: there is no closing ]"))
 
-    def _block_of_games(self) -> Entry | None:
+    def _block_of_games(self) -> RawEntry | None:
         """Hundreds of games at once, where they stand just as we write them."""
         if self._line < self._singly_until or not self._text.startswith(_OUR_GAME, self._at):
             return None
@@ -71,11 +73,11 @@ class JsonStream:
         self._singly_until = self._line + max(count, 1)
         if len(lines) < MOST_RECORD // 2:  # too few to be worth loading the compiled checker
             return None
-        from havilering.formats.bulk import games_in_lines
+        from havilering.formats.bulk_reading import games_in_lines
 
         if not (batch := games_in_lines(lines.encode(), self._defaults)):
             return None
-        entry = Entry(f"{self._name}, line {self._line}", batch)
+        entry = Entry(Place(self._name, self._line), batch)
         self._move(self._at + len(lines))
         return entry
 

@@ -11,11 +11,14 @@ import pyarrow.parquet as pq
 
 from havilering.checking.batches import GameBatch
 from havilering.errors import HavileringError, ReadError, WriteError
-from havilering.formats.columns import GAME, games_of, object_of, schema_of, table_of, table_of_games
-from havilering.formats.records import record_from
-from havilering.formats.results import Rows, as_json, each
-from havilering.formats.source import Defaults, Entry
-from havilering.rules.game import Game
+from havilering.formats.columns import games_of, object_of, schema_of, table_of, table_of_games
+from havilering.formats.entries import Entry, Place, RawEntry
+from havilering.formats.json_lines import Writer
+from havilering.formats.records import playable_from
+from havilering.formats.source import Defaults
+from havilering.results.kinds import Writable, as_json, each
+from havilering.results.rows import Rows
+from havilering.rules.game import GAME_FORMAT, Game
 
 _GROUP_ROWS = 32_768
 _OBJECT_ROWS = 2_048
@@ -23,17 +26,17 @@ _READ_ROWS = 4_096
 _DISTINCT_COLUMNS = ("hands", "tricks", "cursor", "source", "extra")
 
 
-class ParquetWriter:
+class ParquetWriter(Writer):
     def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
+        super().__init__(file)
         self._writer: Any = None
         self._objects: list[dict[str, Any]] = []
         self._tables: list[Any] = []
         self._format: str | None = None
 
-    def write(self, result: Any) -> None:
+    def write(self, result: Writable) -> None:
         if isinstance(result, GameBatch | Rows):
-            self._require_format(GAME if isinstance(result, GameBatch) else "a table")
+            self._require_format(GAME_FORMAT if isinstance(result, GameBatch) else "a table")
             self._gather_objects()
             self._add(
                 table_of_games(result) if isinstance(result, GameBatch) else pa.Table.from_batches([result.batch])
@@ -85,13 +88,13 @@ class ParquetWriter:
                 if field.name not in _DISTINCT_COLUMNS
             ]
             self._writer = pq.ParquetWriter(
-                self._file, table.schema, compression="snappy", use_dictionary=repetitive, write_page_checksum=True,
+                self.file, table.schema, compression="snappy", use_dictionary=repetitive, write_page_checksum=True,
                 write_statistics=[name for name in repetitive if "." not in name],
             )  # fmt: skip
         self._writer.write_table(table)
 
 
-def parquet_entries(name: str, head: bytes, file: IO[bytes], defaults: Defaults) -> Iterator[Entry]:
+def parquet_entries(name: str, head: bytes, file: IO[bytes], defaults: Defaults) -> Iterator[RawEntry]:
     """Rows as JSON objects; or, many at once, as a batch of games that the compiled checker has passed."""
     if not file.seekable():  # the index of a Parquet file is at its end
         with tempfile.TemporaryFile() as copy:
@@ -104,26 +107,26 @@ def parquet_entries(name: str, head: bytes, file: IO[bytes], defaults: Defaults)
         parquet = pq.ParquetFile(file, page_checksum_verification=True, buffer_size=1 << 20, pre_buffer=False)
         for rows in parquet.iter_batches(_READ_ROWS, use_threads=False):
             if batch := _as_games(rows, defaults):
-                yield Entry(f"{name}, row {done + 1}", batch)
+                yield Entry(Place(name, done + 1, "row"), batch)
             else:
                 for number in range(0, len(rows), 256):
                     for offset, row in enumerate(rows.slice(number, 256).to_pylist(), done + number + 1):
                         try:
-                            yield Entry(f"{name}, row {offset}", object_of(row))
+                            yield Entry(Place(name, offset, "row"), object_of(row))
                         except ReadError as error:
-                            yield Entry(f"{name}, row {offset}", error)
+                            yield Entry(Place(name, offset, "row"), error)
             done += len(rows)
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         cause = " ".join(str(error).split())[:200]
-        yield Entry(f"{name}, row {done + 1}" if done else name, ReadError(f"the Parquet file is damaged: {cause}"))
+        yield Entry(Place(name, done + 1 if done else None, "row"), ReadError(f"the Parquet file is damaged: {cause}"))
 
 
 def _as_games(rows: Any, defaults: Defaults) -> GameBatch | None:
-    if len(rows) < 64 or not rows.schema.equals(schema_of(GAME)):
+    if len(rows) < 64 or not rows.schema.equals(schema_of(GAME_FORMAT)):
         return None
     try:
         first = object_of(rows.slice(0, 1).to_pylist()[0])
-        game = record_from(first, defaults)
+        game = playable_from(first, defaults)
     except HavileringError:
         return None
     return games_of(rows, game) if isinstance(game, Game) else None

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from havilering.errors import ReadError
+from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.fields import COMPASS
-from havilering.formats.source import Entry
 from havilering.rules.cards import RANKS
 from havilering.rules.deal import Deal
 from havilering.rules.house import STANDARD
@@ -43,20 +43,20 @@ def _hands(deal: str) -> list[list[str]]:
     return hands
 
 
-def _entry(name: str, tags: dict[str, tuple[int, str]]) -> Entry:
+def _entry(name: str, tags: dict[str, tuple[int, str]]) -> RawEntry:
     line, deal = tags["deal"]
     given: dict[str, Any] = {key: tags[tag][1] for tag, key in _KEYS.items() if tag in tags and tags[tag][1] not in "?"}
     try:
         if "houserules" in tags:
             given["rules"] = json.loads(tags["houserules"][1].replace('\\"', '"'))
-        return Entry(f"{name}, line {line}", {"hands": _hands(deal), **given})
+        return Entry(Place(name, line), {"hands": _hands(deal), **given})
     except ReadError as error:
-        return Entry(f"{name}, line {line}", error)
+        return Entry(Place(name, line), error)
     except (ValueError, RecursionError):
-        return Entry(f"{name}, line {tags['houserules'][0]}", ReadError("the HouseRules tag is not JSON"))
+        return Entry(Place(name, tags["houserules"][0]), ReadError("the HouseRules tag is not JSON"))
 
 
-def pbn_entries(name: str, text: str) -> Iterator[Entry]:
+def pbn_entries(name: str, text: str) -> Iterator[RawEntry]:
     """A board ends at a blank line after its deal, or where one of its tags comes again."""
     text = _COMMENT.sub(lambda found: found[1] or "{}" + "\n{}" * found[0].count("\n"), text)
     tags: dict[str, tuple[int, str]] = {}
@@ -66,7 +66,7 @@ def pbn_entries(name: str, text: str) -> Iterator[Entry]:
         if not found and (bare := _BARE.fullmatch(line)):
             found = [("deal", bare[1])]
         elif not found and re.match(r"\s*(\[\s*(deal|dealer|seasonalsuit)\b|[NESW]:\S*\.)", line, re.IGNORECASE):
-            yield Entry(f"{name}, line {number}", ReadError(f"cannot read {shortened(line)} as PBN"))
+            yield Entry(Place(name, number), ReadError(f"cannot read {shortened(line)} as PBN"))
         for tag, value in found:
             if tag in tags and "deal" in tags and tag != "note":
                 yield _entry(name, tags)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from havilering.errors import ReadError
 from havilering.formats import fields
-from havilering.formats.source import Entry
+from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.rules.cards import Cards
 from havilering.rules.notation import as_card, parse_cards, words
 
@@ -140,15 +140,15 @@ def _value(block: _Block) -> dict[str, Any]:
     return {"tricks": [list(row.cards) for row in block.rows], **block.settings}
 
 
-def plain_entries(name: str, text: str) -> Iterator[Entry]:
+def plain_entries(name: str, text: str) -> Iterator[RawEntry]:
     """The partitions and deals of a text, as the objects that JSON would hold."""
     for block in _records(text):
-        place = f"{name}, line {block.rows[0].line}"
+        place = Place(name, block.rows[0].line)
         faults = [(row.line, row.fault) for row in block.rows if row.fault]
         if not block.is_deal:
             faults += [(r.line, f"a trick has 4 cards, not {len(r.cards)}") for r in block.rows if len(r.cards) != 4]
         if faults:
-            yield Entry(f"{name}, line {faults[0][0]}", ReadError(faults[0][1]))
+            yield Entry(Place(name, faults[0][0]), ReadError(faults[0][1]))
             continue
         try:
             yield Entry(place, _value(block))
@@ -156,9 +156,9 @@ def plain_entries(name: str, text: str) -> Iterator[Entry]:
             yield Entry(place, error)
 
 
-def trick_entries(name: str, text: str) -> Iterator[Entry]:
+def trick_entries(name: str, text: str) -> Iterator[RawEntry]:
     """Each row as a trick of its own, for a saved order."""
     for block in _blocks(text):
         for row in block.rows:
             value = ReadError(row.fault) if row.fault else {"format": "havilering.trick/1", "cards": list(row.cards)}
-            yield Entry(f"{name}, line {row.line}", value)
+            yield Entry(Place(name, row.line), value)

@@ -1,5 +1,6 @@
 """Games, deals, partitions and tricks from decoded JSON."""
 
+import math
 import re
 from dataclasses import replace
 from itertools import chain
@@ -9,6 +10,7 @@ from havilering.errors import IllegalPlayError, ReadError, UsageError, VersionEr
 from havilering.formats import fields
 from havilering.formats.house import rules_from
 from havilering.formats.source import Defaults
+from havilering.results.kinds import Playable
 from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, RANKS, SUITS, Cards, deck_of, parse_ranks, require_deck
 from havilering.rules.deal import ORIGIN_FIELDS, Deal, Origin, require_hands
 from havilering.rules.game import NO_PLAYERS, ROWS_KEY, Game, PlayedTrick
@@ -18,13 +20,27 @@ from havilering.rules.partition import Partition
 from havilering.rules.referee import replay
 from havilering.rules.tricks import Trick, score
 
-Record = Game | Deal | Partition | Trick
 _FORMAT = re.compile(r"havilering\.([a-z-]+)/([0-9]{1,9})")
 _CHECKED_BY_SHAPE = {"hands", ROWS_KEY, "players"}
 _WRAPPED = ("game", "deal")  # results such as analyses carry one of these
 
 
-def record_from(value: Any, defaults: Defaults) -> Record:
+def playable_from(value: object, defaults: Defaults) -> Playable:
+    if isinstance(record := _record_from(value, defaults), Trick):
+        raise ReadError("a trick is no game, deal or partition")
+    return record
+
+
+def tricks_from(value: object) -> list[Cards]:
+    """One trick, or a list of lists of cards."""
+    if isinstance(value, list):
+        return [score(fields.cards(cards, "cards")).cards for cards in value]
+    if isinstance(record := _record_from(value, Defaults()), Trick):
+        return [record.cards]
+    raise ReadError("expected a list of tricks")
+
+
+def _record_from(value: object, defaults: Defaults) -> Playable | Trick:
     if isinstance(value, list):
         fields.require_shallow(value)
         value = {"tricks": value}
@@ -36,7 +52,7 @@ def record_from(value: Any, defaults: Defaults) -> Record:
     kind = _kind(value)
     if kind not in ("game", "log", "deal", "partition", "trick"):
         if inner := next((value[key] for key in _WRAPPED if isinstance(value.get(key), dict)), None):
-            return record_from(inner, defaults)
+            return _record_from(inner, defaults)
         raise ReadError(f"this is a {value['format']}, which holds no game, deal or partition")
     rules = defaults.rules_for(None if value.get("rules") is None else rules_from(value["rules"], "rules"))
     if kind == "trick":
@@ -170,21 +186,17 @@ def _category(name: Any, path: str) -> str:
 
 def _with_inferred_suit(game: Game) -> Game:
     """An app log names no seasonal suit, but its scores show which jack scored."""
-    faults = {}
+    faults = {}  # by suit: the first trick that is wrong
     for suit in SUITS:
         try:
             replay(replace(game, seasonal_suit=suit))
         except IllegalPlayError as error:
-            faults[suit] = str(error)
+            faults[suit] = error.trick or math.inf
     fitting = [suit for suit in SUITS if suit not in faults]
     if len(fitting) > 1:
         raise ReadError(f"the scores fit the seasonal suits {', '.join(fitting)}; say which with --season")
     if fitting:
         return replace(game, seasonal_suit=fitting[0])
 
-    def progress(suit: str) -> int:
-        trick = re.match(r"trick (\d+)", faults[suit])
-        return int(trick[1]) if trick else 99
-
     # No suit fits, so the game is wrong whichever it was. The referee will name the fault that comes latest.
-    return replace(game, seasonal_suit=max(SUITS, key=progress))
+    return replace(game, seasonal_suit=max(SUITS, key=faults.__getitem__))

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO, Any
 
-from havilering.errors import HavileringError, ReadError
+from havilering.errors import ReadError
+from havilering.rules.cards import seasonal_suit
 from havilering.rules.house import STANDARD, Rules
 
 Source = str | os.PathLike[str] | IO[bytes]
@@ -31,21 +32,14 @@ class Defaults:
     suit: str | None = None
     rules: Rules | None = None
 
+    @classmethod
+    def parse(cls, season: str | None, rules: Rules | None) -> "Defaults":
+        return cls(None if season is None else seasonal_suit(season), rules)
+
     def rules_for(self, own: Rules | None) -> Rules:
         if own is not None and self.rules is not None and own != self.rules:
             raise ReadError(f"it was made under {own}, not the given {self.rules}; leave out --rules to use its own")
         return own or self.rules or STANDARD
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One record, or the error that stood in its way, and where it is."""
-
-    place: str
-    value: Any
-
-    def located(self, error: HavileringError) -> HavileringError:
-        return type(error)(f"{self.place}: {error}")
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:

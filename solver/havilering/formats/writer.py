@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from havilering.errors import UsageError, WriteError
+from havilering.formats.json_lines import Writer, json_lines, json_text
 from havilering.formats.pbn import to_pbn
-from havilering.formats.results import Rows, Statistics, as_json, each, json_lines, json_text, size_of
+from havilering.results.kinds import Batch, Exportable, Item, Several, Writable, as_json, each, size_of
+from havilering.results.rows import Rows, Statistics
 from havilering.rules.cards import RANKS
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
@@ -25,26 +27,10 @@ DEALS = (*RECORDS, ".pbn")
 _VERDICT_COLUMNS = ("valid", "total", "problem", "kind", "complete", "source", "rules")
 
 
-class Writer:
-    """JSON Lines, and the base of the other formats."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self.file = file
-
-    def write(self, result: Any) -> None:
-        self.file.write(json_lines(result))
-
-    def finish(self) -> None:
-        pass
-
-    def abandon(self) -> None:
-        pass
-
-
 class _JsonList(Writer):
     _started = False
 
-    def write(self, result: Any) -> None:
+    def write(self, result: Writable) -> None:
         if lines := json_lines(result):
             self.file.write((b",\n" if self._started else b"[\n") + lines[:-1].replace(b"\n", b",\n"))
             self._started = True
@@ -54,7 +40,7 @@ class _JsonList(Writer):
 
 
 class _Pbn(Writer):
-    def write(self, result: Any) -> None:
+    def write(self, result: Writable) -> None:
         for item in each(result):
             if not isinstance(item, Deal | Game):
                 raise WriteError("PBN holds only deals")
@@ -72,7 +58,7 @@ class _Csv(Writer):
     _columns: list[str] | None = None
     _partitions = 0
 
-    def write(self, result: Any) -> None:
+    def write(self, result: Writable) -> None:
         text = io.StringIO()
         writer = csv.writer(text)
         rows = list(result) if isinstance(result, Rows) else [row for item in each(result) for row in self._rows(item)]
@@ -85,7 +71,7 @@ class _Csv(Writer):
             writer.writerow(_cell(row.get(column)) for column in self._columns)
         self.file.write(text.getvalue().encode())
 
-    def _rows(self, item: Any) -> Iterator[dict[str, Any]]:
+    def _rows(self, item: Item) -> Iterator[dict[str, Any]]:
         if isinstance(item, Game | Deal):
             raise WriteError("a game or a deal is not a table; use .json, .jsonl or .parquet")
         if isinstance(item, Partition):
@@ -103,7 +89,7 @@ class _Csv(Writer):
         yield {key: value for key, value in row.items() if key != "format"}
 
 
-def _parquet(file: IO[bytes]) -> Any:
+def _parquet(file: IO[bytes]) -> Writer:
     from havilering.formats.parquet import ParquetWriter
 
     return ParquetWriter(file)
@@ -120,17 +106,18 @@ class _NothingToWriteError(Exception):
 @contextmanager
 def writing(
     path: Path, extensions: Iterable[str] = WRITERS, writers: Writers = WRITERS
-) -> Iterator[Callable[[Any], None]]:
+) -> Iterator[Callable[[Writable], None]]:
     """Yield a function that adds results to the file. Ctrl-C keeps them; an error keeps the old file."""
     if (extension := path.suffix.lower()) not in extensions:
         raise UsageError(f"cannot write {path}: these results need one of the extensions {', '.join(extensions)}")
     written, interrupted = False, False
 
-    def add(result: Any) -> None:
+    def add(result: Writable) -> None:
         nonlocal written
         with uninterrupted():
-            as_table = isinstance(result, Statistics) and extension in (".csv", ".parquet")
-            writer.write(result.as_rows() if as_table else result)
+            if isinstance(result, Statistics) and extension in (".csv", ".parquet"):
+                result = result.as_rows()
+            writer.write(result)
             written = True
 
     try:
@@ -157,11 +144,13 @@ def writing(
         raise KeyboardInterrupt
 
 
-def write(path: str | os.PathLike[str], results: Iterable[Any]) -> int:
+def write(path: str | os.PathLike[str], results: Exportable | Iterable[Writable]) -> int:
     """Write results to .json, .jsonl, .parquet, .csv or .pbn, atomically. Returns how many there were."""
     count = 0
     with writing(Path(path)) as add:
-        for result in [results] if hasattr(results, "to_json") else results:
+        for result in [results] if isinstance(results, Exportable) else results:
+            if not isinstance(result, Batch | dict | Exportable):  # a list of results
+                result = Several(list(result))
             add(result)
             count += size_of(result)
     return count

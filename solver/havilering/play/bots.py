@@ -1,41 +1,66 @@
-"""Bots by name: their choices, and whole games."""
+"""The built-in bots by name: their choices, and whole games."""
 
 import functools
 import re
 from collections.abc import Iterable
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from havilering.catalogue.compiled import mask_of, scoring_table
+from havilering.compiled.cards import card_set
+from havilering.compiled.scoring import scoring_for
+from havilering.compiled.tricks import with_card
+from havilering.compiled.voids import void_bit
 from havilering.errors import CheckError, IllegalPlayError, StoppedError, UsageError, require_choice, require_range
-from havilering.play.habits import promise_table
-from havilering.play.minds import EXPERT, EXPERT_WORLDS, ISMCTS, Mind, decide, new_mind, play_out
+from havilering.play import decisions
+from havilering.play.decisions import Decision, Seating, decide, play_out
+from havilering.play.heuristic import expected_points
+from havilering.play.pimc import EXPERT_WORLDS
 from havilering.play.view import View
-from havilering.play.world import SIGHT, WORLD
+from havilering.play.workspace import Tables, Workspace, new_workspace
+from havilering.play.world import INFORMATION_SET, WORLD
 from havilering.rules.cards import CARD_INDEX, DECK, SUITS
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
-from havilering.rules.referee import Table
+from havilering.rules.house import Rules
+from havilering.rules.position import Position
 from havilering.rules.tricks import legal_cards
-from havilering.runtime.jit import Record, new_record
-from havilering.runtime.limits import HALT, Budget
+from havilering.runtime.limits import Budget, new_meter
+from havilering.runtime.records import Record, new_record
 from havilering.runtime.splitmix import derive
 from havilering.runtime.workspace import Workspaces
 
-LEVELS = ("random", "easy", "standard", "expert")
-REWARDS = ("competitive", "misere", "max")
+Reward = Literal["competitive", "misere", "max"]
+REWARDS: tuple[Reward, ...] = get_args(Reward)
 MOST_ITERATIONS = 1_000_000
 # UCB's constant times the reward's scale, in points: only that product matters. See docs/bots.md.
 EXPLORATION = {"competitive": 16.0, "misere": 8.0, "max": 16.0}
 
 
+class BuiltIn(NamedTuple):
+    kind: int
+    version: int  # raise it when the bot's choices change, so that stores can tell their games apart
+    playouts: int = 0  # a move, roughly; this sizes the chunks of a job
+    iterations: int = 0
+
+
+LEVELS = {
+    "random": BuiltIn(decisions.RANDOM, version=1),
+    "easy": BuiltIn(decisions.EASY, version=1),
+    "standard": BuiltIn(decisions.STANDARD, version=1),
+    "expert": BuiltIn(decisions.EXPERT, version=1, playouts=10 * EXPERT_WORLDS),
+}
+_ISMCTS = BuiltIn(decisions.ISMCTS, version=1)
+
+
 @functools.cache
-def _kind(bot: str) -> tuple[int, int]:
-    if bot in LEVELS:
-        return LEVELS.index(bot), 0
-    if not (parts := re.fullmatch(r"ismcts(?::([0-9]{1,12}))?", bot)):
-        raise UsageError(f"a bot must be {', '.join(LEVELS)} or ismcts:N, not {bot!r}")
-    return ISMCTS, require_range("the iterations of ismcts", int(parts[1] or 1000), 1, MOST_ITERATIONS)
+def built_in(name: str) -> BuiltIn:
+    if name in LEVELS:
+        return LEVELS[name]
+    if not (parts := re.fullmatch(r"ismcts(?::([0-9]{1,12}))?", name)):
+        raise UsageError(f"a bot must be {', '.join(LEVELS)} or ismcts:N, not {name!r}")
+    iterations = require_range("the iterations of ismcts", int(parts[1] or 1000), 1, MOST_ITERATIONS)
+    return _ISMCTS._replace(playouts=iterations, iterations=iterations)
 
 
 def parse_bots(bots: str | Iterable[str], reward: str = "competitive") -> tuple[str, ...]:
@@ -44,13 +69,8 @@ def parse_bots(bots: str | Iterable[str], reward: str = "competitive") -> tuple[
     if len(names) not in (1, 4):
         raise UsageError(f"give one bot or four, not {len(names)}")
     for name in names:
-        _kind(name)
+        built_in(name)
     return names * (4 // len(names))
-
-
-def playouts_a_move(bot: str) -> int:
-    kind, iterations = _kind(bot)
-    return 10 * EXPERT_WORLDS if kind == EXPERT else iterations
 
 
 def chance_key(number: int, hand: int) -> int:
@@ -58,71 +78,65 @@ def chance_key(number: int, hand: int) -> int:
     return derive("bots", number, hand)
 
 
+def tables_for(rules: Rules) -> Tables:
+    return Tables(scoring_for(rules), expected_points(rules))
+
+
 @functools.lru_cache(maxsize=4)
-def _minds(iterations: int, reward: str, exploration: float) -> Workspaces[Mind]:
-    return Workspaces(lambda: new_mind(iterations, REWARDS.index(reward), exploration))
+def workspaces(iterations: int, reward: str, exploration: float) -> Workspaces[Workspace]:
+    return Workspaces(lambda: new_workspace(iterations, REWARDS.index(reward), exploration))
 
 
-def sight_of(view: View) -> Record:
-    sight, (leader, trick) = new_record(SIGHT), view.tricks[-1]
-    sight.hand, sight.left = mask_of(view.hand), mask_of(view.hand + view.unseen)
-    sight.leader, sight.place, sight.dealer, sight.jack = (
-        leader,
-        len(trick),
-        view.dealer,
-        CARD_INDEX["J" + view.seasonal_suit],
-    )
-    sight.trick = sum(CARD_INDEX[card] << 6 * place for place, card in enumerate(trick))
-    for first, cards in view.tricks:
-        for place, card in enumerate(cards):
-            sight.voids |= (card[1] != cards[0][1]) << 4 * ((first + place) % 4) + SUITS.index(cards[0][1])
-    return sight
+def information_set(view: View) -> Record:
+    known = new_record(INFORMATION_SET)
+    leader, trick = view.tricks[-1]
+    known.hand = card_set(view.hand)
+    known.left = card_set(view.hand + view.unseen)
+    known.leader = leader
+    known.place = len(trick)
+    known.dealer = view.dealer
+    known.jack = CARD_INDEX["J" + view.seasonal_suit]
+    known.trick = sum(with_card(0, place, CARD_INDEX[card]) for place, card in enumerate(trick))
+    known.voids = sum(void_bit(seat, SUITS.index(suit)) for seat, suits in enumerate(view.voids) for suit in suits)
+    return known
 
 
-def choose(bot: str, view: View, key: int, reward: str = "competitive") -> str:
-    kind, iterations = _kind(bot)
-    with _minds(iterations, reward, EXPLORATION[reward]).borrow() as mind:
-        tables = (scoring_table(view.rules), promise_table(view.rules))
-        card = DECK[decide(*tables, sight_of(view), mind, Budget().meter, kind, iterations, key, view.moves)]
+def choose(name: str, view: View, key: int, reward: str = "competitive") -> str:
+    bot = built_in(name)
+    decision = Decision(bot.kind, bot.iterations, key, view.moves)
+    with workspaces(bot.iterations, reward, EXPLORATION[reward]).borrow() as work:
+        card = DECK[decide(tables_for(view.rules), information_set(view), work, new_meter(), decision)]
     if card not in legal_cards(view.hand, view.tricks[-1][1]):
-        raise CheckError(f"the bot {bot} chose {card}, which is not legal")
+        raise CheckError(f"the bot {name} chose {card}, which is not legal")
     return card
 
 
-def table_of(deal: Deal) -> Record:
-    table = new_record(WORLD)
-    table.hands[:] = hands = [mask_of(hand) for hand in deal.hands]
-    table.left, table.leader, table.dealer, table.jack = (
-        sum(hands),
-        deal.first_seat,
-        deal.dealer,
-        CARD_INDEX["J" + deal.seasonal_suit],
-    )
-    return table
+def _world_of(deal: Deal) -> Record:
+    world = new_record(WORLD)
+    hands = [card_set(hand) for hand in deal.hands]
+    world.hands[:] = hands
+    world.left = sum(hands)
+    world.leader = deal.first_seat
+    world.dealer = deal.dealer
+    world.jack = CARD_INDEX["J" + deal.seasonal_suit]
+    return world
 
 
 def play_game(
-    deal: Deal, bots: tuple[str, ...], key: int, reward: str = "competitive", exploration: float | None = None
+    deal: Deal, names: tuple[str, ...], key: int, reward: str = "competitive", exploration: float | None = None
 ) -> Game:
     """A whole deal played by four bots, and replayed by the referee."""
-    kinds, table, budget = np.array([_kind(bot) for bot in bots]), table_of(deal), Budget()
+    bots = [built_in(name) for name in names]
     line = np.zeros(4 * deal.tricks_left, np.int64)
-    minds = _minds(int(kinds[:, 1].max()), reward, EXPLORATION[reward] if exploration is None else exploration)
-    with minds.borrow() as mind, budget.watching():
-        play_out(
-            scoring_table(deal.rules),
-            promise_table(deal.rules),
-            table,
-            new_record(SIGHT),
-            mind,
-            budget.meter,
-            kinds,
-            key,
-            line,
-        )
-    if budget.meter[HALT]:
+    seating = Seating(_world_of(deal), np.array([(bot.kind, bot.iterations) for bot in bots]), key, line)
+    iterations = max(bot.iterations for bot in bots)
+    budget = Budget()
+    pool = workspaces(iterations, reward, EXPLORATION[reward] if exploration is None else exploration)
+    with pool.borrow() as work, budget.watching():
+        play_out(tables_for(deal.rules), new_record(INFORMATION_SET), work, budget.meter, seating)
+    if budget.meter.halt:
         raise StoppedError("the game was cancelled")
     try:
-        return Table(deal, [DECK[card] for card in line.tolist()]).game(bots)
+        return Position(deal, [DECK[card] for card in line.tolist()]).as_game(names)
     except IllegalPlayError as error:
         raise CheckError(f"a bot broke the rules: {error}") from error

@@ -1,75 +1,104 @@
-"""Information-set Monte Carlo tree search, after Cowling, Powley and Whitehouse: one tree, a new world for each
-iteration, and UCB in which a move's trials are set against how often it was available.
+"""Single-observer information-set Monte Carlo tree search (Cowling, Powley and Whitehouse, 2012).
+
+There is one tree, and a new world for each iteration. UCB sets a move's visits against how often it was available.
 """
 
 import math
 
-import numpy as np
+from havilering.compiled.cards import random_card
+from havilering.play.determinise import determinise
+from havilering.play.workspace import Workspace
+from havilering.play.world import legal_in, payoff, play, random_playout, turn_of
+from havilering.runtime.bits import bit, has_bit
+from havilering.runtime.intrinsics import as_int64
+from havilering.runtime.jit import helper, inline
+from havilering.runtime.records import Array, Record
 
-from havilering.play.world import imagine, legal_in, payoff, play, play_at_random, random_card, turn_of
-from havilering.runtime.jit import Array, Record, helper, layout
-from havilering.runtime.limits import HALT
-
-NODE = layout(
-    tried=np.int64,  # the cards that have a child
-    total=np.float64,
-    average=np.float32,
-    doubt=np.float32,  # 1 / sqrt(visits)
-    visits=np.int32,
-    available=np.int32,
-    first_child=np.int32,
-    sibling=np.int32,
-    parent=np.int32,
-    card=np.int8,
-    seat=np.int8,
-)
+_ROOT = 0
 
 
-def root_logs(iterations: int) -> Array:
-    return np.sqrt(np.log(np.arange(iterations + 2).clip(1))).astype(np.float32)
+@inline
+def _select(work: Workspace, parent: int, legal: int) -> int:
+    """The legal child with the highest UCB. Each legal child is counted as available."""
+    best_ucb = -math.inf
+    chosen = 0
+    child = work.tree[parent].first_child
+    while child:
+        node = work.tree[child]
+        if has_bit(legal, as_int64(node.card)):
+            node.available += 1
+            exploration_term = work.scratch.exploration * work.root_logs[node.available] * node.inverse_root_visits
+            if node.average + exploration_term > best_ucb:
+                best_ucb = node.average + exploration_term
+                chosen = child
+        child = node.sibling
+    return chosen
 
 
-@helper
-def by_tree_search(
-    scoring: Record, sight: Record, sampler: Record, world: Record, tree: Array, logs: Array, generator: Array,
-    iterations: int, reward: int, exploration: float, meter: Array,
-) -> int:  # fmt: skip
-    """The most visited card. `exploration` is in points."""
-    tree[0].tried, tree[0].first_child, size = 0, 0, 1
-    for _ in range(iterations):
-        imagine(sight, sampler, generator, world)
-        at, grown = 0, False
-        while world.left and not grown:
-            seat, parent = turn_of(world), tree[at]
-            legal = legal_in(world, world.hands[seat])
-            child, best, chosen = parent.first_child, -math.inf, 0
-            while child:
-                node = tree[child]
-                if legal >> np.int64(node.card) & 1:
-                    node.available += 1
-                    promise = node.average + exploration * logs[node.available] * node.doubt
-                    if promise > best:
-                        best, chosen = promise, child
-                child = node.sibling
-            if legal & ~parent.tried:
-                node, chosen, size, grown = tree[size], size, size + 1, True
-                node.card, node.seat, node.parent = random_card(legal & ~parent.tried, generator), seat, at
-                node.tried, node.total, node.visits, node.available, node.first_child = 0, 0.0, 0, 1, 0
-                node.sibling, parent.first_child = parent.first_child, chosen
-                parent.tried |= 1 << np.int64(node.card)
-            at = chosen
-            play(scoring, world, np.int64(tree[at].card))  # type: ignore[arg-type]
-        play_at_random(scoring, world, generator)
-        while at:
-            node = tree[at]
-            node.visits += 1
-            node.total += payoff(world, node.seat, reward)
-            node.average, node.doubt, at = node.total / node.visits, 1 / math.sqrt(node.visits), node.parent
-        if meter[HALT]:
-            break
-    child = chosen = tree[0].first_child
+@inline
+def _add_child(tree: Array, parent: int, child: int, seat: int, card: int) -> None:
+    node = tree[child]
+    node.card = card
+    node.seat = seat
+    node.parent = parent
+    node.tried = 0
+    node.total = 0.0
+    node.visits = 0
+    node.available = 1
+    node.first_child = 0
+    node.sibling = tree[parent].first_child
+    tree[parent].first_child = child
+    tree[parent].tried |= bit(card)
+
+
+@inline
+def _backpropagate(tree: Array, leaf: int, world: Record, reward: int) -> None:
+    index = leaf
+    while index != _ROOT:
+        node = tree[index]
+        node.visits += 1
+        node.total += payoff(world, node.seat, reward)
+        node.average = node.total / node.visits
+        node.inverse_root_visits = 1 / math.sqrt(node.visits)
+        index = node.parent
+
+
+@inline
+def _most_visited_card(tree: Array) -> int:
+    chosen = tree[_ROOT].first_child
+    child = chosen
     while child:
         if (tree[child].visits, tree[child].average) > (tree[chosen].visits, tree[chosen].average):
             chosen = child
         child = tree[child].sibling
-    return int(np.int64(tree[chosen].card))
+    return as_int64(tree[chosen].card)
+
+
+@helper
+def ismcts_card(scoring: Record, known: Record, work: Workspace, iterations: int, meter: Record) -> int:
+    tree = work.tree
+    world = work.scratch.world
+    generator = work.scratch.generator
+    tree[_ROOT].tried = 0
+    tree[_ROOT].first_child = 0
+    size = 1
+    for _ in range(iterations):
+        determinise(known, work.sampler, generator, world)
+        index = _ROOT
+        untried = 0
+        while world.left and not untried:
+            seat = turn_of(world)
+            legal = legal_in(world, world.hands[seat])
+            child = _select(work, index, legal)
+            untried = legal & ~tree[index].tried
+            if untried:
+                child = size
+                size += 1
+                _add_child(tree, index, child, seat, random_card(untried, generator))
+            index = child
+            play(scoring, world, as_int64(tree[index].card))
+        random_playout(scoring, world, generator)
+        _backpropagate(tree, index, world, work.scratch.reward)
+        if meter.halt:
+            break
+    return _most_visited_card(tree)

@@ -9,18 +9,19 @@ from typing import Any
 
 from havilering.errors import require_range
 from havilering.play.dealing import Style, cut_point, fresh_pack, full_shuffle, human_shuffle, shuffler
-from havilering.play.sequence import numbered_deal, played_by_standard_bots
+from havilering.play.sequence import numbered_deal
+from havilering.play.table_policy import played_at_the_table
 from havilering.rules.cards import SEATS, SUITS, Cards
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD
 from havilering.runtime.notices import progress
 
-Table = list[dict[str, Any]]
+RowList = list[dict[str, Any]]
 _SHUFFLES = (0, 1, 2, 3, 5, 10, 20, 50)
 _MOST_SHUFFLED_PACKS = 500
 
 
-def cuts(n: int, number: int, size: int) -> Table:
+def cuts(n: int, number: int, size: int) -> RowList:
     found = Counter(cut_point(size, shuffler(number, hand)) for hand in range(1, n + 1))
     return [{"cards_lifted": point, "cuts": found[point]} for point in range(size + 1)]
 
@@ -32,7 +33,7 @@ def closeness(before: Cards, after: Cards) -> tuple[float, float]:
     return distances.count(1) / len(distances), statistics.fmean(distances)
 
 
-def _neighbours(n: int, number: int, pack: Cards) -> Table:
+def _neighbours(n: int, number: int, pack: Cards) -> RowList:
     rows = []
     for times in (*_SHUFFLES, None):
         chances = (shuffler(number, hand) for hand in range(1, min(n, _MOST_SHUFFLED_PACKS) + 1))
@@ -56,15 +57,15 @@ def _evening(style: Style, n: int, number: int) -> list[Game]:
     games: list[Game] = []
     for hand in range(1, n + 1):
         games.append(
-            played_by_standard_bots(numbered_deal(style, number, hand, games[-1] if games else None, "D", STANDARD))
+            played_at_the_table(numbered_deal(style, number, hand, games[-1] if games else None, "D", STANDARD))
         )
         progress.info("%s dealing: hand %s", style.name, f"{hand:,}")
     return games
 
 
-def _seat_rows(style: str, games: list[Game]) -> Table:
+def _seat_rows(style: str, games: list[Game]) -> RowList:
     """Means for each seat, with 95% margins from whole rotations of the dealer."""
-    rows: Table = [{"style": style, "seat": seat} for seat in SEATS]
+    rows: RowList = [{"style": style, "seat": seat} for seat in SEATS]
     for seat, row in enumerate(rows):
         measures = {
             "longest_suit": [max(suit_lengths(game.hands[seat])) for game in games],
@@ -87,8 +88,8 @@ def dealing_stats(
     packets: str | Sequence[int] | None = None,
     shuffles: int | None = None,
     collect: str = "team",
-) -> dict[str, Table]:
-    """The tables `cuts`, `neighbours`, `suit lengths` and `seats`, from `n` hands played by standard bots.
+) -> dict[str, RowList]:
+    """The tables `cuts`, `neighbours`, `suit lengths` and `seats`, from `n` hands played by the table's fixed policy.
 
     A table style is set beside random dealing; with the style `random`, both table styles are.
     """

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from havilering.errors import UsageError, require_range
 from havilering.play.dealing import LAST_NUMBER, Style, dealer_of, new_number
+from havilering.play.table_policy import played_at_the_table
 from havilering.rules.cards import deck_of, seasonal_suit
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
@@ -16,12 +17,6 @@ def numbered_deal(style: Style, number: int, hand: int, before: Game | None, sui
     dealer = dealer_of(hand) if before is None else (before.dealer + 1) % 4
     origin: dict[str, int | str] = {"number": number, "hand": hand, "style": style.name}
     return Deal(style.hands(number, hand, dealer, before), suit, dealer, rules=rules, origin=origin)
-
-
-def played_by_standard_bots(deal: Deal) -> Game:
-    from havilering.play.bots import chance_key, play_game
-
-    return play_game(deal, ("standard",) * 4, chance_key(int(deal.origin["number"]), int(deal.origin["hand"])))
 
 
 def deals(
@@ -41,7 +36,7 @@ def deals(
     """Hands `hand`, `hand` + 1, … of a deal number, or of a new one.
 
     In the styles `whist` and `manille`, a hand is dealt from the tricks of `after`, or of the hand before as
-    standard bots play it. `after` also gives the pack, the season, the rules and the next dealer.
+    a fixed policy plays it. `after` also gives the pack, the season, the rules and the next dealer.
     """
     suit, known = seasonal_suit(season), {}
     if after is not None:
@@ -66,4 +61,4 @@ def _dealt(style: Style, number: int, hands: range, before: Game | None, suit: s
             yield deal
         progress.info("hand %s", hand)
         if hand + 1 < hands.stop and (from_tricks or before is not None):
-            before = played_by_standard_bots(deal)
+            before = played_at_the_table(deal)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any
+from typing import Any, ClassVar
 
 from havilering.errors import DeckError, IllegalPlayError, require_range
 from havilering.rules.cards import DECK, DEFAULT_DEALER, SEATS, SUIT_NAMES, Cards, ranks_of, require_deck, seasonal_suit
@@ -19,6 +19,7 @@ ORIGIN_FIELDS = {"number": int, "hand": int, "style": str, "reward": str}
 class Deal(Drawable):
     """Four hands. `trick` holds the cards already played to this trick, starting with `leader`'s."""
 
+    noun: ClassVar[str] = "deal"
     hands: tuple[Cards, ...]
     seasonal_suit: str = "D"
     dealer: int = DEFAULT_DEALER

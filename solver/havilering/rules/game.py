@@ -1,8 +1,9 @@
 """A deal played out, as it was written down. The referee says whether it is right."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from havilering.errors import DeckError, require_range
 from havilering.rules.cards import DEFAULT_DEALER, RANKS, Cards, deck_of, ranks_of, seasonal_suit
@@ -12,6 +13,7 @@ from havilering.rules.house import STANDARD, Rules, rules_field
 from havilering.rules.partition import Partition, ranks_field
 from havilering.rules.tricks import combination_points
 
+GAME_FORMAT = "havilering.game/1"
 NO_PLAYERS = ("NA",) * 4
 ROWS_KEY = "tricks_score_cards_winner_cats"
 
@@ -32,6 +34,7 @@ class PlayedTrick(NamedTuple):
 
 @dataclass(frozen=True)
 class Game(Drawable):
+    noun: ClassVar[str] = "game"
     hands: tuple[Cards, ...]
     tricks: tuple[PlayedTrick, ...]
     seasonal_suit: str = "D"
@@ -87,15 +90,36 @@ class Game(Drawable):
         return Partition(tuple(trick.cards for trick in self.tricks), self.rules)
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "format": "havilering.game/1",
-            "dealer": self.dealer,
-            "total": self.total,
-            "players": list(self.players),
-            "seasonal_suit": self.seasonal_suit,
-            "hands": [list(hand) for hand in self.hands],
-            ROWS_KEY: [trick.to_json() for trick in self.tricks],
-            **ranks_field(self.ranks),
-            **self.origin,
-            **rules_field(self.rules),
-        }
+        hands = [list(hand) for hand in self.hands]
+        return game_fields(self, self.dealer, self.total, hands, [trick.to_json() for trick in self.tricks])
+
+
+class GameLike(Protocol):
+    """One game, or a batch of games that share these."""
+
+    @property
+    def players(self) -> tuple[str, ...]: ...
+    @property
+    def seasonal_suit(self) -> str: ...
+    @property
+    def ranks(self) -> str: ...
+    @property
+    def origin(self) -> Mapping[str, object]: ...
+    @property
+    def rules(self) -> Rules: ...
+
+
+def game_fields(game: GameLike, dealer: object, total: object, hands: object, rows: object) -> dict[str, Any]:
+    """The schema of a game, which every writer follows. For a batch, the values are whole columns."""
+    return {
+        "format": GAME_FORMAT,
+        "dealer": dealer,
+        "total": total,
+        "players": list(game.players),
+        "seasonal_suit": game.seasonal_suit,
+        "hands": hands,
+        ROWS_KEY: rows,
+        **ranks_field(game.ranks),
+        **game.origin,
+        **rules_field(game.rules),
+    }

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any
+from typing import Any, ClassVar
 
 from havilering.errors import DeckError
 from havilering.rules.cards import RANKS, Cards, deck_of, ranks_of, require_deck
@@ -15,6 +15,7 @@ from havilering.rules.tricks import combination_points
 class Partition(Drawable):
     """Tricks, in no playing order, that hold all four cards of each of their ranks."""
 
+    noun: ClassVar[str] = "partition"
     tricks: tuple[Cards, ...]
     rules: Rules = STANDARD
     cursor: str | None = field(default=None, compare=False)
@@ -36,14 +37,20 @@ class Partition(Drawable):
         return sum(combination_points(trick, self.rules) for trick in self.tricks)
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "format": "havilering.partition/1",
-            "tricks": [list(trick) for trick in self.tricks],
-            "points": self.points,
-            **({"cursor": self.cursor} if self.cursor else {}),
-            **ranks_field(self.ranks),
-            **rules_field(self.rules),
-        }
+        tricks = [list(trick) for trick in self.tricks]
+        return partition_fields(tricks, self.points, self.cursor, self.ranks, self.rules)
+
+
+def partition_fields(tricks: object, points: int, cursor: object, ranks: str, rules: Rules) -> dict[str, Any]:
+    """The schema of a partition, which every writer follows. For a batch, the values are whole columns."""
+    return {
+        "format": "havilering.partition/1",
+        "tricks": tricks,
+        "points": points,
+        **({"cursor": cursor} if cursor else {}),
+        **ranks_field(ranks),
+        **rules_field(rules),
+    }
 
 
 def ranks_field(ranks: str) -> dict[str, str]:

@@ -5,85 +5,22 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar, cast
 
 from havilering.errors import IllegalPlayError, UsageError
-from havilering.rules.cards import SUIT_NAMES
 from havilering.rules.deal import Deal
-from havilering.rules.game import NO_PLAYERS, Game, PlayedTrick
+from havilering.rules.game import Game, PlayedTrick
 from havilering.rules.house import STANDARD, Rules, rules_field
 from havilering.rules.notation import parse_cards
 from havilering.rules.partition import Partition
-from havilering.rules.tricks import legal_cards, played_categories, points_of, winning_position
+from havilering.rules.position import Position
+from havilering.rules.tricks import winning_position
 
 Checkable = TypeVar("Checkable", bound=Game | Deal | Partition)
-_SEATS_FROM = ((0, 1, 2, 3), (1, 2, 3, 0), (2, 3, 0, 1), (3, 0, 1, 2))
-
-
-class Table:
-    """A deal being played, one card at a time."""
-
-    def __init__(self, start: Deal | Game, line: Iterable[str] = ()) -> None:
-        self.start = start
-        self.hands = [list(hand) for hand in start.hands]
-        self.leader = start.first_seat if isinstance(start, Deal) else (start.dealer + 1) % 4
-        self.trick = list(start.trick) if isinstance(start, Deal) else []
-        self.tricks: list[PlayedTrick] = []
-        for card in line:
-            self.play(card)
-
-    @property
-    def turn(self) -> int:
-        return (self.leader + len(self.trick)) % 4
-
-    @property
-    def finished(self) -> bool:
-        return not any(self.hands)
-
-    @property
-    def scores(self) -> tuple[int, int]:
-        even, odd = (sum(trick.score for trick in self.tricks if trick.winner in (side, side + 2)) for side in (0, 1))
-        return even, odd
-
-    def legal_cards(self) -> list[str]:
-        return legal_cards(self.hands[self.turn], self.trick)
-
-    def play(self, card: str) -> None:
-        trick, seat = self.trick, self.turn
-        hand = self.hands[seat]
-        if card not in hand:
-            raise self.fault(f"seat {seat} played {card} but does not hold it")
-        if trick and card[1] != trick[0][1] and card not in legal_cards(hand, trick):
-            raise self.fault(f"seat {seat} played {card} but holds a {SUIT_NAMES[trick[0][1]]}")
-        hand.remove(card)
-        trick.append(card)
-        if len(trick) == 4:
-            start, seats = self.start, _SEATS_FROM[self.leader]
-            winner = seats[winning_position(trick)]
-            categories = played_categories(
-                trick, start.seasonal_suit, dealer_won=winner == start.dealer, last=not hand, rules=start.rules
-            )
-            self.tricks.append(PlayedTrick(tuple(trick), seats, winner, points_of(categories, start.rules), categories))
-            self.leader, self.trick = winner, []
-
-    def fault(self, what: str) -> IllegalPlayError:
-        return IllegalPlayError(f"trick {len(self.tricks) + 1}: {what}")
-
-    def position(self) -> Deal:
-        start = self.start
-        hands = tuple(map(tuple, self.hands))
-        return Deal(hands, start.seasonal_suit, start.dealer, self.leader, tuple(self.trick), start.rules)
-
-    def game(self, players: tuple[str, ...] = NO_PLAYERS) -> Game:
-        """The play so far. It must have started from whole hands."""
-        start, rows = self.start, self.tricks.copy()
-        if self.trick:
-            rows.append(PlayedTrick(tuple(self.trick), _SEATS_FROM[self.leader][: len(self.trick)], None, 0, ()))
-        return Game(start.hands, tuple(rows), start.seasonal_suit, start.dealer, players, start.rules, start.origin)
 
 
 def play_cards(deal: Deal, cards: str | Iterable[str]) -> Game:
     """The game, finished or not, in which these cards are played to a whole deal. Raises IllegalPlayError."""
     if not deal.is_whole:
         raise UsageError("a game starts from a whole deal, in which the seat after the dealer leads")
-    return Table(deal, parse_cards(cards)).game()
+    return Position(deal, parse_cards(cards)).as_game()
 
 
 class Verdict(NamedTuple):
@@ -100,6 +37,10 @@ class Verdict(NamedTuple):
     def __bool__(self) -> bool:
         return self.valid
 
+    @property
+    def noun(self) -> str:
+        return "verdict"
+
     def to_json(self) -> dict[str, Any]:
         optional = {"kind": self.kind, "complete": self.complete, "source": self.source}
         return {
@@ -114,7 +55,7 @@ class Verdict(NamedTuple):
 
 def verify(record: Game | Partition | Deal) -> Verdict:
     """Replay a game or check a partition, and name the first fault. A deal that could be built is valid."""
-    kind = type(record).__name__.lower()
+    kind = record.noun
     try:
         if isinstance(record, Game):
             replay(record)
@@ -131,45 +72,45 @@ def _points(partition: Partition) -> int:
     return points
 
 
-def replay(game: Game) -> Table:
+def replay(game: Game) -> Position:
     """Play a game's cards from its hands. Raises IllegalPlayError at the first fault."""
-    table = Table(game)
+    position = Position(game)
     for number, written in enumerate(game.tricks, 1):
-        if table.finished:
-            raise table.fault("the hands are empty")
+        if position.finished:
+            raise position.fault("the hands are empty")
         if len(written.cards) > 4 or (len(written.cards) < 4 and number < len(game.tricks)):
-            raise table.fault(f"{len(written.cards)} cards were played, not 4")
+            raise position.fault(f"{len(written.cards)} cards were played, not 4")
         for card, seat in zip(written.cards, written.seats, strict=True):
-            if seat != table.turn:
-                raise table.fault(f"seat {seat} played {card} but it was seat {table.turn}'s turn")
-            table.play(card)
+            if seat != position.turn:
+                raise position.fault(f"seat {seat} played {card} but it was seat {position.turn}'s turn")
+            position.play(card)
         if len(written.cards) < 4:
             if written.score or written.categories:
-                raise table.fault("it is unfinished, so it cannot score")
-        elif written != table.tricks[-1] and (difference := _difference(written, table.tricks[-1])):
-            raise IllegalPlayError(f"trick {number}: {difference}")
-    if game.stated_complete and not table.finished:
-        raise IllegalPlayError(f"the game is marked complete but stops after {len(table.tricks)} tricks")
+                raise position.fault("it is unfinished, so it cannot score")
+        elif written != position.tricks[-1] and (difference := _difference(written, position.tricks[-1])):
+            raise IllegalPlayError(difference, trick=number)
+    if game.stated_complete and not position.finished:
+        raise IllegalPlayError(f"the game is marked complete but stops after {len(position.tricks)} tricks")
     if game.stated_total not in (None, game.total):
         raise IllegalPlayError(f"the total is {game.total}, not {game.stated_total}")
-    return table
+    return position
 
 
 def checked(record: Checkable) -> Checkable:
     """The same record, or IllegalPlayError. A game comes back with the referee's own categories."""
     if isinstance(record, Game):
         game: Game = record
-        return cast(Checkable, replace(game, tricks=replay(game).game().tricks))
+        return cast(Checkable, replace(game, tricks=replay(game).as_game().tricks))
     if isinstance(record, Partition):
         _points(record)
     return record
 
 
-def position_of(record: Game | Deal | Partition) -> Deal:
+def deal_to_play(record: Game | Deal | Partition) -> Deal:
     """A deal as it is, a finished game's deal, or where an unfinished game stands."""
     if isinstance(record, Game):
-        table = replay(record)
-        return record.deal if table.finished or not record.tricks else table.position()
+        position = replay(record)
+        return record.deal if position.finished or not record.tricks else position.as_deal()
     if not isinstance(record, Deal):
         raise UsageError("a partition has no hands; rebuild it into a game first")
     return record
@@ -185,3 +126,17 @@ def _difference(written: PlayedTrick, true: PlayedTrick) -> str | None:
     if written.score != true.score:
         return f"seat {true.winner} scores {true.score} for {cards} ({categories}), not {written.score}"
     return None
+
+
+def as_game(record: Game | Deal | Partition, action: str) -> Game:
+    if not isinstance(record, Game):
+        raise UsageError(f"only a played game can be {action}")
+    return record
+
+
+def as_partition(record: Game | Deal | Partition) -> Partition:
+    if isinstance(record, Game):
+        return record.partition
+    if not isinstance(record, Partition):
+        raise UsageError("a deal has no tricks to rebuild; give a partition or a game")
+    return record

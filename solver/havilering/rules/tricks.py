@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import Any, ClassVar
 
 from havilering.rules.cards import CARD_INDEX, RANKS, SUIT_NAMES, SUITS, Cards
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, Rules, rules_field
@@ -104,6 +104,7 @@ def combination_points(trick: Sequence[str], rules: Rules = STANDARD) -> int:
 class Trick:
     """Four cards and their combination points. `winner` is a position, when the cards are in playing order."""
 
+    noun: ClassVar[str] = "trick"
     cards: Cards
     points: int
     categories: Cards

@@ -1,22 +1,25 @@
 """The user's cache folder. Entries are checksummed and replaced atomically, so any of them may be lost."""
 
+import functools
 import hashlib
 import io
 import os
+import re
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 import platformdirs
 
 from havilering.errors import WriteError
 from havilering.runtime.atomic import replacing
+from havilering.runtime.records import Array
 
-Array = npt.NDArray[Any]
 _CHECKSUM_BYTES = 32
+_ENTRY_NAME = re.compile(r"[\w-]+-[0-9a-f]{24}")
+_UNUSED_SECONDS = 60 * 24 * 3600  # an entry is dropped once nothing has read it for 60 days
 
 
 def folder() -> Path:
@@ -33,6 +36,8 @@ def load(name: str) -> bytes | None:
         stored = (folder() / name).read_bytes()
     except OSError:
         return None
+    with suppress(OSError):
+        os.utime(folder() / name)  # marks it as used; many file systems keep no access times
     payload = stored[_CHECKSUM_BYTES:]
     return payload if _checksum(name, payload) == stored[:_CHECKSUM_BYTES] else None
 
@@ -42,6 +47,15 @@ def save(name: str, payload: bytes) -> None:
         folder().mkdir(parents=True, exist_ok=True, mode=0o700)
         with replacing(folder() / name) as file:
             file.write(_checksum(name, payload) + payload)
+        _drop_unused(folder())
+
+
+@functools.cache  # once a process, and only in one that makes the cache grow
+def _drop_unused(cache_folder: Path) -> None:
+    for path in cache_folder.iterdir():
+        with suppress(OSError):
+            if _ENTRY_NAME.fullmatch(path.name) and time.time() - path.stat().st_mtime > _UNUSED_SECONDS:
+                path.unlink()
 
 
 def discard(name: str) -> None:

@@ -11,10 +11,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from havilering.errors import UsageError, require_range
+from havilering.runtime.records import Record, layout, new_record
 
 UNLIMITED = 2**62
-# The cells of a meter. Kernels count NODES up, and stop at ALLOWED or when another thread sets HALT.
-NODES, ALLOWED, HALT = range(3)
+# Kernels count `nodes` up, and stop on reaching `allowed` or when another thread sets `halt`.
+_METER = layout(nodes=np.int64, allowed=np.int64, halt=np.int64)
+
+
+def new_meter(allowed: int = UNLIMITED) -> Record:
+    meter = new_record(_METER)
+    meter.allowed = allowed
+    return meter
 
 
 @dataclass(frozen=True)
@@ -67,13 +74,13 @@ class Budget:
 
     def __init__(self, limits: Limits = NO_LIMITS) -> None:
         self.node_limit = UNLIMITED if limits.nodes is None else limits.nodes
-        self.meter = np.array([0, self.node_limit, 0], np.int64)
+        self.meter = new_meter(self.node_limit)
         self._deadline = math.inf if limits.seconds is None else time.monotonic() + limits.seconds
         self._cancellation = cancellation()
 
     @property
     def nodes(self) -> int:
-        return int(self.meter[NODES])
+        return int(self.meter.nodes)
 
     @property
     def seconds_left(self) -> float:
@@ -83,12 +90,16 @@ class Budget:
     def spent(self) -> bool:
         return self.nodes >= self.node_limit or self._cancellation.requested or not self.seconds_left
 
+    def charge(self, nodes: int) -> None:
+        """Count work that was done outside this budget's meter."""
+        self.meter.nodes += nodes
+
     def give_up(self) -> None:
         self._deadline = 0.0
 
     def allow(self, nodes: int) -> None:
         """Let kernels run for one slice of at most this many nodes."""
-        self.meter[ALLOWED] = min(self.node_limit, self.nodes + nodes)
+        self.meter.allowed = min(self.node_limit, self.nodes + nodes)
 
     def share(self, parts: int) -> Limits:
         """Limits for the next of `parts` searches that divide what is left."""
@@ -99,10 +110,10 @@ class Budget:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        """Set HALT at the deadline or on cancellation, for kernels that do not run in slices."""
+        """Halt the meter at the deadline or on cancellation, for kernels that do not run in slices."""
 
         def halt() -> None:
-            self.meter[HALT] = 1
+            self.meter.halt = 1
 
         timer = threading.Timer(self.seconds_left, halt) if self.seconds_left < threading.TIMEOUT_MAX else None
         if timer:

@@ -1,21 +1,33 @@
 """Running CP-SAT repeatably, within a budget, and so that Ctrl-C stops it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ortools.sat.python import cp_model
 
 from havilering.errors import CheckError, StoppedError
-from havilering.runtime.limits import NODES, UNLIMITED, Budget, cancellation
+from havilering.runtime.limits import UNLIMITED, Budget, cancellation
 from havilering.runtime.threads import interruptible
 
 
-def solved(
-    model: cp_model.CpModel, budget: Budget, callback: Any = None, **parameters: Any
-) -> cp_model.CpSolver | None:
-    """The solver with its optimal answer, or None if the model is proven infeasible. A node is a conflict.
+class Visitor(cp_model.CpSolverSolutionCallback):
+    """Shows each solution to `visit`, which is given a way to read values, until it returns True."""
 
-    A callback that ends the search early must set its own `enough`.
-    """
+    def __init__(self, visit: Callable[[Callable[[Any], int]], bool]) -> None:
+        super().__init__()
+        self._visit = visit
+        self.has_enough = False
+
+    def on_solution_callback(self) -> None:
+        if not self.has_enough and self._visit(self.value):
+            self.has_enough = True
+            self.stop_search()
+
+
+def solved(
+    model: cp_model.CpModel, budget: Budget, callback: Visitor | None = None, **parameters: Any
+) -> cp_model.CpSolver | None:
+    """The solver with its optimal answer, or None if the model is proven infeasible. A node is a conflict."""
     solver = cp_model.CpSolver()
     settings = {"num_workers": 1, "random_seed": 1, "catch_sigint_signal": False} | parameters
     settings["max_time_in_seconds"] = budget.seconds_left
@@ -31,8 +43,8 @@ def solved(
             return solver.solve(model, callback)
 
     status = interruptible(run)
-    budget.meter[NODES] += solver.num_conflicts + 1
-    if status == cp_model.OPTIMAL or (status == cp_model.FEASIBLE and getattr(callback, "enough", False)):
+    budget.charge(solver.num_conflicts + 1)
+    if status == cp_model.OPTIMAL or (status == cp_model.FEASIBLE and callback and callback.has_enough):
         return solver
     if status == cp_model.INFEASIBLE:
         return None

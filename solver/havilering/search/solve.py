@@ -2,34 +2,43 @@
 
 import numpy as np
 
-from havilering.checking.batches import GameBatch, check_pointless, checked_batch
+from havilering.checking.batches import GameBatch
+from havilering.checking.checks import check_pointless, checked_batch
 from havilering.errors import CheckError, NoSolutionError
 from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, RANKS
 from havilering.rules.house import Rules
 from havilering.runtime.limits import NO_LIMITS, Budget, Limits
+from havilering.search.methods import STOPPED, YES, Method
 from havilering.search.partitions.problem import Problem
-from havilering.search.partitions.stream import NO_PATHS
-from havilering.search.partitions.walks import Spread, Walk
+from havilering.search.partitions.walks import NO_PATHS, Seeded, Walk
+from havilering.search.rebuild.backtracking import JACK_WINNERS
 from havilering.search.rebuild.games import rebuild_array, warm_up
-from havilering.search.rebuild.kernel import JACK_WINNERS, PLAYABLE, STOPPED
 
-_STRETCH = 1 << 32  # attempts of the seeded order that belong to one chunk
+_VERSION = 1  # raise it when the games change, so that stores can tell them apart
+_STRETCH = 2**32  # attempts of the seeded order that belong to one chunk
 
 
-def _walk(problem: Problem, seed: int, method: str, uniform: bool, chunk: int) -> Walk:
+def engine_version(method: Method) -> str:
+    """CP-SAT's results also follow the version of OR-Tools."""
+    from importlib.metadata import version
+
+    return f"{_VERSION} (OR-Tools {version('ortools')})" if method == "cpsat" else str(_VERSION)
+
+
+def _walk(problem: Problem, seed: int, method: Method, uniform: bool, chunk: int) -> Walk:
     if uniform:
-        from havilering.search.counting.uniform import Uniform
+        from havilering.search.partitions.uniform import Uniform
 
         return Uniform(problem, seed, chunk * _STRETCH)
     if method == "cpsat":
         from havilering.search.partitions.by_cpsat import ByCpSat
 
         return ByCpSat(problem, seed, chunk * _STRETCH)
-    return Spread(problem, seed, range(chunk * _STRETCH, (chunk + 1) * _STRETCH))
+    return Seeded(problem, seed, range(chunk * _STRETCH, (chunk + 1) * _STRETCH))
 
 
 def pointless_games(
-    chunk: int, count: int, *, seed: int, method: str, uniform: bool, suit: str, limits: Limits, rules: Rules
+    chunk: int, count: int, *, seed: int, method: Method, uniform: bool, suit: str, limits: Limits, rules: Rules
 ) -> GameBatch:
     """The first `count` games of one chunk of the seeded order; fewer if a limit stops the search for one.
 
@@ -49,7 +58,7 @@ def pointless_games(
         if walk.done and not filled:
             raise NoSolutionError("there is no pointless game under these rules")
         rebuilt = rebuild_array(rows[:filled], suit, JACK_WINNERS["other"], budget, method)
-        played = (rebuilt.statuses == PLAYABLE) & (np.cumsum(rebuilt.statuses == STOPPED) == 0)
+        played = (rebuilt.statuses == YES) & (np.cumsum(rebuilt.statuses == STOPPED) == 0)
         end = found + int(played.sum())
         cards[found:end], leaders[found:end], found = rebuilt.cards[played], rebuilt.leaders[played], end
         if not filled or STOPPED in rebuilt.statuses:

@@ -2,35 +2,33 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, Any
 
+from havilering.checking.batches import GameBatch
 from havilering.errors import UsageError, require_choice
-from havilering.formats.results import each
+from havilering.results.analyses import Analysis
+from havilering.results.goals import GoalName, goal_named
 from havilering.rules.cards import seasonal_suit
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
 from havilering.runtime.limits import Limits
-from havilering.studies.jobs import Simulate, Solve, Survey
+from havilering.search.methods import METHODS, Method
+from havilering.studies.jobs import JobResult, Simulate, Solve, Survey
 from havilering.studies.runner import Folder, run
-
-if TYPE_CHECKING:
-    from havilering.checking.batches import GameBatch
-    from havilering.search.analysis.results import Analysis
 
 
 class Games(Iterator[Game]):
     """An iterator of games. `batches()` gives the same games as NumPy arrays instead, which is far quicker."""
 
-    def __init__(self, results: Iterator[Any]) -> None:
-        self._results = results
-        self._games: Iterator[Game] = chain.from_iterable(map(each, results))
+    def __init__(self, results: Iterator[JobResult]) -> None:
+        self._results = (result for result in results if not isinstance(result, Analysis))
+        self._games = chain.from_iterable([each] if isinstance(each, Game) else each for each in self._results)
 
     def __next__(self) -> Game:
         return next(self._games)
 
-    def batches(self) -> Iterator["GameBatch"]:
-        from havilering.checking.batches import as_batch
+    def batches(self) -> Iterator[GameBatch]:
+        from havilering.checking.checks import as_batch
 
         return (as_batch(result) if isinstance(result, Game) else result for result in self._results)
 
@@ -39,7 +37,7 @@ def solve(
     n: int = 1,
     *,
     seed: int = 0,
-    method: str = "backtrack",
+    method: Method = "backtrack",
     uniform: bool = False,
     total: int | None = None,
     season: str = "D",
@@ -54,8 +52,6 @@ def solve(
 
     Raises NoSolutionError if there are none, and StoppedError at a limit.
     """
-    from havilering.search.partitions.stream import METHODS
-
     suit, limits = seasonal_suit(season), Limits(seconds, nodes)
     if require_choice("the method", method, METHODS) == "cpsat" and uniform:
         raise UsageError("the method cpsat cannot draw uniformly; use backtrack")
@@ -97,7 +93,7 @@ def simulate(
 def survey(
     n: int = 1,
     *,
-    goal: str = "min",
+    goal: GoalName = "min",
     seed: int = 1,
     style: str = "random",
     season: str = "D",
@@ -107,11 +103,10 @@ def survey(
     workers: int | None = None,
     store: Folder | None = None,
     scheduler: str | None = None,
-) -> Iterator["Analysis"]:
+) -> Iterator[Analysis]:
     """Analyses of hands 1 to `n` of the deal number `seed`: the deals that `simulate` plays."""
     from havilering.play.dealing import STYLES, number_from_seed
-    from havilering.search.analysis.positions import limits_for
 
-    limits, style = limits_for(goal, seconds, nodes), require_choice("the style", style, STYLES)
-    job = Survey(number_from_seed(seed), goal, style, seasonal_suit(season), limits, rules)
-    return run(job, n, workers, store, scheduler)
+    style = require_choice("the style", style, STYLES)
+    job = Survey(number_from_seed(seed), goal_named(goal), style, seasonal_suit(season), Limits(seconds, nodes), rules)
+    return (result for result in run(job, n, workers, store, scheduler) if isinstance(result, Analysis))

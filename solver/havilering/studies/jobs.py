@@ -1,47 +1,44 @@
-"""Jobs: long work cut into numbered chunks, whose results depend only on the job and the chunk's number."""
+"""Jobs: long work cut into numbered chunks, whose results depend only on the job and their place in it."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar, NamedTuple
 
-from havilering.formats.results import size_of
+from havilering.checking.batches import GameBatch
+from havilering.results.analyses import Analysis
+from havilering.results.goals import Goal
+from havilering.results.kinds import size_of
 from havilering.rules.deal import Deal
+from havilering.rules.game import Game
 from havilering.rules.house import Rules
-from havilering.runtime.limits import Limits, cancellation
+from havilering.runtime.limits import NO_LIMITS, Limits, cancellation
+from havilering.search.methods import Method
 
-
-class Job(ABC):
-    """A store keeps a job's description and its chunks, so a change to a chunk's results needs a new version."""
-
-    noun = "games"
-
-    @property
-    @abstractmethod
-    def chunk_size(self) -> int: ...
-
-    @abstractmethod
-    def results(self, number: int, count: int) -> list[Any]:
-        """The first `count` results of a chunk, as objects or batches. Fewer only if a limit stopped it."""
-
-    def describe(self) -> dict[str, Any]:
-        options = {name: _plain(value) for name, value in vars(self).items()}
-        return {"command": type(self).__name__.lower(), "chunk_size": self.chunk_size, **options}
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return [_plain(item) for item in value]
-    return vars(value) if isinstance(value, Limits) else value.to_json() if hasattr(value, "to_json") else value
+JobResult = GameBatch | Game | Analysis
 
 
 class Task(NamedTuple):
-    number: int
-    wanted: int
+    """The rows `start` up to `stop` of one chunk, counted from 0."""
+
+    chunk: int
+    start: int
+    stop: int
+    chunk_size: int
+
+    @property
+    def wanted(self) -> int:
+        return self.stop - self.start
+
+    @property
+    def row_numbers(self) -> range:
+        """Within the whole job, counted from 1."""
+        before = self.chunk * self.chunk_size
+        return range(before + self.start + 1, before + self.stop + 1)
 
 
-class Chunk(NamedTuple):
+class Done(NamedTuple):
     task: Task
-    results: list[Any]
+    results: list[JobResult]
     cancelled: bool = False  # so its results are only the best so far
 
     @property
@@ -49,15 +46,41 @@ class Chunk(NamedTuple):
         return sum(map(size_of, self.results))
 
 
-def run_task(job: Job, task: Task) -> Chunk:
-    results = job.results(*task)
-    return Chunk(task, results, cancellation().requested)
+class Job(ABC):
+    command: ClassVar[str]
+    noun: ClassVar[str] = "games"
+
+    @property
+    @abstractmethod
+    def chunk_size(self) -> int:
+        """For a new run. A store keeps the size that it began with."""
+
+    @abstractmethod
+    def options(self) -> dict[str, Any]:
+        """What was asked for, as a store records it. Released stores are matched against this, so keep its keys."""
+
+    @abstractmethod
+    def engines(self) -> dict[str, int | str]:
+        """The version of each solver or bot that makes the results."""
+
+    def limits_in_force(self) -> Limits:
+        return NO_LIMITS
+
+    @abstractmethod
+    def results(self, task: Task) -> list[JobResult]:
+        """Fewer than the task wants only if a limit stopped it."""
+
+
+def run_task(job: Job, task: Task) -> Done:
+    results = job.results(task)
+    return Done(task, results, cancellation().requested)
 
 
 @dataclass(frozen=True)
 class Solve(Job):
+    command = "solve"
     seed: int
-    method: str
+    method: Method
     uniform: bool
     suit: str
     limits: Limits
@@ -67,17 +90,30 @@ class Solve(Job):
     def chunk_size(self) -> int:
         return 16 if self.method == "cpsat" else 8192
 
-    def results(self, number: int, count: int) -> list[Any]:
+    def options(self) -> dict[str, Any]:
+        plain = {"seed": self.seed, "method": self.method, "uniform": self.uniform, "suit": self.suit}
+        return plain | {"limits": asdict(self.limits), "rules": self.rules.to_json()}
+
+    def engines(self) -> dict[str, int | str]:
+        from havilering.search.solve import engine_version
+
+        return {self.method: engine_version(self.method)}
+
+    def limits_in_force(self) -> Limits:
+        return self.limits
+
+    def results(self, task: Task) -> list[JobResult]:
         from havilering.search.solve import pointless_games
 
-        batch = pointless_games(number, count, **vars(self))
+        batch = pointless_games(task.chunk, task.stop, **vars(self))[task.start :]
         return [batch] if batch else []
 
 
 @dataclass(frozen=True)
 class Simulate(Job):
-    """Game k is hand k + 1 of the deal number, or else is played on the given deals in turn."""
+    """Row k is hand k of the deal number, or else is played on the given deals in turn."""
 
+    command = "simulate"
     number: int
     deals: tuple[Deal, ...]
     style: str
@@ -88,39 +124,68 @@ class Simulate(Job):
 
     @property
     def chunk_size(self) -> int:
-        from havilering.play.bots import playouts_a_move
+        from havilering.play.bots import built_in
 
-        return max(1, min(1024, 200_000 // max(1, sum(map(playouts_a_move, self.bots)))))
+        playouts = sum(built_in(name).playouts for name in self.bots)
+        return max(1, min(1024, 200_000 // max(1, playouts)))
 
-    def results(self, number: int, count: int) -> list[Any]:
+    def options(self) -> dict[str, Any]:
+        return {
+            "number": self.number,
+            "deals": [deal.to_json() for deal in self.deals],
+            "style": self.style,
+            "bots": list(self.bots),
+            "reward": self.reward,
+            "suit": self.suit,
+            "rules": self.rules.to_json(),
+        }
+
+    def engines(self) -> dict[str, int | str]:
+        from havilering.play.bots import built_in
+
+        return {name: built_in(name).version for name in self.bots}
+
+    def results(self, task: Task) -> list[JobResult]:
         from havilering.play.simulation import simulated_games
 
-        first = number * self.chunk_size + 1
-        return list(simulated_games(range(first, first + count), **vars(self)))
+        return list(simulated_games(task.row_numbers, **vars(self)))
 
 
 @dataclass(frozen=True)
 class Survey(Job):
-    """Analysis k is of hand k + 1 of the deal number."""
+    """Row k is the analysis of hand k of the deal number."""
 
+    command = "survey"
+    noun = "analyses"
     number: int
-    goal: str
+    goal: Goal
     style: str
     suit: str
     limits: Limits
     rules: Rules
-    noun = "analyses"
 
     @property
     def chunk_size(self) -> int:
-        return 50 if self.goal == "min" else 1
+        return self.goal.deals_a_chunk
 
-    def results(self, number: int, count: int) -> list[Any]:
+    def options(self) -> dict[str, Any]:
+        plain = {"number": self.number, "goal": self.goal.name, "style": self.style, "suit": self.suit}
+        return plain | {"limits": asdict(self.limits), "rules": self.rules.to_json()}
+
+    def engines(self) -> dict[str, int | str]:
+        return {self.goal.name: self.goal.version}
+
+    def limits_in_force(self) -> Limits:
+        from havilering.search.analysis.analyser import limits_in_force
+
+        return limits_in_force(self.goal, self.limits)
+
+    def results(self, task: Task) -> list[JobResult]:
         from havilering.play.simulation import independent_deal
-        from havilering.search.analysis.positions import analyse_within
+        from havilering.search.analysis.analyser import analyse_within
 
-        first, analyses = number * self.chunk_size + 1, []
-        for hand in range(first, first + count):
+        analyses: list[JobResult] = []
+        for hand in task.row_numbers:
             if cancellation().requested:
                 break
             deal = independent_deal(self.number, hand, self.style, self.suit, self.rules)

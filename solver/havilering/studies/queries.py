@@ -12,35 +12,48 @@ import pyarrow as pa
 from havilering.catalogue.database import connect
 from havilering.errors import UsageError
 from havilering.formats.house import rules_from
-from havilering.formats.results import Rows
 from havilering.formats.source import Defaults
+from havilering.results.analyses import ANALYSIS_FORMAT
+from havilering.results.rows import Rows
+from havilering.rules.game import GAME_FORMAT
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, Rules
 from havilering.runtime.limits import cancellation
 from havilering.runtime.threads import interruptible
 from havilering.studies.runner import Folder
 
 _ROWS_AT_ONCE = 4096
+_PARTS_TABLE = """CREATE TABLE parts (
+    part VARCHAR, first_row BIGINT, rows BIGINT, engine VARCHAR, seconds DOUBLE, nodes BIGINT, release VARCHAR)"""
+_STORED_ROWS = """SELECT stored.*, first_row + file_row_number AS position, part, engine
+    FROM read_parquet(getvariable('parts'), filename = true, file_row_number = true, hive_partitioning = false)
+        AS stored
+    JOIN parts ON part = parse_filename(filename)"""
 
 
 def _with_store(folder: Path, given: Rules | None) -> duckdb.DuckDBPyConnection:
-    from havilering.formats.columns import GAME, schema_of
-    from havilering.studies.store import read_job, sound_parts
+    from havilering.formats.columns import schema_of
+    from havilering.studies.parts import read_job, sound_parts
 
-    job, parts = read_job(folder), sound_parts(folder)
+    job = read_job(folder)
+    parts = sound_parts(folder)
     own = (job.get("deals") or [job])[0].get("rules")
     rules = Defaults(rules=given).rules_for(STANDARD if own is None else rules_from(own, f"{folder}: rules"))
     database = connect(rules)
     extras = "CREATE TABLE extras AS SELECT ? AS jack, ? AS dealers_jack, ? AS last"
     database.execute(extras, [rules[JACK], rules[DEALERS_JACK], rules[LAST]])
-    database.execute("SET VARIABLE parts = ?", [[glob.escape(str(path.absolute())) for path in parts]])
-    for view, name in (("stored_games", GAME), ("stored_analyses", "havilering.analysis/1")):
-        if parts and (job.get("command") == "survey") == (name != GAME):
-            source = f"""SELECT *, filename[-18:-9]::BIGINT * {int(job["chunk_size"])} + file_row_number + 1 AS position
-                FROM read_parquet(getvariable('parts'), filename = true, file_row_number = true,
-                    hive_partitioning = false)"""
-            database.execute(f"CREATE VIEW {view} AS {source}")
+    database.execute(_PARTS_TABLE)
+    for part in parts:
+        made = part.provenance
+        row = [part.file.path.name, part.first_row, part.rows, made.engine, made.seconds, made.nodes, made.release]
+        database.execute("INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+    database.execute("SET VARIABLE parts = ?", [[glob.escape(str(part.file.path.absolute())) for part in parts]])
+    held = ANALYSIS_FORMAT if job.get("command") == "survey" else GAME_FORMAT
+    for view, name in (("stored_games", GAME_FORMAT), ("stored_analyses", ANALYSIS_FORMAT)):
+        if parts and name == held:
+            database.execute(f"CREATE VIEW {view} AS {_STORED_ROWS}")
         else:
-            database.from_arrow(schema_of(name).append(pa.field("position", pa.int64())).empty_table()).create(view)
+            added = [("position", pa.int64()), ("part", pa.string()), ("engine", pa.string())]
+            database.from_arrow(pa.schema([*schema_of(name), *added]).empty_table()).create(view)
     database.execute(resources.files(__package__).joinpath("views.sql").read_text(encoding="utf-8"))
     return database
 
@@ -74,4 +87,4 @@ def query_rows(query: str, store: Folder | None, rules: Rules | None) -> Iterato
 
 def sql(query: str, *, store: Folder | None = None, rules: Rules | None = None) -> Iterator[dict[str, Any]]:
     """The rows of a DuckDB query on `tricks` and, with a store, `games`, `played_tricks` and `analyses`."""
-    return (row for rows in query_rows(query, store, rules) for row in rows.batch.to_pylist())
+    return (row for rows in query_rows(query, store, rules) for row in rows.values())

@@ -1,26 +1,29 @@
 """One page of plots and tables from stores and files."""
 
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from matplotlib.figure import Figure
 
-from havilering.checking.batches import GameBatch, as_batch
+from havilering.checking.batches import GameBatch
+from havilering.checking.checks import as_batch
 from havilering.errors import HavileringError, IllegalPlayError, ReadError, UsageError, WriteError
-from havilering.formats.reader import entries
-from havilering.formats.source import Entry
+from havilering.formats.entries import Entry, Place
+from havilering.formats.reader import result_entries
+from havilering.formats.source import Defaults
 from havilering.play.measures import dealing_stats
+from havilering.results.analyses import Analysis
+from havilering.results.kinds import Playable
+from havilering.results.reports import Report
 from havilering.rules.game import Game
 from havilering.rules.house import Rules
 from havilering.rules.referee import checked
 from havilering.runtime.atomic import replacing
 from havilering.runtime.notices import messages, progress
-from havilering.search.analysis.results import Analysis
+from havilering.studies.parts import sound_parts
 from havilering.studies.runner import Folder
-from havilering.studies.store import sound_parts
 from havilering.studies.tallies import AnalysisTally, GameTally
 from havilering.views import plots as draw_plots
 from havilering.views.page import Page
@@ -31,29 +34,14 @@ from havilering.views.svg import draw
 _DEALING_HANDS = 600
 
 
-@dataclass
-class Report:
-    """What went into a report. `skipped` records could not be read or broke the rules."""
-
-    path: str
-    games: int = 0
-    analyses: int = 0
-    skipped: int = 0
-    exit_code: int = field(default=0, repr=False)
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "format": "havilering.report/1",
-            **{key: value for key, value in vars(self).items() if key != "exit_code"},
-        }
-
-
-def _records(source: Folder, season: str | None, rules: Rules | None) -> Iterator[Entry]:
+def _records(source: Folder, defaults: Defaults) -> Iterator[Entry[Playable | GameBatch | Analysis]]:
     try:
-        for part in sound_parts(Path(source)) if os.path.isdir(source) else [source]:
-            yield from entries(part, season, rules, analyses=True)
+        files = [part.file.path for part in sound_parts(Path(source))] if os.path.isdir(source) else [source]
     except ReadError as error:
-        yield Entry(str(source), error)
+        yield Entry(Place(str(source)), error)
+        return
+    for file in files:
+        yield from result_entries(file, defaults)
 
 
 class Tallies:
@@ -71,20 +59,14 @@ class Tallies:
             if os.path.isdir(source)
             else "Files"
         )
-        for entry in _records(source, season, rules):
-            error = entry.value if isinstance(entry.value, HavileringError) else None
-            try:
-                if not error:
-                    self._add(name, entry.value)
-            except HavileringError as fault:
-                error = entry.located(fault)
-            if error:
+        for entry in _records(source, Defaults.parse(season, rules)):
+            if isinstance(error := entry.then(partial(self._add, name)).value, HavileringError):
                 messages.error("error: %s", error)
                 self._report.skipped += 1
                 self._report.exit_code = max(self._report.exit_code, error.exit_code)
             progress.info("records read: %s", f"{self._report.games + self._report.analyses:,}")
 
-    def _add(self, name: str, record: Any) -> None:
+    def _add(self, name: str, record: Playable | GameBatch | Analysis) -> None:
         if isinstance(record, Game) and checked(record).complete:
             record = as_batch(record)
         if isinstance(record, GameBatch):
@@ -107,8 +89,8 @@ class Tallies:
             self.passed_over += 1
 
 
-def _title(name: str, origin: Any, kinds: tuple[str, ...], tricks: int, rules: Rules) -> str:
-    details = [*(kinds if len(set(kinds)) > 1 else kinds[:1]), *filter(None, [origin.get("reward")])]
+def _title(name: str, origin: Mapping[str, object], kinds: tuple[str, ...], tricks: int, rules: Rules) -> str:
+    details = [*(kinds if len(set(kinds)) > 1 else kinds[:1]), *([str(origin["reward"])] if "reward" in origin else [])]
     details += [f"{origin['style']} dealing"] if origin.get("style", "random") != "random" else []
     details += [counted(tricks, "trick")] * (tricks != 13) + house_note(rules)
     return f"{name}: {', '.join(details)}" if details else name

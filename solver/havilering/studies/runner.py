@@ -5,48 +5,51 @@ from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from havilering.errors import StoppedError, require_range
-from havilering.formats.results import size_of
+from havilering.results.kinds import size_of
 from havilering.runtime.notices import progress
 from havilering.runtime.threads import ordered_map, worker_count
-from havilering.studies.jobs import Chunk, Job, Task, run_task
+from havilering.studies.jobs import Done, Job, JobResult, Task, run_task
 
 Folder = str | os.PathLike[str]
 MOST_RESULTS = 2**32 - 1
 
 
-def run(job: Job, n: int, workers: int | None, store: Folder | None, scheduler: str | None) -> Iterator[Any]:
+def run(job: Job, n: int, workers: int | None, store: Folder | None, scheduler: str | None) -> Iterator[JobResult]:
     """The job's first `n` results in order, as objects or batches. Raises StoppedError if a limit cuts them short."""
     return _results(job, require_range("n", n, 1, MOST_RESULTS), worker_count(workers), store, scheduler)
 
 
-def _results(job: Job, n: int, workers: int, folder: Folder | None, scheduler: str | None) -> Iterator[Any]:
-    size, done = job.chunk_size, 0
-    tasks = (Task(number, min(size, n - number * size)) for number in range(-(-n // size)))
+def _tasks(n: int, chunk_size: int) -> Iterator[Task]:
+    for chunk, before in enumerate(range(0, n, chunk_size)):
+        yield Task(chunk, 0, min(chunk_size, n - before), chunk_size)
 
-    def compute(tasks: Iterator[Task]) -> Generator[Chunk, None, None]:
+
+def _results(job: Job, n: int, workers: int, folder: Folder | None, scheduler: str | None) -> Iterator[JobResult]:
+    def compute(tasks: Iterator[Task]) -> Generator[Done, None, None]:
         if scheduler is None:
             return ordered_map(partial(run_task, job), tasks, workers, ahead=3)
         from havilering.studies.cluster import cluster_map
 
         return cluster_map(job, tasks, scheduler)
 
+    count = 0
     with ExitStack() as stack:
         if folder is None:
-            chunks = compute(tasks)
+            completed = compute(_tasks(n, job.chunk_size))
         else:
             from havilering.studies.store import Store
 
-            chunks = stack.enter_context(Store(Path(folder), job)).chunks(tasks, compute)
-        for chunk in stack.enter_context(closing(chunks)):
-            for result in chunk.results:
-                done += size_of(result)
-                if done < n:
-                    progress.info("%s of %s %s", f"{done:,}", f"{n:,}", job.noun)
+            store = stack.enter_context(Store(Path(folder), job))
+            completed = store.completed(_tasks(n, store.chunk_size), compute)
+        for done in stack.enter_context(closing(completed)):
+            for result in done.results:
+                count += size_of(result)
+                if count < n:
+                    progress.info("%s of %s %s", f"{count:,}", f"{n:,}", job.noun)
                 yield result
-            if chunk.size < chunk.task.wanted:
-                if chunk.cancelled:
+            if done.size < done.task.wanted:
+                if done.cancelled:
                     raise KeyboardInterrupt
-                raise StoppedError(f"a limit stopped the search, with {done:,} of {n:,} {job.noun} found")
+                raise StoppedError(f"a limit stopped the search, with {count:,} of {n:,} {job.noun} found")

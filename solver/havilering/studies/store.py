@@ -1,92 +1,69 @@
-"""Stores: a folder with `job.json` and one Parquet part for each chunk.
+"""Writing a store. Rows are only ever added, in new parts."""
 
-A part's metadata holds a SHA-256 of the job, the chunk's number and the part's own bytes, so a part that is
-damaged, renamed or from another job is noticed.
-"""
-
-import hashlib
 import io
 import json
-import re
-from collections import deque
+import os
+from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
+from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import filelock
-import pyarrow.parquet as pq
 
-from havilering.errors import ReadError, UsageError, VersionError, WriteError
+from havilering.checking.batches import GameBatch
+from havilering.errors import ReadError, UsageError, WriteError
 from havilering.formats.parquet import ParquetWriter
-from havilering.formats.reader import entries
-from havilering.formats.results import is_batch, size_of
+from havilering.formats.reader import result_entries
+from havilering.formats.source import Defaults
+from havilering.results.analyses import Analysis
+from havilering.results.kinds import size_of
+from havilering.rules.game import Game
 from havilering.runtime.atomic import replacing
 from havilering.runtime.notices import messages
-from havilering.studies.jobs import Chunk, Job, Task
+from havilering.studies.jobs import Done, Job, JobResult, Task
+from havilering.studies.parts import (
+    BLANK_SEAL,
+    DESCRIPTION,
+    FORMATS,
+    PART_NAME,
+    PROVENANCE_KEY,
+    Part,
+    PartFile,
+    opened_part,
+    part_file,
+    part_files,
+    read_job,
+    seal_of,
+)
+from havilering.studies.provenance import Provenance, announce_mix
 
-_FORMAT = "havilering.store/1"
-_DESCRIPTION = "job.json"
-_BLANK_SEAL = b"seal:" + b"0" * 64
-_SEAL = re.compile(rb"seal:[0-9a-f]{64}")
-_PART = re.compile(r"part-(\d{10})\.parquet")
-
-
-def read_job(folder: Path) -> dict[str, Any]:
-    path = folder / _DESCRIPTION
-    try:
-        description = json.loads(path.read_bytes())
-        name, job = description["format"], dict(description["job"])
-    except OSError as error:
-        raise ReadError(f"{folder} is not a store: {_DESCRIPTION}: {error.strerror}") from None
-    except (ValueError, TypeError, KeyError, RecursionError):
-        raise ReadError(f"{path} is damaged; delete it and run the store's command again to mend it") from None
-    if name != _FORMAT:
-        raise VersionError(f"{path} has the format {name!r}, and this release reads {_FORMAT}; upgrade havilering")
-    return job
-
-
-def _seal(job: dict[str, Any], number: int, part: bytes) -> bytes:
-    return b"seal:" + hashlib.sha256(json.dumps([job, number], sort_keys=True).encode() + part).hexdigest().encode()
-
-
-def _is_sound(path: Path, job: dict[str, Any], number: int) -> bool:
-    try:
-        part = path.read_bytes()
-    except OSError:
-        return False
-    seal = _SEAL.search(part, max(0, part.rfind(b"seal:")))
-    return seal is not None and seal[0] == _seal(job, number, part.replace(seal[0], _BLANK_SEAL))
-
-
-def _parts(folder: Path) -> list[tuple[int, Path]]:
-    return sorted((int(name[1]), path) for path in folder.iterdir() if (name := _PART.fullmatch(path.name)))
-
-
-def sound_parts(folder: Path) -> list[Path]:
-    """A store's parts in order, for reading. Raises ReadError if one is damaged or missing."""
-    job, parts = read_job(folder), _parts(folder)
-    for expected, (number, path) in enumerate(parts):
-        if number != expected or not _is_sound(path, job, number):
-            fault = f"{path} is damaged" if number == expected else f"{folder} lacks part {expected}"
-            raise ReadError(f"{fault}; run the store's command again to remake it")
-    return [path for _, path in parts]
+Compute = Callable[[Iterator[Task]], Generator[Done, None, None]]
+_DAMAGED = "damaged"  # a folder, where damaged parts are put aside
 
 
 class Store:
     """A store, held for writing."""
 
     def __init__(self, folder: Path, job: Job) -> None:
-        self._folder, self._job = folder, json.loads(json.dumps(job.describe()))
+        self._folder = folder
+        self._job = json.loads(json.dumps({"command": job.command, "chunk_size": job.chunk_size, **job.options()}))
+        self._provenance = Provenance.of(job)
         self._lock = filelock.FileLock(folder / ".lock", thread_local=False)
+        self._parts_by_chunk: dict[int, list[Part]] = defaultdict(list)
+
+    @property
+    def chunk_size(self) -> int:
+        return int(self._job["chunk_size"])
 
     def __enter__(self) -> Self:
         folder = self._folder
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            names = [path.name for path in folder.iterdir() if not path.name.startswith(".")]
-            if _DESCRIPTION not in names and not all(map(_PART.fullmatch, names)):
+            names = {path.name for path in folder.iterdir() if not path.name.startswith(".")} - {_DAMAGED}
+            if DESCRIPTION not in names and not all(map(PART_NAME.fullmatch, names)):
                 raise UsageError(f"{folder} holds other files and is not a store; name a new or empty folder")
             self._lock.acquire(blocking=False)
         except filelock.Timeout:
@@ -95,6 +72,7 @@ class Store:
             raise WriteError(f"cannot use {folder} as a store: {error.strerror}") from None
         try:
             self._require_same_job()
+            self._find_parts()
         except BaseException:
             self._lock.release()
             raise
@@ -106,70 +84,101 @@ class Store:
         self._lock.release()
 
     def _require_same_job(self) -> None:
-        folder, job = self._folder, self._job
-        if (folder / _DESCRIPTION).exists():
-            stored = read_job(folder)
-            if changed := [key for key in job | stored if job.get(key) != stored.get(key)]:
-                key = changed[0] if changed[0] != "chunk_size" or len(changed) == 1 else changed[1]
-                was, now = (json.dumps(side.get(key))[:80] for side in (stored, job))
-                raise UsageError(f"the store {folder} holds a different job: its {key} is {was}, not {now}")
+        folder = self._folder
+        if not (folder / DESCRIPTION).exists():
+            if (files := part_files(folder)) and not any(opened_part(self._job, file) for file in files):
+                raise UsageError(f"the store {folder} has lost its {DESCRIPTION}, and its parts are of a different job")
+            self._describe()
             return
-        if (parts := _parts(folder)) and not any(_is_sound(path, job, number) for number, path in parts):
-            raise UsageError(f"the store {folder} has lost its {_DESCRIPTION}, and its parts are of a different job")
-        with replacing(folder / _DESCRIPTION) as file:
-            file.write(json.dumps({"format": _FORMAT, "job": job}, indent=1).encode() + b"\n")
+        stored = read_job(folder)
+        self._job["chunk_size"] = stored["chunk_size"]
+        for key in self._job | stored:
+            if self._job.get(key) != stored.get(key):
+                was, now = (json.dumps(side.get(key))[:80] for side in (stored, self._job))
+                raise UsageError(f"the store {folder} holds a different job: its {key} is {was}, not {now}")
+        self._job = stored  # equal, but the seals were made from its own spelling of numbers
 
-    def chunks(
-        self, tasks: Iterator[Task], compute: Callable[[Iterator[Task]], Generator[Chunk, None, None]]
-    ) -> Generator[Chunk, None, None]:
-        """Each task's chunk in order: read if it is here, and otherwise computed and saved."""
-        held: deque[Task] = deque()
+    def _describe(self) -> None:
+        with replacing(self._folder / DESCRIPTION) as file:
+            file.write(json.dumps({"format": FORMATS[-1], "job": self._job}, indent=1).encode() + b"\n")
+
+    def _find_parts(self) -> None:
+        for file in part_files(self._folder):
+            if part := opened_part(self._job, file):
+                self._parts_by_chunk[file.chunk].append(part)
+            else:
+                self._put_aside(file)
+
+    def _put_aside(self, file: PartFile) -> None:
+        aside = self._folder / _DAMAGED / f"{file.path.name}.{os.urandom(4).hex()}"
+        try:
+            aside.parent.mkdir(exist_ok=True)
+            file.path.rename(aside)
+        except OSError as error:
+            raise WriteError(f"{file.path} is damaged, and cannot be moved aside: {error.strerror}") from None
+        messages.warning("%s is damaged. It is now in %s, and its rows will be made again.", file.path, aside.parent)
+
+    def _pieces(self, task: Task) -> Iterator[tuple[Task, Part | None]]:
+        """A chunk's task cut into the stretches that a part holds and those that none does."""
+        row = task.start
+        for part in self._parts_by_chunk.get(task.chunk, ()):
+            start = part.file.start
+            if start >= task.stop:
+                break
+            if row < start:
+                yield task._replace(start=row, stop=start), None
+            row = min(start + part.rows, task.stop)
+            yield task._replace(start=start, stop=row), part
+        if row < task.stop:
+            yield task._replace(start=row), None
+
+    def completed(self, tasks: Iterator[Task], compute: Compute) -> Generator[Done, None, None]:
+        """The tasks' rows in order: read if they are here, and otherwise computed and saved."""
+        held: deque[tuple[Task, Part]] = deque()
 
         def missing() -> Iterator[Task]:
-            for task in tasks:
-                if self._holds(task):
-                    held.append(task)
+            for piece, part in chain.from_iterable(map(self._pieces, tasks)):
+                if part:
+                    held.append((piece, part))
                 else:
-                    yield task
+                    yield piece
 
         to_do = missing()
-        if first := next(to_do, None):
+        first = next(to_do, None)
+        provenances = [part.provenance for parts in self._parts_by_chunk.values() for part in parts]
+        announce_mix(self._folder, [*provenances, self._provenance] if first else provenances)
+        if first:
+            self._describe()  # an older store takes today's format before it gains a part
             with closing(compute(chain([first], to_do))) as computed:
-                for chunk in computed:
-                    if chunk.results and not chunk.cancelled:
-                        self._save(chunk)
-                    while held and held[0].number < chunk.task.number:
-                        yield self._load(held.popleft())
-                    yield chunk
-        yield from map(self._load, held)
+                for done in computed:
+                    if done.results and not done.cancelled:
+                        self._save(done)
+                    while held and held[0][0] < done.task:
+                        yield self._load(*held.popleft())
+                    yield done
+        for piece, part in held:
+            yield self._load(piece, part)
 
-    def _path(self, task: Task) -> Path:
-        return self._folder / f"part-{task.number:010}.parquet"
-
-    def _holds(self, task: Task) -> bool:
-        if not (path := self._path(task)).exists():
-            return False
-        if not _is_sound(path, self._job, task.number):
-            messages.warning("%s is damaged. Making it again.", path)
-            return False
-        return bool(pq.read_metadata(path).num_rows >= task.wanted)
-
-    def _save(self, chunk: Chunk) -> None:
+    def _save(self, done: Done) -> None:
         draft = io.BytesIO()
         writer = ParquetWriter(draft)
-        for result in chunk.results:
+        for result in done.results:
             writer.write(result)
-        writer.finish({"havilering": _BLANK_SEAL.decode()})
-        part = draft.getvalue()
-        with replacing(self._path(chunk.task)) as file:
-            file.write(part.replace(_BLANK_SEAL, _seal(self._job, chunk.task.number, part)))
+        writer.finish({PROVENANCE_KEY: json.dumps(asdict(self._provenance)), "havilering": BLANK_SEAL.decode()})
+        unsealed = draft.getvalue()
+        target = part_file(self._folder, done.task.chunk, done.task.start)
+        with replacing(target.path) as file:
+            file.write(unsealed.replace(BLANK_SEAL, seal_of(self._job, target, unsealed)))
 
-    def _load(self, task: Task) -> Chunk:
-        results, room = [], task.wanted
-        for entry in entries(self._path(task), None, None, analyses=True):
-            if isinstance(result := entry.value, Exception):
-                raise result
-            if room > 0:
-                results.append(result[:room] if is_batch(result) else result)
-                room -= size_of(result)
-        return Chunk(task, results)
+    def _load(self, task: Task, part: Part) -> Done:
+        results: list[JobResult] = []
+        room = task.wanted
+        for entry in result_entries(part.file.path, Defaults()):
+            result = entry.unwrapped()
+            if not isinstance(result, GameBatch | Game | Analysis):
+                raise ReadError(f"{entry.place}: a store holds only games and analyses")
+            results.append(result[:room] if isinstance(result, GameBatch) else result)
+            room -= size_of(result)
+            if room <= 0:
+                break
+        return Done(task, results)

@@ -7,11 +7,12 @@ import numpy as np
 
 from havilering.catalogue.tables import patterns
 from havilering.checking.batches import GameBatch
-from havilering.checking.tables import EXTRAS, checker_tables
+from havilering.checking.labels import without_extras
+from havilering.checking.tables import checker_tables
+from havilering.results.analyses import Analysis
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
-from havilering.runtime.cache import Array
-from havilering.search.analysis.results import Analysis
+from havilering.runtime.records import Array
 
 
 @dataclass
@@ -26,7 +27,7 @@ class GameTally:
 
     def add(self, batch: GameBatch) -> None:
         lookup, categories = checker_tables(self.rules)
-        combinations = lookup.points[batch._labels // EXTRAS * EXTRAS]
+        combinations = lookup.points[without_extras(batch._labels)]
         totals, reduced = batch.totals, combinations.sum(axis=1)
         for name, values, counts in (("total", totals, self.totals), ("reduced total", reduced, self.reduced)):
             for end, row, sign in (("Lowest", values.argmin(), -1), ("Highest", values.argmax(), 1)):
@@ -62,6 +63,6 @@ class AnalysisTally:
     gaps: Counter[int] = field(default_factory=Counter)
 
     def add(self, analysis: Analysis) -> None:
-        gap = analysis.upper - analysis.lower
+        gap = analysis.gap
         (self.stopped if gap else self.proven)[analysis.value] += 1
         self.gaps[gap] += 1

@@ -8,7 +8,7 @@ SELECT
     ]))::INT AS reduced_total,
     list_sum([scores[trick] * (1 - winners[trick] % 2) FOR trick IN range(1, len(scores) + 1)])::INT AS score_02,
     total - score_02 AS score_13,
-    dealer, seasonal_suit, players, hands, number, hand, style, reward
+    dealer, seasonal_suit, players, hands, number, hand, style, reward, part, engine
 FROM stored_games, extras;
 
 CREATE VIEW played_tricks AS
@@ -27,5 +27,6 @@ SELECT
     position AS analysis, goal, status, value, bound, lower, upper, line, number, hand, style,
     json_extract_string(extra, '$.game.seasonal_suit') AS seasonal_suit,
     json_extract(extra, '$.game.dealer')::INT AS dealer,
-    [array_to_string(cards, ' ') FOR cards IN json_extract(extra, '$.game.hands')::VARCHAR[][]] AS hands
+    [array_to_string(cards, ' ') FOR cards IN json_extract(extra, '$.game.hands')::VARCHAR[][]] AS hands,
+    part, engine
 FROM stored_analyses;

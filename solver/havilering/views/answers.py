@@ -1,20 +1,16 @@
 """The answers of searches, bots and reports, as text for a person."""
 
-from typing import TYPE_CHECKING, Any
-
+from havilering.results.analyses import Analysis
+from havilering.results.counts import Count, Estimate
+from havilering.results.extremes import Extreme
+from havilering.results.goals import GOALS
+from havilering.results.hints import Hint
+from havilering.results.matches import Match
+from havilering.results.reports import Report
+from havilering.results.reviews import Review
 from havilering.views.records import caption, counted, game_text, house_note
 from havilering.views.terminal import Terminal, printable
 
-if TYPE_CHECKING:
-    from havilering.play.hints import Hint
-    from havilering.play.matches import Match
-    from havilering.search.analysis.results import Analysis
-    from havilering.search.analysis.reviews import Review
-    from havilering.search.counting.estimates import Estimate
-    from havilering.search.counting.exact import Count
-    from havilering.search.extremes.answers import Extreme
-
-_GOALS = {"min": "Least total", "max": "Greatest total", "duel": "Seats 0 and 2 minus seats 1 and 3, at best play"}
 _EXTREMES = {
     "min-min": "Lowest total of any game",
     "max-max": "Highest total of any game",
@@ -27,7 +23,7 @@ def _span(lower: int, upper: int) -> str:
     return str(lower) if lower == upper else f"{lower} to {upper}"
 
 
-def analysis_text(terminal: Terminal, analysis: "Analysis") -> str:
+def analysis_text(terminal: Terminal, analysis: Analysis) -> str:
     if analysis.status == "proven":
         verdict = f"{analysis.value}, proven"
     elif analysis.lower == analysis.upper:
@@ -36,7 +32,11 @@ def analysis_text(terminal: Terminal, analysis: "Analysis") -> str:
         verdict = f"from {_span(analysis.lower, analysis.upper)}; stopped, with a line that scores {analysis.value}"
     deal, played = analysis.deal, analysis.deal.trick + analysis.line
     tricks = [terminal.cards(played[start : start + 4]) for start in range(0, len(played), 4)]
-    lines = [caption(deal), *house_note(deal.rules), terminal.styled(f"{_GOALS[analysis.goal]}: {verdict}", "bold")]
+    lines = [
+        caption(deal),
+        *house_note(deal.rules),
+        terminal.styled(f"{GOALS[analysis.goal].title}: {verdict}", "bold"),
+    ]
     lines += [
         ("Line:  " if not start else " " * 7) + " | ".join(tricks[start : start + 5])
         for start in range(0, len(tricks), 5)
@@ -47,8 +47,11 @@ def analysis_text(terminal: Terminal, analysis: "Analysis") -> str:
     return "\n".join([*lines, ""])
 
 
-def review_text(terminal: Terminal, review: "Review") -> str:
-    lines = [caption(review.game), terminal.styled(f"{_GOALS[review.goal]}: the cards that gave something up", "bold")]
+def review_text(terminal: Terminal, review: Review) -> str:
+    lines = [
+        caption(review.game),
+        terminal.styled(f"{GOALS[review.goal].title}: the cards that gave something up", "bold"),
+    ]
     for move in review.moves:
         if move.loss:
             amount = move.loss if move.status == "proven" else f"at least {move.loss}"
@@ -62,7 +65,7 @@ def review_text(terminal: Terminal, review: "Review") -> str:
     return "\n".join([*lines, ""])
 
 
-def count_text(terminal: Terminal, count: "Count") -> str:
+def count_text(terminal: Terminal, count: Count) -> str:
     return "\n".join([
         terminal.styled(f"The ranks {count.ranks} have {counted(count.count, 'pointless partition')}", "bold"),
         f"At pattern level, without suits: {count.patterns:,}",
@@ -71,23 +74,23 @@ def count_text(terminal: Terminal, count: "Count") -> str:
     ])  # fmt: skip
 
 
-def estimate_text(terminal: Terminal, estimate: "Estimate") -> str:
+def estimate_text(terminal: Terminal, estimate: Estimate) -> str:
     headline = f"The ranks {estimate.ranks} have about {estimate.estimate:.6g} pointless partitions"
     detail = f"Standard error {estimate.standard_error:.3g}, from {counted(estimate.samples, 'sample')}"
     return "\n".join([terminal.styled(headline, "bold"), detail, *house_note(estimate.rules)])
 
 
-def extreme_text(terminal: Terminal, extreme: "Extreme") -> str:
+def extreme_text(terminal: Terminal, extreme: Extreme) -> str:
     verdict = f"{extreme.value}, proven"
     if extreme.status != "proven":
         verdict = f"the best found is {extreme.value}, and the bound is {extreme.bound}; stopped"
     lines = [terminal.styled(f"{_EXTREMES[extreme.name]}: {verdict}", "bold")]
     if own := extreme.analysis:
-        lines.append(f"This deal's own {_GOALS[own.goal].lower()} is {_span(own.lower, own.upper)} ({own.status})")
+        lines.append(f"This deal's own {GOALS[own.goal].noun} is {_span(own.lower, own.upper)} ({own.status})")
     return "\n".join([*lines, "", game_text(terminal, extreme.game)])
 
 
-def match_text(terminal: Terminal, match: "Match") -> str:
+def match_text(terminal: Terminal, match: Match) -> str:
     rows, even, odd = [], 0, 0
     for hand, game in enumerate(match.games, 1):
         even, odd = even + game.scores[0], odd + game.scores[1]
@@ -97,11 +100,11 @@ def match_text(terminal: Terminal, match: "Match") -> str:
     return f"{table}Seats {match.winner} and {match.winner + 2} win"
 
 
-def hint_text(terminal: Terminal, hint: "Hint") -> str:
+def hint_text(terminal: Terminal, hint: Hint) -> str:
     return f"The expert would play {terminal.cards([hint.card])} for seat {hint.seat}"
 
 
-def report_text(terminal: Terminal, report: Any) -> str:
+def report_text(terminal: Terminal, report: Report) -> str:
     sources = f"{counted(report.games, 'game')} and {counted(report.analyses, 'analysis', 'analyses')}"
     left_out = f", leaving out {counted(report.skipped, 'record')}" if report.skipped else ""
     return f"Wrote {printable(report.path)} from {sources}{left_out}"

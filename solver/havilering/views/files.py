@@ -3,13 +3,12 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from havilering.errors import WriteError
-from havilering.formats.writer import WRITERS, Writer, Writers, writing
-from havilering.rules.deal import Deal
-from havilering.rules.game import Game
-from havilering.rules.partition import Partition
+from havilering.formats.json_lines import Writer
+from havilering.formats.writer import WRITERS, Writers, writing
+from havilering.results.kinds import Playable, Writable
 from havilering.rules.referee import checked
 from havilering.views.svg import draw
 
@@ -19,9 +18,11 @@ MOST_PICTURES = 1000
 class _Svg(Writer):
     def __init__(self, file: IO[bytes]) -> None:
         super().__init__(file)
-        self.records: list[Any] = []
+        self.records: list[Playable] = []
 
-    def write(self, result: Any) -> None:
+    def write(self, result: Writable) -> None:
+        if not isinstance(result, Playable):
+            raise WriteError("only games, deals and partitions can be drawn")
         if len(self.records) == MOST_PICTURES:
             raise WriteError(f"a picture holds at most {MOST_PICTURES:,} records")
         self.records.append(result)
@@ -40,8 +41,8 @@ class _Html(_Svg):
 PICTURE_WRITERS: Writers = {**WRITERS, ".svg": _Svg, ".html": _Html}
 
 
-def save_picture(path: str | os.PathLike[str], records: Game | Deal | Partition | Iterable[Any]) -> None:
+def save_picture(path: str | os.PathLike[str], records: Playable | Iterable[Playable]) -> None:
     """Draw games, deals or partitions to an .svg file, or to an .html page that replays them."""
     with writing(Path(path), (".svg", ".html"), PICTURE_WRITERS) as add:
-        for record in [records] if isinstance(records, Game | Deal | Partition) else records:
+        for record in [records] if isinstance(records, Playable) else records:
             add(checked(record))

@@ -11,11 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from havilering.results.goals import GOALS
 from havilering.rules.cards import RANKS
 from havilering.views.terminal import printable
 
 GREEN, GOLD, GREY = "#1f6f50", "#d98e04", "#7a828a"
-_GOALS = {"min": "least total", "max": "greatest total", "duel": "difference at best play"}
 Rows = Sequence[Mapping[str, Any]]
 
 
@@ -98,7 +98,7 @@ def deal_values(axes: Axes, title: str, goal: str, proven: Counter[int], stopped
     axes.set_ylim(0, 1.35 * max((proven + stopped).values()))
     axes.legend(frameon=False, fontsize=9)
     _whole_ticks(axes, values[0], values[-1])
-    _label(axes, title, _GOALS[goal], "deals")
+    _label(axes, title, GOALS[goal].noun, "deals")
 
 
 def dealing(tables: Mapping[str, Rows]) -> Figure:

@@ -10,7 +10,7 @@ from havilering.rules.cards import Cards, in_hand_order
 from havilering.rules.deal import Deal
 from havilering.rules.game import NO_PLAYERS, Game
 from havilering.rules.partition import Partition
-from havilering.rules.referee import Table
+from havilering.rules.position import Position
 from havilering.rules.tricks import combination_categories, points_of, why_won
 from havilering.views.records import caption, house_note
 
@@ -19,14 +19,16 @@ def asset(name: str) -> str:
     return resources.files(__package__).joinpath("assets", name).read_text(encoding="utf-8")
 
 
-def trick_rows(table: Table) -> list[dict[str, Any]]:
+def trick_rows(position: Position) -> list[dict[str, Any]]:
     """Each trick so far, the one in progress too, with the score of both sides after it."""
     rows, scores = [], [0, 0]
-    for trick in table.tricks:
+    for trick in position.tricks:
         scores[(trick.winner or 0) % 2] += trick.score
         rows.append(trick._asdict() | {"why": why_won(trick.cards), "scores": scores.copy()})
-    if table.trick:
-        rows.append({"cards": table.trick, "seats": [(table.leader + place) % 4 for place in range(len(table.trick))]})
+    if position.trick:
+        rows.append(
+            {"cards": position.trick, "seats": [(position.leader + place) % 4 for place in range(len(position.trick))]}
+        )
     return rows
 
 
@@ -41,9 +43,9 @@ def replay_data(record: Game | Deal | Partition, line: Cards | None = None) -> d
         ]
         title = f"Partition worth {record.points}" if record.points else "Pointless partition"
         return {"kind": "partition", "title": title, "notes": notes, "tricks": tricks, "json": record.to_json()}
-    deal = record.deal if isinstance(record, Game) else record
-    table = Table(deal, getattr(record, "line", ()) if line is None else line)
-    title = "Deal" if not table.tricks else f"Total {sum(table.scores)}" + " so far" * (not table.finished)
+    deal, own_line = (record.deal, record.line) if isinstance(record, Game) else (record, ())
+    position = Position(deal, own_line if line is None else line)
+    title = "Deal" if not position.tricks else f"Total {sum(position.scores)}" + " so far" * (not position.finished)
     return {
         "kind": "play",
         "title": title,
@@ -53,8 +55,8 @@ def replay_data(record: Game | Deal | Partition, line: Cards | None = None) -> d
         "dealer": deal.dealer,
         "leader": deal.first_seat,
         "given": len(deal.trick),
-        "tricks": trick_rows(table),
-        "json": (record if line is None else table.game() if deal.is_whole else deal).to_json(),
+        "tricks": trick_rows(position),
+        "json": (record if line is None else position.as_game() if deal.is_whole else deal).to_json(),
     }
 
 

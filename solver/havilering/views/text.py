@@ -1,15 +1,28 @@
-"""Any result as text for a person. Results are told apart by class name, so that no search is imported."""
+"""Any result as text for a person."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import assert_never
 
-from havilering.formats.results import Rows, Statistics, each
+from havilering.checking.batches import GameBatch, PartitionBatch
+from havilering.results.analyses import Analysis
+from havilering.results.counts import Count, Estimate
+from havilering.results.extremes import Extreme
+from havilering.results.hints import Hint
+from havilering.results.kinds import Result, Several
+from havilering.results.matches import Match
+from havilering.results.reports import Report
+from havilering.results.reviews import Review
+from havilering.results.rows import Rows, Statistics
+from havilering.rules.deal import Deal
+from havilering.rules.game import Game
+from havilering.rules.partition import Partition
+from havilering.rules.referee import Verdict
+from havilering.rules.tricks import Trick
 from havilering.views import answers, records
 from havilering.views.terminal import Terminal
 
 
 def _rows_text(terminal: Terminal, rows: Rows) -> str:
-    return terminal.table("", rows.batch.schema.names, [list(row.values()) for row in rows.batch.to_pylist()])
+    return terminal.table("", rows.batch.schema.names, [list(row.values()) for row in rows.values()])
 
 
 def _statistics_text(terminal: Terminal, statistics: Statistics) -> str:
@@ -21,25 +34,39 @@ def _statistics_text(terminal: Terminal, statistics: Statistics) -> str:
     return "\n".join(records.house_note(statistics.rules) + tables)
 
 
-_TEXTS: dict[str, Callable[[Terminal, Any], str]] = {
-    "Game": records.game_text,
-    "Deal": records.deal_text,
-    "Partition": records.partition_text,
-    "Trick": records.trick_text,
-    "Verdict": records.verdict_text,
-    "Rows": _rows_text,
-    "Statistics": _statistics_text,
-    "Analysis": answers.analysis_text,
-    "Review": answers.review_text,
-    "Count": answers.count_text,
-    "Estimate": answers.estimate_text,
-    "Extreme": answers.extreme_text,
-    "Match": answers.match_text,
-    "Hint": answers.hint_text,
-    "Report": answers.report_text,
-}
-
-
-def as_text(terminal: Terminal, result: Any) -> str:
-    items = [result] if type(result).__name__ in _TEXTS else each(result)
-    return "\n".join([_TEXTS[type(item).__name__](terminal, item) for item in items])
+def as_text(terminal: Terminal, result: Result) -> str:
+    match result:
+        case GameBatch() | PartitionBatch() | Several():
+            return "\n".join([as_text(terminal, item) for item in result])
+        case Rows():
+            return _rows_text(terminal, result)
+        case Statistics():
+            return _statistics_text(terminal, result)
+        case Game():
+            return records.game_text(terminal, result)
+        case Deal():
+            return records.deal_text(terminal, result)
+        case Partition():
+            return records.partition_text(terminal, result)
+        case Trick():
+            return records.trick_text(terminal, result)
+        case Verdict():
+            return records.verdict_text(terminal, result)
+        case Analysis():
+            return answers.analysis_text(terminal, result)
+        case Review():
+            return answers.review_text(terminal, result)
+        case Count():
+            return answers.count_text(terminal, result)
+        case Estimate():
+            return answers.estimate_text(terminal, result)
+        case Extreme():
+            return answers.extreme_text(terminal, result)
+        case Match():
+            return answers.match_text(terminal, result)
+        case Hint():
+            return answers.hint_text(terminal, result)
+        case Report():
+            return answers.report_text(terminal, result)
+        case _:
+            assert_never(result)

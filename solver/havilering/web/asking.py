@@ -1,12 +1,12 @@
 """A page's request, as checked values."""
 
 import json
-from typing import Any
 
-from havilering.errors import ReadError, require_choice, require_range
+from havilering.errors import Choice, ReadError, require_choice, require_range
 from havilering.formats import fields
-from havilering.formats.records import record_from
+from havilering.formats.records import playable_from
 from havilering.formats.source import Defaults
+from havilering.results.kinds import Playable
 from havilering.rules.cards import Cards
 from havilering.rules.house import Rules
 
@@ -32,7 +32,7 @@ class Question:
     def number(self, key: str, low: int, high: int) -> int:
         return require_range(key, fields.integer(self._values.get(key), key), low, high)
 
-    def choice(self, key: str, choices: tuple[str, ...]) -> str:
+    def choice(self, key: str, choices: tuple[Choice, ...]) -> Choice:
         return require_choice(key, self.text(key)[:40], choices)
 
     def cards(self, key: str) -> Cards:
@@ -41,5 +41,5 @@ class Question:
     def card_lists(self, key: str) -> list[Cards]:
         return [fields.cards(cards, key) for cards in fields.items(self._values.get(key), key)]
 
-    def record(self) -> Any:
-        return record_from(self._values.get("record"), Defaults())
+    def record(self) -> Playable:
+        return playable_from(self._values.get("record"), Defaults())

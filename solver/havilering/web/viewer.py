@@ -5,13 +5,14 @@ from itertools import islice
 from typing import Any
 
 from havilering.errors import HavileringError, UsageError
-from havilering.formats.reader import entries, singly
-from havilering.formats.source import Source
+from havilering.formats.reader import entries
+from havilering.formats.source import Defaults, Source
 from havilering.play.dealing import new_number
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
-from havilering.rules.referee import Table, checked
+from havilering.rules.position import Position
+from havilering.rules.referee import as_partition, checked
 from havilering.views.replay import replay_data
 from havilering.web.asking import SEARCH_SECONDS, Question
 
@@ -20,16 +21,13 @@ MOST_RECORDS = 200
 
 def open_source(source: Source, season: str | None, rules: Rules | None) -> dict[str, Any]:
     records, problems = [], []
-    for index, entry in enumerate(islice(singly(entries(source, season, rules)), MOST_RECORDS + 1)):
+    for index, entry in enumerate(islice(entries(source, Defaults.parse(season, rules)), MOST_RECORDS + 1)):
         if index == MOST_RECORDS:
             problems.append(f"Only the first {MOST_RECORDS} records are shown.")
-        elif isinstance(entry.value, HavileringError):
-            problems.append(str(entry.value).replace("with --season", "in the Season menu"))
+        elif isinstance(shown := entry.then(lambda record: replay_data(checked(record))).value, HavileringError):
+            problems.append(str(shown).replace("with --season", "in the Season menu"))
         else:
-            try:
-                records.append(replay_data(checked(entry.value)))
-            except HavileringError as error:
-                problems.append(str(entry.located(error)))
+            records.append(shown)
     return {"records": records, "problems": problems}
 
 
@@ -50,7 +48,9 @@ def solve(question: Question) -> dict[str, Any]:
 def rebuild(question: Question) -> dict[str, Any]:
     from havilering.search.rebuild import games
 
-    return replay_data(games.rebuild(question.record(), season=question.text("season"), seconds=SEARCH_SECONDS))
+    return replay_data(
+        games.rebuild(as_partition(question.record()), season=question.text("season"), seconds=SEARCH_SECONDS)
+    )
 
 
 def _playable(question: Question) -> Game | Deal:
@@ -64,13 +64,13 @@ def follow(question: Question) -> dict[str, Any]:
 
 
 def analyse(question: Question) -> dict[str, Any]:
-    from havilering.search.analysis import positions
+    from havilering.search.analysis import analyser
 
-    table = Table(_playable(question), question.cards("line"))
-    if table.finished:
+    position = Position(_playable(question), question.cards("line"))
+    if position.finished:
         raise UsageError("the game is over; step back to ask about it")
-    analysis = positions.analyse(
-        table.position(), question.choice("goal", ("min", "max")), cards=True, seconds=SEARCH_SECONDS
+    analysis = analyser.analyse(
+        position.as_deal(), question.choice("goal", ("min", "max")), cards=True, seconds=SEARCH_SECONDS
     )
     known = {"lower": analysis.lower, "upper": analysis.upper, "cards": analysis.card_bounds, "line": analysis.line}
-    return known | {"goal": analysis.goal, "scored": sum(table.scores), "seat": table.turn}
+    return known | {"goal": analysis.goal, "scored": sum(position.scores), "seat": position.turn}

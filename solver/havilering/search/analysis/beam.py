@@ -1,79 +1,123 @@
-"""Good lines for the greatest total: a beam search that ranks positions by points so far plus their renewed bound."""
+"""Good lines for the greatest total.
+
+Technique: beam search. At each depth it keeps the positions with the most slack: points so far, plus the Lagrangian
+bound, less what is needed. It proves nothing; it only finds lines for the branch and bound to beat.
+"""
 
 import numpy as np
 
-from havilering.runtime.bits import popcount, slot_of
-from havilering.runtime.jit import Array, Record, kernel, layout
-from havilering.search.analysis.prices import PRICES, mask_of_move, outcome, renew
-from havilering.search.analysis.state import heapify, must_stop, pop_greatest, write_trick
+from havilering.compiled.cards import tricks_in
+from havilering.compiled.tricks import cards_in
+from havilering.runtime.hashing import slot_of
+from havilering.runtime.heap import heapify, pop_greatest
+from havilering.runtime.intrinsics import as_int64
+from havilering.runtime.jit import inline, kernel
+from havilering.runtime.metering import must_stop
+from havilering.runtime.records import Record, layout
+from havilering.search.analysis.lagrangian import MULTIPLIERS, copy_multipliers, expand
+from havilering.search.analysis.moves import MOST_PARENTS, pack_child, parent_of
+from havilering.search.analysis.root import Node, Search, outcome, write_trick
+from havilering.search.analysis.transposition import position_key
 
-WIDEST = 1 << 14
-_CHOICES = 8  # tricks kept from each position of a full beam
+WIDEST = MOST_PARENTS
+_CHILDREN = 8  # that each position of a full beam offers
 _LATE_TRICKS = 6
 _SEEN_BITS = 16
+_MEMBER = layout(cards=np.int64, child=np.int64, points=np.int32, leader=np.int32)  # `child` is how it was reached
 BEAM = layout(
-    cards=(np.int64, 14, WIDEST),
-    leader=(np.int8, 14, WIDEST),
-    points=(np.int32, 14, WIDEST),
-    step=(np.int64, 14, WIDEST),  # the parent's place, above the trick that led here
-    prices=(np.int32, 2, WIDEST, PRICES),
-    offers=(np.int64, _CHOICES * WIDEST),
-    seen=(np.int64, 1 << _SEEN_BITS),
+    members=(_MEMBER, 14, WIDEST),  # by depth
+    multipliers=(np.int32, 2, WIDEST, MULTIPLIERS),  # of the members, by the parity of their depth
+    children=(np.int64, _CHILDREN * WIDEST),
+    child_count=np.int64,
+    seen=(np.int64, 2**_SEEN_BITS),  # position keys, so that the beam is not filled with transpositions
 )
 
 
-@kernel
-def sweep(
-    scoring: Record, position: Record, market: Record, beam: Record, meter: Array, need: int, hope: int, width: int
-) -> bool:
-    """Look for a line worth `need` or more, and leave it in the position.
+@inline
+def _offer_children(
+    search: Search, relaxation: Record, beam: Record, at: tuple[int, int], need: int, most: int
+) -> None:
+    """Expand the member at (depth, index), and add its best moves to the children."""
+    depth, index = at
+    member = beam.members[depth, index]
+    # The relaxation treats every member as a child of the root, with the multipliers of its real parent.
+    node = Node(min(depth, 1), member.cards, as_int64(member.leader))
+    if depth:
+        copy_multipliers(beam.multipliers[(depth - 1) % 2, parent_of(member.child)], relaxation.multipliers[1])
+    size = expand(search, relaxation, node, need - member.points)
+    copy_multipliers(relaxation.multipliers[node.depth + 1], beam.multipliers[depth % 2, index])
+    for taken in range(min(size, most)):
+        move = pop_greatest(relaxation.moves[node.depth], size - taken)
+        beam.children[beam.child_count] = pack_child(move, index)
+        beam.child_count += 1
 
-    The early tricks, where lists are long, are taken only from those that a line worth `hope` could hold.
-    """
-    tricks, count = popcount(position.cards) >> 2, 1
-    beam.cards[0, 0], beam.leader[0, 0], beam.points[0, 0] = position.cards, position.leader, 0
-    for level in range(tricks):
-        offered, here = 0, 2 if level else 1  # every position takes its candidates from the first
-        if level and tricks - level == _LATE_TRICKS:
-            renew(position, market, meter, here - 1, position.cards, position.leader, need)
-        for place in range(count):
-            if must_stop(meter):
-                return False
-            for index in range(PRICES if level else 0):
-                market.prices[1, index] = beam.prices[~level & 1, beam.step[level, place] >> 24, index]
-            cards, leader = beam.cards[level, place], np.int64(beam.leader[level, place])
-            wanted = (hope if not level and tricks > _LATE_TRICKS else need) - beam.points[level, place]
-            size = renew(position, market, meter, here, cards, leader, wanted)  # type: ignore[arg-type]
-            for index in range(PRICES):
-                beam.prices[level & 1, place, index] = market.prices[here, index]
-            for taken in range(min(size, _CHOICES * width // count)):
-                move = pop_greatest(market.order[here - 1], size - taken)
-                beam.offers[offered] = move >> 24 << 38 | place << 24 | move & 0xFFFFFF
-                offered += 1
-        heapify(beam.offers, offered)
-        count = 0
-        for slot in range(1 << _SEEN_BITS if not level else 0):
-            beam.seen[slot] = 0
-        while offered and count < width:
-            step, offered = pop_greatest(beam.offers, offered) & (1 << 38) - 1, offered - 1
-            points, winner = outcome(scoring, position, step, np.int64(beam.leader[level, step >> 24]))  # type: ignore[arg-type]
-            cards, points = (
-                beam.cards[level, step >> 24] ^ mask_of_move(step),
-                market.sign * points + beam.points[level, step >> 24],
-            )
-            key = cards << 2 | winner
-            if not cards or beam.seen[slot_of(key, _SEEN_BITS)] != key:
-                beam.seen[slot_of(key, _SEEN_BITS)] = key
-                beam.cards[level + 1, count], beam.leader[level + 1, count] = cards, winner
-                beam.points[level + 1, count], beam.step[level + 1, count] = points, step
-                count += 1
+
+@inline
+def _select_members(search: Search, sign: int, beam: Record, depth: int, width: int) -> int:
+    """Make the best children of this depth the members of the next. Returns how many."""
+    heapify(beam.children, beam.child_count)
+    count = 0
+    for size in range(beam.child_count, 0, -1):
+        if count == width:
+            break
+        child = pop_greatest(beam.children, size)
+        parent = beam.members[depth, parent_of(child)]
+        points, winner = outcome(search.scoring, search.root, child, parent.leader)
+        cards = parent.cards ^ cards_in(child)
+        key = position_key(cards, winner)
+        slot = slot_of(key, _SEEN_BITS)
+        if cards and beam.seen[slot] == key:
+            continue
+        beam.seen[slot] = key
+        member = beam.members[depth + 1, count]
+        member.cards = cards
+        member.leader = winner
+        member.points = parent.points + sign * points
+        member.child = child
+        count += 1
+    return count
+
+
+@inline
+def _write_best_line(root: Record, beam: Record, count: int, need: int) -> bool:
+    tricks = tricks_in(root.cards)
     best = 0
-    for place in range(count):
-        best = place if beam.points[tricks, place] > beam.points[tricks, best] else best
-    if not count or beam.points[tricks, best] < need:
+    for index in range(count):
+        if beam.members[tricks, index].points > beam.members[tricks, best].points:
+            best = index
+    if not count or beam.members[tricks, best].points < need:
         return False
-    position.found = beam.points[tricks, best]
-    for level in range(tricks, 0, -1):
-        write_trick(position, level - 1, beam.step[level, best])
-        best = beam.step[level, best] >> 24
+    root.line_value = beam.members[tricks, best].points
+    for depth in range(tricks, 0, -1):
+        child = beam.members[depth, best].child
+        write_trick(root, depth - 1, child)
+        best = parent_of(child)
     return True
+
+
+@kernel
+def beam_search(search: Search, relaxation: Record, beam: Record, need: int, aspiration: int, width: int) -> bool:
+    """Look for a line worth `need` or more, and leave it in the root.
+
+    The early tricks, where lists are long, are taken only from candidates that a line worth `aspiration` could hold.
+    """
+    root = search.root
+    tricks = tricks_in(root.cards)
+    first = beam.members[0, 0]
+    first.cards = root.cards
+    first.leader = root.leader
+    first.points = 0
+    for slot in range(len(beam.seen)):
+        beam.seen[slot] = 0
+    count = 1
+    for depth in range(tricks):
+        if depth and tricks - depth == _LATE_TRICKS:  # bring back the candidates that the aspiration dropped
+            expand(search, relaxation, Node(as_int64(0), root.cards, root.leader), need)
+        wanted = aspiration if not depth and tricks > _LATE_TRICKS else need
+        beam.child_count = 0
+        for index in range(count):
+            if must_stop(search.meter):
+                return False
+            _offer_children(search, relaxation, beam, (depth, index), wanted, _CHILDREN * width // count)
+        count = _select_members(search, relaxation.sign, beam, depth, width)
+    return _write_best_line(root, beam, count, need)

@@ -1,54 +1,63 @@
-"""The greatest total: branch and bound over whole tricks, with the card prices renewed at every position."""
+"""The greatest total.
 
-import numpy as np
+Technique: depth-first branch and bound over whole tricks, on the Lagrangian bound, which is tuned again at every
+node. It takes turns with a beam search that finds the lines to beat.
+"""
 
-from havilering.catalogue.compiled import scoring_table
+from havilering.compiled.tricks import cards_in
 from havilering.rules.house import LAST, Rules
-from havilering.runtime.jit import Array, Record, kernel, new_record
-from havilering.runtime.limits import UNLIMITED, Budget
+from havilering.runtime.heap import pop_greatest
+from havilering.runtime.jit import kernel
+from havilering.runtime.limits import UNLIMITED, Budget, new_meter
+from havilering.runtime.metering import must_stop
 from havilering.runtime.notices import progress
-from havilering.search.analysis.beam import BEAM, WIDEST, sweep
-from havilering.search.analysis.prices import MARKET, mask_of_move, open_market, outcome, renew
-from havilering.search.analysis.state import (
-    FAR,
-    NO,
-    STOPPED,
-    YES,
-    Board,
+from havilering.runtime.records import Record, new_record
+from havilering.search.analysis.beam import BEAM, WIDEST, beam_search
+from havilering.search.analysis.lagrangian import RELAXATION, expand, relax_root
+from havilering.search.analysis.root import (
     Bounds,
-    must_stop,
-    pop_greatest,
-    recall,
-    remember,
+    Node,
+    Search,
+    forced_cards,
+    found_line,
+    outcome,
+    root_node,
+    tricks_at,
     write_trick,
 )
+from havilering.search.analysis.transposition import INFINITY, probe, store
+from havilering.search.methods import NO, STOPPED, YES
 
-_ROUNDS_A_TRICK = 30
-_HOPE = 4  # points below the first bound
+_ROOT_STEPS_A_TRICK = 30
+_ASPIRATION = 4  # points below the root's bound
 _PROOF_SHARE = 2  # nodes for the bound, for each that the last beam took
 
 
 @kernel
-def _reaches(
-    scoring: Record, position: Record, market: Record, table: Array, meter: Array,
-    level: int, cards: int, leader: int, need: int,
-) -> int:  # fmt: skip
-    """Is there a line worth `need` or more? If so it is left in the position."""
+def _line_reaching(search: Search, relaxation: Record, node: Node, need: int) -> int:
+    """Is there a line worth `need` or more? If so it is left in the root."""
+    scoring, root, table, meter = search
     if must_stop(meter):
         return STOPPED
-    for size in range(renew(position, market, meter, level + 1, cards, leader, need), 0, -1):
-        move = pop_greatest(market.order[level], size)
-        points, winner = outcome(scoring, position, move, leader)
-        rest, left = cards ^ mask_of_move(move), need - market.sign * points
-        if (recall(position, table, rest, winner)[1] if rest else 0) < left:
+    for size in range(expand(search, relaxation, node, need), 0, -1):
+        move = pop_greatest(relaxation.moves[node.depth], size)
+        points, winner = outcome(scoring, root, move, node.leader)
+        gain = relaxation.sign * points
+        child = Node(node.depth + 1, node.cards ^ cards_in(move), winner)
+        upper = probe(table, child.cards, child.leader)[1] if child.cards else 0
+        if gain + upper < need:
             continue
-        answer = _reaches(scoring, position, market, table, meter, level + 1, rest, winner, left) if rest else YES
+        if child.cards:
+            answer = _line_reaching(search, relaxation, child, need - gain)
+        else:
+            answer = YES
+            root.line_value = 0
         if answer == YES:
-            write_trick(position, level, move)
-            position.found = market.sign * points + (position.found if rest else 0)
+            write_trick(root, node.depth, move)
+            root.line_value += gain
         if answer != NO:
             return answer
-        remember(position, table, rest, winner, -FAR, left - 1)
+        store(table, child.cards, child.leader, -INFINITY, need - gain - 1)
     return NO
 
 
@@ -56,38 +65,56 @@ class Greatest:
     """With a sign of -1 this finds the greatest of minus the total, and so the least total."""
 
     def __init__(self, sign: int = 1) -> None:
-        self._market, self._beam = new_record(MARKET), new_record(BEAM)
-        self._market.sign = self._sign = sign
+        self._sign = sign
+        self._beam = new_record(BEAM)
+        self._relaxation = new_record(RELAXATION)
+        self._relaxation.sign = sign
 
-    def first_bound(self, board: Board, rules: Rules) -> int:
-        forced = sum(choice for choice in board.position.choices.tolist() if choice > 0)
-        bound = open_market(scoring_table(rules), board.position, self._market, forced, _ROUNDS_A_TRICK * board.tricks)
-        return self._sign * bound + rules[LAST]
+    def root_bound(self, search: Search, rules: Rules) -> int:
+        """The Lagrangian bound on the total, before any search."""
+        steps = _ROOT_STEPS_A_TRICK * tricks_at(search.root)
+        return self._sign * relax_root(search, self._relaxation, forced_cards(search.root), steps) + rules[LAST]
 
-    def solve(self, board: Board, rules: Rules, budget: Budget, enough: int | None = None) -> Bounds:
-        """The search ends early at a line worth `enough` or better."""
-        position, last, sign = board.position, rules[LAST], self._sign
-        shared, start = (scoring_table(rules), position, self._market), (0, int(position.cards), int(position.leader))
-        upper, goal = sign * (self.first_bound(board, rules) - last), FAR if enough is None else sign * (enough - last)
-        _reaches(*shared, board.table, np.array([0, UNLIMITED, 0]), *start, -FAR // 2)  # never has to turn back
-        sweep(*shared, self._beam, np.zeros(3, np.int64), 0, 0, 1)  # does nothing, but gets it compiled in the warm-up
-        lower, line, width, hope = int(position.found), board.line(), 4, upper - _HOPE
-        # By turns: look for a better line, and push the bound down a point at a time.
-        while lower < min(upper, goal) and not budget.spent:
+    def solve(self, search: Search, rules: Rules, budget: Budget, enough: int | None = None) -> Bounds:
+        root = search.root
+        sign = self._sign
+        last = rules[LAST]
+        # `lower`, `upper` and `target` are signed, and leave out Last.
+        upper = sign * (self.root_bound(search, rules) - last)
+        target = INFINITY if enough is None else sign * (enough - last)
+        lower, line = self._any_line(search)
+        aspiration = upper - _ASPIRATION
+        width = 4
+        while lower < min(upper, target) and not budget.spent:
+            # Step 1. Look for a better line, with a wider beam each time.
             budget.allow(UNLIMITED)
-            before = budget.nodes
-            if width <= WIDEST and sweep(*shared, self._beam, budget.meter, lower + 1, max(lower + 1, hope), width):
-                lower, line = int(position.found), board.line()
-            budget.allow(max(100 * width, _PROOF_SHARE * (budget.nodes - before)))
-            while lower < min(upper, goal):
-                answer = _reaches(*shared, board.table, budget.meter, *start, upper)
+            nodes_before = budget.nodes
+            if width <= WIDEST and self._beam_search(search, lower + 1, max(lower + 1, aspiration), width):
+                lower, line = found_line(root)
+
+            # Step 2. Push the bound down a point at a time, for as long as that search took and more.
+            budget.allow(max(100 * width, _PROOF_SHARE * (budget.nodes - nodes_before)))
+            while lower < min(upper, target):
+                answer = _line_reaching(search, self._relaxation, root_node(root), upper)
                 if answer == STOPPED:
                     break
                 if answer == YES:
-                    lower, line = int(position.found), board.line()
+                    lower, line = found_line(root)
                 else:
                     upper -= 1
             width *= 4
             progress.info("a line scores %s, and the bound is %s", last + sign * lower, last + sign * upper)
-        value, bound = last + sign * lower, last + sign * upper
+        value = last + sign * lower
+        bound = last + sign * upper
         return Bounds(min(value, bound), max(value, bound), value, line)
+
+    def _any_line(self, search: Search) -> tuple[int, list[int]]:
+        """A first line, whatever the limits. With so little needed, the search never backtracks."""
+        self._beam_search(
+            search._replace(meter=new_meter(0)), 0, 0, 1
+        )  # stops at once; this compiles it in the warm-up
+        _line_reaching(search._replace(meter=new_meter()), self._relaxation, root_node(search.root), -INFINITY // 2)
+        return found_line(search.root)
+
+    def _beam_search(self, search: Search, need: int, aspiration: int, width: int) -> bool:
+        return beam_search(search, self._relaxation, self._beam, need, aspiration, width)

@@ -1,152 +1,189 @@
-"""The least total: is there a line within so many points? Asked again and again, a whole trick at a time."""
+"""The least total.
 
-import numpy as np
+Technique: iterative deepening on cost, as in IDA*, a whole trick at a time, with randomised restarts. Each pass asks
+whether some line costs at most a slack. Four lower bounds prune it; each file says why its bound is sound.
+"""
 
-from havilering.catalogue.compiled import scoring_table, trick_points
-from havilering.rules.house import DEALERS_JACK, JACK, LAST, Rules
-from havilering.runtime.bits import popcount
-from havilering.runtime.jit import Array, Record, kernel, new_record, new_records
-from havilering.runtime.limits import HALT, NODES, UNLIMITED, Budget
+from typing import NamedTuple
+
+from havilering.compiled.cards import tricks_in
+from havilering.compiled.play import winning_seat
+from havilering.compiled.rank_counts import rank_counts
+from havilering.compiled.scoring import trick_points
+from havilering.compiled.tricks import cards_in, unpack_trick
+from havilering.rules.house import LAST, Rules
+from havilering.runtime.bits import has_bit
+from havilering.runtime.heap import heapify, pop_greatest
+from havilering.runtime.jit import inline, kernel
+from havilering.runtime.limits import Budget, new_meter
+from havilering.runtime.metering import must_stop
 from havilering.runtime.notices import progress
-from havilering.search.analysis.affordable import SEARCH, cost_of, list_moves
-from havilering.search.analysis.fives import FIVES, fives_allow, keep_five_tricks, list_five_tricks
-from havilering.search.analysis.floors import (
-    cost_table,
-    forced_flushes,
-    rank_counts,
-    ranks_allow,
-)
+from havilering.runtime.records import Record, layout, new_record
+from havilering.search.analysis.abstraction_bound import ABSTRACTION, abstraction_allows, build_abstraction
+from havilering.search.analysis.cheap_moves import MOVE_LISTS, generate_moves, jack_cost, least_for_jack
+from havilering.search.analysis.fives_bound import FIVES, fives_allow, list_five_tricks, narrow_five_tricks
+from havilering.search.analysis.flush_bound import forced_flushes
 from havilering.search.analysis.greatest import Greatest
-from havilering.search.analysis.sketch import SKETCH, draw_sketch, sketch_allows
-from havilering.search.analysis.state import (
-    FAR,
-    MOVES_A_NODE,
-    NO,
-    STOPPED,
-    YES,
-    Board,
-    Bounds,
-    cards_of,
-    heapify,
-    must_stop,
-    pop_greatest,
-    recall,
-    remember,
-    suit_lengths,
-    winning_seat,
-    write_trick,
+from havilering.search.analysis.moves import MOVES_A_NODE, flush_points_of
+from havilering.search.analysis.root import Bounds, Node, Search, found_line, root_node, write_trick
+from havilering.search.analysis.suit_lengths import suit_lengths
+from havilering.search.analysis.transposition import INFINITY, probe, store
+from havilering.search.methods import NO, STOPPED, YES
+from havilering.search.rank_bound import pattern_costs, ranks_allow
+from havilering.search.threshold_memo import THRESHOLD_MEMO
+
+_RANK_BOUND_TRICKS = 8
+_ABSTRACTION_DEPTHS = 7
+_NO_ABSTRACTION = -1
+_TRICKS_A_NODE = 100  # adding this many tricks to an abstraction takes about as long as a node
+_FIRST_RESTART_LIMIT = 200
+_RESTARTS_BEFORE_LAGRANGIAN = 16  # by then the search has taken about as long as a first Lagrangian bound does
+_WORKSPACE = layout(
+    lists=MOVE_LISTS, fives=FIVES, abstractions=(ABSTRACTION, _ABSTRACTION_DEPTHS), rank_memo=THRESHOLD_MEMO
 )
 
-_RANK_FLOOR_TRICKS = 8
-_SKETCH_LEVELS = 7
-_TRICKS_A_NODE = 100  # drawing this many tricks into a sketch takes about as long as a node
-_ATTEMPTS_BEFORE_PRICES = 16  # by then the search has taken about as long as a first bound by prices does
-_FIRST_PATIENCE = 200
+
+class _Allowance(NamedTuple):
+    slack: int  # the most that the rest of the line may cost
+    for_ranks: int  # the same, less what flushes must cost
+
+
+@inline
+def _bounds_allow(search: Search, costs: Record, work: Record, child: Node, allowed: _Allowance, built: int) -> bool:
+    """Whether a position survives the table and every lower bound, the quickest first."""
+    if probe(search.table, child.cards, child.leader)[0] > allowed.slack:
+        return False
+    if built != _NO_ABSTRACTION:  # noqa: SIM102
+        if not abstraction_allows(search.root, work.abstractions[built], search.meter, child, allowed.slack):
+            return False
+    if not fives_allow(work.fives, search.meter, child.depth - 1, child.cards, allowed.for_ranks):
+        return False
+    if tricks_in(child.cards) + allowed.for_ranks > _RANK_BOUND_TRICKS:
+        return True  # the rank bound cannot be stopped, so it is asked only where it is quick
+    return ranks_allow(costs, work.rank_memo, rank_counts(child.cards), allowed.for_ranks)
 
 
 @kernel
-def _within(
-    scoring: Record, costs: Record, position: Record, search: Record, fives: Record, sketches: Array,
-    table: Array, meter: Array, level: int, cards: int, leader: int, slack: int, spare: int, drawn: int,
-) -> int:  # fmt: skip
-    """Is there a line that costs at most `slack`? If so it is left in the position.
+def _line_within(search: Search, costs: Record, work: Record, node: Node, allowed: _Allowance, built: int) -> int:
+    """Is there a line that costs at most the slack? If so it is left in the root.
 
-    `spare` is the slack less the forced flushes. `drawn` is the level of the latest sketch on this path, or -1;
-    a position draws its own once its subtree has cost about as much as that would.
+    `built` is the depth of the latest abstraction on the path to this node.
     """
+    scoring, root, table, meter = search
     if must_stop(meter):
         return STOPPED
-    meter[NODES] += 1
-    if level:
-        keep_five_tricks(fives, level, cards, spare)
+    meter.nodes += 1
+
+    # Step 1. Bring the lists of the fives' tricks up to date. The root must first allow for its flushes.
+    slack, for_ranks = allowed
+    if node.depth:
+        narrow_five_tricks(work.fives, node.depth, node.cards, for_ranks)
     else:
-        spare -= costs.flush * forced_flushes(search.flush_memo, suit_lengths(position, cards, leader), slack)
-        if spare < 0:
+        lengths = suit_lengths(root, node.cards, node.leader)
+        for_ranks -= costs.flush * forced_flushes(work.lists.flush_memo, lengths, slack)
+        if for_ranks < 0:
             return NO
-        list_five_tricks(scoring, costs, position, fives, spare)
-    size, heap = list_moves(scoring, costs, position, search, level, cards, leader, slack), search.moves[level]
-    heapify(heap, size)
-    meter[NODES] += size // MOVES_A_NODE
-    due = meter[NODES] + (popcount(cards) >> 2) ** 4 // _TRICKS_A_NODE
-    while size:
-        if meter[NODES] > due and drawn < level < _SKETCH_LEVELS:
-            drawn = level
-            draw_sketch(scoring, position, sketches[level], cards, costs.scarcest, search.jack_floor)
-            if not sketch_allows(position, sketches[level], meter, cards, leader, slack):
+        list_five_tricks(scoring, costs, root, work.fives, for_ranks)
+
+    # Step 2. Generate the moves. Most searches try only the first few, so a heap is quicker than sorting.
+    count = generate_moves(search, costs, work.lists, node, slack)
+    heap = work.lists.moves[node.depth]
+    heapify(heap, count)
+    meter.nodes += count // MOVES_A_NODE
+    abstraction_due = meter.nodes + tricks_in(node.cards) ** 4 // _TRICKS_A_NODE
+
+    for size in range(count, 0, -1):
+        # Step 3. Once this subtree has cost as much as an abstraction of its own would, build one.
+        if meter.nodes > abstraction_due and built < node.depth < _ABSTRACTION_DEPTHS:
+            built = node.depth
+            abstraction = work.abstractions[built]
+            build_abstraction(scoring, root, abstraction, node.cards, costs.scarcest, work.lists.jack_least)
+            if not abstraction_allows(root, abstraction, meter, node, slack):
                 return NO
-        move, size = pop_greatest(heap, size), size - 1
-        a, b, c, d = cards_of(move)
-        trick, winner = 1 << a | 1 << b | 1 << c | 1 << d, winning_seat(leader, a, b, c, d)
-        cost = cost_of(scoring, position, search, trick_points(scoring, a, b, c, d), trick, winner)
-        rest, left, answer = cards ^ trick, slack - cost, YES
-        if rest:
-            if meter[HALT]:
-                return STOPPED
-            if recall(position, table, rest, winner)[0] > left:
-                continue
-            for_ranks = min(spare, left - (move >> 24 & 0xFFFF))
-            if drawn >= 0 and not sketch_allows(position, sketches[drawn], meter, rest, winner, left):
-                continue
-            if not fives_allow(fives, meter, level, rest, for_ranks):
-                continue
-            # The question of the ranks has no limit of its own, so it is put only where it is quick.
-            quick = popcount(rest) <= 4 * (_RANK_FLOOR_TRICKS - for_ranks)
-            if quick and not ranks_allow(costs, search.rank_memo, rank_counts(rest), for_ranks):
-                continue
-            answer = _within(
-                scoring, costs, position, search, fives, sketches, table, meter,
-                level + 1, rest, winner, left, for_ranks, drawn,
-            )  # fmt: skip
+
+        # Step 4. Make the next move.
+        move = pop_greatest(heap, size)
+        a, b, c, d = unpack_trick(move)
+        winner = winning_seat(node.leader, move)
+        cost = trick_points(scoring, a, b, c, d) + jack_cost(search, work.lists, cards_in(move), winner)
+        child = Node(node.depth + 1, node.cards ^ cards_in(move), winner)
+        if not child.cards:
+            write_trick(root, node.depth, move)
+            root.line_value = cost
+            return YES
+        if meter.halt:
+            return STOPPED
+
+        # Step 5. Search on, unless a bound shows that the rest costs too much.
+        left = _Allowance(slack - cost, min(for_ranks, slack - cost - flush_points_of(move)))
+        if not _bounds_allow(search, costs, work, child, left, built):
+            continue
+        answer = _line_within(search, costs, work, child, left, built)
         if answer == YES:
-            write_trick(position, level, move)
-            position.found = cost + (position.found if rest else 0)
+            write_trick(root, node.depth, move)
+            root.line_value += cost
         if answer != NO:
             return answer
-        remember(position, table, rest, winner, left + 1, FAR)
+        store(table, child.cards, child.leader, left.slack + 1, INFINITY)
     return NO
+
+
+def _next_slack(lower: int, upper: int, restarts: int) -> int:
+    """Mostly try to raise the lower bound. Every third restart looks for a better line, to have one in hand."""
+    if restarts % 3 != 2:
+        return lower
+    return min(upper - 1, lower + 1 + restarts // 3 % 3)
 
 
 class Least:
     def __init__(self) -> None:
-        self._search = new_record(SEARCH)
-        self._fives = new_record(FIVES)
-        self._sketches = new_records(_SKETCH_LEVELS, SKETCH)
-        self._priced = Greatest(-1)
+        self._work = new_record(_WORKSPACE)
+        self._lagrangian = Greatest(sign=-1)
         self._rules: Rules | None = None
 
-    def solve(self, board: Board, rules: Rules, budget: Budget, enough: int | None = None) -> Bounds:
-        """The least total; the search ends early at a line worth `enough` or less."""
-        search, position, enough = self._search, board.position, -FAR if enough is None else enough
-        if rules != self._rules:
-            search.rank_memo[:], self._rules = 0, rules
-        search.jack_floor = min(rules[JACK], rules[DEALERS_JACK])
-        cards, leader = int(position.cards), int(position.leader)
-        base = rules[LAST] + int(search.jack_floor * (cards >> position.jack & 1))
-        tables = (scoring_table(rules), cost_table(rules))
-        arguments = (*tables, position, search, self._fives, self._sketches, board.table)
-        lower, upper, line, patience, attempt = 0, FAR, [], _FIRST_PATIENCE, 0
-        while lower < upper and upper + base > enough and not budget.spent:
-            # Mostly raise the floor. When that is slow, also look for a better line, to have one in hand.
-            slack = lower if attempt % 3 != 2 else min(upper - 1, lower + 1 + attempt // 3 % 3)
-            if enough - base >= lower:
-                slack = enough - base
-            search.noise = attempt
-            budget.allow(patience)
-            answer = _within(*arguments, budget.meter, 0, cards, leader, slack, slack, -1)
+    def solve(self, search: Search, rules: Rules, budget: Budget, enough: int | None = None) -> Bounds:
+        root = search.root
+        self._prepare(rules)
+        # `lower`, `upper` and `target` are costs: totals less the points that every line scores.
+        certain = rules[LAST] + least_for_jack(rules) * has_bit(int(root.cards), int(root.jack))
+        target = -INFINITY if enough is None else enough - certain
+        lower = 0
+        upper = INFINITY
+        line: list[int] = []
+        restarts = 0
+        restart_limit = _FIRST_RESTART_LIMIT
+        while max(lower, target) < upper and not budget.spent:
+            slack = target if target >= lower else _next_slack(lower, upper, restarts)
+            self._work.lists.noise_seed = restarts
+            budget.allow(restart_limit)
+            answer = self._ask(search, rules, slack)
             if answer == YES:
-                upper, line = int(position.found), board.line()
+                upper, line = found_line(root)
             elif answer == NO:
                 lower = slack + 1
             else:
-                attempt, patience = attempt + 1, patience + patience // 3
-                rival = base + max(lower - 2, 2)
-                if attempt == _ATTEMPTS_BEFORE_PRICES and self._priced.first_bound(board, rules) > rival:
-                    # The hands force points that the floors do not see. Prices do, at a far higher cost a node.
-                    priced = self._priced.solve(board, rules, budget, enough)
-                    lower = max(lower, priced.lower - base)
-                    upper, line = min((upper, line), (priced.value - base, priced.line))
-                progress.info("the least total is %s or more, after %s nodes", base + lower, f"{budget.nodes:,}")
-        if not line:  # with this much slack the search never has to turn back
-            _within(*arguments, np.array([0, UNLIMITED, 0]), 0, cards, leader, FAR // 2, FAR // 2, -1)
-            upper, line = int(position.found), board.line()
-        return Bounds(base + lower, base + upper, base + upper, line)
+                restarts += 1
+                restart_limit += restart_limit // 3
+                if restarts == _RESTARTS_BEFORE_LAGRANGIAN and self._should_hand_over(search, rules, certain, lower):
+                    other = self._lagrangian.solve(search, rules, budget, enough)
+                    lower = max(lower, other.lower - certain)
+                    upper, line = min((upper, line), (other.value - certain, other.line))
+                progress.info("the least total is %s or more, after %s nodes", certain + lower, f"{budget.nodes:,}")
+        if not line:  # with this much slack the search never backtracks
+            self._ask(search._replace(meter=new_meter()), rules, INFINITY // 2)
+            upper, line = found_line(root)
+        return Bounds(certain + lower, certain + upper, certain + upper, line)
+
+    def _prepare(self, rules: Rules) -> None:
+        if rules != self._rules:
+            self._work.rank_memo.entries[:] = 0
+            self._work.lists.jack_least = least_for_jack(rules)
+            self._rules = rules
+
+    def _ask(self, search: Search, rules: Rules, slack: int) -> int:
+        node = root_node(search.root)
+        return _line_within(search, pattern_costs(rules), self._work, node, _Allowance(slack, slack), _NO_ABSTRACTION)
+
+    def _should_hand_over(self, search: Search, rules: Rules, certain: int, lower: int) -> bool:
+        """Some hands force points that our four bounds miss. The Lagrangian bound sees them, but its nodes are dear."""
+        return self._lagrangian.root_bound(search, rules) > certain + max(lower - 2, 2)

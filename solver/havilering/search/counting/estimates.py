@@ -5,56 +5,58 @@ the numbers of choices, or 0 at a dead end, has the count as its mean.
 """
 
 import math
-from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
 from havilering.checking.tables import checker_tables
+from havilering.compiled.cards import card_set, in_rank, rank_of
 from havilering.errors import require_range
+from havilering.results.counts import Estimate
 from havilering.rules.cards import CARD_INDEX, RANKS, deck_of, parse_ranks
-from havilering.rules.house import STANDARD, Rules, rules_field
-from havilering.runtime.bits import lowest_bit, popcount, small_below
-from havilering.runtime.jit import Array, kernel
+from havilering.rules.house import STANDARD, Rules
+from havilering.runtime.bits import bit, is_subset
+from havilering.runtime.hashing import small_below
+from havilering.runtime.intrinsics import lowest_bit, popcount
+from havilering.runtime.jit import inline, kernel
 from havilering.runtime.notices import progress
+from havilering.runtime.records import Array
 from havilering.runtime.splitmix import derive
 from havilering.runtime.threads import ordered_map
 
 _BLOCK = 2048
 
 
-@dataclass(frozen=True)
-class Estimate:
-    ranks: str
-    estimate: float
-    standard_error: float
-    samples: int
-    seed: int
-    rules: Rules = STANDARD
-
-    def to_json(self) -> dict[str, Any]:
-        fields = {name: value for name, value in vars(self).items() if name != "rules"}
-        return {"format": "havilering.estimate/1", **fields, **rules_field(self.rules)}
+@inline
+def _next_card(left: int, scarcest: int) -> int:
+    """One of the scarcest rank while any is left, and then one of the rank with the most cards."""
+    rank = scarcest
+    if not in_rank(left, scarcest):
+        for other in range(13):
+            if popcount(in_rank(left, other)) > popcount(in_rank(left, rank)):
+                rank = other
+    return lowest_bit(in_rank(left, rank))
 
 
 @kernel
-def _probe(holding: Array, sizes: Array, scarcest: int, deck: int, generator: Array, products: Array) -> None:
+def _random_descents(holding: Array, sizes: Array, scarcest: int, deck: int, generator: Array, products: Array) -> None:
+    """`holding` has, by card, the pointless tricks that hold it; the first `sizes` of each row are real."""
     for sample in range(len(products)):
-        left, product = deck, 1.0
-        while left and product:
-            rank = scarcest
-            for other in range(0 if left >> 4 * scarcest & 15 else 13):
-                rank = other if popcount(left >> 4 * other & 15) > popcount(left >> 4 * rank & 15) else rank
-            card, choices = 4 * rank + lowest_bit(left >> 4 * rank), 0
+        left = deck
+        product = 1.0
+        while left:
+            card = _next_card(left, scarcest)
             tricks = holding[card, : sizes[card]]
+            choices = 0
             for index in range(len(tricks)):
-                choices += tricks[index] & ~left == 0
+                choices += is_subset(tricks[index], left)
             product *= choices
-            while choices:
+            if not choices:
+                break
+            trick = tricks[small_below(generator, len(tricks))]
+            while not is_subset(trick, left):
                 trick = tricks[small_below(generator, len(tricks))]
-                if trick & ~left == 0:
-                    left, choices = left ^ trick, 0
+            left ^= trick
         products[sample] = product
 
 
@@ -62,19 +64,22 @@ def estimate_count(
     ranks: str = RANKS, *, samples: int = 1_000_000, seed: int = 0, rules: Rules = STANDARD, workers: int | None = None
 ) -> Estimate:
     """Estimate the number of pointless partitions, under any rules."""
-    ranks, lookup = parse_ranks(ranks), checker_tables(rules).lookup
+    ranks = parse_ranks(ranks)
     require_range("samples", samples, 2)
     deck = [CARD_INDEX[card] for card in deck_of(ranks)]
     tricks = np.array(list(combinations(deck, 4)))
-    masks = (1 << tricks[lookup.combination[lookup.colex[np.arange(4), tricks].sum(axis=1)] == 0]).sum(axis=1)
-    by_card = [masks[masks >> card & 1 == 1] for card in range(52)]
+    lookup = checker_tables(rules).lookup
+    combinations_scored = lookup.combination[lookup.colex[np.arange(4), tricks].sum(axis=1)]
+    pointless = (2 ** tricks[combinations_scored == 0]).sum(axis=1)
+    by_card = [pointless[pointless & bit(card) != 0] for card in range(52)]
     sizes = np.array([len(held) for held in by_card])
     holding = np.array([np.pad(held, (0, sizes.max() - len(held))) for held in by_card])
-    scarcest, cards = min(deck, key=lambda card: sizes[card]) // 4, sum(1 << card for card in deck)
+    scarcest = rank_of(min(deck, key=lambda card: sizes[card]))
+    cards = card_set(deck_of(ranks))
 
     def block(start: int) -> tuple[float, float]:
         products = np.zeros(min(_BLOCK, samples - start))
-        _probe(holding, sizes, scarcest, cards, np.array([derive("estimate", seed, start)]), products)
+        _random_descents(holding, sizes, scarcest, cards, np.array([derive("estimate", seed, start)]), products)
         progress.info("%s of %s samples", f"{start:,}", f"{samples:,}")
         return math.fsum(products), math.fsum(products**2)
 

@@ -1,14 +1,13 @@
 """The exact number of pointless partitions: a pass for each of a few primes, joined by Chinese remainders."""
 
 import re
-from dataclasses import dataclass
-from math import comb, factorial, prod
+from math import comb, prod
 from pathlib import Path
-from typing import Any
 
 from havilering.errors import StoppedError, UsageError
+from havilering.results.counts import Count, all_partitions
 from havilering.rules.cards import RANKS, parse_ranks, ranks_of
-from havilering.rules.house import STANDARD, Rules, rules_field
+from havilering.rules.house import STANDARD, Rules
 from havilering.runtime import cache
 from havilering.runtime.limits import Budget, Limits, cancellation
 from havilering.runtime.notices import messages, progress
@@ -19,38 +18,6 @@ from havilering.search.counting.plan import Plan
 PRIMES = (2**45 - 55, 2**45 - 69, 2**45 - 81)
 _OVERHEAD = 230 << 20  # Python and its libraries
 _UNITS = {"": 20, "K": 10, "M": 20, "G": 30, "T": 40}
-
-
-@dataclass(frozen=True)
-class Count:
-    """`patterns` counts partitions without their suits. `partitions` counts all, pointless or not."""
-
-    ranks: str
-    count: int
-    patterns: int
-    rules: Rules = STANDARD
-
-    @property
-    def partitions(self) -> int:
-        return all_partitions(len(self.ranks))
-
-    @property
-    def share(self) -> float:
-        return self.count / self.partitions
-
-    def to_json(self) -> dict[str, Any]:
-        numbers = {name: str(getattr(self, name)) for name in ("count", "patterns", "partitions")}
-        return {
-            "format": "havilering.count/1",
-            "ranks": self.ranks,
-            **numbers,
-            "share": self.share,
-            **rules_field(self.rules),
-        }
-
-
-def all_partitions(tricks: int) -> int:
-    return int(factorial(4 * tricks) // (24**tricks * factorial(tricks)))
 
 
 def _bytes_of(size: str | int) -> int:
@@ -96,14 +63,16 @@ def count(
         messages.info("Resuming after %s of %s passes.", len(found), len(passes))
 
     def run(each: tuple[str, int]) -> None:
-        for step in getattr(plan, each[0])(each[1]):
-            if isinstance(step, int):
-                found[each] = step
-                cache.save(names[each], str(step).encode())
-            elif budget.spent or cancellation().requested:
-                return
-            shares[each] = 1.0 if each in found else step
-            progress.info("counting: %.0f%%", 100 * sum(list(shares.values())) / len(passes))
+        kind, prime = each
+        work = {"partitions": plan.partitions, "outlines": plan.outlines}[kind](prime)
+        try:
+            while not (budget.spent or cancellation().requested):
+                shares[each] = next(work)
+                progress.info("counting: %.0f%%", 100 * sum(list(shares.values())) / len(passes))
+        except StopIteration as finished:
+            found[each] = finished.value
+            shares[each] = 1.0
+            cache.save(names[each], str(finished.value).encode())
 
     for _ in ordered_map(run, [each for each in passes if each not in found], threads, ahead=len(passes)):
         pass

@@ -4,8 +4,9 @@ Tricks are first counted with any suits, and flushes are then put right by inclu
 time. The scarcest rank, the five, has no digit: the table is rewritten in place for 0 to 4 free fives.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from math import comb
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -13,16 +14,37 @@ from havilering.catalogue.tables import patterns, suit_shapes
 from havilering.errors import UsageError
 from havilering.rules.cards import RANKS
 from havilering.rules.house import Rules
-from havilering.runtime.cache import Array
-from havilering.search.counting.kernels import add_pattern, after_four_tricks, pull, take_suit
+from havilering.runtime.intrinsics import each_bit
+from havilering.runtime.records import Array
+from havilering.search.counting.kernels import (
+    Flushes,
+    Steps,
+    Transfer,
+    add_pattern,
+    add_suit,
+    add_trick,
+    after_four_tricks,
+)
 
-_SLICE = 1 << 21  # states; a few tenths of a second at most
+_SLICE = 2**21  # states; a few tenths of a second at most
+Pass = Generator[float, None, int]  # yields the share of its work that is done, and returns its count
+Returned = TypeVar("Returned")
+
+
+def _scaled(work: Generator[float, None, Returned], start: float, length: float) -> Generator[float, None, Returned]:
+    """The same work, as the part of a whole that begins at `start`."""
+    try:
+        while True:
+            yield start + length * next(work)
+    except StopIteration as finished:
+        return cast(Returned, finished.value)
 
 
 class Plan:
     def __init__(self, ranks: str, rules: Rules) -> None:
         usable = patterns(rules).pointless().within(np.array([4 * (rank in ranks) for rank in RANKS]))
-        needs, pointless = usable.needs(), usable.points == 0
+        needs = usable.needs()
+        pointless = usable.points == 0
         if (needs > 1).any():
             raise UsageError("the exact count assumes that Pair, Prial and Morny score; try the estimate")
         flush = suit_shapes() == 5
@@ -31,9 +53,10 @@ class Plan:
             raise UsageError("the exact count assumes that 3-run and 3-ruffle both score, or neither; try the estimate")
         # The scarcest rank takes the top bit, and the next the top digit, where the table is largest.
         order = sorted((RANKS.index(rank) for rank in ranks), key=lambda rank: -needs[:, rank].sum())
-        self.digits, self.pattern_count = len(order) - 1, len(needs)
-        self._patterns = needs[:, order] @ (1 << np.arange(len(order)))
-        self._free = self._patterns[free]
+        self.digits = len(order) - 1
+        self.pattern_count = len(needs)
+        self._patterns = needs[:, order] @ 2 ** np.arange(len(order))
+        self._is_free = free
         self._suit_weights = self._signed_flushes(pointless[:, 0].astype(np.int64) - free)
 
     @property
@@ -42,7 +65,7 @@ class Plan:
 
     def _signed_flushes(self, corrections: Array) -> Array:
         """For each set of ranks of one suit, the signed ways to split it into marked flushes."""
-        sets = np.arange(2 << self.digits)
+        sets = np.arange(2 ** (self.digits + 1))
         weights = (sets == 0).astype(np.int64)
         for pattern, correction in zip(self._patterns.tolist(), corrections.tolist(), strict=True):
             apart = sets[sets & pattern == 0]
@@ -50,57 +73,71 @@ class Plan:
         return np.asarray(weights)
 
     def _moves(self, sets: Array, base: int = 5) -> Array:
-        return np.asarray((sets[:, None] >> np.arange(self.digits) & 1) @ base ** np.arange(self.digits))
+        return np.asarray((sets[:, None] // 2 ** np.arange(self.digits) % 2) @ base ** np.arange(self.digits))
 
-    def _steps(self, with_five: bool) -> tuple[Array, Array]:
-        """By support, the tricks that can hold a five; or, without fives, a card of the top rank."""
-        chosen = self._free[self._free >> self.digits == with_five] & (1 << self.digits) - 1
-        others = [[rank for rank in range(self.digits) if pattern >> rank & 1][:3] for pattern in chosen.tolist()]
-        steps = np.column_stack([np.array(others, np.int64).reshape(-1, 3), self._moves(chosen)]).astype(np.int32)
-        supports = np.arange(1 << self.digits)[:, None]
-        fitting = (chosen & ~supports == 0) & (with_five | (chosen > supports ^ chosen))
-        return np.append(0, fitting.sum(axis=1).cumsum()), steps[fitting.nonzero()[1]]
+    def _holds_five(self) -> Array:
+        return np.asarray(self._patterns >= 2**self.digits)
 
-    def partitions(self, prime: int) -> Iterator[float | int]:
-        """Yields the share of the work done, as floats, and at last the count as an int."""
-        states, digits, total = 5**self.digits, np.zeros(self.digits, np.int64), 0
-        table = np.zeros(states // 4 + 1, np.int64)
-        table[0], scratch = 1, np.zeros((3, 4096), np.int64)
+    def _steps(self, with_five: bool) -> Steps:
+        """By support, the tricks that can hold a five; or, without fives, a card of the support's top rank."""
+        chosen = self._patterns[self._is_free & (self._holds_five() == with_five)] % 2**self.digits
+        others = [list(each_bit(pattern))[:3] for pattern in chosen.tolist()]
+        rows = np.column_stack([np.array(others, np.int64).reshape(-1, 3), self._moves(chosen)]).astype(np.int32)
+        supports = np.arange(2**self.digits)[:, None]
+        holds_top_rank = chosen > supports ^ chosen
+        fitting = (chosen & ~supports == 0) & (with_five | holds_top_rank)
+        return Steps(np.append(0, fitting.sum(axis=1).cumsum()), rows[fitting.nonzero()[1]])
+
+    def _add_tricks(self, table: Array, fives: int, prime: int) -> Generator[float, None, None]:
+        """Rewrite the table for this many free fives. Yields the share of that done."""
+        states = 5**self.digits
+        steps = self._steps(with_five=fives > 0)
+        digits = np.zeros(self.digits, np.int64)
+        # A state reads lower ones: new values without fives, so go up; old values with them, so go down.
+        order = range(-fives % 4, states, 4)[::-1] if fives else range(4, states, 4)
+        for done in range(0, len(order), _SLICE // 4):
+            part = order[done : done + _SLICE // 4]
+            add_trick(table, (part.start, part.stop, part.step), steps, digits, prime)
+            yield done / len(order)
+
+    def _add_suits(self, table: Array, fives: int, prime: int) -> Generator[float, None, int]:
+        """Inclusion and exclusion over the flushes, a suit at a time. Yields the share done, and returns the count."""
+        scratch = np.zeros((3, 4096), np.int64)
+        remainder = -fives % 4
+        for suit, base in enumerate((5, 4, 3, 2)):
+            five_is_in_a_flush = suit < 4 - fives
+            weights = self._suit_weights.reshape(2, -1)[int(five_is_in_a_flush)]
+            (sets,) = weights.nonzero()
+            flushes = Flushes(self._moves(sets, base), weights[sets])
+            size = (base - 1) ** self.digits
+            target = np.zeros(size // (4 if base == 5 else 1) + 1, np.int64)
+            remainder = (remainder - five_is_in_a_flush - self.digits) % 4
+            transfer = Transfer(table, target, base, self.digits, remainder)
+            for done in range(0, size, _SLICE // 16):
+                add_suit(transfer, (done, min(size, done + _SLICE // 16)), flushes, scratch, prime)
+                yield done / size if base == 5 else 1.0
+            table = target
+        return int(table[0])
+
+    def partitions(self, prime: int) -> Pass:
+        """The number of pointless partitions."""
+        table = np.zeros(5**self.digits // 4 + 1, np.int64)
+        table[0] = 1
+        total = 0
         for fives in range(5):
-            starts, steps = self._steps(with_five=fives > 0)
-            # A state reads lower ones: new values without fives, so go up; old values with them, so go down.
-            order = range(-fives % 4, states, 4)[::-1] if fives else range(4, states, 4)
-            for done in range(0, len(order), _SLICE // 4):
-                part = order[done : done + _SLICE // 4]
-                pull(table, part.start, part.stop, part.step, starts, steps, digits, prime)
-                yield (fives + done / len(order) / 2) / 5
-            source, remainder = table, -fives % 4
-            for base in (5, 4, 3, 2):
-                holds_five = 5 - base < 4 - fives
-                weights = self._suit_weights.reshape(2, -1)[int(holds_five)]
-                (sets,), size = weights.nonzero(), (base - 1) ** self.digits
-                target = np.zeros(size // (4 if base == 5 else 1) + 1, np.int64)
-                remainder = (remainder - holds_five - self.digits) % 4
-                moves = self._moves(sets, base)
-                for done in range(0, size, _SLICE // 16):
-                    stop = min(size, done + _SLICE // 16)
-                    take_suit(
-                        source, base, target, done, stop, self.digits, remainder, moves, weights[sets], scratch, prime
-                    )
-                    yield (fives + 0.5 + (done / size if base == 5 else 1) / 2) / 5
-                source = target
-            total += comb(4, fives) * int(source[0])
-        yield total % prime
+            yield from _scaled(self._add_tricks(table, fives, prime), fives / 5, 0.1)
+            total += comb(4, fives) * (yield from _scaled(self._add_suits(table, fives, prime), fives / 5 + 0.1, 0.1))
+        return total % prime
 
-    def outlines(self, prime: int) -> Iterator[float | int]:
-        """The same for multisets of patterns."""
+    def outlines(self, prime: int) -> Pass:
+        """The number of multisets of patterns."""
         table = np.zeros(5**self.digits // 4 + 1, np.int64)
         table[0] = 1
         low = (self.digits + 1) // 2
-        supports = (np.arange(5**low)[:, None] // 5 ** np.arange(low) % 5 > 0) @ (1 << np.arange(low))
-        plain = np.sort(self._patterns[self._patterns >> self.digits == 0])
+        supports = (np.arange(5**low)[:, None] // 5 ** np.arange(low) % 5 > 0) @ 2 ** np.arange(low)
+        plain = np.sort(self._patterns[~self._holds_five()])
         for done, (pattern, move) in enumerate(zip(plain.tolist(), self._moves(plain).tolist(), strict=True)):
             add_pattern(table, supports, 5 ** max(0, pattern.bit_length() - low), pattern, move, prime)
             yield (done / len(plain)) ** 4
-        with_five = self._patterns[self._patterns >> self.digits == 1]
-        yield int(after_four_tricks(table, 5**self.digits - 1, self._moves(with_five), prime))
+        with_five = self._patterns[self._holds_five()]
+        return int(after_four_tricks(table, 5**self.digits - 1, self._moves(with_five), prime))

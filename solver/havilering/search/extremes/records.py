@@ -1,25 +1,26 @@
-"""Record deals: the highest least total and the lowest greatest total, by annealing with the analysis inside."""
+"""Record deals: the highest least total and the lowest greatest total, by simulated annealing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import combinations, product
 from math import log
+from typing import NamedTuple
 
-from havilering.rules.cards import DECK, RANKS, SUITS, in_hand_order
+from havilering.results.analyses import Analysis
+from havilering.results.goals import MAX, MIN, Goal
+from havilering.rules.cards import DECK, RANKS, SUITS, Cards, in_hand_order
 from havilering.rules.deal import Deal
 from havilering.rules.house import Rules
 from havilering.rules.tricks import combination_points
-from havilering.runtime.limits import NODES, Budget, Limits
+from havilering.runtime.limits import Budget, Limits
 from havilering.runtime.notices import progress
 from havilering.runtime.splitmix import SplitMix64, derive
 from havilering.runtime.threads import ordered_map
-from havilering.search.analysis.positions import analyst_for
-from havilering.search.analysis.results import Analysis
+from havilering.search.analysis.analyser import analyser_for
 
-_BROOD = 8  # neighbours weighed at each step, whatever the number of workers
-_NODES_A_DEAL = {"min": 1_000_000, "max": 60_000}
+_NEIGHBOURS = 8  # weighed at each step, whatever the number of workers
 _LAYOUT_STEPS = 400
-_HEAT = {"min": 0.3, "max": 0.4}
 _TABLE_MEGABYTES = 4
 
 
@@ -45,72 +46,103 @@ def _costly_layout(ranks: list[str], generator: SplitMix64, rules: Rules) -> lis
     return ranks
 
 
-def first_deal(goal: str, seed: int, suit: str, rules: Rules) -> Deal:
-    """4-3-3-3 hands, which force the most flushes.
-
-    For a low greatest total each holds three whole ranks in a row, so that there are few pairs and few runs. For a
-    high least total, every suit is laid out to make flushes dear; or, for an odd seed, one hand holds only
-    ten-cards, so each five makes a 15.
-    """
-    ranks, whole_ranks = list(RANKS), goal == "max" or seed % 2 == 1
-    (generator := SplitMix64(derive("ranks", goal, seed))).shuffle(ranks)
-    if not whole_ranks:
-        ranks = _costly_layout(ranks, generator, rules)
-    elif goal == "min":
-        tens, others = ([rank for rank in ranks if (rank in "TJQK") == kind] for kind in (True, False))
-        ranks = [(others if place % 4 else tens).pop() for place in range(13)]
-    else:
-        rows = [[RANKS[(seed + 3 * row + step) % 13] for step in range(3)] for row in range(4)]
-        generator.shuffle(rows)
-        ranks = [rows[place % 4][place // 4] for place in range(12)] + [RANKS[(seed + 12) % 13]]
+def _dealt_round(ranks: list[str], ranks_stay_whole: bool) -> tuple[Cards, ...]:
+    """4-3-3-3 hands, which force the most flushes. Whole ranks go to one seat each, all but the thirteenth."""
     hands: list[list[str]] = [[], [], [], []]
-    for place, rank in enumerate(ranks):
-        for turn, each in enumerate(SUITS):
-            hands[(place + turn * (not whole_ranks or place == 12)) % 4].append(rank + each)
-    return Deal(tuple(map(in_hand_order, hands)), suit, rules=rules)
+    for index, rank in enumerate(ranks):
+        is_spread = not ranks_stay_whole or index == 12
+        for turn, suit in enumerate(SUITS):
+            hands[(index + turn * is_spread) % 4].append(rank + suit)
+    return tuple(map(in_hand_order, hands))
+
+
+def _hands_that_must_score(seed: int, generator: SplitMix64, ranks: list[str], rules: Rules) -> tuple[Cards, ...]:
+    """Every suit is laid out to make flushes dear. Or, for an odd seed, one hand of ten-cards makes each five a 15."""
+    if seed % 2 == 0:
+        return _dealt_round(_costly_layout(ranks, generator, rules), ranks_stay_whole=False)
+    tens = [rank for rank in ranks if rank in "TJQK"]
+    others = [rank for rank in ranks if rank not in "TJQK"]
+    return _dealt_round([(others if index % 4 else tens).pop() for index in range(13)], ranks_stay_whole=True)
+
+
+def _hands_that_cannot_score(seed: int, generator: SplitMix64, ranks: list[str], rules: Rules) -> tuple[Cards, ...]:
+    """Each hand holds three whole ranks in a row, so that there are few pairs and few runs."""
+    rows = [[RANKS[(seed + 3 * row + step) % 13] for step in range(3)] for row in range(4)]
+    generator.shuffle(rows)
+    in_dealing_order = [rows[index % 4][index // 4] for index in range(12)]
+    return _dealt_round([*in_dealing_order, RANKS[(seed + 12) % 13]], ranks_stay_whole=True)
+
+
+class _Annealing(NamedTuple):
+    first_hands: Callable[[int, SplitMix64, list[str], Rules], tuple[Cards, ...]]
+    nodes_a_deal: int
+    temperature: float
+
+
+_ANNEALING = {
+    MIN: _Annealing(_hands_that_must_score, 1_000_000, 0.3),
+    MAX: _Annealing(_hands_that_cannot_score, 60_000, 0.4),
+}
+
+
+def first_deal(goal: Goal, seed: int, suit: str, rules: Rules) -> Deal:
+    generator = SplitMix64(derive("ranks", goal.name, seed))
+    ranks = list(RANKS)
+    generator.shuffle(ranks)
+    return Deal(_ANNEALING[goal].first_hands(seed, generator, ranks, rules), suit, rules=rules)
 
 
 def _neighbour(deal: Deal, generator: SplitMix64) -> Deal:
-    """Swap two cards, mostly of one suit or of one rank; or two whole ranks; or turn the table."""
-    swaps: dict[str, str] = {}
+    """Swap two whole ranks; or two cards, mostly of one suit or of one rank; or move the hands to other seats."""
     hands = deal.hands
-    while not swaps:
-        seat, kind = generator.below(4), generator.below(16)
-        mine, other = hands[seat][generator.below(13)], DECK[generator.below(52)]
-        other = other[0] + mine[1] if kind < 7 else mine[0] + other[1] if kind < 10 else other
+    while True:
+        seat = generator.below(4)
+        kind = generator.below(16)
+        mine = hands[seat][generator.below(13)]
+        other = DECK[generator.below(52)]
         if kind == 15:
             return replace(deal, hands=(hands[1], hands[0], *hands[2:]) if seat % 2 else (*hands[1:], hands[0]))
+        if kind < 7:
+            other = other[0] + mine[1]
+        elif kind < 10:
+            other = mine[0] + other[1]
         if other not in hands[seat]:
-            pairs = [(mine[0] + each, other[0] + each) for each in SUITS] if kind < 4 else [(mine, other)]
+            pairs = [(mine[0] + suit, other[0] + suit) for suit in SUITS] if kind < 4 else [(mine, other)]
             swaps = dict(pairs) | {second: first for first, second in pairs}
-    return replace(deal, hands=tuple(in_hand_order(swaps.get(card, card) for card in hand) for hand in hands))
+            return replace(deal, hands=tuple(in_hand_order(swaps.get(card, card) for card in hand) for hand in hands))
 
 
-def improving_deals(start: Deal, goal: str, seed: int, limits: Limits, workers: int | None) -> Iterator[Analysis]:
+def improving_deals(start: Deal, goal: Goal, seed: int, limits: Limits, workers: int | None) -> Iterator[Analysis]:
     """Analyses of ever better deals, starting with `start`. A node of the limits is one deal.
 
     A deal counts for its proven bound, so an unfinished analysis can never flatter it.
     """
-    sign, generator = 1 if goal == "min" else -1, SplitMix64(derive("anneal", goal, seed))
+    annealing = _ANNEALING[goal]
+    sign = -goal.sign_for(0)  # we want a deal on which the players do badly
+    generator = SplitMix64(derive("anneal", goal.name, seed))
 
     def merit(analysis: Analysis) -> int:
-        return analysis.lower if goal == "min" else -analysis.upper
+        return min(sign * analysis.lower, sign * analysis.upper)
 
-    def weigh(deal: Deal, floor: int | None, seconds: float | None = None) -> Analysis:
-        with analyst_for(deal, goal, _TABLE_MEGABYTES) as analyst:
-            return analyst.bounds(Budget(Limits(seconds, _NODES_A_DEAL[goal])), None, floor and sign * (floor - 1))
+    def weigh(threshold: int | None, time: Budget, deal: Deal) -> Analysis:
+        """Stops as soon as a line shows that the deal's merit is below the threshold."""
+        enough = None if threshold is None else sign * (threshold - 1)
+        with analyser_for(deal, goal, _TABLE_MEGABYTES) as analyser:
+            return analyser.bounds(Budget(Limits(time.share(1).seconds, annealing.nodes_a_deal)), None, enough)
 
-    (current,) = ordered_map(lambda deal: weigh(deal, None), [start], 1)
-    yield (best := current)
+    (current,) = ordered_map(partial(weigh, None, Budget()), [start], 1)
+    best = current
+    yield best
     budget = Budget(limits)
     while not budget.spent:
-        floor = merit(current) + int(_HEAT[goal] * log((generator.below(1 << 30) + 1) / (1 << 30)))
-        brood = [_neighbour(current.deal, generator) for _ in range(_BROOD)]
-        weighed = ordered_map(lambda deal: weigh(deal, floor, budget.share(1).seconds), brood, workers, _BROOD)  # noqa: B023
-        leader = max(weighed, key=merit)
-        budget.meter[NODES] += _BROOD
-        if merit(leader) >= floor:
-            current = leader
-        if merit(current) > merit(best) or (merit(current) == merit(best) and best.status > current.status):
-            yield (best := current)
+        chance = (generator.below(2**30) + 1) / 2**30
+        threshold = merit(current) + int(annealing.temperature * log(chance))  # Metropolis's rule
+        neighbours = [_neighbour(current.deal, generator) for _ in range(_NEIGHBOURS)]
+        fittest = max(ordered_map(partial(weigh, threshold, budget), neighbours, workers, _NEIGHBOURS), key=merit)
+        budget.charge(_NEIGHBOURS)
+        if merit(fittest) >= threshold:
+            current = fittest
+        if (merit(current), current.status == "proven") > (merit(best), best.status == "proven"):
+            best = current
+            yield best
         progress.info("%s deals tried; the record is %s", f"{budget.nodes:,}", sign * merit(best))

@@ -6,23 +6,24 @@ from itertools import islice
 import numpy as np
 
 from havilering.catalogue.tables import patterns
-from havilering.checking.batches import checked_batch
+from havilering.checking.checks import checked_batch
 from havilering.errors import CheckError, NoSolutionError, StoppedError, require_range
 from havilering.rules.game import Game
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, Rules
-from havilering.runtime.cache import Array
 from havilering.runtime.limits import Budget, Limits
 from havilering.runtime.notices import progress
+from havilering.runtime.records import Array
 from havilering.runtime.splitmix import SplitMix64, derive
+from havilering.search.methods import STOPPED, YES
 from havilering.search.partitions.models import Kind, KindModel, SuitModel
 from havilering.search.partitions.problem import Problem
+from havilering.search.rebuild.backtracking import JACK_WINNERS, JackWinner
 from havilering.search.rebuild.games import rebuild_array, warm_up
-from havilering.search.rebuild.kernel import JACK_WINNERS, PLAYABLE, STOPPED
 
 _RANDOM_SUITINGS = 3
 
 
-def extras(problem: Problem) -> dict[str, int]:
+def extras(problem: Problem) -> dict[JackWinner, int]:
     """What Jack Havel and Last add, by who wins the jack."""
     rules = problem.rules
     if "J" not in problem.ranks:
@@ -53,7 +54,9 @@ def best_points(problem: Problem, sign: int, budget: Budget, beyond: int | None 
     return None if outline is None else sum(kind.points for kind in outline)
 
 
-def games_scoring(points: int, jack: str, seed: int, suit: str, budget: Budget, problem: Problem) -> Iterator[Game]:
+def games_scoring(
+    points: int, jack: JackWinner, seed: int, suit: str, budget: Budget, problem: Problem
+) -> Iterator[Game]:
     """A game for each playable partition with these combination points. If it ends, there are no more."""
     kinds, generator = _model(problem, seed), SplitMix64(derive("suits", seed))
     every = patterns(problem.rules).within(problem.counts)
@@ -66,10 +69,10 @@ def games_scoring(points: int, jack: str, seed: int, suit: str, budget: Budget, 
         if (key := frozenset(trick.tobytes() for trick in cards)) in seen:
             return False
         rebuilt = rebuild_array(cards[None], suit, JACK_WINNERS[jack], budget)
-        if rebuilt.statuses[0] == PLAYABLE:
+        if rebuilt.statuses[0] == YES:
             seen.add(key)
             games.extend(checked_batch(rebuilt.cards, rebuilt.leaders, suit, problem.rules))
-        return bool(rebuilt.statuses[0] in (PLAYABLE, STOPPED))
+        return bool(rebuilt.statuses[0] in (YES, STOPPED))
 
     def found() -> Game:
         if not games:
@@ -113,7 +116,7 @@ def games_with_total(total: int, n: int, seed: int, suit: str, limits: Limits, r
 def extreme_game(sign: int, seed: int, suit: str, budget: Budget, problem: Problem) -> Game:
     """A game with the highest (sign 1) or lowest (-1) total of all."""
     options = extras(problem)
-    points: dict[str, int | None] = dict.fromkeys(options, best_points(problem, sign, budget))
+    points: dict[JackWinner, int | None] = dict.fromkeys(options, best_points(problem, sign, budget))
     while True:
         totals = {jack: level + options[jack] for jack, level in points.items() if level is not None}
         jack = max(totals, key=lambda jack: sign * totals[jack])

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from havilering.errors import StoppedError
-from havilering.runtime.cache import Array
 from havilering.runtime.limits import Budget
+from havilering.runtime.records import Array
 from havilering.runtime.splitmix import SplitMix64, derive
 from havilering.search.partitions.models import Kind, KindModel, SuitModel
 from havilering.search.partitions.problem import Problem

@@ -1,103 +1,117 @@
-"""Backtracking over a list of whole tricks, as the article did."""
+"""Exact cover by backtracking over a list of whole tricks, as the article did.
+
+Picking the first trick that fits is first-fit search. Picking by scarcity is Knuth's Algorithm X, which branches on the
+card with the fewest tricks left; it also backtracks as soon as the rank bound shows that the rest cannot be split.
+"""
 
 import numpy as np
 
-from havilering.runtime.bits import lowest_bit
-from havilering.runtime.jit import Array, Record, helper, kernel, layout, new_record
-from havilering.runtime.limits import ALLOWED, NODES
-from havilering.search.analysis.floors import MEMO_BITS, rank_counts, ranks_allow
+from havilering.compiled.rank_counts import rank_counts
+from havilering.compiled.words import word_of
+from havilering.runtime.bits import bit, without_lowest
+from havilering.runtime.intrinsics import as_int64, each_bit, lowest_bit
+from havilering.runtime.jit import helper, inline, kernel
+from havilering.runtime.metering import out_of_nodes
+from havilering.runtime.records import Array, Record, layout, new_record
+from havilering.search.partitions.paths import RESUMABLE, enter_level
+from havilering.search.rank_bound import ranks_allow
+from havilering.search.threshold_memo import THRESHOLD_MEMO
 
 _LISTED = layout(
+    **RESUMABLE,
     tricks=np.int64,
     by_scarcity=np.int64,
-    depth=np.int64,
     done=np.int64,
-    replaying=np.int64,
-    replay=(np.int64, 14),
-    left=(np.int64, 14),
-    must_hold=(np.int64, 14),  # the scarcest card, or any card
+    left=(np.int64, 14),  # by level: a set of cards
+    must_hold=(np.int64, 14),  # the level's trick must hold one of these cards
     length=(np.int64, 14),
-    step=(np.int64, 14),
-    rank_memo=(np.int64, 2 << MEMO_BITS),
-    tally=(np.int64, 52),
+    rank_memo=THRESHOLD_MEMO,
+    tricks_holding=(np.int64, 52),
 )
 
 
-def new_listed(masks: Array, free: int, *, by_scarcity: bool, lead_with_first: bool) -> tuple[Record, Array]:
+def new_listed(tricks: Array, free: int, *, by_scarcity: bool, lead_with_first: bool) -> tuple[Record, Array]:
     """The search's state, and a list for each level of the tricks that still fit (28 MB at the very most)."""
     search = new_record(_LISTED)
-    search.tricks, search.by_scarcity, search.depth = free.bit_count() // 4, by_scarcity, -1
-    search.left[0], search.length[0] = free, len(masks)
-    search.must_hold[0] = masks[0] if lead_with_first and len(masks) else free
-    lists = np.empty((search.tricks, len(masks) + 1), np.int64)
-    lists[0, :-1] = masks
+    search.tricks = free.bit_count() // 4
+    search.by_scarcity = by_scarcity
+    search.depth = -1
+    search.left[0] = free
+    search.length[0] = len(tricks)
+    search.must_hold[0] = tricks[0] if lead_with_first and len(tricks) else free
+    lists = np.empty((search.tricks, len(tricks) + 1), np.int64)
+    lists[0, :-1] = tricks
     return search, lists
+
+
+@inline
+def _scarcest_card(search: Record, lists: Array, level: int, cards: int) -> int:
+    for card in range(52):
+        search.tricks_holding[card] = 0
+    for index in range(search.length[level]):
+        trick = lists[level, index]
+        for _ in range(4):
+            search.tricks_holding[lowest_bit(trick)] += 1
+            trick = without_lowest(trick)
+    scarcest = lowest_bit(cards)
+    for card in each_bit(cards):
+        if search.tricks_holding[card] < search.tricks_holding[scarcest]:
+            scarcest = card
+    return scarcest
 
 
 @helper
 def _enter(search: Record, lists: Array, level: int) -> None:
-    search.depth, search.step[level] = level, 0
-    if search.replaying:
-        search.step[level] = search.replay[level]
-        if level + 1 >= search.replaying:
-            search.replaying = 0
-    cards = search.left[level] if level else search.must_hold[0]
-    search.must_hold[level] = cards
+    enter_level(search, level)
+    if level:
+        search.must_hold[level] = search.left[level]
     if search.by_scarcity:
-        for card in range(52):
-            search.tally[card] = 0
-        for index in range(search.length[level]):
-            trick = lists[level, index]
-            for _ in range(4):
-                search.tally[lowest_bit(trick)] += 1
-                trick &= trick - 1
-        fewest = 1 << 62
-        for card in range(52):
-            if cards >> card & 1 and search.tally[card] < fewest:
-                fewest, search.must_hold[level] = search.tally[card], 1 << card
+        search.must_hold[level] = bit(_scarcest_card(search, lists, level, search.must_hold[level]))
+
+
+@inline
+def _descend(search: Record, lists: Array, level: int, index: int) -> None:
+    trick = lists[level, index]
+    kept = 0
+    first = 0 if search.by_scarcity else index + 1  # first-fit takes its tricks in list order
+    for other in range(first, search.length[level]):
+        lists[level + 1, kept] = lists[level, other]
+        kept += lists[level, other] & trick == 0  # kept or overwritten, without a branch
+    search.left[level + 1] = search.left[level] ^ trick
+    search.length[level + 1] = kept
+    _enter(search, lists, level + 1)
 
 
 @kernel
-def fill_listed(costs: Record, search: Record, lists: Array, meter: Array, words: Array, paths: Array) -> int:
-    """Write the next partitions, and return how many. A node is one trick placed.
-
-    Picking by scarcity also turns back as soon as the ranks left cannot be split. Picking the first does not.
-    """
+def fill_listed(costs: Record, search: Record, lists: Array, meter: Record, words: Array, paths: Array) -> int:
+    """Write the next partitions, and return how many. A node is one trick placed."""
     found = 0
     if search.depth < 0:
-        _enter(search, lists, search.depth + 1)
+        _enter(search, lists, as_int64(0))
     while found < len(words) and not search.done:
         level = search.depth
-        index, size = search.step[level], search.length[level]
-        while index < size and not lists[level, index] & search.must_hold[level]:
+        index = search.step[level]
+        while index < search.length[level] and not lists[level, index] & search.must_hold[level]:
             index += 1
-        if index >= size:
-            search.depth, search.replaying, search.done = max(level - 1, 0), 0, level == 0
+        if index >= search.length[level]:
+            search.depth = max(level - 1, 0)
+            search.replaying = 0
+            search.done = level == 0
             continue
         if not search.replaying:
-            if meter[NODES] >= meter[ALLOWED]:
+            if out_of_nodes(meter):
                 break
-            meter[NODES] += 1
-        search.step[level], trick = index + 1, lists[level, index]
-        rest = search.left[level] ^ trick
-        if search.by_scarcity and not ranks_allow(costs, search.rank_memo, rank_counts(rest), 0 * rest):
+            meter.nodes += 1
+        search.step[level] = index + 1
+        rest = search.left[level] ^ lists[level, index]
+        if search.by_scarcity and not ranks_allow(costs, search.rank_memo, rank_counts(rest), as_int64(0)):
             search.replaying = 0
-            continue
-        if level + 1 < search.tricks:
-            kept = 0
-            for other in range(0 if search.by_scarcity else index + 1, size):
-                lists[level + 1, kept] = lists[level, other]
-                kept += lists[level, other] & trick == 0
-            search.left[level + 1], search.length[level + 1] = rest, kept
-            _enter(search, lists, level + 1)
-            continue
-        for above in range(search.tricks):
-            trick, word = lists[above, search.step[above] - 1], 0
-            for place in range(4):
-                word |= lowest_bit(trick) << 8 * place
-                trick &= trick - 1
-            words[found, above] = word
-            if len(paths):
-                paths[found, above] = search.step[above] - (above < level)
-        found += 1
+        elif level + 1 < search.tricks:
+            _descend(search, lists, level, index)
+        else:
+            for above in range(search.tricks):
+                words[found, above] = word_of(lists[above, search.step[above] - 1])
+                if len(paths):
+                    paths[found, above] = search.step[above] - (above < level)
+            found += 1
     return found

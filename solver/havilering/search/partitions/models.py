@@ -10,14 +10,14 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from havilering.catalogue.tables import Patterns
-from havilering.runtime.cache import Array
+from havilering.compiled.suitings import SUITS_OF_SUITING
 from havilering.runtime.limits import Budget
+from havilering.runtime.records import Array
 from havilering.runtime.splitmix import SplitMix64
-from havilering.search.cpsat import solved
+from havilering.search.cpsat import Visitor, solved
 
-_SUITS = np.arange(256)[:, None] >> np.array([6, 4, 2, 0]) & 3
 # Presolve and probing cost more than the whole search of models this small.
-_QUICK = {"cp_model_presolve": False, "cp_model_probing_level": 0, "symmetry_level": 0}
+_QUICK: dict[str, Any] = {"cp_model_presolve": False, "cp_model_probing_level": 0, "symmetry_level": 0}
 
 
 class Kind(NamedTuple):
@@ -70,9 +70,9 @@ class SuitModel:
         for trick, kind in enumerate(outline):
             allowed = patterns.points[kind.pattern] == kind.points
             if allowed.sum() < 128:
-                model.add_allowed_assignments(self._suits[trick], _SUITS[allowed].tolist())
+                model.add_allowed_assignments(self._suits[trick], SUITS_OF_SUITING[allowed].tolist())
             elif not allowed.all():
-                model.add_forbidden_assignments(self._suits[trick], _SUITS[~allowed].tolist())
+                model.add_forbidden_assignments(self._suits[trick], SUITS_OF_SUITING[~allowed].tolist())
             if trick and kind == outline[trick - 1]:
                 model.add(self._suits[trick - 1][0] < self._suits[trick][0])
 
@@ -91,16 +91,6 @@ class SuitModel:
 
     def visit_all(self, visit: Callable[[Array], bool], budget: Budget) -> bool:
         """Show `visit` every solution until it returns True. Returns whether it did."""
-        cards = self._cards
-
-        class Visitor(cp_model.CpSolverSolutionCallback):
-            enough = False
-
-            def on_solution_callback(self) -> None:
-                if not self.enough and visit(cards(self.value)):
-                    self.enough = True
-                    self.stop_search()
-
-        visitor = Visitor()
+        visitor = Visitor(lambda value: visit(self._cards(value)))
         solved(self.model, budget, visitor, enumerate_all_solutions=True, linearization_level=0, **_QUICK)
-        return visitor.enough
+        return visitor.has_enough

@@ -7,12 +7,13 @@ from itertools import chain
 import numpy as np
 
 from havilering.catalogue.tables import Patterns, patterns
+from havilering.compiled.cards import card_set
 from havilering.errors import DeckError, NoSolutionError
 from havilering.rules.cards import CARD_INDEX, RANKS, Cards, deck_of, in_deck_order, parse_ranks, ranks_of, require_deck
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.notation import parse_trick
 from havilering.rules.tricks import combination_categories
-from havilering.runtime.cache import Array
+from havilering.runtime.records import Array
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,10 @@ class Problem:
     def free_cards(self) -> list[int]:
         taken = set(chain(*self.pinned))
         return [CARD_INDEX[card] for card in deck_of(self.ranks) if card not in taken]
+
+    @property
+    def free_set(self) -> int:
+        return card_set(deck_of(self.ranks)) - card_set(chain(*self.pinned))
 
     @property
     def free_tricks(self) -> int:

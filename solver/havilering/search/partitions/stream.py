@@ -8,24 +8,24 @@ import numpy as np
 
 from havilering.catalogue.database import ORDERS
 from havilering.catalogue.tables import pointless_tricks
-from havilering.checking.batches import PartitionBatch, check_pointless
+from havilering.checking.batches import PartitionBatch
+from havilering.checking.checks import check_pointless, checked_partitions
 from havilering.errors import NoSolutionError, StoppedError, UsageError, require_choice, require_range
 from havilering.rules.cards import CARD_INDEX, RANKS
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.notation import parse_trick
 from havilering.rules.partition import Partition
 from havilering.rules.tricks import combination_categories
-from havilering.runtime.cache import Array
 from havilering.runtime.limits import UNLIMITED, Budget, Limits
 from havilering.runtime.notices import messages, progress
+from havilering.runtime.records import Array
+from havilering.search.methods import METHODS, Method
 from havilering.search.partitions import cursor
 from havilering.search.partitions.problem import Problem
-from havilering.search.partitions.walks import InOrder, Listed, Spread, Walk
+from havilering.search.partitions.walks import NO_PATHS, InOrder, Listed, Seeded, Walk
 
-METHODS = ("backtrack", "cpsat")
 Tricks = Iterable[str | Iterable[str]]
 _BATCH = 8192
-NO_PATHS = np.empty((0, 0), np.int64)
 
 
 class PartitionSearch:
@@ -35,7 +35,7 @@ class PartitionSearch:
         self,
         *,
         seed: int | None = None,
-        method: str = "backtrack",
+        method: Method = "backtrack",
         order: str | Tricks | None = None,
         pick: str = "scarcest",
         start: int | None = None,
@@ -67,7 +67,7 @@ class PartitionSearch:
             self._walk = Listed(problem, tricks, by_scarcity=by_scarcity, start=start)
             options = ("listed", hashlib.sha256(tricks.tobytes()).hexdigest(), pick, start)
         elif uniform:
-            from havilering.search.counting.uniform import Uniform
+            from havilering.search.partitions.uniform import Uniform
 
             self._walk, options = Uniform(problem, seed or 0), ("uniform", seed or 0)
         elif method == "cpsat":
@@ -75,7 +75,7 @@ class PartitionSearch:
 
             self._walk, options = ByCpSat(problem, seed), ()
         else:
-            self._walk, options = InOrder(problem) if seed is None else Spread(problem, seed), ("outlines", seed)
+            self._walk, options = InOrder(problem) if seed is None else Seeded(problem, seed), ("outlines", seed)
         self._options = cursor.digest(problem.ranks, problem.pinned, rules.to_json(), *options)
         if resume is not None:
             try:
@@ -123,7 +123,7 @@ class PartitionSearch:
             progress.info("partitions: %s; nodes: %s", f"{total:,}", f"{self.nodes:,}")
             if found:
                 cursors = [cursor.encode(self._options, path) for path in paths[:found].tolist() if path]
-                yield PartitionBatch(rows[:found], cursors or None, problem.ranks, problem.rules)
+                yield checked_partitions(rows[:found], cursors or None, problem.ranks, problem.rules)
         self._require_some(total)
 
     def array(self, n: int) -> Array:
@@ -142,7 +142,7 @@ def partitions(
     n: int | None = 1,
     *,
     seed: int | None = None,
-    method: str = "backtrack",
+    method: Method = "backtrack",
     order: str | Tricks | None = None,
     pick: str = "scarcest",
     start: int | None = None,

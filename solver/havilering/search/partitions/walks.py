@@ -4,14 +4,19 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from havilering.runtime.cache import Array
 from havilering.runtime.limits import Budget
+from havilering.runtime.records import Array
 from havilering.runtime.splitmix import derive
-from havilering.search.analysis.floors import cost_table
+from havilering.search.partitions.in_order import fill_in_order
 from havilering.search.partitions.listed import fill_listed, new_listed
-from havilering.search.partitions.outlines import follow_path, new_outlines, outline_path
+from havilering.search.partitions.outlines import new_outlines
+from havilering.search.partitions.paths import follow_path, path_of
 from havilering.search.partitions.problem import Problem
-from havilering.search.partitions.suitings import fill_in_order, fill_spread, new_suitings
+from havilering.search.partitions.seeded import fill_seeded, new_laps
+from havilering.search.partitions.suit_assignment import new_assignment
+from havilering.search.rank_bound import pattern_costs
+
+NO_PATHS = np.empty((0, 0), np.int64)
 
 
 class Walk(ABC):
@@ -44,7 +49,7 @@ class InOrder(Walk):
     def __init__(self, problem: Problem) -> None:
         patterns = problem.patterns()
         self._outlines = new_outlines(patterns, problem.counts)
-        self._state = new_suitings(patterns, problem.free_cards)
+        self._state = new_assignment(patterns, problem.free_cards)
         self._tricks = problem.free_tricks
         self.path_width = self._tricks + int(self._state.levels)
 
@@ -58,35 +63,37 @@ class InOrder(Walk):
     def path(self) -> list[int]:
         state = self._state
         if state.depth < 0:
-            return outline_path(self._outlines) + list(state.replay[: state.replaying].tolist())
-        above = np.concatenate([self._outlines.step[: self._tricks], state.step[: state.depth]]) - 1
-        return [*above.tolist(), int(state.step[state.depth])]
+            return path_of(self._outlines) + path_of(state)
+        return [*(self._outlines.step[: self._tricks] - 1).tolist(), *path_of(state)]
 
     def follow(self, path: list[int]) -> None:
         suits = path[self._tricks :]
         follow_path(self._outlines, path[: self._tricks])
         if suits:
             self._outlines.replaying += 1  # so that the outline's last pattern is not counted again
-        self._state.replay[: len(suits)], self._state.replaying = suits, len(suits)
+        follow_path(self._state, suits)
 
 
-class Spread(InOrder):
+class Seeded(InOrder):
     def __init__(self, problem: Problem, seed: int, attempts: range | None = None) -> None:
         super().__init__(problem)
         self.path_width = 3
-        self._state.key = derive("spread", seed)
+        self._laps = new_laps(self._state, derive("spread", seed))
         if attempts:
-            self._state.attempt, self._state.last_attempt = attempts[0], attempts[-1]
+            self._laps.attempt = attempts[0]
+            self._laps.last_attempt = attempts[-1]
 
     def fill(self, words: Array, paths: Array, budget: Budget) -> int:
-        return fill_spread(self._outlines, self._state, budget.meter, words, paths)
+        return fill_seeded(self._outlines, self._state, self._laps, budget.meter, words, paths)
 
     def path(self) -> list[int]:
-        return [int(self._state.lap), int(self._state.attempt), int(self._state.passed), *outline_path(self._outlines)]
+        laps = self._laps
+        return [int(laps.lap), int(laps.attempt), int(laps.outlines_passed), *path_of(self._outlines)]
 
     def follow(self, path: list[int]) -> None:
-        self._state.lap, self._state.attempt, self._state.passed, *steps = path
-        if self._state.attempt >= self._state.codes:
+        laps = self._laps
+        laps.lap, laps.attempt, laps.outlines_passed, *steps = path
+        if laps.attempt >= laps.codes:
             raise ValueError("no such attempt")
         follow_path(self._outlines, steps)
 
@@ -95,12 +102,13 @@ class Listed(Walk):
     slice_nodes = 2_000
 
     def __init__(self, problem: Problem, tricks: Array, *, by_scarcity: bool, start: int | None) -> None:
-        free = sum(1 << card for card in problem.free_cards)
-        masks = np.roll((1 << tricks.astype(np.int64)).sum(axis=1), -(start or 0))
-        self._search, self._lists = new_listed(
-            masks[masks & ~free == 0], free, by_scarcity=by_scarcity, lead_with_first=by_scarcity and start is not None
-        )
-        self._costs, self.path_width = cost_table(problem.rules), problem.free_tricks
+        free = problem.free_set
+        as_sets = np.roll((2 ** tricks.astype(np.int64)).sum(axis=1), -(start or 0))
+        fitting = as_sets[as_sets & ~free == 0]
+        lead_with_first = by_scarcity and start is not None
+        self._search, self._lists = new_listed(fitting, free, by_scarcity=by_scarcity, lead_with_first=lead_with_first)
+        self._costs = pattern_costs(problem.rules)
+        self.path_width = problem.free_tricks
 
     def fill(self, words: Array, paths: Array, budget: Budget) -> int:
         return fill_listed(self._costs, self._search, self._lists, budget.meter, words, paths)
@@ -110,7 +118,7 @@ class Listed(Walk):
         return bool(self._search.done)
 
     def path(self) -> list[int]:
-        return outline_path(self._search)
+        return path_of(self._search)
 
     def follow(self, path: list[int]) -> None:
         follow_path(self._search, path)

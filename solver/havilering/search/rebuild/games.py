@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +11,6 @@ from havilering.errors import (
     IllegalPlayError,
     NoSolutionError,
     StoppedError,
-    UsageError,
     require_choice,
     require_range,
 )
@@ -20,30 +18,16 @@ from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, SEATS, in_hand_or
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.partition import Partition
-from havilering.rules.referee import Table
-from havilering.runtime.cache import Array
+from havilering.rules.position import Position
+from havilering.rules.referee import as_partition
 from havilering.runtime.limits import UNLIMITED, Budget, Limits
+from havilering.runtime.records import Array
 from havilering.runtime.workspace import Workspaces
-from havilering.search.partitions.stream import METHODS
-from havilering.search.rebuild.kernel import (
-    JACK_WINNERS,
-    PLAYABLE,
-    STOPPED,
-    UNPLAYABLE,
-    move_table,
-    new_search,
-    rebuild_rows,
-)
+from havilering.search.methods import METHODS, NO, STOPPED, YES, Method
+from havilering.search.rebuild.backtracking import JACK_WINNERS, JackWinner, Rebuilt, new_search, rebuild_rows
+from havilering.search.rebuild.orders import order_tables
 
 _searches = Workspaces(new_search)
-
-
-class Rebuilt(NamedTuple):
-    """Unchecked plays for an array of partitions. Seats are counted from the first leader."""
-
-    cards: Array
-    leaders: Array
-    statuses: Array
 
 
 def rebuild_array(
@@ -59,7 +43,9 @@ def rebuild_array(
         budget.allow(UNLIMITED)
         with _searches.borrow() as search, budget.watching():
             search.first_voids = voids
-            rebuild_rows(move_table(), search, rows, jack, winners, budget.meter, *result)
+            search.jack = jack
+            search.jack_winners = winners
+            rebuild_rows(order_tables(), search, rows, budget.meter, result)
         return result
     from havilering.search.rebuild.model import rebuild_by_cpsat
 
@@ -68,7 +54,7 @@ def rebuild_array(
             play = rebuild_by_cpsat(tricks, jack, winners, voids, budget)
         except StoppedError:
             break
-        result.statuses[row] = PLAYABLE if play else UNPLAYABLE
+        result.statuses[row] = YES if play else NO
         if play:
             result.cards[row], result.leaders[row] = play
     return result
@@ -87,8 +73,8 @@ def warm_up(method: str) -> None:
 def rebuild(
     partition: Partition | Game,
     *,
-    method: str = "backtrack",
-    jack: str = "other",
+    method: Method = "backtrack",
+    jack: JackWinner = "other",
     season: str = "D",
     dealer: int = DEFAULT_DEALER,
     seconds: float | None = None,
@@ -98,10 +84,7 @@ def rebuild(
 
     Raises NoSolutionError if there is none, and StoppedError at a limit.
     """
-    if isinstance(partition, Game):
-        partition = partition.partition
-    if not isinstance(partition, Partition):
-        raise UsageError("a deal has no tricks to rebuild; give a partition or a game")
+    partition = as_partition(partition)
     suit, limits = seasonal_suit(season), Limits(seconds, nodes)
     winners = JACK_WINNERS[require_choice("jack", jack, tuple(JACK_WINNERS))]
     require_range("the dealer", dealer, 0, 3)
@@ -110,7 +93,7 @@ def rebuild(
     warm_up(require_choice("the method", method, METHODS))
     budget = Budget(limits)
     (cards,), (leaders,), (status,) = rebuild_array(as_array(partition.tricks), suit, winners, budget, method)
-    if status == UNPLAYABLE:
+    if status == NO:
         who = {"other": " without the dealer winning Jack Havel", "dealer": " with the dealer winning Jack Havel"}
         raise NoSolutionError(f"proven: these tricks cannot be played{who.get(jack, '') * ('J' in partition.ranks)}")
     if status == STOPPED:
@@ -130,9 +113,9 @@ def refereed_game(
         for seat in SEATS
     )
     try:
-        game = Table(
+        game = Position(
             Deal(hands, suit, dealer, rules=partition.rules), (card for trick in tricks for card in trick)
-        ).game()
+        ).as_game()
     except IllegalPlayError as error:
         raise CheckError(f"the search made an illegal game: {error}") from error
     if set(map(frozenset, tricks)) != set(map(frozenset, partition.tricks)):

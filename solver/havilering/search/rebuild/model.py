@@ -6,9 +6,11 @@ from itertools import permutations, product
 import numpy as np
 from ortools.sat.python import cp_model
 
-from havilering.catalogue.compiled import winners_of
-from havilering.runtime.cache import Array
+from havilering.compiled.play import winning_places
+from havilering.compiled.voids import is_void
+from havilering.runtime.bits import has_bit
 from havilering.runtime.limits import Budget
+from havilering.runtime.records import Array
 from havilering.search.cpsat import solved
 
 
@@ -20,7 +22,7 @@ def rebuild_by_cpsat(tricks: Array, jack: int, winners: int, voids: int, budget:
     leader_at = [model.new_int_var(0, 3 if time else 0, "") for time in range(count + 1)]
     # A seat plays a suit only before it runs out, and fails to follow it only after.
     runs_out = {
-        (seat, suit): model.new_int_var(0, 0 if voids >> 4 * seat + suit & 1 else count, "")
+        (seat, suit): model.new_int_var(0, 0 if is_void(voids, seat, suit) else count, "")
         for seat, suit in product(range(4), repeat=2)
     }
     choices = []
@@ -28,9 +30,9 @@ def rebuild_by_cpsat(tricks: Array, jack: int, winners: int, voids: int, budget:
         orders = np.array(list(permutations(trick)))
         ways = [
             (model.new_bool_var(""), order, leader, (leader + winner) % 4)
-            for order, winner in zip(orders.tolist(), winners_of(orders).tolist(), strict=True)
+            for order, winner in zip(orders.tolist(), winning_places(orders).tolist(), strict=True)
             for leader in range(4)
-            if jack not in order or winners >> (leader + winner) % 4 & 1
+            if jack not in order or has_bit(winners, (leader + winner) % 4)
         ]
         model.add_exactly_one(chosen for chosen, *_ in ways)
         led_by, won_by = model.new_int_var(0, 3, ""), model.new_int_var(0, 3, "")

@@ -10,16 +10,19 @@ from dataclasses import dataclass
 from itertools import chain, permutations
 
 from havilering.checking.batches import card_names
+from havilering.compiled.voids import void_bit
 from havilering.errors import IllegalPlayError, StoppedError, require_range
 from havilering.rules.cards import DEFAULT_DEALER, SEATS, SUIT_NAMES, SUITS, Cards, in_deck_order
 from havilering.rules.game import Game
 from havilering.rules.partition import Partition
 from havilering.rules.tricks import winning_position
+from havilering.runtime.bits import bit
 from havilering.runtime.limits import Budget, Limits
 from havilering.runtime.splitmix import SplitMix64
+from havilering.search.methods import STOPPED, YES
 from havilering.search.partitions.stream import partitions
-from havilering.search.rebuild.games import Rebuilt, as_array, rebuild_array, refereed_game
-from havilering.search.rebuild.kernel import PLAYABLE, STOPPED
+from havilering.search.rebuild.backtracking import Rebuilt
+from havilering.search.rebuild.games import as_array, rebuild_array, refereed_game
 
 LAST_PUZZLE = 999_999
 _SUIT = "D"
@@ -47,7 +50,7 @@ def puzzle(number: int) -> Puzzle:
     partition, good = Partition(tuple(map(in_deck_order, tricks))), 0
     for opening in chain.from_iterable(map(permutations, tricks)):
         with suppress(IllegalPlayError):
-            good += Attempt(partition, [opening]).rest(Limits(nodes=_NODES_AN_OPENING)).statuses[0] == PLAYABLE
+            good += Attempt(partition, [opening]).rest(Limits(nodes=_NODES_AN_OPENING)).statuses[0] == YES
     return Puzzle(number, partition, int(good))
 
 
@@ -87,8 +90,8 @@ class Attempt:
 
     def rest(self, limits: Limits) -> Rebuilt:
         leader = self.leaders[-1]
-        voids = sum(1 << 4 * ((seat - leader) % 4) + SUITS.index(suit) for seat in SEATS for suit in self.voids[seat])
-        winners = 15 ^ 1 << (DEFAULT_DEALER - leader) % 4
+        voids = sum(void_bit((seat - leader) % 4, SUITS.index(suit)) for seat in SEATS for suit in self.voids[seat])
+        winners = sum(bit((seat - leader) % 4) for seat in SEATS if seat != DEFAULT_DEALER)
         return rebuild_array(as_array(tuple(self.left)), _SUIT, winners, Budget(limits), voids=voids)
 
     def finished(self, limits: Limits) -> Game | None:
@@ -98,7 +101,7 @@ class Attempt:
             (cards,), (leads,), (status,) = self.rest(limits)
             if status == STOPPED:
                 raise StoppedError("the solver ran out of time")
-            if status != PLAYABLE:
+            if status != YES:
                 return None
             steps, leaders = steps + card_names(cards), leaders + (leads + leader).tolist()
         return refereed_game(steps, leaders, _SUIT, DEFAULT_DEALER, self._partition)

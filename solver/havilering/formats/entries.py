@@ -1,0 +1,64 @@
+"""What the reader passes along: a record or an error, and where it stands."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+from havilering.errors import HavileringError
+
+Value_co = TypeVar("Value_co", covariant=True)
+Converted = TypeVar("Converted")
+
+
+class Place(NamedTuple):
+    source: str
+    number: int | None = None
+    unit: Literal["line", "row"] = "line"
+    path: tuple[str, ...] = ()  # within the JSON that starts there
+
+    def __str__(self) -> str:
+        where = [] if self.number is None else [f"{self.unit} {self.number}"]
+        return ", ".join([self.source, *where, *self.path])
+
+    def inside(self, step: str) -> "Place":
+        return self._replace(path=(*self.path, step))
+
+    def plus(self, offset: int) -> "Place":
+        return self._replace(number=(self.number or 0) + offset)
+
+    def texts(self, count: int) -> Iterator[str]:
+        """This place and those after it, for the games of a batch."""
+        first = self.number or 0
+        return (f"{self.source}, {self.unit} {number}" for number in range(first, first + count))
+
+    def locate(self, error: HavileringError) -> HavileringError:
+        return type(error)(f"{self}: {error}")
+
+
+@dataclass(frozen=True)
+class Entry(Generic[Value_co]):
+    place: Place
+    value: Value_co | HavileringError
+
+    def unwrapped(self) -> Value_co:
+        if isinstance(self.value, HavileringError):
+            raise self.value
+        return self.value
+
+    def then(self, work: Callable[[Value_co], Converted]) -> "Entry[Converted]":
+        """What `work` makes of the value. An error of its own is given this place; an earlier one is passed on."""
+        if isinstance(self.value, HavileringError):
+            return Entry(self.place, self.value)
+        try:
+            return Entry(self.place, work(self.value))
+        except HavileringError as error:
+            return Entry(self.place, self.place.locate(error))
+
+    def converted(self, convert: Callable[[Value_co], Converted]) -> "Entry[Converted]":
+        """The same for a raw entry, whose error does not yet name its place."""
+        if isinstance(self.value, HavileringError):
+            return Entry(self.place, self.place.locate(self.value))
+        return self.then(convert)
+
+
+RawEntry = Entry[object]  # decoded JSON, or a batch of games that is already checked

@@ -1,0 +1,82 @@
+"""What an analysis says."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Literal
+
+from havilering.results.goals import GoalName, goal_named
+from havilering.rules.cards import Cards
+from havilering.rules.deal import Deal
+from havilering.rules.game import Game
+from havilering.rules.house import rules_field
+from havilering.rules.position import Position
+
+ANALYSIS_FORMAT = "havilering.analysis/1"
+Status = Literal["proven", "stopped"]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """The points still to come from a position. The true value lies from `lower` to `upper`.
+
+    `line` scores `value`. `cards` has the value of a line that starts with each legal card, if that was asked
+    for, and `card_bounds` has the bounds on each.
+    """
+
+    noun: ClassVar[str] = "analysis"
+    deal: Deal
+    goal: GoalName
+    value: int
+    lower: int
+    upper: int
+    line: Cards
+    cards: Mapping[str, int] = field(default_factory=dict)
+    card_bounds: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+
+    @property
+    def status(self) -> Status:
+        spans = [(self.lower, self.upper), *self.card_bounds.values()]
+        return "proven" if all(lower == upper for lower, upper in spans) else "stopped"
+
+    @property
+    def bound(self) -> int | None:
+        """None for a stopped duel, which has two."""
+        goal = goal_named(self.goal)
+        if goal.is_contested:
+            return self.value if self.status == "proven" else None
+        return self.upper if goal.sign_for(self.deal.turn) > 0 else self.lower
+
+    @property
+    def gap(self) -> int:
+        return self.upper - self.lower
+
+    def check_line(self) -> None:
+        """Raise IllegalPlayError unless the referee plays `line` to the end, for `value`, within the bounds."""
+        end = Position(self.deal, self.line)
+        if not (end.finished and self.lower <= goal_named(self.goal).value_of(end.scores) == self.value <= self.upper):
+            raise end.fault(f"the line does not score {self.value}, within {self.lower} to {self.upper}")
+
+    @property
+    def game(self) -> Game | None:
+        """The line as a game, if the position is a whole deal or stands in its first trick."""
+        deal = self.deal
+        start = replace(deal, hands=deal.hands_before_trick, trick=()) if deal.trick else deal
+        return Position(start, deal.trick + self.line).as_game() if start.is_whole else None
+
+    def to_json(self) -> dict[str, Any]:
+        game = self.game
+        open_cards = any(lower < upper for lower, upper in self.card_bounds.values())
+        return {
+            "format": ANALYSIS_FORMAT,
+            "goal": self.goal,
+            "status": self.status,
+            "value": self.value,
+            **({"lower": self.lower, "upper": self.upper} if self.bound is None else {"bound": self.bound}),
+            "line": list(self.line),
+            **({"cards": dict(self.cards)} if self.cards else {}),
+            **({"card_bounds": {card: list(span) for card, span in self.card_bounds.items()}} if open_cards else {}),
+            **({"game": game.to_json()} if game else {}),
+            **({"deal": self.deal.to_json()} if self.deal.trick or not game else {}),
+            **self.deal.origin,
+            **rules_field(self.deal.rules),
+        }

@@ -1,0 +1,42 @@
+"""A match that bots have played."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from havilering.rules.game import Game
+from havilering.rules.house import rules_field
+from havilering.rules.position import Position
+
+
+def match_scores(hands: Iterable[Game | Position]) -> tuple[int, int]:
+    scores = [hand.scores for hand in hands]
+    return sum(even for even, _ in scores), sum(odd for _, odd in scores)
+
+
+@dataclass(frozen=True)
+class Match:
+    noun: ClassVar[str] = "match"
+    number: int
+    style: str
+    games: tuple[Game, ...]
+
+    @property
+    def scores(self) -> tuple[int, int]:
+        return match_scores(self.games)
+
+    @property
+    def winner(self) -> int:
+        """0 for seats 0 and 2, or 1 for seats 1 and 3."""
+        return self.scores.index(max(self.scores))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": "havilering.match/1",
+            "number": self.number,
+            "style": self.style,
+            "scores": list(self.scores),
+            "winner": self.winner,
+            "games": [game.to_json() for game in self.games],
+            **rules_field(self.games[0].rules),
+        }

@@ -1,0 +1,27 @@
+"""NumPy arrays and records: the only kinds of state that kernels take."""
+
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+Array = npt.NDArray[Any]
+Record = Any  # one element of a NumPy record array; its fields are attributes
+
+
+def layout(**fields: Any) -> np.dtype[Any]:
+    """A record type. Each field is a dtype or another layout, or (either, *shape) for an array of them."""
+    if hidden := [name for name in fields if hasattr(np.record, name)]:
+        raise TypeError(f"NumPy's own attributes would hide the fields {hidden}")
+    described = [
+        (name, kind[0], kind[1:]) if isinstance(kind, tuple) else (name, kind) for name, kind in fields.items()
+    ]
+    return np.dtype((np.record, np.dtype(described, align=True)))
+
+
+def new_records(shape: int | tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+    return np.zeros(shape, dtype)
+
+
+def new_record(dtype: np.dtype[Any]) -> Record:
+    return new_records(1, dtype)[0]

@@ -1,0 +1,140 @@
+"""Analysing one position, for any goal. The referee replays every line."""
+
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from havilering.errors import CheckError, IllegalPlayError, require_range
+from havilering.results.analyses import Analysis
+from havilering.results.goals import DUEL, MAX, MIN, Goal, GoalName, goal_named
+from havilering.rules.cards import DECK, in_hand_order
+from havilering.rules.deal import Deal
+from havilering.rules.game import Game
+from havilering.rules.house import Rules
+from havilering.rules.position import Position
+from havilering.rules.referee import deal_to_play
+from havilering.runtime.limits import NO_LIMITS, Budget, Limits
+from havilering.runtime.threads import interruptible
+from havilering.runtime.workspace import Workspaces
+from havilering.search.analysis.card_values import merged, with_cards
+from havilering.search.analysis.duel import Duel
+from havilering.search.analysis.greatest import Greatest
+from havilering.search.analysis.least import Least
+from havilering.search.analysis.root import Solver, new_search
+from havilering.search.analysis.transposition import TranspositionTable, cleared, new_table
+
+TABLE_MEGABYTES = 64
+ALWAYS_PROVEN = 7  # with this many tricks or fewer there is no default limit
+_CARDS_LIMIT_FACTOR = 4
+_SOLVERS: dict[Goal, Callable[[], Solver]] = {MIN: Least, MAX: Greatest, DUEL: Duel}
+
+
+@dataclass
+class _Workspace:
+    solver: Solver
+    table: TranspositionTable
+
+
+@functools.lru_cache(maxsize=len(_SOLVERS))
+def _workspaces(goal: Goal, megabytes: int) -> Workspaces[_Workspace]:
+    return Workspaces(lambda: _Workspace(_SOLVERS[goal](), new_table(megabytes)))
+
+
+@dataclass(frozen=True)
+class Analyser:
+    """Questions about one position, which share a transposition table."""
+
+    deal: Deal
+    goal: Goal
+    solver: Solver
+    table: TranspositionTable
+
+    def bounds(self, budget: Budget, card: str | None = None, enough: int | None = None) -> Analysis:
+        """The position's value if `card`, when given, is played now."""
+        deal = self.deal
+        forced = deal.trick if card is None else (*deal.trick, card)
+        with budget.watching():
+            found = self.solver.solve(new_search(deal, forced, self.table, budget.meter), deal.rules, budget, enough)
+        line = tuple(DECK[index] for index in found.line[len(deal.trick) :])
+        analysis = Analysis(deal, self.goal.name, int(found.value), int(found.lower), int(found.upper), line)
+        try:
+            analysis.check_line()
+        except IllegalPlayError as error:
+            raise CheckError(f"the search made a wrong line: {error}") from error
+        if card not in (None, line[0]):
+            raise CheckError(f"the line {' '.join(line)} does not start with {card}")
+        return analysis
+
+    def with_card_values(self, budget: Budget) -> Analysis:
+        """The position's value and that of each legal card, which share the budget."""
+        legal = in_hand_order(Position(self.deal).legal_cards)
+
+        def within_share(card: str | None, parts: int) -> Analysis:
+            share = Budget(budget.share(parts))
+            answer = self.bounds(share, card)
+            budget.charge(share.nodes)
+            return answer
+
+        whole = within_share(None, min(len(legal), _CARDS_LIMIT_FACTOR))
+        by_card = {whole.line[0]: whole} if whole.status == "proven" or len(legal) == 1 else {}
+        for _ in range(2):  # the second pass gives what is left of the budget to the cards that are still open
+            waiting = [card for card in legal if card not in by_card or by_card[card].status != "proven"]
+            for done, card in enumerate(waiting):
+                if card not in by_card:
+                    by_card[card] = within_share(card, len(waiting) - done)
+                elif not budget.spent:
+                    by_card[card] = merged(within_share(card, len(waiting) - done), by_card[card])
+        return with_cards(whole, {card: by_card[card] for card in legal})
+
+
+@functools.lru_cache(maxsize=24)
+def _warm_up(goal: Goal, rules: Rules, megabytes: int) -> None:
+    """Compile the kernels and build their tables before any clock starts."""
+    ending = Deal(tuple(DECK[seat:30:7][:4] for seat in range(4)), rules=rules)
+    with _workspaces(goal, megabytes).borrow() as workspace:
+        workspace.table = cleared(workspace.table)
+        Analyser(ending, goal, workspace.solver, workspace.table).bounds(Budget(Limits(nodes=1)))
+
+
+@contextmanager
+def analyser_for(deal: Deal, goal: Goal, megabytes: int = TABLE_MEGABYTES) -> Iterator[Analyser]:
+    _warm_up(goal, deal.rules, megabytes)
+    with _workspaces(goal, megabytes).borrow() as workspace:
+        workspace.table = cleared(workspace.table)
+        yield Analyser(deal, goal, workspace.solver, workspace.table)
+
+
+def limits_in_force(goal: Goal, limits: Limits, tricks: int = 13, cards: bool = False) -> Limits:
+    """The given limits, or else the default ones."""
+    if limits != NO_LIMITS or tricks <= ALWAYS_PROVEN:
+        return limits
+    return Limits(nodes=goal.default_nodes * (_CARDS_LIMIT_FACTOR if cards else 1))
+
+
+def analyse_within(
+    deal: Deal, goal: Goal, limits: Limits, cards: bool = False, megabytes: int = TABLE_MEGABYTES
+) -> Analysis:
+    with analyser_for(deal, goal, megabytes) as analyser:
+        budget = Budget(limits_in_force(goal, limits, deal.tricks_left, cards))
+        return analyser.with_card_values(budget) if cards else analyser.bounds(budget)
+
+
+def analyse(
+    position: Deal | Game,
+    goal: GoalName = "min",
+    *,
+    cards: bool = False,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    table_megabytes: int = TABLE_MEGABYTES,
+) -> Analysis:
+    """The least (`min`) or greatest (`max`) total still to come, or the difference at best play (`duel`).
+
+    A finished game stands for its deal, and an unfinished one for the position that it has reached.
+    """
+    chosen = goal_named(goal)
+    limits = Limits(seconds, nodes)
+    megabytes = require_range("the table's size", table_megabytes, 1, 4096)
+    deal = deal_to_play(position)
+    return interruptible(lambda: analyse_within(deal, chosen, limits, cards, megabytes))

@@ -1,0 +1,42 @@
+"""Joining what stopped searches know of a position and of each of its cards."""
+
+from dataclasses import replace
+
+from havilering.results.analyses import Analysis
+from havilering.results.goals import goal_named
+
+
+def merged(new: Analysis, old: Analysis) -> Analysis:
+    """Two answers to one question, as one."""
+    goal = goal_named(new.goal)
+    if goal.is_contested:  # a line must stay within its own bounds, so those cannot be mixed
+        return min(new, old, key=lambda answer: answer.gap)
+    better = goal.best_for(new.deal.turn, (new, old), lambda answer: answer.value)
+    return replace(better, lower=max(new.lower, old.lower), upper=min(new.upper, old.upper))
+
+
+def _no_better_than(answer: Analysis, whole: Analysis) -> Analysis:
+    """No card does better than the position's bound."""
+    if goal_named(whole.goal).sign_for(whole.deal.turn) > 0:
+        return replace(answer, upper=min(answer.upper, whole.upper))
+    return replace(answer, lower=max(answer.lower, whole.lower))
+
+
+def with_cards(whole: Analysis, by_card: dict[str, Analysis]) -> Analysis:
+    """What is known of the cards narrows what is known of the position, and the other way round."""
+    goal = goal_named(whole.goal)
+    seat = whole.deal.turn
+    if not goal.is_contested:
+        by_card = {card: _no_better_than(answer, whole) for card, answer in by_card.items()}
+        by_card[whole.line[0]] = merged(by_card[whole.line[0]], whole)
+    answers = by_card.values()
+    from_cards = replace(
+        goal.best_for(seat, answers, lambda answer: answer.value),
+        lower=goal.best_for(seat, (answer.lower for answer in answers), float),
+        upper=goal.best_for(seat, (answer.upper for answer in answers), float),
+    )
+    return replace(
+        merged(whole, from_cards),
+        cards={card: answer.value for card, answer in by_card.items()},
+        card_bounds={card: (answer.lower, answer.upper) for card, answer in by_card.items()},
+    )

@@ -1,0 +1,38 @@
+"""Pausing and resuming a backtracking search. A *path* is how many choices each level has passed over."""
+
+from typing import Any
+
+import numpy as np
+
+from havilering.runtime.jit import inline
+from havilering.runtime.records import Record
+
+# The fields of a search that can be resumed.
+RESUMABLE: dict[str, Any] = {
+    "depth": np.int64,  # -1 before the start
+    "step": (np.int64, 14),  # how many choices each level has tried
+    "replay": (np.int64, 14),
+    "replaying": np.int64,  # the length of the path in `replay`, until it has been followed
+}
+
+
+def path_of(search: Record) -> list[int]:
+    """The path that leads back to where a paused search stands."""
+    if search.depth < 0:
+        return list(search.replay[: search.replaying].tolist())
+    return [*(search.step[: search.depth] - 1).tolist(), int(search.step[search.depth])]
+
+
+def follow_path(search: Record, path: list[int]) -> None:
+    search.replay[: len(path)] = path
+    search.replaying = len(path)
+
+
+@inline
+def enter_level(search: Record, level: int) -> None:
+    search.depth = level
+    search.step[level] = 0
+    if search.replaying:
+        search.step[level] = search.replay[level]
+        if level + 1 >= search.replaying:
+            search.replaying = 0
