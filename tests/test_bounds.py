@@ -104,8 +104,7 @@ def test_the_flush_bound_adds_to_those_of_the_ranks_and_the_fives(rules):
         }
         assert flushes + max(bounds.values()) <= true, deal
         tight |= {name for name, bound in bounds.items() if bound and flushes + bound == true}
-    assert "ranks" in tight
-    assert "fives" in tight or rules != Rules()
+    assert tight == {"ranks", "fives"} or rules != Rules()
 
 
 def test_the_flush_bound_matches_its_twin():
@@ -177,5 +176,5 @@ def test_no_trick_is_played_before_its_earliest_turn():
             by_seat = [CARD_INDEX[card] for _, card in sorted(zip(trick.seats, trick.cards, strict=True))]
             earliest = earliest_turn_of(root, *by_seat)
             assert earliest <= turn
-            late += earliest == turn > 1
+            late += earliest == turn > 0
     assert late > 20

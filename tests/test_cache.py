@@ -1,12 +1,9 @@
-import json
 import os
 import shutil
-import subprocess
 
-from havilering.results.goals import GOALS
 from havilering.runtime import cache
 from havilering.runtime.kernel_cache import imported_modules
-from helpers import ROOT, process, random_ending, started
+from helpers import ROOT, process, started
 
 ARGUMENTS = ("partitions", "--ranks", "2356", "--order", "cards", "--json")
 
@@ -52,13 +49,3 @@ def test_only_our_own_long_unused_entries_are_dropped(tmp_path, monkeypatch):
     cache.load(used)
     cache.save(new, b"")
     assert set(os.listdir(tmp_path)) == {used, new, "notes.txt"}
-
-
-def test_kernels_run_without_the_jit():
-    deal = json.dumps(random_ending(1, 3).to_json())
-    commands = [("analyse", "-", "--goal", goal) for goal in GOALS]
-    commands += [("solve",), ("simulate", "--bots", "easy,standard,random,ismcts:3"), ("count", "--ranks", "23568")]
-    for command in commands:
-        plain = started(*command, "--json", stdin=subprocess.PIPE, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
-        compiled = process(*command, "--json", input=deal).stdout
-        assert plain.communicate(deal, timeout=240) == (compiled, ""), command

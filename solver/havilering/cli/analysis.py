@@ -1,16 +1,17 @@
 """analyse, review, survey, count and extremes."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from havilering.cli import options as o
 from havilering.errors import UsageError
 from havilering.results.goals import goal_named
-from havilering.results.kinds import Playable, Result
 from havilering.rules.cards import RANKS
 from havilering.rules.referee import as_game, deal_to_play
-from havilering.runtime.limits import Limits
+
+if TYPE_CHECKING:  # --help must not wait for NumPy
+    from havilering.results.kinds import Playable, Result
 
 Memory = Annotated[str, Option(metavar="SIZE", help="Most memory to use, such as 256MB or 1.5GB. A bare number is MB.")]
 
@@ -30,12 +31,13 @@ def analyse(
 ) -> None:
     """Solve deals, endings or positions with all hands open."""
     from havilering.cli.output import Output
+    from havilering.runtime.limits import Limits
     from havilering.search.analysis.analyser import analyse_within
 
     chosen = goal_named(goal)
     limits = Limits(seconds, nodes)
 
-    def answer(record: Playable) -> Result:
+    def answer(record: "Playable") -> "Result":
         return analyse_within(deal_to_play(record), chosen, limits, cards, table)
 
     with Output(json, out, sources=[file]) as output:
@@ -55,12 +57,13 @@ def review(
 ) -> None:
     """Mark each card of a game that gave something up against a goal. The limits are for each position."""
     from havilering.cli.output import Output
+    from havilering.runtime.limits import Limits
     from havilering.search.analysis import reviews
 
     name = goal_named(goal).name
     Limits(seconds, nodes)
 
-    def answer(record: Playable) -> Result:
+    def answer(record: "Playable") -> "Result":
         return reviews.review(as_game(record, "reviewed"), name, seconds=seconds, nodes=nodes, workers=workers)
 
     with Output(json, out, sources=[file]) as output:
@@ -147,6 +150,7 @@ def extremes(
     """The lowest or highest (first word) of all deals' least or greatest totals (second word)."""
     from havilering.cli.output import Output
     from havilering.formats.reader import read_one
+    from havilering.runtime.limits import Limits
     from havilering.search.extremes.answers import find_extreme
     from havilering.search.partitions.problem import Problem
 

@@ -1,16 +1,18 @@
 """solve, partitions and rebuild."""
 
 import os
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from havilering.cli import options as o
 from havilering.errors import UsageError, require_choice
-from havilering.results.kinds import Playable, Result
 from havilering.rules.cards import DEFAULT_DEALER, RANKS
 from havilering.rules.game import Game
 from havilering.rules.referee import as_partition
+
+if TYPE_CHECKING:  # --help must not wait for NumPy
+    from havilering.results.kinds import Playable, Result
 
 
 def solve(
@@ -127,7 +129,7 @@ def rebuild(
     way = o.method_of(method)
     Limits(seconds, nodes)
 
-    def answer(record: Playable) -> Result:
+    def answer(record: "Playable") -> "Result":
         suit = record.seasonal_suit if isinstance(record, Game) else o.season_of(season)
         return games.rebuild(
             as_partition(record), method=way, jack=winner, season=suit, dealer=dealer, seconds=seconds, nodes=nodes

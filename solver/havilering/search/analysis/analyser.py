@@ -15,6 +15,7 @@ from havilering.rules.house import Rules
 from havilering.rules.position import Position
 from havilering.rules.referee import deal_to_play
 from havilering.runtime.limits import NO_LIMITS, Budget, Limits
+from havilering.runtime.notices import without_progress
 from havilering.runtime.threads import interruptible
 from havilering.runtime.workspace import Workspaces
 from havilering.search.analysis.card_values import merged, with_cards
@@ -28,17 +29,12 @@ TABLE_MEGABYTES = 64
 ALWAYS_PROVEN = 7  # with this many tricks or fewer there is no default limit
 _CARDS_LIMIT_FACTOR = 4
 _SOLVERS: dict[Goal, Callable[[], Solver]] = {MIN: Least, MAX: Greatest, DUEL: Duel}
+_solvers = {goal: Workspaces(new_solver) for goal, new_solver in _SOLVERS.items()}
 
 
-@dataclass
-class _Workspace:
-    solver: Solver
-    table: TranspositionTable
-
-
-@functools.lru_cache(maxsize=len(_SOLVERS))
-def _workspaces(goal: Goal, megabytes: int) -> Workspaces[_Workspace]:
-    return Workspaces(lambda: _Workspace(_SOLVERS[goal](), new_table(megabytes)))
+@functools.lru_cache(maxsize=2)
+def _tables(megabytes: int) -> Workspaces[TranspositionTable]:
+    return Workspaces(lambda: new_table(megabytes))
 
 
 @dataclass(frozen=True)
@@ -89,20 +85,18 @@ class Analyser:
 
 
 @functools.lru_cache(maxsize=24)
-def _warm_up(goal: Goal, rules: Rules, megabytes: int) -> None:
+def _warm_up(goal: Goal, rules: Rules) -> None:
     """Compile the kernels and build their tables before any clock starts."""
     ending = Deal(tuple(DECK[seat:30:7][:4] for seat in range(4)), rules=rules)
-    with _workspaces(goal, megabytes).borrow() as workspace:
-        workspace.table = cleared(workspace.table)
-        Analyser(ending, goal, workspace.solver, workspace.table).bounds(Budget(Limits(nodes=1)))
+    with _solvers[goal].borrow() as solver, without_progress():
+        Analyser(ending, goal, solver, cleared(new_table(1))).bounds(Budget(Limits(nodes=1)))
 
 
 @contextmanager
 def analyser_for(deal: Deal, goal: Goal, megabytes: int = TABLE_MEGABYTES) -> Iterator[Analyser]:
-    _warm_up(goal, deal.rules, megabytes)
-    with _workspaces(goal, megabytes).borrow() as workspace:
-        workspace.table = cleared(workspace.table)
-        yield Analyser(deal, goal, workspace.solver, workspace.table)
+    _warm_up(goal, deal.rules)
+    with _solvers[goal].borrow() as solver, _tables(megabytes).borrow() as table:
+        yield Analyser(deal, goal, solver, cleared(table))
 
 
 def limits_in_force(goal: Goal, limits: Limits, tricks: int = 13, cards: bool = False) -> Limits:

@@ -7,6 +7,7 @@ A position's key:   bits 53-2 | 1-0
                    cards left | leader
 """
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from havilering.runtime.records import Array, Record, layout, new_records
 
 INFINITY = 30_000  # beyond any total, and within 16 bits
 _ENTRY = layout(key=np.int64, generation=np.int32, lower=np.int16, upper=np.int16)
+_generations = itertools.count(1)
 
 
 class TranspositionTable(NamedTuple):
@@ -32,7 +34,8 @@ def new_table(megabytes: int) -> TranspositionTable:
 
 
 def cleared(table: TranspositionTable) -> TranspositionTable:
-    return table._replace(generation=table.generation + 1)
+    """The same memory, in which no earlier entry is seen."""
+    return table._replace(generation=next(_generations))
 
 
 @inline
