@@ -1,13 +1,16 @@
 # Sourced by the scripts, once they have set `root`.
 
-# set_up [EXTRA...]: make .venv ready, with the first Python that is new enough.
+# set_up [EXTRA...]: make .venv ready, with the first Python for which Numba and OR-Tools both have wheels.
 set_up() {
+  is_supported='import sys, sysconfig
+is_usual = sys.implementation.name == "cpython" and not sysconfig.get_config_var("Py_GIL_DISABLED")
+sys.exit(not (is_usual and (3, 11) <= sys.version_info[:2] <= (3, 14)))'
   for python in python3 python3.14 python3.13 python3.12 python3.11 python; do
-    if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+    if "$python" -c "$is_supported" 2>/dev/null; then
       "$python" "$root/scripts/setup_venv.py" "$@" || exit 2
       return
     fi
   done
-  echo "havilering needs Python 3.11 or newer, and none is on the PATH." >&2
+  echo "havilering needs CPython 3.11 to 3.14, not a free-threaded build, and none is on the PATH." >&2
   exit 2
 }

@@ -192,3 +192,14 @@ def test_the_findings_script_at_its_quick_size(tmp_path):
     for folder in ("data/findings", "data/records", "docs/plots"):
         assert sorted(os.listdir(tmp_path / folder)) == sorted(os.listdir(ROOT / folder))
     assert json.loads((tmp_path / "data/findings/totals.json").read_text())["highest"] == 181
+
+
+def test_after_ctrl_c_a_store_says_what_it_holds(tmp_path):
+    store = tmp_path / "store"
+    list(havilering.survey(120, store=store, **SURVEY))
+    with started("survey", "-n", 10**6, "--seed", 3, "--nodes", 2000, "--store", store) as client:
+        wait_until(lambda: len(parts(store)) >= 6)
+        client.send_signal(signal.SIGINT)
+        said = client.communicate(timeout=240)[1]
+    (held,) = sql("SELECT count(*) AS n FROM analyses", store=store)
+    assert f"holds {held['n']:,} rows" in said

@@ -192,7 +192,7 @@ def test_a_whole_match_of_todays_deal_is_recorded_once(page):
     press(page, "Show all hands")
     expect(page.locator("#all-hands .card")).to_have_count(52)
     us, them, kept = int(page.inner_text("#us")), int(page.inner_text("#them")), backup(page)
-    assert max(us, them) > 121
+    assert max(us, them) >= 121 > min(us, them)
     assert (kept["game"], kept["statistics"]["levels"]["standard"]) == (None, {"played": 1, "won": us > them})
     assert kept["statistics"]["days"] == [{"date": "2031-07-04", "won": us > them, "us": us, "them": them}]
 

@@ -1,5 +1,6 @@
 import csv
 import json
+import logging
 import os
 import resource
 import signal
@@ -12,6 +13,8 @@ from pathlib import Path
 import pytest
 
 import havilering
+from havilering.results.goals import GOALS
+from havilering.search.analysis import analyser
 from helpers import GAME_FILES, GAMES, PARTITIONS_FILE, process, random_ending, started, wait_until
 
 
@@ -225,3 +228,39 @@ def test_kernels_also_run_as_plain_python(run):
     with ThreadPoolExecutor(2) as pool:
         for command, plain in zip(commands, pool.map(uncompiled, commands), strict=True):
             assert plain.stdout == run(*command.split(), "--json", stdin=ENDING).out != "", (command, plain.stderr)
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("deal --stats -n 8 --hand 2", "--hand makes no difference"),
+        ("stats --season H", "--season makes no difference"),
+        ("tricks --seed 1 --out t.csv", "the seed changes nothing"),
+        ("count --ranks 2356 --seed 1", "--seed makes no difference"),
+        ("count --ranks 2356 --estimate -n 9 --memory 1GB", "--memory makes no difference"),
+        ("simulate --bots easy --deal five.jsonl", "Only the first 1 of the deals"),
+        ("simulate --bots easy --deal begun.jsonl", "already played are not kept"),
+        ("survey --workers 1024", "of the 1024 workers"),
+    ],
+)
+def test_what_is_not_used_is_said(run, command, message):
+    havilering.write("five.jsonl", havilering.deals(5, number=1))
+    havilering.write("begun.jsonl", havilering.play_cards(GAMES[1].deal, GAMES[1].line[:6]))
+    outcome = run(*command.split())
+    assert (outcome.code, message in outcome.err) == (0, True)
+
+
+def test_dealing_statistics_follow_the_rules(run):
+    Path("house.toml").write_text("Last = 100")
+    standard, house = (
+        run("deal", "--stats", "-n", 8, "--json", *more).objects for more in ([], ["--rules", "house.toml"])
+    )
+    assert sum(row.get("points_won", 0) for row in house) > sum(row.get("points_won", 0) for row in standard) + 250
+    assert run("deal", "--stats", "--rules", "missing.toml").code == 2
+
+
+def test_the_warm_up_shows_no_progress(caplog):
+    with caplog.at_level("INFO", "havilering.progress"):
+        logging.getLogger("havilering.progress").addHandler(caplog.handler)
+        analyser._warm_up.__wrapped__(GOALS["duel"], havilering.Rules())
+    assert caplog.messages == []

@@ -15,9 +15,9 @@ from havilering.compiled.cards import card_set
 from havilering.play import dealing
 from havilering.play.bots import chance_key, choose, information_set, play_game
 from havilering.play.determinise import determinise, prepare_sampler
-from havilering.play.matches import winning_side
 from havilering.play.view import View, view_of
 from havilering.play.workspace import new_workspace
+from havilering.rules.match import Ending
 from havilering.rules.position import Position
 from havilering.runtime.intrinsics import nth_bit, nth_bit_by_halving
 from havilering.runtime.jit import kernel
@@ -188,11 +188,31 @@ def test_the_levels_are_in_order(better, worse, n):
     assert statistics.fmean(leads) > 2 * statistics.stdev(leads) / math.sqrt(n)
 
 
-def test_a_match_ends_after_the_hand_in_which_a_side_passes_121():
-    assert [winning_side(scores) for scores in ((121, 90), (122, 90), (130, 131), (125, 125))] == [None, 0, 1, None]
-    match = havilering.match(number=5, bots="easy,standard,easy,random", style="manille")
-    assert [game.dealer for game in match.games] == [(3 + hand) % 4 for hand in range(len(match.games))]
-    assert max(match.scores) > 121 >= max(np.subtract(match.scores, match.games[-1].scores))
+def test_a_match_ends_at_the_trick_that_reaches_the_target():
+    options = {"number": 5, "bots": "easy,standard,easy,random", "style": "manille"}
+    played, played_out = (list(havilering.matches(30, finish=finish, **options)) for finish in ("trick", "hand"))
+    assert [match.number for match in played] == list(range(5, 35))
+    for match, whole in zip(played, played_out, strict=True):
+        assert [game.dealer for game in match.games] == [(3 + hand) % 4 for hand in range(len(match.games))]
+        deciding = match.games[-1].tricks[-1]
+        assert deciding.winner % 2 == match.winner
+        assert match.scores[match.winner] >= 121 > match.scores[match.winner] - deciding.score
+        assert match.scores[1 - match.winner] < 121
+        assert all(map(verify, match.games))
+        assert whole.games[len(match.games) - 1].line[: len(match.games[-1].line)] == match.games[-1].line
+    assert any(match.winner != whole.winner for match, whole in zip(played, played_out, strict=True))
+    assert len(havilering.match(number=1, target=1).games[0].tricks) == 1
+
+
+def test_the_first_releases_finish_plays_the_hand_out_and_replays_a_tie():
+    ending = Ending(finish="hand")
+    assert [ending.winner(scores, True) for scores in ((121, 90), (122, 90), (130, 131), (125, 125))] == [
+        None,
+        0,
+        1,
+        None,
+    ]
+    assert ending.winner((130, 0), False) is None
 
 
 def test_a_hint_is_the_experts_card():

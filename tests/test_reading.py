@@ -2,10 +2,13 @@ import codecs
 import io
 import json
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import havilering
 from havilering import DeckError, ReadError, TooLargeError, VersionError, parse, parse_cards, verify
+from havilering.formats.parquet_batches import bounded_batches
 from havilering.formats.pbn import to_pbn
 from helpers import GAME_FILES, GAMES, PARTITIONS, SAMPLES
 
@@ -147,10 +150,77 @@ def test_house_rules_files():
         {"Pair": 0, "J. Havel": 4}, wrap=False
     )
     for text, message in (
-        ("Piar = 1", "not a category"),
+        ("warp = false", "unknown key 'warp'"),
+        ("[points]\nPiar = 1", "not a category"),
         ("Pair = -1", "from 0 to 100"),
         ("Pair = = 1", "TOML"),
         ("Pair = 1.5", "whole"),
     ):
         with pytest.raises(ReadError, match=message):
             loaded(text)
+
+
+def logs(*changes):
+    log = json.loads((SAMPLES / "app-log-with-season.json").read_text())
+    return "\n".join(json.dumps(log | change(log)) for change in changes)
+
+
+def test_the_apps_later_logs():
+    (whole,), (last,) = (havilering.read(SAMPLES / f"app-log-{name}.json") for name in ("with-season", "match-ends"))
+    assert (whole.seasonal_suit, verify(whole).total, last.seasonal_suit) == ("C", 52, "C")
+    assert verify(last)[:5] == (True, 18, None, "game", False)
+    assert last.tricks[0].categories == ("15", "15", "Flush")
+    under_the_other_key = logs(lambda log: {"tricks": None, "tricks_score_cards_winner_cats": log["tricks"]})
+    assert parse(under_the_other_key) == [whole]
+    with pytest.raises(ReadError, match="six-player"):
+        parse(logs(lambda log: {"playerCount": 6}))
+
+
+def test_the_hands_of_one_match_share_their_season():
+    def short(log):
+        return {"seasonalSuit": None, "tricks": log["tricks"][:3]}
+
+    assert [game.seasonal_suit for game in parse(logs(short, lambda log: {}, short))] == ["C"] * 3
+    unnamed = json.loads((SAMPLES / "app-log.json").read_text()) | {"gameID": "sample-2", "seasonalSuit": None}
+    assert [game.seasonal_suit for game in parse(logs(short, lambda log: unnamed))] == ["D"] * 2
+    with pytest.raises(ReadError, match="line 1: the scores fit"):
+        parse(logs(short, lambda log: {"gameID": "another"}))
+    with pytest.raises(ReadError, match="line 2: it has hearts in season, but an earlier"):
+        parse(logs(lambda log: {}, lambda log: {"seasonalSuit": "H"}))
+
+
+def test_a_report_says_that_it_leaves_out_a_short_hand(run):
+    outcome = run("report", *sorted(SAMPLES.glob("app-log*.json")), "--out", "r.html", "--json")
+    assert (outcome.code, outcome.objects[0]["games"]) == (0, 2)
+    assert "Left out of the totals: 1 unfinished hand" in outcome.err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_names_come_through_each_encoding(encoding):
+    line = json.dumps(GAMES[1].to_json() | {"players": ["José", "Zoë", "Þór", "€"]}, ensure_ascii=False) + "\r\n"
+    for count in (1, 70):
+        games = havilering.read(io.BytesIO((line * count).encode(encoding)))
+        assert [game.players for game in games] == [("José", "Zoë", "Þór", "€")] * count
+
+
+def shared_extra(path, size, rows, **options):
+    havilering.write(path, GAMES[1])
+    one = pq.read_table(path).take([0] * rows)
+    extra = pa.DictionaryArray.from_arrays(pa.array([0] * rows, pa.int32()), [json.dumps({"note": "x" * size})])
+    pq.write_table(
+        one.set_column(one.schema.get_field_index("extra"), "extra", extra), path, store_schema=False, **options
+    )
+
+
+def test_parquet_is_read_in_pieces_of_a_bounded_decoded_size(tmp_path):
+    shared_extra(path := tmp_path / "games.parquet", 400_000, 500)
+    with path.open("rb") as file:
+        sizes = [(len(batch), batch.nbytes) for batch in bounded_batches(file)]
+    assert sum(rows for rows, _ in sizes) == 500
+    assert max(size for _, size in sizes) <= 8 << 20
+    assert sum(verdict.valid for verdict in havilering.verify_file(path)) == 500
+    shared_extra(path, 2_000_000, 3)
+    assert ["limit of 1 MB" in verdict.problem for verdict in havilering.verify_file(path)] == [True] * 3
+    shared_extra(path, 400_000, 130, use_dictionary=False, compression="zstd")
+    with pytest.raises(TooLargeError, match="too large"):
+        list(havilering.read(path))

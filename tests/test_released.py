@@ -34,7 +34,8 @@ def test_the_other_exports_open():
     games = json.loads((RELEASED / "games-1.json").read_text())
     assert objects_in("games-1.json") == objects_in("games-1.parquet") == games
     assert havilering.load_rules(RELEASED / "rules.toml").to_json() == games[1]["rules"]
-    assert objects_in("match-1.jsonl") == lines_of("match-1.jsonl")[0]["games"]
+    (match,) = lines_of("match-1.jsonl")
+    assert objects_in("match-1.jsonl") == match["games"]
     for name, key in (("deals-1.pbn", "hands"), ("partitions-1.csv", "tricks")):
         expected = lines_of(name.partition(".")[0] + ".jsonl")
         assert [list(map(set, each[key])) for each in objects_in(name)] == [
@@ -42,6 +43,18 @@ def test_the_other_exports_open():
         ]
     moves = json.loads((RELEASED / "backup-1.txt").read_text())["game"]["moves"]
     assert [list(game.line) for game in havilering.read(RELEASED / "details-1.txt")] == moves
+
+
+def test_deal_details_go_on_under_the_rule_that_they_began_with():
+    (match,) = lines_of("match-1.jsonl")
+    games = list(havilering.read(RELEASED / "match-1.jsonl"))
+    hands = "".join(f"Hand {hand}: {' '.join(game.line)}\n" for hand, game in enumerate(games, 1))
+    body = f"Deal: {match['number']}\nSeason: D\nDealing: random\n{hands}"
+    assert [game.line for game in havilering.parse(f"Havilering deal details, version 1\n{body}")] == [
+        g.line for g in games
+    ]
+    with pytest.raises(havilering.IllegalPlayError, match="already over"):
+        havilering.parse(f"Havilering deal details, version 2\nFinish: trick\n{body}")
 
 
 def test_cursors_resume():

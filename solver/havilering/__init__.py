@@ -6,6 +6,7 @@ The names in `__init__.pyi` are the public API. Each is imported on first use, a
 import ast
 from importlib import import_module
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 _MODULE_OF = {
@@ -20,7 +21,12 @@ __all__ = sorted(_MODULE_OF)
 def __getattr__(name: str) -> Any:
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'havilering' has no attribute {name!r}")
+    from havilering.runtime.arguments import with_checked_arguments
+
     value = getattr(import_module(_MODULE_OF[name]), name)
+    if isinstance(value, FunctionType):
+        value = with_checked_arguments(value)
+        value.__module__ = __name__  # where pickle will look for it
     globals()[name] = value
     return value
 

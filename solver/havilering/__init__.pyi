@@ -13,7 +13,6 @@ from havilering.errors import TooLargeError as TooLargeError
 from havilering.errors import UsageError as UsageError
 from havilering.errors import VersionError as VersionError
 from havilering.errors import WriteError as WriteError
-from havilering.formats.house import load_rules as load_rules
 from havilering.formats.reader import parse as parse
 from havilering.formats.reader import read as read
 from havilering.formats.reader import verify_file as verify_file
@@ -28,12 +27,14 @@ from havilering.play.dealing import shuffler as shuffler
 from havilering.play.dealing import todays_number as todays_number
 from havilering.play.hints import hint as hint
 from havilering.play.matches import match as match
+from havilering.play.matches import matches as matches
 from havilering.play.measures import dealing_stats as dealing_stats
 from havilering.play.sequence import deals as deals
 from havilering.rules.cards import DECK as DECK
 from havilering.rules.deal import Deal as Deal
 from havilering.rules.game import Game as Game
 from havilering.rules.house import Rules as Rules
+from havilering.rules.house_files import load_rules as load_rules
 from havilering.rules.notation import parse_cards as parse_cards
 from havilering.rules.partition import Partition as Partition
 from havilering.rules.referee import play_cards as play_cards

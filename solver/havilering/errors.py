@@ -1,5 +1,6 @@
 """Every error that the package raises on purpose."""
 
+from numbers import Integral
 from typing import TypeVar
 
 Choice = TypeVar("Choice", bound=str)
@@ -69,7 +70,8 @@ class StoppedError(HavileringError):
 
 def require_range(name: str, value: int, low: int, high: int | None = None) -> int:
     """Return `value`, or refuse it by name."""
-    if isinstance(value, bool) or not hasattr(value, "__index__") or value < low or (high is not None and value > high):
+    is_whole = isinstance(value, Integral) and not isinstance(value, bool)
+    if not is_whole or value < low or (high is not None and value > high):
         allowed = f"{low:,} or more" if high is None else f"from {low:,} to {high:,}"
         raise UsageError(f"{name} must be a whole number, {allowed}, not {value!r}")
     return int(value)

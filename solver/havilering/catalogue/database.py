@@ -3,12 +3,15 @@
 import io
 from collections.abc import Iterator
 from importlib import resources
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from havilering.errors import require_choice
 from havilering.rules.house import COMBINATION_POINTS, STANDARD, Rules
+from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.tricks import Trick
 from havilering.runtime import cache
+from havilering.runtime.notices import messages
 
 if TYPE_CHECKING:
     import duckdb
@@ -35,12 +38,15 @@ def cache_name(kind: str, rules: Rules, *key: object) -> str:
     return cache.entry_name(kind, *map(script, ("cards.sql", "tricks.sql", "views.sql")), rules, *key)
 
 
-def connect(rules: Rules = STANDARD) -> "duckdb.DuckDBPyConnection":
-    """A new in-memory database that holds `cards`, `tricks` and the summary views."""
+def connect(rules: Rules = STANDARD, spill: Path | None = None) -> "duckdb.DuckDBPyConnection":
+    """A new in-memory database that holds `cards`, `tricks` and the summary views.
+
+    `spill` is a folder for what does not fit its memory.
+    """
     import duckdb
     import pyarrow as pa
 
-    database = duckdb.connect(config=_SETTINGS | {"temp_directory": str(cache.folder() / "spill")})
+    database = duckdb.connect(config=_SETTINGS | {"temp_directory": str(spill or "")})
     database.execute("SET enable_progress_bar = false")
     database.execute(script("cards.sql"))
     name = cache_name("catalogue", rules)
@@ -70,9 +76,12 @@ def ordered_query(columns: str, order: str, seed: int | None, pointless: bool) -
 
 
 def tricks(
-    *, pointless: bool = False, order: str = "cards", seed: int | None = None, rules: Rules = STANDARD
+    *, pointless: bool = False, order: str = "cards", seed: int | None = None, rules: RulesLike = STANDARD
 ) -> Iterator[Trick]:
     """The catalogue's tricks, in the order `cards`, `score` or `scarcest`. A seed breaks ties."""
+    rules = as_rules(rules)
+    if seed is not None and order == "cards":
+        messages.warning("This order has no ties, so the seed changes nothing.")
     query = ordered_query("cards, points, categories", order, seed, pointless)
     with connect(rules) as database:
         database.execute(query)
@@ -83,7 +92,8 @@ def tricks(
                 )
 
 
-def stats(*, rules: Rules = STANDARD) -> dict[str, list[dict[str, Any]]]:
+def stats(*, rules: RulesLike = STANDARD) -> dict[str, list[dict[str, Any]]]:
     """The tables `funnel`, `ranks`, `points` and `categories`, each as a list of rows."""
+    rules = as_rules(rules)
     with connect(rules) as database:
         return {name: database.sql(query).to_arrow_table().to_pylist() for name, query in _SUMMARIES.items()}

@@ -13,7 +13,7 @@ from havilering.rules.referee import as_game, deal_to_play
 if TYPE_CHECKING:  # --help must not wait for NumPy
     from havilering.results.kinds import Playable, Result
 
-Memory = Annotated[str, Option(metavar="SIZE", help="Most memory to use, such as 256MB or 1.5GB. A bare number is MB.")]
+Memory = Annotated[str | None, Option(metavar="SIZE", help="Most memory to use, such as 256MB. Default: 1.5GB.")]
 
 
 def analyse(
@@ -32,7 +32,8 @@ def analyse(
     """Solve deals, endings or positions with all hands open."""
     from havilering.cli.output import Output
     from havilering.runtime.limits import Limits
-    from havilering.search.analysis.analyser import analyse_within
+    from havilering.runtime.threads import fitted_workers
+    from havilering.search.analysis.analyser import SOLVER_MEGABYTES, analyse_within
 
     chosen = goal_named(goal)
     limits = Limits(seconds, nodes)
@@ -41,7 +42,7 @@ def analyse(
         return analyse_within(deal_to_play(record), chosen, limits, cards, table)
 
     with Output(json, out, sources=[file]) as output:
-        output.add_each(file, season, o.given_rules(rules), answer, workers)
+        output.add_each(file, season, o.given_rules(rules), answer, fitted_workers(workers, table + SOLVER_MEGABYTES))
 
 
 def review(
@@ -109,9 +110,11 @@ def survey(
 def count(
     ranks: o.Ranks = RANKS,
     estimate: Annotated[bool, Option("--estimate", help="Estimate by sampling, with a standard error.")] = False,
-    samples: Annotated[int, Option("-n", "--samples", help="Samples for the estimate.")] = 1_000_000,
-    seed: o.Seed = 0,
-    memory: Memory = "1.5GB",
+    samples: Annotated[
+        int | None, Option("-n", "--samples", help="Samples for the estimate. Default: a million.")
+    ] = None,
+    seed: Annotated[int | None, Option(help="For the estimate. Default: 0.")] = None,
+    memory: Memory = None,
     seconds: o.Seconds = None,
     season: o.IdleSeason = None,
     rules: o.RulesFile = None,
@@ -127,9 +130,16 @@ def count(
     with Output(json, out, TABLES) as output:
         house = o.rules_of(rules)
         if not estimate:
-            output.add(exact.count(ranks, memory=memory, seconds=seconds, rules=house, workers=workers))
+            o.warn_unused("without --estimate", {"--samples": samples, "--seed": seed})
+            output.add(
+                exact.count(
+                    ranks, memory="1.5GB" if memory is None else memory, seconds=seconds, rules=house, workers=workers
+                )
+            )
         elif seconds is None:
-            output.add(estimates.estimate_count(ranks, samples=samples, seed=seed, rules=house, workers=workers))
+            o.warn_unused("with --estimate", {"--memory": memory})
+            samples = 1_000_000 if samples is None else samples
+            output.add(estimates.estimate_count(ranks, samples=samples, seed=seed or 0, rules=house, workers=workers))
         else:
             raise UsageError("an estimate is limited by --samples, not by --seconds")
 
@@ -156,5 +166,7 @@ def extremes(
 
     with Output(json, out) as output:
         deal = None if start is None else deal_to_play(read_one(start, season, o.given_rules(rules)))
+        if name in ("min-min", "max-max"):
+            o.warn_unused(f"to {name}", {"--workers": workers})
         problem = Problem.parse(ranks, (), o.rules_of(rules))
         find_extreme(name, Limits(seconds, nodes), seed, deal, o.season_of(season), problem, workers, output.add)

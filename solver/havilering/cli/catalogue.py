@@ -55,5 +55,6 @@ def sql(
     from havilering.formats.writer import TABLES
     from havilering.studies.queries import query_rows
 
+    o.require_outside_store(out, store)
     with Output(json, out, TABLES) as output:
-        output.add_all(query_rows(query, store, o.given_rules(rules)))
+        output.add_all(query_rows(query, store, o.given_rules(rules), out))

@@ -73,7 +73,9 @@ def score(
     with Output(json, out, TABLES) as output:
         house, jack = o.rules_of(rules), "J" + seasonal_suit(o.season_of(season))
         output.add(trick := tricks.score(" ".join(cards), rules=house))
-        if jack in trick.cards and not (json or out):
+        if json or out:
+            o.warn_unused("to combination points", {"--season": season})
+        elif jack in trick.cards:
             to_stdout(
                 f"In play, Jack Havel ({jack}) adds {house[JACK]}, or {house[DEALERS_JACK]} if the dealer wins it\n"
             )

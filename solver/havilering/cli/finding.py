@@ -36,6 +36,8 @@ def solve(
     from havilering.formats.writer import DEALS
     from havilering.studies import batch
 
+    if total is not None:
+        o.warn_unused("with --total", {"--workers": workers, "--method": method != "backtrack"})
     with Output(json, out, DEALS, store=store) as output:
         games = batch.solve(
             n,

@@ -1,13 +1,15 @@
 """Options that several commands share."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from havilering.errors import require_choice
+from havilering.errors import UsageError, require_choice
 from havilering.rules.cards import seasonal_suit
 from havilering.rules.house import STANDARD, Rules
+from havilering.runtime.notices import messages
 from havilering.search import methods
 
 File = Annotated[str, Argument(metavar="FILE", help="A file, or - for standard input.", show_default=False)]
@@ -33,8 +35,22 @@ Store = Annotated[
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 
 
+def warn_unused(when: str, options: dict[str, object]) -> None:
+    """Say which options were given in vain. One whose value is None or False was not given."""
+    for name, value in options.items():
+        if value is not None and value is not False:
+            messages.warning("%s makes no difference %s.", name, when)
+
+
+def require_outside_store(out: Path | None, store: Path | None) -> None:
+    if out and store and out.resolve().parent == store.resolve() and re.fullmatch(r"job\.json|part-.*", out.name):
+        raise UsageError(f"{out} is one of the store's own files; write to another")
+
+
 def _checked_season(season: str | None) -> str | None:
-    return None if season is None else seasonal_suit(season)
+    if season is not None:
+        warn_unused("here", {"--season": seasonal_suit(season)})
+    return season
 
 
 IdleSeason = Annotated[str | None, Option("--season", callback=_checked_season, help="Makes no difference here.")]
@@ -43,7 +59,7 @@ IdleSeason = Annotated[str | None, Option("--season", callback=_checked_season, 
 def given_rules(path: str | None) -> Rules | None:
     if path is None:
         return None
-    from havilering.formats.house import load_rules
+    from havilering.rules.house_files import load_rules
 
     return load_rules(path)
 

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import typer
 
+from havilering.cli.options import require_outside_store
 from havilering.cli.stderr import notices, say
 from havilering.errors import HavileringError, StoppedError, UsageError, WriteError
 from havilering.formats.json_lines import json_lines
@@ -19,6 +20,7 @@ from havilering.results.kinds import Playable, Result
 from havilering.rules.house import Rules
 from havilering.runtime.notices import progress
 from havilering.runtime.threads import ordered_map, uninterrupted
+from havilering.views.records import counted
 from havilering.views.summary import Summary
 from havilering.views.terminal import Terminal, printable
 from havilering.views.text import as_text
@@ -61,6 +63,7 @@ class Output:
         self._stack = ExitStack()
         if out and os.path.exists(out) and any(s and os.path.exists(s) and out.samefile(s) for s in sources):
             raise UsageError(f"{out} is the input too; write to another file")
+        require_outside_store(out, store)
         self._to_file = self._stack.enter_context(writing(out, extensions, writers)) if out else None
 
     def __enter__(self) -> Self:
@@ -71,20 +74,28 @@ class Output:
         if error is not None and not answered_in_part:
             try:
                 self._stack.__exit__(kind, error, trace)
-            except KeyboardInterrupt:
-                self._summarise()
-                raise
+            finally:
+                if isinstance(error, KeyboardInterrupt):
+                    self._summarise_interrupted()
             return False
         self._stack.close()
-        self._summarise()
+        self._summarise(self._out, self._store)
         if isinstance(error, StoppedError):
             report(error)
         if self._exit_code:
             raise typer.Exit(self._exit_code)
         return True
 
-    def _summarise(self) -> None:
-        if self.summary.count and (places := [str(place) for place in (self._out, self._store) if place]):
+    def _summarise_interrupted(self) -> None:
+        """A store may hold more rows than this run came to, or fewer than it was shown."""
+        self._summarise(self._out)
+        if self._store:
+            from havilering.studies.parts import rows_held
+
+            say(f"The store {self._store} holds {counted(rows_held(self._store), 'row')}.")
+
+    def _summarise(self, *targets: Path | None) -> None:
+        if self.summary.count and (places := [str(target) for target in targets if target]):
             text = f"{self.summary.text()}, in {printable(' and '.join(places))}"
             say(text) if self._json else to_stdout(text + "\n")
 

@@ -1,13 +1,20 @@
 """deal, simulate, match and hint."""
 
+from collections.abc import Iterator
 from functools import partial
+from itertools import islice
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from havilering.cli import options as o
-from havilering.errors import UsageError
-from havilering.rules.referee import as_game
+from havilering.errors import UsageError, require_choice
+from havilering.rules.deal import Deal
+from havilering.rules.game import Game
+from havilering.rules.match import FINISHES
+from havilering.rules.partition import Partition
+from havilering.rules.referee import as_game, deal_to_play
 
 Number = Annotated[int | None, Option(help="The deal number, 1 to 4294967295. Default: a new one.")]
 Today = Annotated[bool, Option("--today", help="Use today's deal number.")]
@@ -51,6 +58,8 @@ def deal(
         if stats:
             from havilering.play.measures import dealing_stats
 
+            o.warn_unused("with --stats", {"--hand": hand, "--after": after})
+            house = o.rules_of(rules)
             tables = dealing_stats(
                 2000 if n is None else n,
                 number=1 if number is None else number,
@@ -59,10 +68,14 @@ def deal(
                 packets=packets,
                 shuffles=shuffles,
                 collect=collect,
+                season=o.season_of(season),
+                rules=house,
             )
-            output.add(Statistics(tables))
+            output.add(Statistics(tables, house))
             return
         game = None if after is None else as_game(read_one(after, season, o.given_rules(rules)), "followed")
+        if game:
+            o.warn_unused("with --after, whose game has its own", {"--pack": pack != 52})
         dealt = deals(
             1 if n is None else n,
             number=number,
@@ -77,6 +90,12 @@ def deal(
             rules=o.rules_of(rules),
         )
         output.add_all(dealt)
+
+
+def _deals_to_play(records: Iterator[Game | Deal | Partition], n: int, store: Path | None) -> list[Game | Deal]:
+    """A store records them all, so that a larger -n can extend it. Otherwise one more than n shows if any is left."""
+    wanted = islice(records, None if store else max(n, 1) + 1)
+    return [record if isinstance(record, Game) else deal_to_play(record) for record in wanted]
 
 
 def simulate(
@@ -95,18 +114,18 @@ def simulate(
     out: o.Out = None,
 ) -> None:
     """Have bots play games."""
-    from itertools import islice
-
     from havilering.cli.output import Output
     from havilering.formats.reader import read
     from havilering.studies import batch
 
     with Output(json, out, sources=[deal], store=store) as output:
-        records = () if deal is None else read(deal, season=season, rules=o.given_rules(rules))
+        records = (
+            [] if deal is None else _deals_to_play(read(deal, season=season, rules=o.given_rules(rules)), n, store)
+        )
         games = batch.simulate(
             n,
             seed=seed,
-            deals=islice(records, None if store else max(n, 1)),  # type: ignore[arg-type]
+            deals=records,
             style=style,
             bots=bots,
             reward=reward,
@@ -120,6 +139,11 @@ def simulate(
 
 
 def match(
+    n: Annotated[int, Option("-n", help="How many matches, on deal numbers counting up.")] = 1,
+    target: Annotated[int, Option(help="The score that wins.")] = 121,
+    finish: Annotated[
+        str, Option(help="trick: end at once. hand: play it out, pass the target, replay a tie.")
+    ] = "trick",
     number: Annotated[int | None, Option("--number", "--seed", help="The deal number. Default: a new one.")] = None,
     today: Today = False,
     bots: Bots = "standard",
@@ -129,13 +153,22 @@ def match(
     json: o.Json = False,
     out: o.Out = None,
 ) -> None:
-    """Have bots play a match to 121."""
+    """Have bots play matches."""
     from havilering.cli.output import Output
     from havilering.play import matches
 
     with Output(json, out) as output:
-        number, house = _number(number, today), o.rules_of(rules)
-        output.add(matches.match(number=number, bots=bots, style=style, season=o.season_of(season), rules=house))
+        played = matches.matches(
+            n,
+            number=_number(number, today),
+            bots=bots,
+            style=style,
+            season=o.season_of(season),
+            rules=o.rules_of(rules),
+            target=target,
+            finish=require_choice("the finish", finish, FINISHES),
+        )
+        output.add_all(played)
 
 
 def hint(

@@ -40,5 +40,7 @@ def web(
     from havilering.runtime.notices import progress
     from havilering.web.server import serve
 
+    if file is None:
+        o.warn_unused("without a file, since each page has its own", {"--season": season})
     progress.setLevel("WARNING")  # each page shows its own
     serve(file, port, browser, season, o.given_rules(rules))

@@ -4,7 +4,6 @@ A game's hands and tricks are lists of strings such as "9D 8D QD 2H": quick to w
 Fields with no column of their own go to `extra`, as JSON.
 """
 
-import json
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,6 @@ import pyarrow as pa
 
 from havilering.checking.batches import GameBatch
 from havilering.checking.tables import checker_tables
-from havilering.errors import ReadError
 from havilering.formats.bulk import pieces
 from havilering.formats.json_lines import json_text
 from havilering.rules.cards import DECK
@@ -23,7 +21,6 @@ from havilering.runtime.records import Array
 _TEXT, _TEXTS, _WHOLE = pa.string(), pa.list_(pa.string()), pa.int64()
 _GAME_ORIGIN = {name: _WHOLE if kind is int else _TEXT for name, kind in ORIGIN_FIELDS.items()}
 _ORIGIN = {name: kind for name, kind in _GAME_ORIGIN.items() if name != "reward"}
-_ROW_COLUMNS = ("tricks", "leaders", "winners", "scores", "categories")  # what a game's rows become
 _COLUMNS = {
     GAME_FORMAT: {
         "dealer": pa.int8(), "total": pa.int32(), "seasonal_suit": _TEXT, "players": _TEXTS, "hands": _TEXTS,
@@ -67,32 +64,6 @@ def table_of(objects: list[dict[str, Any]]) -> Any:
         rows.append(row | {"rules": json_text(row["rules"]) if "rules" in row else None})
         rows[-1]["extra"] = json_text(fields) if fields else None
     return pa.Table.from_pylist(rows, schema)
-
-
-def object_of(row: dict[str, Any]) -> dict[str, Any]:
-    """The JSON object that a row stands for."""
-    fields = {key: value for key, value in row.items() if value is not None}
-    try:
-        fields |= json.loads(fields.pop("extra", "{}"))
-        if "rules" in fields:
-            fields["rules"] = json.loads(fields["rules"])
-        if fields.get("format") == GAME_FORMAT:
-            columns = [fields.pop(key) for key in _ROW_COLUMNS]
-            fields[ROWS_KEY] = [
-                [
-                    [
-                        [card, (leader + position) % 4 if position else leader]
-                        for position, card in enumerate(cards.split())
-                    ],
-                    winner,
-                    score,
-                    None if categories is None else categories.split(",") if categories else [],
-                ]
-                for cards, leader, winner, score, categories in zip(*columns, strict=True)
-            ]
-    except (KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
-        raise ReadError(f"the columns are not those that havilering writes: {error!r:.80}") from None
-    return fields
 
 
 # Arrays are made from buffers because pa.array() imports pandas, which takes longer than a small job.

@@ -3,32 +3,36 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from havilering.errors import HavileringError, ReadError, UsageError, VersionError
+from havilering.errors import HavileringError, ReadError, UsageError, VersionError, require_choice
 from havilering.formats import fields
 from havilering.formats.entries import Entry, Place, RawEntry
+from havilering.formats.text.words import first_that_matters, normalised
 from havilering.play.table_matches import MatchOptions, replayed_hands
 from havilering.rules.cards import Cards
-from havilering.rules.notation import as_card
+from havilering.rules.match import FINISHES, Finish
+from havilering.rules.notation import as_card, shortened
 
+_VERSION = 2  # version 1 has no Finish, and its matches end only with a hand
 _TITLE = re.compile(r"havilering\s+deal\s+details\W*(?:version\s*)?([0-9]{1,9})?", re.IGNORECASE)
-_FIELD = re.compile(r"(deal|link|season|dealing|opponents|partner|hand\s+[0-9]{1,4})\s*:(.*)", re.IGNORECASE)
+_FIELD = re.compile(r"(deal|link|season|dealing|opponents|partner|finish|hand\s+[0-9]{1,4})\s*:(.*)", re.IGNORECASE)
 
 
 def looks_like_details(text: str) -> bool:
-    return bool(_TITLE.match(text[:1000].lstrip("> \xa0\t\n")))
+    return any(_TITLE.match(line.strip().lstrip("> \xa0")) for line in text[:4000].split("\n"))
 
 
 def details_text(options: MatchOptions, link: str, lines: Sequence[Cards]) -> str:
     return "".join(
         f"{line}\n"
         for line in (
-            "Havilering deal details, version 1",
+            f"Havilering deal details, version {_VERSION}",
             f"Deal: {options.number}",
             f"Link: {link}",
             f"Season: {options.season}",
             f"Dealing: {options.style}",
             f"Opponents: {options.opponents}",
             f"Partner: {options.partner}",
+            f"Finish: {options.finish}",
             *(f"Hand {hand}: {' '.join(cards)}".rstrip() for hand, cards in enumerate(lines, 1)),
         )
     )
@@ -41,11 +45,11 @@ def _texts(text: str) -> list[dict[str, tuple[int, str]]]:
     for number, line in enumerate(text.split("\n"), 1):
         line = line.strip().lstrip("> \xa0")
         if title := _TITLE.match(line):
-            if int(title[1] or 1) > 1:
+            if int(title[1] or 1) > _VERSION:
                 raise VersionError(
-                    f"deal details version {title[1]} is newer than this release reads (1); upgrade havilering"
+                    f"deal details version {title[1]} is newer than this release reads ({_VERSION}); upgrade havilering"
                 )
-            texts.append({"title": (number, "")})
+            texts.append({"title": (number, title[1] or "1")})
             key = ""
         elif texts and (found := _FIELD.fullmatch(line)):
             if (key := " ".join(found[1].lower().split())) in texts[-1]:
@@ -53,6 +57,8 @@ def _texts(text: str) -> list[dict[str, tuple[int, str]]]:
             texts[-1][key] = (number, found[2].strip())
         elif key.startswith("hand") and line and as_card(line.split()[0]):
             texts[-1][key] = (texts[-1][key][0], f"{texts[-1][key][1]} {line}")
+        elif key != "link" and first_that_matters(normalised(line)):
+            raise ReadError(f"line {number}: cannot tell what {shortened(line)} means in deal details")
     return texts
 
 
@@ -62,7 +68,11 @@ def details_entries(name: str, text: str) -> Iterator[RawEntry]:
         try:
             number, suit = fields.integer(values.get("deal"), "Deal"), fields.suit(values.get("season"), "Season")
             style = fields.text(values.get("dealing"), "Dealing").lower()
-            options = MatchOptions(number, suit, style, values.get("opponents", "NA"), values.get("partner", "NA"))
+            stated = values.get("finish", "hand" if int(values["title"]) < 2 else None)
+            finish: Finish = require_choice("Finish", fields.text(stated, "Finish").lower(), FINISHES)
+            options = MatchOptions(
+                number, suit, style, values.get("opponents", "NA"), values.get("partner", "NA"), finish
+            )
             keys = [f"hand {hand}" for hand in range(1, 1 + max(1, sum(key.startswith("hand") for key in given)))]
             lines = []
             for key in keys:

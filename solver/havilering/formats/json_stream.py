@@ -12,6 +12,7 @@ from havilering.errors import ReadError, TooLargeError
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.fields import TOO_DEEP
 from havilering.formats.source import MOST_RECORD, Defaults
+from havilering.formats.text.words import first_that_matters, normalised, not_understood
 from havilering.rules.game import GAME_FORMAT
 from havilering.rules.notation import shortened
 
@@ -39,12 +40,17 @@ class JsonStream:
     def __init__(self, name: str, start: str, rest: IO[str], defaults: Defaults) -> None:
         self._name, self._text, self._rest, self._defaults = name, start, rest, defaults
         self._singly_until = 0  # a line number
+        self._comment_fault: tuple[int, str] | None = None  # a comment that may matter, and its line
         self._at, self._line, self._ended = 0, 1, False
 
     def __iter__(self) -> Iterator[RawEntry]:
         index: int | None = None  # within a list of records
-        while character := self._peek():
-            if index is None and _LIST_OF_RECORDS.match(self._text, self._at):
+        while (character := self._peek()) or self._comment_fault:
+            if self._comment_fault:
+                line, comment = self._comment_fault
+                self._comment_fault = None
+                yield Entry(Place(self._name, line), not_understood(comment))
+            elif index is None and _LIST_OF_RECORDS.match(self._text, self._at):
                 index = 0
                 self._move(self._at + 1)
             elif index is not None and character in ",]":
@@ -95,6 +101,11 @@ class JsonStream:
             self._refill()
             space = BETWEEN_RECORDS.match(self._text, self._at)
             assert space
+            if space[0].strip() and first_that_matters(normalised(space[0])):
+                self._comment_fault = (
+                    self._line + space[0].count("\n", 0, len(space[0]) - len(space[0].lstrip())),
+                    space[0],
+                )
             if space.end() == self._at:
                 return self._text[self._at : self._at + 1]
             self._move(space.end())

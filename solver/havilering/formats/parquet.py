@@ -10,10 +10,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from havilering.checking.batches import GameBatch
-from havilering.errors import HavileringError, ReadError, WriteError
-from havilering.formats.columns import games_of, object_of, schema_of, table_of, table_of_games
+from havilering.errors import HavileringError, ReadError, TooLargeError, WriteError
+from havilering.formats.columns import games_of, schema_of, table_of, table_of_games
 from havilering.formats.entries import Entry, Place, RawEntry
-from havilering.formats.json_lines import Writer
+from havilering.formats.json_lines import Writer, json_text
+from havilering.formats.parquet_batches import bounded_batches
 from havilering.formats.records import playable_from
 from havilering.formats.source import Defaults
 from havilering.results.kinds import Writable, as_json, each
@@ -22,7 +23,7 @@ from havilering.rules.game import GAME_FORMAT, Game
 
 _GROUP_ROWS = 32_768
 _OBJECT_ROWS = 2_048
-_READ_ROWS = 4_096
+_OBJECT_BYTES = 8 << 20
 _DISTINCT_COLUMNS = ("hands", "tricks", "cursor", "source", "extra")
 
 
@@ -31,6 +32,7 @@ class ParquetWriter(Writer):
         super().__init__(file)
         self._writer: Any = None
         self._objects: list[dict[str, Any]] = []
+        self._object_bytes = 0
         self._tables: list[Any] = []
         self._format: str | None = None
 
@@ -45,7 +47,8 @@ class ParquetWriter(Writer):
         for item in each(result):
             self._objects.append(as_json(item))
             self._require_format(self._objects[-1]["format"])
-            if len(self._objects) >= _OBJECT_ROWS:
+            self._object_bytes += len(json_text(self._objects[-1]))
+            if len(self._objects) >= _OBJECT_ROWS or self._object_bytes >= _OBJECT_BYTES:
                 self._gather_objects()
 
     def finish(self, metadata: dict[str, str] | None = None) -> None:
@@ -70,6 +73,7 @@ class ParquetWriter(Writer):
     def _gather_objects(self) -> None:
         if objects := self._objects:
             self._objects = []
+            self._object_bytes = 0
             self._add(table_of(objects))
 
     def _add(self, table: Any) -> None:
@@ -94,28 +98,27 @@ class ParquetWriter(Writer):
         self._writer.write_table(table)
 
 
-def parquet_entries(name: str, head: bytes, file: IO[bytes], defaults: Defaults) -> Iterator[RawEntry]:
+def parquet_entries(name: str, prefix: bytes, file: IO[bytes], defaults: Defaults) -> Iterator[RawEntry]:
     """Rows as JSON objects; or, many at once, as a batch of games that the compiled checker has passed."""
     if not file.seekable():  # the index of a Parquet file is at its end
         with tempfile.TemporaryFile() as copy:
-            copy.write(head)
+            copy.write(prefix)
             shutil.copyfileobj(file, copy)
-            yield from parquet_entries(name, head, copy, defaults)
+            yield from parquet_entries(name, prefix, copy, defaults)
         return
     done = 0
     try:
-        parquet = pq.ParquetFile(file, page_checksum_verification=True, buffer_size=1 << 20, pre_buffer=False)
-        for rows in parquet.iter_batches(_READ_ROWS, use_threads=False):
-            if batch := _as_games(rows, defaults):
-                yield Entry(Place(name, done + 1, "row"), batch)
+        for rows in bounded_batches(file):
+            first = Place(name, done + 1, "row")
+            if isinstance(rows, TooLargeError):
+                yield Entry(first, rows)
+            elif batch := _as_games(rows, defaults):
+                yield Entry(first, batch)
             else:
-                for number in range(0, len(rows), 256):
-                    for offset, row in enumerate(rows.slice(number, 256).to_pylist(), done + number + 1):
-                        try:
-                            yield Entry(Place(name, offset, "row"), object_of(row))
-                        except ReadError as error:
-                            yield Entry(Place(name, offset, "row"), error)
-            done += len(rows)
+                for start in range(0, len(rows), 256):
+                    for offset, row in enumerate(rows.slice(start, 256).to_pylist(), start):
+                        yield Entry(first.plus(offset), row)
+            done += 1 if isinstance(rows, TooLargeError) else len(rows)
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         cause = " ".join(str(error).split())[:200]
         yield Entry(Place(name, done + 1 if done else None, "row"), ReadError(f"the Parquet file is damaged: {cause}"))
@@ -125,8 +128,7 @@ def _as_games(rows: Any, defaults: Defaults) -> GameBatch | None:
     if len(rows) < 64 or not rows.schema.equals(schema_of(GAME_FORMAT)):
         return None
     try:
-        first = object_of(rows.slice(0, 1).to_pylist()[0])
-        game = playable_from(first, defaults)
+        game = playable_from(rows.slice(0, 1).to_pylist()[0], defaults)
     except HavileringError:
         return None
     return games_of(rows, game) if isinstance(game, Game) else None

@@ -3,45 +3,53 @@
 import io
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from typing import IO, TypeVar
 
 from havilering.checking.batches import GameBatch
 from havilering.errors import HavileringError, IllegalPlayError, ReadError, TooLargeError
 from havilering.formats.analyses import analysis_from
+from havilering.formats.app_logs import LoggedHand, with_seasons
 from havilering.formats.details import details_entries, looks_like_details
 from havilering.formats.entries import Entry, Place, RawEntry
+from havilering.formats.flat_rows import is_flat_row, object_of
 from havilering.formats.json_stream import BETWEEN_RECORDS, JsonStream
-from havilering.formats.pbn import looks_like_pbn, pbn_entries
-from havilering.formats.plain import plain_entries, trick_entries
-from havilering.formats.records import playable_from, tricks_from
-from havilering.formats.source import MOST_DOCUMENT, MOST_RECORD, Defaults, Source, decoded, name_of, opened
+from havilering.formats.pbn import has_a_deal_tag, has_tags, pbn_entries
+from havilering.formats.records import record_from, tricks_from
+from havilering.formats.source import MOST_DOCUMENT, MOST_RECORD, Defaults
+from havilering.formats.text.records import text_entries, trick_entries
+from havilering.formats.text.words import EXAMPLE
 from havilering.results.analyses import ANALYSIS_FORMAT, Analysis
 from havilering.results.kinds import Playable
 from havilering.rules.cards import Cards
+from havilering.rules.game import Game
 from havilering.rules.house import Rules
+from havilering.rules.house_files import RulesLike
 from havilering.rules.referee import Verdict, verify
+from havilering.runtime.sources import Source, decoded, name_of, opened, read_prefix
 
 MOST_FAULTS_IN_A_ROW = 1000
-_JSON_START = re.compile(r'(\{\s*("|\}|$)|\[(?!\s*\w+\s*"|\w\w\w?[\s,]))')
+# Not a PBN tag or comment, a Python list, or one hand as a list.
+_JSON_START = re.compile(r"""\{(?![^"{}]*\}\s*\[)|\[(?!\s*\w+\s*"|\w\w\w?[\s,]|[\s\[]*'|\s*"[^"]{2,3}")""")
 _LONG_LINE = re.compile(f"^[^\n]{{{MOST_RECORD + 1}}}", re.MULTILINE)
 Value = TypeVar("Value")
-TextReader = Callable[[str, str], Iterator[RawEntry]]
+TextReader = Callable[[str, str, Defaults], Iterator[RawEntry]]
+Convert = Callable[[object, Defaults], Value]
 
 
 def _raw_entries(name: str, file: IO[bytes], defaults: Defaults, read_plain: TextReader) -> Iterator[RawEntry]:
-    head = file.read(4)
-    if head == b"PAR1":
+    prefix = read_prefix(file)
+    if prefix.startswith(b"PAR1"):
         from havilering.formats.parquet import parquet_entries
 
-        yield from parquet_entries(name, head, file, defaults)
+        yield from parquet_entries(name, prefix, file, defaults)
         return
-    if head in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0") or head.startswith(b"\x1f\x8b"):
+    if prefix.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise ReadError("this is a workbook or a compressed file; unpack it, or save it as CSV")
-    stream = decoded(head, file)
-    text = stream.read(1 << 16)
-    start = BETWEEN_RECORDS.sub("", text, 1)
-    if _JSON_START.match(start) or (start.startswith("{") and not looks_like_pbn(text)):
+    stream = decoded(prefix, file)
+    text = stream.read(1 << 16).removeprefix("\ufeff")
+    if _JSON_START.match(BETWEEN_RECORDS.sub("", text, 1)) and not has_a_deal_tag(text):
         yield from JsonStream(name, text, stream, defaults)
         return
     text += stream.read(MOST_DOCUMENT + 1 - len(text))
@@ -54,62 +62,87 @@ def _raw_entries(name: str, file: IO[bytes], defaults: Defaults, read_plain: Tex
         raise TooLargeError(f"line {line} is longer than the limit of {MOST_RECORD >> 20} MB")
     if looks_like_details(text):
         yield from details_entries(name, text)
-    elif looks_like_pbn(text):
-        yield from pbn_entries(name, text)
+    elif has_tags(text):
+        yield from pbn_entries(name, text, defaults)
     else:
-        yield from read_plain(name, text)
+        yield from read_plain(name, text, defaults)
 
 
 def _unpacked(entry: RawEntry) -> list[RawEntry]:
-    """A match stands for its games."""
+    """A flat row stands for its object, and a match for its games."""
+    if isinstance(entry.value, dict) and is_flat_row(entry.value):
+        try:
+            entry = Entry(entry.place, object_of(entry.value))
+        except ReadError as error:
+            return [Entry(entry.place, error)]
     match entry.value:
         case {"format": "havilering.match/1", "games": list(games)}:
             return [Entry(entry.place.inside(f"games[{index}]"), game) for index, game in enumerate(games)]
     return [entry]
 
 
-def _entries(
-    source: Source, defaults: Defaults, convert: Callable[[object], Value], read_plain: TextReader = plain_entries
+def _converted(
+    source: Source, defaults: Defaults, convert: Convert[Value], read_plain: TextReader
 ) -> Iterator[Entry[Value]]:
-    """Each record of a source, or in its place an error that says where and why."""
     whole = Place(name_of(source))
     count = 0
     faults = 0
     try:
         with opened(source) as file:
             for raw in chain.from_iterable(map(_unpacked, _raw_entries(whole.source, file, defaults, read_plain))):
-                entry = raw.converted(convert)
+                entry = raw.converted(lambda value: convert(value, defaults))
                 count += 1
                 faults = faults + 1 if isinstance(entry.value, ReadError) else 0
                 yield entry
                 if faults == MOST_FAULTS_IN_A_ROW:
                     raise TooLargeError(f"gave up after {faults:,} unreadable records in a row")
         if not count:
-            raise ReadError("it holds no game, deal or partition")
+            raise ReadError(f"it holds no game, deal or partition; {EXAMPLE}")
     except OSError as error:
         yield Entry(whole, whole.locate(ReadError(f"cannot read it: {error.strerror or error}")))
     except ReadError as error:
         yield Entry(whole, whole.locate(error))
 
 
+def _entries(
+    source: Source, defaults: Defaults, convert: Convert[Value | LoggedHand], read_plain: TextReader = text_entries
+) -> Iterator[Entry[Value | Game]]:
+    """Each record of a source, or in its place an error that says where and why.
+
+    Each assumption is told once, at the first record that it is made for.
+    """
+    assumed: list[str] = []
+    told: set[str] = set()
+    noting = replace(defaults, tell=assumed.append)
+    converted = _converted(source, noting, convert, read_plain)
+    entries: Iterator[Entry[Value | Game]] = with_seasons(converted, noting)
+    for entry in entries:
+        for assumption in assumed:
+            if assumption not in told and not isinstance(entry.value, HavileringError):
+                told.add(assumption)
+                defaults.tell(f"{entry.place}: {assumption}")
+        assumed.clear()
+        yield entry
+
+
+def _playable(value: object, defaults: Defaults) -> Playable | GameBatch | LoggedHand:
+    return value if isinstance(value, GameBatch) else record_from(value, defaults)
+
+
+def _result(value: object, defaults: Defaults) -> Playable | GameBatch | Analysis | LoggedHand:
+    if isinstance(value, dict) and value.get("format") == ANALYSIS_FORMAT:
+        return analysis_from(value, defaults)
+    return _playable(value, defaults)
+
+
 def batched_entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable | GameBatch]]:
     """Games may come many at once, already checked. An analysis stands for its game or deal."""
-
-    def convert(value: object) -> Playable | GameBatch:
-        return value if isinstance(value, GameBatch) else playable_from(value, defaults)
-
-    return _entries(source, defaults, convert)
+    return _entries(source, defaults, _playable)
 
 
 def result_entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable | GameBatch | Analysis]]:
     """The same, but an analysis stays one."""
-
-    def convert(value: object) -> Playable | GameBatch | Analysis:
-        if isinstance(value, dict) and value.get("format") == ANALYSIS_FORMAT:
-            return analysis_from(value, defaults)
-        return value if isinstance(value, GameBatch) else playable_from(value, defaults)
-
-    return _entries(source, defaults, convert)
+    return _entries(source, defaults, _result)
 
 
 def entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable]]:
@@ -121,7 +154,7 @@ def entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable]]:
             yield Entry(entry.place, entry.value)
 
 
-def read(source: Source, *, season: str | None = None, rules: Rules | None = None) -> Iterator[Playable]:
+def read(source: Source, *, season: str | None = None, rules: RulesLike | None = None) -> Iterator[Playable]:
     """The games, deals and partitions in a path, a binary file, or "-". Games are read, not yet verified.
 
     `season` and `rules` serve records that have none of their own. Raises a ReadError at the first bad record.
@@ -130,17 +163,17 @@ def read(source: Source, *, season: str | None = None, rules: Rules | None = Non
         yield entry.unwrapped()
 
 
-def parse(text: str, *, season: str | None = None, rules: Rules | None = None) -> list[Playable]:
+def parse(text: str, *, season: str | None = None, rules: RulesLike | None = None) -> list[Playable]:
     """Like `read`, for text in hand."""
-    return list(read(io.BytesIO(text.encode(errors="replace")), season=season, rules=rules))
+    return list(read(io.BytesIO(text.encode("utf-8-sig", errors="replace")), season=season, rules=rules))
 
 
 def read_tricks(source: Source) -> Iterator[Cards]:
-    for entry in _entries(source, Defaults(), tricks_from, trick_entries):
+    for entry in _converted(source, Defaults(), tricks_from, trick_entries):
         yield from entry.unwrapped()
 
 
-def verify_file(source: Source, *, season: str | None = None, rules: Rules | None = None) -> Iterator[Verdict]:
+def verify_file(source: Source, *, season: str | None = None, rules: RulesLike | None = None) -> Iterator[Verdict]:
     """A verdict on every record. One that cannot be read has the kind "unreadable"."""
     for entry in batched_entries(source, Defaults.parse(season, rules)):
         value = entry.value

@@ -1,69 +1,76 @@
 """Games, deals, partitions and tricks from decoded JSON."""
 
-import math
 import re
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from havilering.errors import IllegalPlayError, ReadError, UsageError, VersionError
+from havilering.errors import DeckError, ReadError, UsageError, VersionError
 from havilering.formats import fields
-from havilering.formats.house import rules_from
+from havilering.formats.app_logs import LoggedHand, is_app_log, require_readable_log, with_own_season
+from havilering.formats.flat_rows import is_flat_row, object_of
+from havilering.formats.keys import require_known_keys, with_our_keys
 from havilering.formats.source import Defaults
+from havilering.formats.text.lines import hand_in
 from havilering.results.kinds import Playable
-from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, RANKS, SUITS, Cards, deck_of, parse_ranks, require_deck
+from havilering.rules.cards import CARD_INDEX, RANKS, Cards, deck_of, parse_ranks, require_deck
 from havilering.rules.deal import ORIGIN_FIELDS, Deal, Origin, require_hands
 from havilering.rules.game import NO_PLAYERS, ROWS_KEY, Game, PlayedTrick
 from havilering.rules.house import Rules, category_name
-from havilering.rules.notation import shortened
+from havilering.rules.house_files import rules_from
+from havilering.rules.notation import as_card, parse_trick, shortened, words
 from havilering.rules.partition import Partition
-from havilering.rules.referee import replay
-from havilering.rules.tricks import Trick, score
+from havilering.runtime.splitmix import derive
 
-_FORMAT = re.compile(r"havilering\.([a-z-]+)/([0-9]{1,9})")
+_FORMAT = re.compile(r"havilering\.([a-z_-]+)/([0-9]{1,9})")
 _CHECKED_BY_SHAPE = {"hands", ROWS_KEY, "players"}
 _WRAPPED = ("game", "deal")  # results such as analyses carry one of these
 
 
 def playable_from(value: object, defaults: Defaults) -> Playable:
-    if isinstance(record := _record_from(value, defaults), Trick):
-        raise ReadError("a trick is no game, deal or partition")
+    """One record that stands alone."""
+    if isinstance(record := record_from(value, defaults), LoggedHand):
+        return with_own_season(record, defaults)
     return record
 
 
-def tricks_from(value: object) -> list[Cards]:
+def tricks_from(value: object, defaults: Defaults) -> list[Cards]:
     """One trick, or a list of lists of cards."""
     if isinstance(value, list):
-        return [score(fields.cards(cards, "cards")).cards for cards in value]
-    if isinstance(record := _record_from(value, Defaults()), Trick):
-        return [record.cards]
+        return [parse_trick(fields.cards(cards, "cards")) for cards in value]
+    if isinstance(value, dict) and _kind(value) == "trick":
+        return [parse_trick(fields.cards(value.get("cards"), "cards"))]
     raise ReadError("expected a list of tricks")
 
 
-def _record_from(value: object, defaults: Defaults) -> Playable | Trick:
+def record_from(value: object, defaults: Defaults) -> Playable | LoggedHand:
     if isinstance(value, list):
         fields.require_shallow(value)
-        value = {"tricks": value}
+        are_hands = len(value) == 4 and all(isinstance(item, list) and len(item) > 4 for item in value)
+        value = {"hands" if are_hands else "tricks": value}
     if not isinstance(value, dict):
         raise ReadError(f"expected a game, a deal or a partition, not {shortened(value)}")
+    value = with_our_keys(object_of(value) if is_flat_row(value) else value)
     for key in value.keys() - _CHECKED_BY_SHAPE:
         if isinstance(value[key], dict | list):
             fields.require_shallow(value[key])
     kind = _kind(value)
-    if kind not in ("game", "log", "deal", "partition", "trick"):
-        if inner := next((value[key] for key in _WRAPPED if isinstance(value.get(key), dict)), None):
-            return _record_from(inner, defaults)
-        raise ReadError(f"this is a {value['format']}, which holds no game, deal or partition")
-    rules = defaults.rules_for(None if value.get("rules") is None else rules_from(value["rules"], "rules"))
     if kind == "trick":
-        return score(fields.cards(value.get("cards"), "cards"), rules=rules)
+        raise ReadError("a trick is no game, deal or partition")
+    if kind not in ("game", "deal", "partition"):
+        if inner := next((value[key] for key in _WRAPPED if isinstance(value.get(key), dict)), None):
+            return record_from(inner, defaults)
+        raise ReadError(f"this is a {value['format']}, which holds no game, deal or partition")
+    require_known_keys(value, kind)
+    rules = defaults.rules_for(_optional(value, "rules", rules_from))
     if kind == "partition":
         return _partition(value, rules)
-    suit = defaults.suit if value.get("seasonal_suit") is None else fields.suit(value["seasonal_suit"], "seasonal_suit")
-    if kind == "deal":
-        return _deal(value, suit or "D", rules)
-    game = _game(value, suit or "D", rules, is_log=kind == "log")
-    return _with_inferred_suit(game) if kind == "log" and suit is None else game
+    suit = _optional(value, "seasonal_suit", fields.suit)
+    if is_app_log(value):
+        require_readable_log(value)
+        # A match's last hand is marked complete though it stops short.
+        game = _game(value | {"complete": None}, "D", rules, defaults)
+        return LoggedHand(game, None if value.get("gameID") is None else str(derive(value["gameID"])), suit)
+    return (_deal if kind == "deal" else _game)(value, defaults.suit_for(suit), rules, defaults)
 
 
 def _kind(value: dict[str, Any]) -> str:
@@ -76,12 +83,8 @@ def _kind(value: dict[str, Any]) -> str:
                 f"{parts[0]} is newer than this release reads (havilering.{parts[1]}/1); upgrade havilering"
             )
         return parts[1]
-    if ROWS_KEY in value:
+    if ROWS_KEY in value or is_app_log(value):
         return "game"
-    if "hands" in value and "tricks" in value:
-        if (version := _optional(value, "logVersion", fields.integer)) and version > 1:
-            raise VersionError(f"logVersion {version} is newer than this release reads (1); upgrade havilering")
-        return "log"
     if "hands" in value or "tricks" in value:
         return "deal" if "hands" in value else "partition"
     raise ReadError("this object has neither `hands` nor `tricks`, so it is no game, deal or partition")
@@ -121,29 +124,51 @@ def _partition(value: dict[str, Any], rules: Rules) -> Partition:
     return Partition(tricks, rules, _optional(value, "cursor", fields.text), _optional(value, "points", fields.integer))
 
 
-def _dealer(value: dict[str, Any]) -> int | None:
-    return _optional(value, "dealer", fields.seat, _optional(value, "dealerIndex", fields.seat))  # type: ignore[no-any-return]
+def _hand(value: object, path: str) -> Cards:
+    if isinstance(value, str) and not all(map(as_card, words(value))) and (hand := hand_in(value)) is not None:
+        return hand
+    return fields.cards(value, path)
 
 
-def _deal(value: dict[str, Any], suit: str, rules: Rules) -> Deal:
-    dealer = _dealer(value)
-    leader, trick = _optional(value, "leader", fields.seat), _optional(value, "trick", fields.cards, ())
-    hands = _card_lists(value, "hands")
-    return Deal(hands, suit, DEFAULT_DEALER if dealer is None else dealer, leader, trick, rules, _origin(value))
+def _hands(value: dict[str, Any]) -> tuple[Cards, ...]:
+    """A list by seat, or an object whose keys are seats."""
+    given = value.get("hands")
+    if isinstance(given, dict):
+        by_seat = {fields.seat(name, "a key of hands"): hand for name, hand in given.items()}
+        if len(by_seat) != 4 or len(given) != 4:
+            raise ReadError("hands must name each of the four seats once")
+        given = [by_seat[seat] for seat in range(4)]
+    return tuple(_hand(hand, f"hands[{seat}]") for seat, hand in enumerate(fields.items(given, "hands")))
 
 
-def _game(value: dict[str, Any], suit: str, rules: Rules, *, is_log: bool) -> Game:
-    hands = _card_lists(value, "hands")
+def _deal(value: dict[str, Any], suit: str, rules: Rules, defaults: Defaults) -> Deal:
+    dealer = defaults.dealer_for(_optional(value, "dealer", fields.seat))
+    leader = _optional(value, "leader", fields.seat)
+    trick = _optional(value, "trick", fields.cards, ())
+    deal = Deal(_hands(value), suit, dealer, leader, trick, rules, _origin(value))
+    if strays := set(chain(*deal.hands_before_trick)) - set(_deck(value)):
+        raise DeckError(f"{min(strays)} is not in the deck of ranks {value['ranks']}")
+    return deal
+
+
+def _game(value: dict[str, Any], suit: str, rules: Rules, defaults: Defaults) -> Game:
+    hands = _hands(value)
     if "ranks" in value or sum(map(len, hands)) != 52:
         require_hands(hands, _deck(value))
-    key = "tricks" if is_log else ROWS_KEY
-    rows = enumerate(fields.items(value.get(key), key))
-    tricks = tuple(trick for index, row in rows if row != [] and (trick := _row(row, f"{key}[{index}]", is_log)).cards)
-    if (dealer := _dealer(value)) is None:
-        dealer = (tricks[0].seats[0] + 3) % 4 if tricks else DEFAULT_DEALER
+    if ROWS_KEY in value and value.get("tricks") not in (None, value[ROWS_KEY]):
+        raise ReadError(f"the play is given twice, as tricks and as {ROWS_KEY}")
+    key = ROWS_KEY if ROWS_KEY in value else "tricks"
+    rows = [_row(row, f"{key}[{index}]") for index, row in enumerate(fields.items(value.get(key), key)) if row != []]
+    tricks = tuple(trick for trick in rows if trick.cards)
+    dealer = _optional(value, "dealer", fields.seat)
+    if dealer is None:
+        dealer = (tricks[0].seats[0] + 3) % 4 if tricks else defaults.dealer_for(None)
+    if _optional(value, "leader", fields.seat) not in (None, (dealer + 1) % 4):
+        raise ReadError("in a game the leader must be the seat after the dealer")
     names = NO_PLAYERS if value.get("players") is None else fields.items(value["players"], "players", 4)
     players = tuple(_player(name, f"players[{seat}]") for seat, name in enumerate(names))
-    total, complete = _optional(value, "total", fields.integer), _optional(value, "complete", fields.flag)
+    total = _optional(value, "total", fields.integer)
+    complete = _optional(value, "complete", fields.flag)
     return Game(hands, tricks, suit, dealer, players, rules, _origin(value), total, complete)
 
 
@@ -151,11 +176,11 @@ def _player(name: Any, path: str) -> str:
     return "NA" if name is None else fields.text(str(name) if isinstance(name, int | float) else name, path)
 
 
-def _row(row: Any, path: str, is_log: bool) -> PlayedTrick:
+def _row(row: Any, path: str) -> PlayedTrick:
+    """Its order is told by its shape. The app puts the score first, and the article the plays."""
     fields.items(row, path)
-    categories = None
-    if is_log:
-        points, plays, winner = fields.items(row, path, 3)
+    if not isinstance(row[0], list):
+        points, plays, winner, categories = [*row, None] if len(row) == 3 else fields.items(row, path, 4)
     elif len(row) == 7:
         *plays, winner, points, categories = row
     else:
@@ -182,21 +207,3 @@ def _row(row: Any, path: str, is_log: bool) -> PlayedTrick:
 
 def _category(name: Any, path: str) -> str:
     return fields.text(str(name) if type(name) is int else name, f"{path}: a category")
-
-
-def _with_inferred_suit(game: Game) -> Game:
-    """An app log names no seasonal suit, but its scores show which jack scored."""
-    faults = {}  # by suit: the first trick that is wrong
-    for suit in SUITS:
-        try:
-            replay(replace(game, seasonal_suit=suit))
-        except IllegalPlayError as error:
-            faults[suit] = error.trick or math.inf
-    fitting = [suit for suit in SUITS if suit not in faults]
-    if len(fitting) > 1:
-        raise ReadError(f"the scores fit the seasonal suits {', '.join(fitting)}; say which with --season")
-    if fitting:
-        return replace(game, seasonal_suit=fitting[0])
-
-    # No suit fits, so the game is wrong whichever it was. The referee will name the fault that comes latest.
-    return replace(game, seasonal_suit=max(SUITS, key=faults.__getitem__))

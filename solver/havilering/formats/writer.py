@@ -17,6 +17,7 @@ from havilering.rules.cards import RANKS
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD
+from havilering.rules.notation import shortened
 from havilering.rules.partition import Partition
 from havilering.runtime.atomic import replacing
 from havilering.runtime.threads import uninterrupted
@@ -144,13 +145,18 @@ def writing(
         raise KeyboardInterrupt
 
 
-def write(path: str | os.PathLike[str], results: Exportable | Iterable[Writable]) -> int:
+def write(path: str | os.PathLike[str], results: Exportable | Iterable[Any]) -> int:
     """Write results to .json, .jsonl, .parquet, .csv or .pbn, atomically. Returns how many there were."""
     count = 0
     with writing(Path(path)) as add:
         for result in [results] if isinstance(results, Exportable) else results:
-            if not isinstance(result, Batch | dict | Exportable):  # a list of results
-                result = Several(list(result))
+            if isinstance(result, list | tuple) and not isinstance(result, Exportable):
+                result = Several(result)
+            if not all(
+                isinstance(item, Batch | dict | Exportable)
+                for item in (result if isinstance(result, Several) else [result])
+            ):
+                raise UsageError(f"only results can be written, not {shortened(result)}")
             add(result)
             count += size_of(result)
     return count

@@ -1,24 +1,69 @@
-"""Matches to 121."""
+"""Matches between bots."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
-from havilering.errors import UsageError
-from havilering.play.dealing import Style, new_number
+from havilering.errors import UsageError, require_range
+from havilering.play.dealing import LAST_NUMBER, Style, new_number
 from havilering.play.sequence import numbered_deal
-from havilering.results.matches import Match, match_scores
+from havilering.results.matches import Match
 from havilering.rules.cards import seasonal_suit
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house_files import RulesLike, as_rules
+from havilering.rules.match import TARGET, Ending, Finish, match_scores
+from havilering.runtime.notices import progress
 from havilering.runtime.threads import interruptible
 
-TARGET = 121
-_MOST_HANDS = 1000
+_MOST_HANDS = 10_000
 
 
-def winning_side(scores: tuple[int, int]) -> int | None:
-    """After a hand: 0 or 1 once a side has passed 121 and is ahead."""
-    return None if max(scores) <= TARGET or scores[0] == scores[1] else scores.index(max(scores))
+def _play_match(number: int, players: tuple[str, ...], style: Style, suit: str, rules: Rules, ending: Ending) -> Match:
+    from havilering.play.bots import chance_key, play_game
+
+    games: list[Game] = []
+    scores = (0, 0)
+    while ending.winner(scores, hand_is_over=True) is None:
+        if len(games) == _MOST_HANDS:
+            raise UsageError(f"under these rules no side has won after {_MOST_HANDS:,} hands")
+        hand = len(games) + 1
+        deal = numbered_deal(style, number, hand, games[-1] if games else None, suit, rules)
+        games.append(ending.as_far_as_played(play_game(deal, players, chance_key(number, hand)), scores))
+        even, odd = match_scores(games[-1:])
+        scores = (scores[0] + even, scores[1] + odd)
+    return Match(number, style.name, tuple(games), ending.target, ending.finish)
+
+
+def matches(
+    n: int = 1,
+    *,
+    number: int | None = None,
+    bots: str | Iterable[str] = "standard",
+    style: str = "random",
+    season: str = "D",
+    rules: RulesLike = STANDARD,
+    target: int = TARGET,
+    finish: Finish = "trick",
+) -> Iterator[Match]:
+    """`n` matches of one bot or four, on deal numbers counting up from `number`, or from a new one.
+
+    With `finish="trick"` a match ends at the trick that takes a side to `target`. With `"hand"` the hand is played
+    out, a side must pass the target, and a tie is played on.
+    """
+    from havilering.play.bots import parse_bots
+
+    require_range("n", n, 1, LAST_NUMBER)
+    if number is None:
+        number = min(new_number(), LAST_NUMBER - n + 1)
+    require_range("the deal number", number, 1, LAST_NUMBER - n + 1)
+    setting = (parse_bots(bots), Style.parse(style), seasonal_suit(season), as_rules(rules), Ending(target, finish))
+
+    def played(first: int) -> Iterator[Match]:
+        for done in range(n):
+            yield interruptible(partial(_play_match, first + done, *setting))
+            progress.info("%s of %s matches", f"{done + 1:,}", f"{n:,}")
+
+    return played(number)
 
 
 def match(
@@ -27,17 +72,11 @@ def match(
     bots: str | Iterable[str] = "standard",
     style: str = "random",
     season: str = "D",
-    rules: Rules = STANDARD,
+    rules: RulesLike = STANDARD,
+    target: int = TARGET,
+    finish: Finish = "trick",
 ) -> Match:
-    """One bot or four play a match on a deal number, or on a new one."""
-    from havilering.play.bots import chance_key, parse_bots, play_game
-
-    number, players = new_number() if number is None else number, parse_bots(bots)
-    way, suit = Style.parse(style), seasonal_suit(season)
-    games: list[Game] = []
-    while winning_side(match_scores(games)) is None:
-        if len(games) == _MOST_HANDS:
-            raise UsageError(f"under these rules no side has won after {_MOST_HANDS:,} hands")
-        deal = numbered_deal(way, number, len(games) + 1, games[-1] if games else None, suit, rules)
-        games.append(interruptible(partial(play_game, deal, players, chance_key(number, len(games) + 1))))
-    return Match(number, style, tuple(games))
+    """One match, as `matches` plays it."""
+    return next(
+        matches(number=number, bots=bots, style=style, season=season, rules=rules, target=target, finish=finish)
+    )

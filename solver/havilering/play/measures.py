@@ -11,9 +11,10 @@ from havilering.errors import require_range
 from havilering.play.dealing import Style, cut_point, fresh_pack, full_shuffle, human_shuffle, shuffler
 from havilering.play.sequence import numbered_deal
 from havilering.play.table_policy import played_at_the_table
-from havilering.rules.cards import SEATS, SUITS, Cards
+from havilering.rules.cards import SEATS, SUITS, Cards, seasonal_suit
 from havilering.rules.game import Game
-from havilering.rules.house import STANDARD
+from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house_files import RulesLike, as_rules
 from havilering.runtime.notices import progress
 
 RowList = list[dict[str, Any]]
@@ -53,12 +54,10 @@ def suit_lengths(hand: Cards) -> list[int]:
     return [sum(card[1] == suit for card in hand) for suit in SUITS]
 
 
-def _evening(style: Style, n: int, number: int) -> list[Game]:
+def _evening(style: Style, n: int, number: int, suit: str, rules: Rules) -> list[Game]:
     games: list[Game] = []
     for hand in range(1, n + 1):
-        games.append(
-            played_at_the_table(numbered_deal(style, number, hand, games[-1] if games else None, "D", STANDARD))
-        )
+        games.append(played_at_the_table(numbered_deal(style, number, hand, games[-1] if games else None, suit, rules)))
         progress.info("%s dealing: hand %s", style.name, f"{hand:,}")
     return games
 
@@ -88,17 +87,20 @@ def dealing_stats(
     packets: str | Sequence[int] | None = None,
     shuffles: int | None = None,
     collect: str = "team",
+    season: str = "D",
+    rules: RulesLike = STANDARD,
 ) -> dict[str, RowList]:
     """The tables `cuts`, `neighbours`, `suit lengths` and `seats`, from `n` hands played by the table's fixed policy.
 
     A table style is set beside random dealing; with the style `random`, both table styles are.
     """
+    rules = as_rules(rules)
     n = -(-require_range("n", n, 8, 40_000) // 4) * 4
     names = ("whist", "manille") if style == "random" else (style,)
     styles = [Style.parse("random", pack), *(Style.parse(name, pack, packets, shuffles, collect) for name in names)]
     lengths, seats = {}, []
     for each in styles:
-        games = _evening(each, n, number)
+        games = _evening(each, n, number, seasonal_suit(season), rules)
         lengths[each.name] = Counter(length for game in games for hand in game.hands for length in suit_lengths(hand))
         seats += _seat_rows(each.name, games)
     shares = [

@@ -9,6 +9,7 @@ from havilering.rules.cards import deck_of, seasonal_suit
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.referee import checked
 from havilering.runtime.notices import progress
 
@@ -31,13 +32,14 @@ def deals(
     collect: str = "team",
     after: Game | None = None,
     season: str = "D",
-    rules: Rules = STANDARD,
+    rules: RulesLike = STANDARD,
 ) -> Iterator[Deal]:
     """Hands `hand`, `hand` + 1, … of a deal number, or of a new one.
 
     In the styles `whist` and `manille`, a hand is dealt from the tricks of `after`, or of the hand before as
     a fixed policy plays it. `after` also gives the pack, the season, the rules and the next dealer.
     """
+    rules = as_rules(rules)
     suit, known = seasonal_suit(season), {}
     if after is not None:
         if not isinstance(after, Game) or not checked(after).complete:

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from havilering.errors import IllegalPlayError
 from havilering.play.dealing import Style
-from havilering.play.matches import winning_side
 from havilering.play.sequence import numbered_deal
-from havilering.results.matches import match_scores
 from havilering.rules.cards import Cards
 from havilering.rules.house import STANDARD
+from havilering.rules.match import Ending, Finish, match_scores
 from havilering.rules.position import Position
 
 
@@ -19,10 +18,26 @@ class MatchOptions(NamedTuple):
     style: str
     opponents: str
     partner: str
+    finish: Finish
 
     @property
     def players(self) -> tuple[str, ...]:
         return "You", self.opponents, self.partner, self.opponents
+
+
+def winning_side(options: MatchOptions, hands: Sequence[Position]) -> int | None:
+    return Ending(finish=options.finish).winner(match_scores(hands), hand_is_over=not hands or hands[-1].finished)
+
+
+def _require_unfinished(options: MatchOptions, hands: Sequence[Position]) -> None:
+    if winning_side(options, hands) is not None:
+        raise IllegalPlayError("the match was already over")
+
+
+def play_in_match(options: MatchOptions, hands: Sequence[Position], card: str) -> None:
+    if not hands[-1].trick:
+        _require_unfinished(options, hands)
+    hands[-1].play(card)
 
 
 def replayed_hands(options: MatchOptions, lines: Sequence[Cards]) -> Iterator[Position]:
@@ -31,12 +46,13 @@ def replayed_hands(options: MatchOptions, lines: Sequence[Cards]) -> Iterator[Po
     hands: list[Position] = []
     for hand, line in enumerate(lines, 1):
         try:
+            _require_unfinished(options, hands)
             if hands and not hands[-1].finished:
                 raise IllegalPlayError("the hand before is unfinished")
-            if winning_side(match_scores(hands)) is not None:
-                raise IllegalPlayError("the match was already over")
             before = hands[-1].as_game() if hands else None
-            hands.append(Position(numbered_deal(style, options.number, hand, before, options.season, STANDARD), line))
+            hands.append(Position(numbered_deal(style, options.number, hand, before, options.season, STANDARD)))
+            for card in line:
+                play_in_match(options, hands, card)
         except IllegalPlayError as error:
             raise IllegalPlayError(f"hand {hand}: {error}") from None
         yield hands[-1]

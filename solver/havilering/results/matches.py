@@ -1,17 +1,11 @@
 """A match that bots have played."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from havilering.rules.game import Game
 from havilering.rules.house import rules_field
-from havilering.rules.position import Position
-
-
-def match_scores(hands: Iterable[Game | Position]) -> tuple[int, int]:
-    scores = [hand.scores for hand in hands]
-    return sum(even for even, _ in scores), sum(odd for _, odd in scores)
+from havilering.rules.match import Finish, match_scores
 
 
 @dataclass(frozen=True)
@@ -19,7 +13,9 @@ class Match:
     noun: ClassVar[str] = "match"
     number: int
     style: str
-    games: tuple[Game, ...]
+    games: tuple[Game, ...]  # the last stops at the deciding trick, if `finish` is "trick"
+    target: int
+    finish: Finish
 
     @property
     def scores(self) -> tuple[int, int]:
@@ -35,6 +31,8 @@ class Match:
             "format": "havilering.match/1",
             "number": self.number,
             "style": self.style,
+            "target": self.target,
+            "finish": self.finish,
             "scores": list(self.scores),
             "winner": self.winner,
             "games": [game.to_json() for game in self.games],

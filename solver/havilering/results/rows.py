@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import msgspec
 
+from havilering.errors import UsageError
 from havilering.rules.house import STANDARD, Rules, rules_field
 
 ROW_FORMAT = "havilering.row/1"
@@ -25,7 +26,12 @@ class Rows:
         return ({"format": ROW_FORMAT} | row for row in self.values())
 
     def values(self) -> list[dict[str, Any]]:
-        return list(self.batch.to_pylist())
+        try:
+            return list(self.batch.to_pylist())
+        except (OverflowError, ValueError) as error:
+            raise UsageError(
+                f"the query gave a date or a time that is out of range ({error}); cast it to VARCHAR"
+            ) from None
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ def require_deck(cards: Iterable[str], deck: Cards | None) -> None:
 
 def seasonal_suit(season: str, today: datetime.date | None = None) -> str:
     """The suit for a suit letter, a season's name, or "today"."""
-    name = season.strip().upper()
+    name = str(season).strip().upper()
     if name == "TODAY":
         date = today or datetime.date.today()
         started = [suit for start, suit in _SEASON_STARTS if start <= (date.month, date.day)]

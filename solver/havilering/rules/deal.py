@@ -9,6 +9,8 @@ from havilering.errors import DeckError, IllegalPlayError, require_range
 from havilering.rules.cards import DECK, DEFAULT_DEALER, SEATS, SUIT_NAMES, Cards, ranks_of, require_deck, seasonal_suit
 from havilering.rules.display import Drawable
 from havilering.rules.house import STANDARD, Rules, rules_field
+from havilering.rules.house_files import as_rules
+from havilering.rules.notation import card_groups
 
 # Where a deal or game came from: its deal `number`, `hand` number, dealing `style`, and the bots' `reward`.
 Origin = Mapping[str, int | str]
@@ -29,12 +31,14 @@ class Deal(Drawable):
     origin: Origin = field(default_factory=dict, compare=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "hands", tuple(map(tuple, self.hands)))
-        object.__setattr__(self, "trick", tuple(self.trick))
+        object.__setattr__(self, "hands", card_groups("hands", self.hands))
+        object.__setattr__(self, "trick", card_groups("trick", [self.trick])[0])
+        object.__setattr__(self, "rules", as_rules(self.rules))
         object.__setattr__(self, "seasonal_suit", seasonal_suit(self.seasonal_suit))
-        require_range("the dealer", self.dealer, 0, 3)
-        if self.leader is not None and require_range("the leader", self.leader, 0, 3) == (self.dealer + 1) % 4:
-            object.__setattr__(self, "leader", None)
+        object.__setattr__(self, "dealer", require_range("the dealer", self.dealer, 0, 3))
+        if self.leader is not None:
+            leader = require_range("the leader", self.leader, 0, 3)
+            object.__setattr__(self, "leader", None if leader == (self.dealer + 1) % 4 else leader)
         if len(self.hands) != 4:
             raise DeckError(f"there are {len(self.hands)} hands, not 4")
         if len(self.trick) > 3:

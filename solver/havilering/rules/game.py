@@ -10,6 +10,8 @@ from havilering.rules.cards import DEFAULT_DEALER, RANKS, Cards, deck_of, ranks_
 from havilering.rules.deal import Deal, Origin, require_hands
 from havilering.rules.display import Drawable
 from havilering.rules.house import STANDARD, Rules, rules_field
+from havilering.rules.house_files import as_rules
+from havilering.rules.notation import card_groups
 from havilering.rules.partition import Partition, ranks_field
 from havilering.rules.tricks import combination_points
 
@@ -46,9 +48,10 @@ class Game(Drawable):
     stated_complete: bool | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "hands", tuple(map(tuple, self.hands)))
+        object.__setattr__(self, "hands", card_groups("hands", self.hands))
+        object.__setattr__(self, "rules", as_rules(self.rules))
         object.__setattr__(self, "seasonal_suit", seasonal_suit(self.seasonal_suit))
-        require_range("the dealer", self.dealer, 0, 3)
+        object.__setattr__(self, "dealer", require_range("the dealer", self.dealer, 0, 3))
         require_hands(self.hands, deck_of(self.ranks or RANKS))
 
     @property

@@ -32,9 +32,11 @@ class Rules:
     def __init__(self, points: Mapping[str, int] | None = None, *, wrap: bool = True) -> None:
         if not isinstance(wrap, bool):
             raise UsageError(f"wrap must be true or false, not {wrap!r}")
+        if not isinstance(points, Mapping | None):
+            raise UsageError(f"points must be a mapping of categories to points, not {points!r}")
         given: dict[str, int] = {}
         for name, value in (points or {}).items():
-            if (category := category_name(name)) not in STANDARD_POINTS:
+            if (category := category_name(str(name))) not in STANDARD_POINTS:
                 raise UsageError(f"{name!r} is not a category; they are {', '.join(STANDARD_POINTS)}")
             if category in given:
                 raise UsageError(f"the points of {category} are given twice")

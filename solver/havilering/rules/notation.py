@@ -4,15 +4,16 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from havilering.errors import DeckError, ReadError
+from havilering.errors import DeckError, ReadError, UsageError
 from havilering.rules.cards import CARD_INDEX, DECK, Cards, require_deck
 
 _SYMBOLS = {"D": "♦♢", "H": "♥♡❤", "S": "♠♤", "C": "♣♧"}
 _INVISIBLE = "\ufe0e\ufe0f\u200b\u200e\u200f\u2060\ufeff"
 _UNICODE_SUITS = {"S": 0x1F0A0, "H": 0x1F0B0, "D": 0x1F0C0, "C": 0x1F0D0}
 _UNICODE_RANKS = " A23456789TJ QK"  # the gap is the knight
+_AS_LETTERS = str.maketrans({symbols[0]: suit for suit, symbols in _SYMBOLS.items()})
 _PLAIN = str.maketrans(
-    {symbol: suit for suit, symbols in _SYMBOLS.items() for symbol in symbols}
+    {symbol: symbols[0] for symbols in _SYMBOLS.values() for symbol in symbols}
     | dict.fromkeys(_INVISIBLE, "")
     | {
         chr(base + offset): f" {rank}{suit} "  # spaced, because these need no separator
@@ -30,10 +31,15 @@ _SPELLINGS = {
 _SEPARATORS = re.compile(r"[\s,]+")
 
 
+def with_plain_symbols(text: str) -> str:
+    """With one form of each suit symbol, the Unicode playing cards spelt out, and no invisible marks."""
+    return text.translate(_PLAIN)
+
+
 def words(text: str) -> list[str]:
     """Split at spaces and commas, with suit symbols and Unicode cards spelt as letters."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
+        text = unicodedata.normalize("NFKC", with_plain_symbols(text).translate(_AS_LETTERS))
     return [word for word in _SEPARATORS.split(text) if word]
 
 
@@ -56,6 +62,14 @@ def parse_cards(cards: str | Iterable[str]) -> Cards:
                 raise ReadError(f"{shortened(word)} is not a card; write a rank and a suit, such as TD")
             parsed.append(card)
     return tuple(parsed)
+
+
+def card_groups(name: str, groups: Iterable[str | Iterable[str]]) -> tuple[Cards, ...]:
+    """The hands or tricks that a caller gave. Each is a sequence of cards, or a text of them."""
+    try:
+        return tuple([parse_cards(group) if isinstance(group, str) else tuple(group) for group in groups])
+    except TypeError:
+        raise UsageError(f"{name} must be made of cards, not {shortened(groups)}") from None
 
 
 def parse_trick(cards: str | Iterable[str]) -> Cards:

@@ -8,6 +8,8 @@ from havilering.errors import DeckError
 from havilering.rules.cards import RANKS, Cards, deck_of, ranks_of, require_deck
 from havilering.rules.display import Drawable
 from havilering.rules.house import STANDARD, Rules, rules_field
+from havilering.rules.house_files import as_rules
+from havilering.rules.notation import card_groups
 from havilering.rules.tricks import combination_points
 
 
@@ -22,7 +24,8 @@ class Partition(Drawable):
     stated_points: int | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "tricks", tuple(map(tuple, self.tricks)))
+        object.__setattr__(self, "tricks", card_groups("tricks", self.tricks))
+        object.__setattr__(self, "rules", as_rules(self.rules))
         for number, trick in enumerate(self.tricks, 1):
             if len(trick) != 4:
                 raise DeckError(f"trick {number} has {len(trick)} cards")

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 from havilering.rules.cards import CARD_INDEX, RANKS, SUIT_NAMES, SUITS, Cards
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, Rules, rules_field
+from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.notation import parse_trick
 
 _COUNT_VALUES = dict(zip(RANKS, (2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10, 1), strict=True))
@@ -122,8 +123,9 @@ class Trick:
         }
 
 
-def score(cards: str | Iterable[str], *, rules: Rules = STANDARD) -> Trick:
+def score(cards: str | Iterable[str], *, rules: RulesLike = STANDARD) -> Trick:
     """Score four cards given in playing order."""
+    rules = as_rules(rules)
     trick = parse_trick(cards)
     categories = tuple(combination_categories(trick, rules))
     return Trick(trick, points_of(categories, rules), categories, winning_position(trick), rules)

@@ -13,16 +13,35 @@ from typing import Generic, TypeVar
 
 from havilering.errors import require_range
 from havilering.runtime.limits import Cancellation, cancellation, current_cancellation
+from havilering.runtime.notices import messages
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _GRACE_SECONDS = 0.5  # how long cancelled work gets to hand in its best so far
 
 
-def worker_count(workers: int | None) -> int:
-    if workers is not None:
-        return require_range("workers", workers, 1, 1024)
+def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def worker_count(workers: int | None) -> int:
+    """More threads than cores would only take more memory."""
+    return _cores() if workers is None else min(_cores(), require_range("workers", workers, 1, 1024))
+
+
+def fitted_workers(workers: int | None, megabytes_each: int) -> int:
+    """As many as were asked for, as the cores can run, and as half of the free memory can hold."""
+    count = worker_count(workers)
+    reason = "one for each core"
+    if count > 1:
+        import psutil
+
+        if (room := psutil.virtual_memory().available // 2 // (megabytes_each << 20)) < count:
+            count = max(1, room)
+            reason = f"since each needs about {megabytes_each:,} MB"
+    if workers is not None and count < workers:
+        messages.info("Using %s of the %s workers asked for: %s.", count, workers, reason)
+    return count
 
 
 class _Pool(Generic[Item, Result]):

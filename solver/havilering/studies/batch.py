@@ -10,8 +10,10 @@ from havilering.results.goals import GoalName, goal_named
 from havilering.rules.cards import seasonal_suit
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
-from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house import STANDARD
+from havilering.rules.house_files import RulesLike, as_rules
 from havilering.runtime.limits import Limits
+from havilering.runtime.notices import messages
 from havilering.search.methods import METHODS, Method
 from havilering.studies.jobs import JobResult, Simulate, Solve, Survey
 from havilering.studies.runner import Folder, run
@@ -43,7 +45,7 @@ def solve(
     season: str = "D",
     seconds: float | None = None,
     nodes: int | None = None,
-    rules: Rules = STANDARD,
+    rules: RulesLike = STANDARD,
     workers: int | None = None,
     store: Folder | None = None,
     scheduler: str | None = None,
@@ -52,6 +54,7 @@ def solve(
 
     Raises NoSolutionError if there are none, and StoppedError at a limit.
     """
+    rules = as_rules(rules)
     suit, limits = seasonal_suit(season), Limits(seconds, nodes)
     if require_choice("the method", method, METHODS) == "cpsat" and uniform:
         raise UsageError("the method cpsat cannot draw uniformly; use backtrack")
@@ -73,7 +76,7 @@ def simulate(
     bots: str | Iterable[str] = "ismcts:1000",
     reward: str = "competitive",
     season: str = "D",
-    rules: Rules = STANDARD,
+    rules: RulesLike = STANDARD,
     workers: int | None = None,
     store: Folder | None = None,
     scheduler: str | None = None,
@@ -83,10 +86,19 @@ def simulate(
     from havilering.play.dealing import STYLES, number_from_seed
     from havilering.play.simulation import whole_deal
 
-    given = tuple(map(whole_deal, [deals] if isinstance(deals, Deal | Game) else deals))
+    rules = as_rules(rules)
+    records = [deals] if isinstance(deals, Deal | Game) else list(deals)
+    if len(records) > n:
+        messages.warning("Only the first %s of the deals will be played; raise -n to play more.", f"{n:,}")
+    if any(isinstance(record, Game) and record.tricks and not record.complete for record in records):
+        messages.warning("An unfinished game is played again from its deal; the cards already played are not kept.")
+    given = tuple(map(whole_deal, records))
     if require_choice("the style", style, STYLES) != "random" and given:
         raise UsageError("give deals or a dealing style, not both")
-    job = Simulate(number_from_seed(seed), given, style, parse_bots(bots, reward), reward, seasonal_suit(season), rules)
+    names = parse_bots(bots, reward)
+    if set(names) == {"random"} and reward != "competitive":
+        messages.warning("The reward makes no difference to random bots.")
+    job = Simulate(number_from_seed(seed), given, style, names, reward, seasonal_suit(season), rules)
     return Games(run(job, n, workers, store, scheduler))
 
 
@@ -99,7 +111,7 @@ def survey(
     season: str = "D",
     seconds: float | None = None,
     nodes: int | None = None,
-    rules: Rules = STANDARD,
+    rules: RulesLike = STANDARD,
     workers: int | None = None,
     store: Folder | None = None,
     scheduler: str | None = None,
@@ -107,6 +119,7 @@ def survey(
     """Analyses of hands 1 to `n` of the deal number `seed`: the deals that `simulate` plays."""
     from havilering.play.dealing import STYLES, number_from_seed
 
+    rules = as_rules(rules)
     style = require_choice("the style", style, STYLES)
     job = Survey(number_from_seed(seed), goal_named(goal), style, seasonal_suit(season), Limits(seconds, nodes), rules)
     return (result for result in run(job, n, workers, store, scheduler) if isinstance(result, Analysis))

@@ -49,6 +49,7 @@ class Done(NamedTuple):
 class Job(ABC):
     command: ClassVar[str]
     noun: ClassVar[str] = "games"
+    megabytes_a_worker: ClassVar[int] = 60
 
     @property
     @abstractmethod
@@ -157,6 +158,7 @@ class Survey(Job):
 
     command = "survey"
     noun = "analyses"
+    megabytes_a_worker = 140
     number: int
     goal: Goal
     style: str

@@ -102,3 +102,11 @@ def sound_parts(folder: Path) -> list[Part]:
         next_row += part.rows
     announce_mix(folder, (part.provenance for part in parts))
     return parts
+
+
+def rows_held(folder: Path) -> int:
+    """Quickly, without checking the seals."""
+    try:
+        return sum(pq.read_metadata(file.path).num_rows for file in part_files(folder))
+    except (OSError, ValueError):
+        return 0

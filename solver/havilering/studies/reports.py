@@ -19,6 +19,7 @@ from havilering.results.kinds import Playable
 from havilering.results.reports import Report
 from havilering.rules.game import Game
 from havilering.rules.house import Rules
+from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.referee import checked
 from havilering.runtime.atomic import replacing
 from havilering.runtime.notices import messages, progress
@@ -50,8 +51,15 @@ class Tallies:
     def __init__(self, report: Report) -> None:
         self.games: dict[str, GameTally] = {}
         self.analyses: dict[str, AnalysisTally] = {}
+        self.unfinished = 0
         self.passed_over = 0
         self._report = report
+
+    def notes(self) -> Iterator[str]:
+        if self.unfinished:
+            yield f"Left out of the totals: {counted(self.unfinished, 'unfinished hand')}, such as end a match."
+        if self.passed_over:
+            yield f"Left out: {counted(self.passed_over, 'deal or partition', 'deals or partitions')}."
 
     def read(self, source: Folder, season: str | None = None, rules: Rules | None = None) -> None:
         name = (
@@ -85,6 +93,8 @@ class Tallies:
             )
             self.analyses.setdefault(title, AnalysisTally(record.goal)).add(record)
             self._report.analyses += 1
+        elif isinstance(record, Game):
+            self.unfinished += 1
         else:
             self.passed_over += 1
 
@@ -107,8 +117,8 @@ def _page(tallies: Tallies, folder: Path | None) -> Page:
                 with replacing(folder / f"{name}.{kind}") as file:
                     file.write(image)
 
-    if tallies.passed_over:
-        page.note(f"Unfinished games, deals and partitions are left out: {tallies.passed_over:,} of them.")
+    for note in tallies.notes():
+        page.note(note)
     for number, (title, games) in enumerate(tallies.games.items(), 1):
         page.heading(title)
         spreads = {"total": games.totals, "reduced total": games.reduced}
@@ -151,9 +161,10 @@ def report(
     *,
     plots: Folder | None = None,
     season: str | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike | None = None,
 ) -> Report:
     """Write an HTML page about stores and files of games or analyses; and each plot to the folder `plots`."""
+    rules = None if rules is None else as_rules(rules)
     if Path(out).suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"cannot write {out}: a report needs the extension .html")
     made = Report(os.fspath(out))
@@ -166,6 +177,8 @@ def report(
         tallies = Tallies(made)
         for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
             tallies.read(source, season, rules)
+        for note in tallies.notes():
+            messages.warning(note)
         if not made.games + made.analyses:
             raise (IllegalPlayError if made.exit_code == 1 else ReadError)(
                 "there is no finished game and no analysis to report on"

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from havilering.errors import StoppedError, require_range
 from havilering.results.kinds import size_of
-from havilering.runtime.notices import progress
-from havilering.runtime.threads import ordered_map, worker_count
+from havilering.runtime.notices import messages, progress
+from havilering.runtime.threads import fitted_workers, ordered_map
 from havilering.studies.jobs import Done, Job, JobResult, Task, run_task
 
 Folder = str | os.PathLike[str]
@@ -18,7 +18,11 @@ MOST_RESULTS = 2**32 - 1
 
 def run(job: Job, n: int, workers: int | None, store: Folder | None, scheduler: str | None) -> Iterator[JobResult]:
     """The job's first `n` results in order, as objects or batches. Raises StoppedError if a limit cuts them short."""
-    return _results(job, require_range("n", n, 1, MOST_RESULTS), worker_count(workers), store, scheduler)
+    if scheduler is not None and workers is not None:
+        messages.warning("The number of workers makes no difference with a scheduler, which has its own.")
+    return _results(
+        job, require_range("n", n, 1, MOST_RESULTS), fitted_workers(workers, job.megabytes_a_worker), store, scheduler
+    )
 
 
 def _tasks(n: int, chunk_size: int) -> Iterator[Task]:

@@ -147,6 +147,8 @@ class Store:
         first = next(to_do, None)
         provenances = [part.provenance for parts in self._parts_by_chunk.values() for part in parts]
         announce_mix(self._folder, [*provenances, self._provenance] if first else provenances)
+        while held:
+            yield self._load(*held.popleft())
         if first:
             self._describe()  # an older store takes today's format before it gains a part
             with closing(compute(chain([first], to_do))) as computed:

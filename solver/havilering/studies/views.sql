@@ -8,7 +8,8 @@ SELECT
     ]))::INT AS reduced_total,
     list_sum([scores[trick] * (1 - winners[trick] % 2) FOR trick IN range(1, len(scores) + 1)])::INT AS score_02,
     total - score_02 AS score_13,
-    dealer, seasonal_suit, players, hands, number, hand, style, reward, part, engine
+    dealer, seasonal_suit, players, hands, number, hand, style, reward, part, engine,
+    format, tricks, leaders, winners, scores, categories, ranks, rules -- so that a row can be read back as a game
 FROM stored_games, extras;
 
 CREATE VIEW played_tricks AS

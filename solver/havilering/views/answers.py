@@ -8,7 +8,7 @@ from havilering.results.hints import Hint
 from havilering.results.matches import Match
 from havilering.results.reports import Report
 from havilering.results.reviews import Review
-from havilering.views.records import caption, counted, game_text, house_note
+from havilering.views.records import counted, deal_text, game_text, house_note
 from havilering.views.terminal import Terminal, printable
 
 _EXTREMES = {
@@ -33,12 +33,11 @@ def analysis_text(terminal: Terminal, analysis: Analysis) -> str:
     deal, played = analysis.deal, analysis.deal.trick + analysis.line
     tricks = [terminal.cards(played[start : start + 4]) for start in range(0, len(played), 4)]
     lines = [
-        caption(deal),
-        *house_note(deal.rules),
+        deal_text(terminal, deal),
         terminal.styled(f"{GOALS[analysis.goal].title}: {verdict}", "bold"),
     ]
     lines += [
-        ("Line:  " if not start else " " * 7) + " | ".join(tricks[start : start + 5])
+        ("Line:  " if not start else "Then:  ") + " | ".join(tricks[start : start + 5])
         for start in range(0, len(tricks), 5)
     ]
     lines += [
@@ -49,7 +48,7 @@ def analysis_text(terminal: Terminal, analysis: Analysis) -> str:
 
 def review_text(terminal: Terminal, review: Review) -> str:
     lines = [
-        caption(review.game),
+        game_text(terminal, review.game),
         terminal.styled(f"{GOALS[review.goal].title}: the cards that gave something up", "bold"),
     ]
     for move in review.moves:
@@ -95,9 +94,11 @@ def match_text(terminal: Terminal, match: Match) -> str:
     for hand, game in enumerate(match.games, 1):
         even, odd = even + game.scores[0], odd + game.scores[1]
         rows.append([hand, game.dealer, *game.scores, f"{even} to {odd}"])
-    title = f"Deal {match.number}, {match.style} dealing: {', '.join(match.games[0].players)}"
+    title = f"Deal {match.number}, {match.style} dealing, to {match.target}: {', '.join(match.games[0].players)}"
     table = terminal.table(title, ["hand", "dealer", "seats 0 and 2", "seats 1 and 3", "score"], rows)
-    return f"{table}Seats {match.winner} and {match.winner + 2} win"
+    last = match.games[-1]
+    early = "" if last.complete else f", at trick {len(last.tricks)} of hand {len(match.games)}"
+    return f"{table}Seats {match.winner} and {match.winner + 2} win{early}\n"
 
 
 def hint_text(terminal: Terminal, hint: Hint) -> str:

@@ -1,6 +1,6 @@
-"""Games, deals, partitions, tricks and verdicts, as text for a person."""
+"""Games, deals, partitions, tricks and verdicts, as text for a person. `formats/text` reads the first three back."""
 
-from havilering.rules.cards import SEATS, SUIT_NAMES, in_hand_order
+from havilering.rules.cards import RANKS, SEATS, SUIT_NAMES, in_hand_order
 from havilering.rules.deal import Deal
 from havilering.rules.game import NO_PLAYERS, Game
 from havilering.rules.house import STANDARD, Rules
@@ -25,12 +25,18 @@ def caption(record: Game | Deal) -> str:
     return text[0].upper() + text[1:]
 
 
+def _ranks_note(ranks: str) -> list[str]:
+    return [] if ranks == RANKS else [f"Ranks: {ranks}"]
+
+
 def _hands(terminal: Terminal, record: Game | Deal) -> list[str]:
-    names = record.players if isinstance(record, Game) and record.players != NO_PLAYERS else ("",) * 4
-    hands = [
-        f"Seat {s}  {terminal.cards(in_hand_order(record.hands[s]))}  {printable(names[s])}".rstrip() for s in SEATS
-    ]
-    return [terminal.styled(caption(record), "bold"), *house_note(record.rules), *hands]
+    notes = house_note(record.rules)
+    if isinstance(record, Game):
+        notes += _ranks_note(record.ranks)
+        if record.players != NO_PLAYERS:
+            notes.append("Players: " + ", ".join(map(terminal.quoted, record.players)))
+    hands = [f"Seat {seat}  {terminal.cards(in_hand_order(record.hands[seat])) or '-'}" for seat in SEATS]
+    return [terminal.styled(caption(record), "bold"), *notes, *hands]
 
 
 def game_text(terminal: Terminal, game: Game) -> str:
@@ -54,7 +60,7 @@ def deal_text(terminal: Terminal, deal: Deal) -> str:
 def partition_text(terminal: Terminal, partition: Partition) -> str:
     points = partition.points
     title = f"Partition worth {counted(points, 'point')}" if points else "Pointless partition"
-    lines = [terminal.styled(title, "bold"), *house_note(partition.rules)]
+    lines = [terminal.styled(title, "bold"), *house_note(partition.rules), *_ranks_note(partition.ranks)]
     for number, trick in enumerate(partition.tricks, 1):
         categories = combination_categories(trick, partition.rules)
         scored = f"  {points_of(categories, partition.rules):>2}  {', '.join(categories)}" if categories else ""

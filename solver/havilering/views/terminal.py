@@ -1,5 +1,6 @@
 """A terminal, as far as it can do colour and suit symbols."""
 
+import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -29,6 +30,11 @@ class Terminal:
 
     def styled(self, text: str, style: str) -> str:
         return Style.parse(style).render(text, color_system=ColorSystem.STANDARD) if self._coloured else text
+
+    def quoted(self, text: str) -> str:
+        """A user's text as a JSON string, which the terminal can show and the reader can take back."""
+        shown = json.dumps(text, ensure_ascii=not self._console.encoding.startswith("utf"))
+        return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", shown)
 
     def cards(self, cards: Iterable[str]) -> str:
         return " ".join([self._cards[card] for card in cards])

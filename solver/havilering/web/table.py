@@ -10,11 +10,10 @@ from urllib.parse import urlencode
 from havilering.errors import IllegalPlayError, UsageError
 from havilering.formats.details import details_text
 from havilering.play.dealing import LAST_NUMBER, STYLES, new_number, todays_number
-from havilering.play.matches import TARGET, winning_side
-from havilering.play.table_matches import MatchOptions, replayed_hands
+from havilering.play.table_matches import MatchOptions, play_in_match, replayed_hands, winning_side
 from havilering.play.view import view_of
-from havilering.results.matches import match_scores
 from havilering.rules.cards import in_hand_order, seasonal_suit
+from havilering.rules.match import FINISHES, TARGET, Finish, match_scores
 from havilering.rules.position import Position
 from havilering.views.replay import trick_rows
 from havilering.web.asking import Question
@@ -32,8 +31,17 @@ def _options(question: Question) -> MatchOptions:
         number = question.number("deal", 1, LAST_NUMBER)
     else:
         number = todays_number(date) if date else new_number()
-    levels = (question.choice(key, _LEVELS) for key in ("opponents", "partner"))
-    return MatchOptions(number, seasonal_suit(question.text("season"), date), question.choice("style", STYLES), *levels)
+    # The first release's pages send no finish.
+    finish: Finish = question.choice("finish", FINISHES) if question.has("finish") else "hand"
+    opponents, partner = (question.choice(key, _LEVELS) for key in ("opponents", "partner"))
+    return MatchOptions(
+        number,
+        seasonal_suit(question.text("season"), date),
+        question.choice("style", STYLES),
+        opponents,
+        partner,
+        finish,
+    )
 
 
 def _last_decision(position: Position) -> int | None:
@@ -49,34 +57,41 @@ def _last_decision(position: Position) -> int | None:
 def answer(question: Question) -> dict[str, Any]:
     from havilering.play.bots import chance_key, choose
 
-    options, action = _options(question), question.choice("action", _ACTIONS)
+    options = _options(question)
+    action = question.choice("action", _ACTIONS)
     lines = (question.card_lists("moves") or [()]) + [()] * (action == "next")
-    positions = list(replayed_hands(options, lines))
-    position, key = positions[-1], chance_key(options.number, len(positions))
-    if action in ("play", "hint") and (position.turn != 0 or position.finished):
+    hands = list(replayed_hands(options, lines))
+    key = chance_key(options.number, len(hands))
+
+    def is_over() -> bool:
+        return hands[-1].finished or winning_side(options, hands) is not None
+
+    if action in ("play", "hint") and (hands[-1].turn != 0 or is_over()):
         raise IllegalPlayError("it is not your turn")
-    if action == "reveal" and not position.finished:
+    if action == "reveal" and not is_over():
         raise UsageError("the hands are shown when the hand has ended")
     if action == "play":
-        position.play("".join(question.cards("card")))
-    elif action == "undo" and (moves := _last_decision(position)) is not None:
-        position = positions[-1] = Position(position.start, lines[-1][:moves])
-    while position.turn != 0 and not position.finished:
+        play_in_match(options, hands, "".join(question.cards("card")))
+    elif action == "undo" and (moves := _last_decision(hands[-1])) is not None:
+        hands[-1] = Position(hands[-1].start, lines[-1][:moves])
+    position = hands[-1]
+    while position.turn != 0 and not is_over():
         position.play(choose(options.players[position.turn], view_of(position), key))
-    lines[-1], shared = position.as_game().line, {"deal": options.number} | options._asdict()
-    del shared["number"]
-    link = f"{question.text('address')[:200]}?{urlencode(shared)}"
+    lines[-1] = position.as_game().line
+    shared = {"deal": options.number, **{name: value for name, value in options._asdict().items() if name != "number"}}
+    linked = {name: value for name, value in shared.items() if name != "finish"}  # a link starts a new match
+    link = f"{question.text('address')[:200]}?{urlencode(linked)}"
     return {
         "options": shared,
         "moves": lines,
         "dealer": position.start.dealer,
         "hand": in_hand_order(position.hands[0]),
-        "legal": [] if position.finished else position.legal_cards,
+        "legal": [] if is_over() else position.legal_cards,
         "tricks": trick_rows(position),
-        "finished": position.finished,
-        "before": match_scores(positions[:-1]),
+        "finished": is_over(),
+        "before": match_scores(hands[:-1]),
         "target": TARGET,
-        "winner": winning_side(match_scores(positions)) if position.finished else None,
+        "winner": winning_side(options, hands),
         "can_undo": _last_decision(position) is not None,
         "hint": choose("expert", view_of(position), key) if action == "hint" else None,
         "all_hands": position.start.hands if action == "reveal" else None,

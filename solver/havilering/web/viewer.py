@@ -1,34 +1,43 @@
 """The viewer's questions."""
 
 import io
-from itertools import islice
+from dataclasses import replace
 from typing import Any
 
 from havilering.errors import HavileringError, UsageError
+from havilering.formats.json_lines import json_text
 from havilering.formats.reader import entries
-from havilering.formats.source import Defaults, Source
+from havilering.formats.source import Defaults
 from havilering.play.dealing import new_number
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.position import Position
 from havilering.rules.referee import as_partition, checked
+from havilering.runtime.sources import Source
 from havilering.views.replay import replay_data
 from havilering.web.asking import SEARCH_SECONDS, Question
 
 MOST_RECORDS = 200
+_MOST_CHARACTERS = 16 << 20
 
 
 def open_source(source: Source, season: str | None, rules: Rules | None) -> dict[str, Any]:
-    records, problems = [], []
-    for index, entry in enumerate(islice(entries(source, Defaults.parse(season, rules)), MOST_RECORDS + 1)):
-        if index == MOST_RECORDS:
-            problems.append(f"Only the first {MOST_RECORDS} records are shown.")
-        elif isinstance(shown := entry.then(lambda record: replay_data(checked(record))).value, HavileringError):
+    records: list[dict[str, Any]] = []
+    problems: list[str] = []
+    assumed: list[str] = []
+    size = 0
+    for index, entry in enumerate(entries(source, replace(Defaults.parse(season, rules), tell=assumed.append))):
+        if index == MOST_RECORDS or size > _MOST_CHARACTERS:
+            problems.append(f"Only the first {index} records are shown.")
+            break
+        shown = entry.then(lambda record: replay_data(checked(record))).value
+        if isinstance(shown, HavileringError):
             problems.append(str(shown).replace("with --season", "in the Season menu"))
         else:
             records.append(shown)
-    return {"records": records, "problems": problems}
+            size += len(json_text(shown))
+    return {"records": records, "problems": problems + assumed}
 
 
 def open_bytes(body: bytes, season: str | None, rules: Rules | None) -> dict[str, Any]:

@@ -8,8 +8,8 @@ from havilering.rules.position import Position
 from havilering.rules.referee import as_game, checked
 from havilering.runtime.limits import Limits
 from havilering.runtime.notices import progress
-from havilering.runtime.threads import ordered_map
-from havilering.search.analysis.analyser import analyse_within
+from havilering.runtime.threads import fitted_workers, ordered_map
+from havilering.search.analysis.analyser import SOLVER_MEGABYTES, TABLE_MEGABYTES, analyse_within
 
 
 def _move(goal: Goal, ply: int, card: str, before: Analysis, after: Analysis | None) -> Move:
@@ -39,7 +39,12 @@ def review(
     positions = (Position(game, game.line[:ply]) for ply in range(len(game.line) + 1))
     deals = [position.as_deal() for position in positions if not position.finished]
     analyses: list[Analysis] = []
-    for analysis in ordered_map(lambda deal: analyse_within(deal, chosen, limits), deals, workers, ahead=8):
+    for analysis in ordered_map(
+        lambda deal: analyse_within(deal, chosen, limits),
+        deals,
+        fitted_workers(workers, TABLE_MEGABYTES + SOLVER_MEGABYTES),
+        ahead=8,
+    ):
         analyses.append(analysis)
         progress.info("%s of %s positions", len(analyses), len(deals))
     steps = zip(game.line, analyses, [*analyses[1:], None], strict=False)

@@ -14,7 +14,8 @@ from havilering.compiled.cards import card_set, in_rank, rank_of
 from havilering.errors import require_range
 from havilering.results.counts import Estimate
 from havilering.rules.cards import CARD_INDEX, RANKS, deck_of, parse_ranks
-from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house import STANDARD
+from havilering.rules.house_files import RulesLike, as_rules
 from havilering.runtime.bits import bit, is_subset
 from havilering.runtime.hashing import small_below
 from havilering.runtime.intrinsics import lowest_bit, popcount
@@ -61,9 +62,15 @@ def _random_descents(holding: Array, sizes: Array, scarcest: int, deck: int, gen
 
 
 def estimate_count(
-    ranks: str = RANKS, *, samples: int = 1_000_000, seed: int = 0, rules: Rules = STANDARD, workers: int | None = None
+    ranks: str = RANKS,
+    *,
+    samples: int = 1_000_000,
+    seed: int = 0,
+    rules: RulesLike = STANDARD,
+    workers: int | None = None,
 ) -> Estimate:
     """Estimate the number of pointless partitions, under any rules."""
+    rules = as_rules(rules)
     ranks = parse_ranks(ranks)
     require_range("samples", samples, 2)
     deck = [CARD_INDEX[card] for card in deck_of(ranks)]

@@ -7,7 +7,8 @@ from pathlib import Path
 from havilering.errors import StoppedError, UsageError
 from havilering.results.counts import Count, all_partitions
 from havilering.rules.cards import RANKS, parse_ranks, ranks_of
-from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house import STANDARD
+from havilering.rules.house_files import RulesLike, as_rules
 from havilering.runtime import cache
 from havilering.runtime.limits import Budget, Limits, cancellation
 from havilering.runtime.notices import messages, progress
@@ -40,10 +41,11 @@ def count(
     *,
     memory: str | int = "1.5GB",
     seconds: float | None = None,
-    rules: Rules = STANDARD,
+    rules: RulesLike = STANDARD,
     workers: int | None = None,
 ) -> Count:
     """Count the pointless partitions. A bare `memory` is in MB. Passes of an unfinished count are kept for the next."""
+    rules = as_rules(rules)
     ranks, allowed = parse_ranks(ranks), _bytes_of(memory)
     plan, budget = Plan(ranks, rules), Budget(Limits(seconds))
     if (needed := plan.table_bytes + _OVERHEAD) > allowed:

@@ -10,7 +10,8 @@ from havilering.results.goals import goal_named
 from havilering.rules.cards import RANKS, seasonal_suit
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
-from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house import STANDARD
+from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.referee import deal_to_play
 from havilering.runtime.limits import NO_LIMITS, Budget, Limits
 from havilering.runtime.notices import messages
@@ -31,10 +32,11 @@ def extreme(
     start: Deal | Game | None = None,
     ranks: str = RANKS,
     season: str = "D",
-    rules: Rules = STANDARD,
+    rules: RulesLike = STANDARD,
     workers: int | None = None,
 ) -> Extreme:
     """`min-min` and `max-max` are proven. `max-min` and `min-max` search deals, from `start` if it is given."""
+    rules = as_rules(rules)
     found: list[Extreme] = []
     find_extreme(
         name, Limits(seconds, nodes), seed, start, season, Problem.parse(ranks, (), rules), workers, found.append

@@ -13,6 +13,7 @@ from havilering.checking.checks import check_pointless, checked_partitions
 from havilering.errors import NoSolutionError, StoppedError, UsageError, require_choice, require_range
 from havilering.rules.cards import CARD_INDEX, RANKS
 from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.notation import parse_trick
 from havilering.rules.partition import Partition
 from havilering.rules.tricks import combination_categories
@@ -152,12 +153,13 @@ def partitions(
     uniform: bool = False,
     seconds: float | None = None,
     nodes: int | None = None,
-    rules: Rules = STANDARD,
+    rules: RulesLike = STANDARD,
 ) -> Iterator[Partition]:
     """Up to `n` pointless partitions, or all of them for None.
 
     Raises NoSolutionError if there are none, and StoppedError, with a cursor for `resume`, at a limit.
     """
+    rules = as_rules(rules)
     search = PartitionSearch(
         seed=seed, method=method, order=order, pick=pick, start=start, resume=resume, pinned=pinned, ranks=ranks,
         uniform=uniform, rules=rules,
@@ -173,7 +175,8 @@ def partition_array(
     pinned: Tricks = (),
     ranks: str = RANKS,
     uniform: bool = False,
-    rules: Rules = STANDARD,
+    rules: RulesLike = STANDARD,
 ) -> Array:
     """The same partitions as an int8 array of shape (found, tricks, 4), holding places in `DECK`."""
+    rules = as_rules(rules)
     return PartitionSearch(seed=seed, resume=resume, pinned=pinned, ranks=ranks, uniform=uniform, rules=rules).array(n)

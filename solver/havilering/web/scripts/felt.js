@@ -43,7 +43,8 @@ export function drawMatch(state, shown, play) {
   fill(byId("caption"), story(state, shown, settled));
   [byId("us").textContent, byId("them").textContent] = scoresAt(state, shown);
   byId("about").textContent = `Deal ${options.deal}, hand ${state.moves.length}. ${capital(options.style)} dealing. ` +
-    `${capital(SUITS[options.season].name)} are in season, so Jack Havel is the J${suitSymbol(options.season)}. A side must pass ${state.target}.`;
+    `${capital(SUITS[options.season].name)} are in season, so Jack Havel is the J${suitSymbol(options.season)}. ` +
+    (options.finish === "trick" ? `The first side to reach ${state.target} wins.` : `A side must end a hand past ${state.target}.`);
   fill(byId("tricks"), state.tricks.slice(0, Math.floor(shown / 4)).map((trick) => element("tr", {},
     element("td", {}, NAMES[trick.winner]),
     element("td", {}, trick.cards.map((card, place) => cardChip(card, trick.seats[place] === trick.winner))),

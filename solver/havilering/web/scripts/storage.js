@@ -1,7 +1,7 @@
 // Everything kept in the browser is one versioned object, and a backup is that object as text.
 
 const KEY = "havilering";
-const FORMAT = "havilering.browser/1";
+const FORMAT = "havilering.browser/2";
 export const LEVELS = ["easy", "standard", "expert"];
 const DAYS_KEPT = 7;
 
@@ -21,7 +21,7 @@ const SHAPE = {
     speed: oneOf("slow", "normal", "fast", "instant"),
     options: OPTIONS,
   },
-  game: orNull({ options: { ...OPTIONS, deal: count }, date: orNull(DATE), moves: listOf(listOf(matching(/^[2-9TJQKA][DHSC]$/))) }),
+  game: orNull({ options: { ...OPTIONS, deal: count, finish: oneOf("trick", "hand") }, date: orNull(DATE), moves: listOf(listOf(matching(/^[2-9TJQKA][DHSC]$/))) }),
   statistics: {
     ...RECORD,
     levels: Object.fromEntries(LEVELS.map((level) => [level, RECORD])),
@@ -53,6 +53,12 @@ const fresh = () => ({
   },
 });
 
+// A match of version 1 goes on under the rule that it began with.
+function fromVersion1(kept) {
+  const game = kept.game?.options ? { ...kept.game, options: { ...kept.game.options, finish: "hand" } } : kept.game;
+  return { ...kept, format: FORMAT, game };
+}
+
 export function parseBackup(text) {
   let kept;
   try {
@@ -61,6 +67,7 @@ export function parseBackup(text) {
     throw new Error("it is not a whole backup text");
   }
   if (!/^havilering\.browser\/\d+$/.test(kept?.format)) throw new Error("it is not a Havilering backup");
+  if (kept.format === "havilering.browser/1") kept = fromVersion1(kept);
   if (kept.format !== FORMAT) throw new Error(`its format, ${kept.format}, is newer than this release reads`);
   const path = misfit(kept, SHAPE);
   if (path) throw new Error(`${path} is missing or wrong`);

@@ -45,7 +45,7 @@ function save(action) {
     if (state.winner === null) {
       kept.game = current();
     } else if (action !== "reveal") {
-      const [us, them] = scoresAt(state, 52);
+      const [us, them] = scoresAt(state, state.moves.at(-1).length);
       storage.recordMatch(kept.statistics, { level: state.options.opponents, date, us, them });
       kept.game = null;
     }
@@ -85,7 +85,7 @@ async function act(game, action, from, extra = {}) {
 }
 
 const play = (card) => act(current(), "play", state.moves.at(-1).length + 1, { card });
-const start = (options, day = null) => act({ options, date: day, moves: [] }, "resume", 0);
+const start = (options, day = null) => act({ options: { ...options, finish: "trick" }, date: day, moves: [] }, "resume", 0);
 
 function startFromForm(day = null) {
   const { deal, ...options } = Object.fromEntries(new FormData(optionsForm));

@@ -1,0 +1,10 @@
+"""Deals, partitions and games as people type them, and as we print them.
+
+One rule holds throughout: text that names a seat, a dealer, a leader or a season, or that holds cards, is either
+understood or refused. Only other text, such as a title, is passed over. The stages are:
+
+    columns   a header's names are put before the cells below it
+    lines     each line becomes facts and tokens, by the grammar of `facts` and `tokens`
+    rows      tokens become rows, which are hands or tricks
+    records   rows become records, and each fact is given to the record that it belongs to
+"""

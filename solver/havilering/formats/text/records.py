@@ -1,0 +1,92 @@
+"""The records of a text, as the objects that JSON would hold."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from havilering.errors import ReadError
+from havilering.formats.entries import Entry, Place, RawEntry
+from havilering.formats.source import Defaults
+from havilering.formats.text.grouping import Draft, drafts_of
+from havilering.formats.text.lines import lines_of
+from havilering.formats.text.rows import Row, rows_and_lines
+from havilering.formats.text.words import EXAMPLE
+from havilering.rules.deal import ORIGIN_FIELDS
+from havilering.rules.game import GAME_FORMAT, ROWS_KEY
+
+_COMPASS_SHAPE = [1, 2, 2, 1]
+_COMPASS_SEATS = [0, 3, 1, 2]  # north; west and east; south
+
+
+def _seats(draft: Draft, defaults: Defaults) -> list[int]:
+    """The seat of each of four rows."""
+    rows = draft.rows
+    labels = [row.label for row in rows if row.label]
+    numbers = [label.seat for label in labels] if labels else [row.index for row in rows if row.index is not None]
+    if sorted(numbers) == [0, 1, 2, 3]:
+        return numbers
+    if sorted(numbers) == [1, 2, 3, 4] and all(label.is_numbered for label in labels):
+        if draft.facts.get("seats_by_number"):
+            raise ReadError(
+                "the hands are numbered from 1 but seats from 0, so the dealer or leader is unclear; use N, E, S and W"
+            )
+        return [number - 1 for number in numbers]
+    if labels:
+        raise ReadError("the labels must name each of the four seats once")
+    shape = [row.abreast for row in rows]
+    if shape == _COMPASS_SHAPE:
+        return _COMPASS_SEATS
+    if shape not in ([1] * 4, [4] * 4):
+        raise ReadError(f"cannot tell whose hands these are; {EXAMPLE}")
+    if all(row.is_named for row in rows):
+        defaults.tell("the hands' names are not seats, so the first hand is taken as seat 0's")
+    return [0, 1, 2, 3]
+
+
+def _deal_or_game(draft: Draft, defaults: Defaults) -> dict[str, Any]:
+    rows = draft.rows
+    if len(rows) == 4:
+        rows = [row for _, row in sorted(zip(_seats(draft, defaults), rows, strict=True), key=lambda pair: pair[0])]
+    value = {"hands": [list(row.cards) for row in rows], **draft.facts}
+    if totals := value.pop("total", None):
+        value |= {"format": GAME_FORMAT, "total": totals[0], ROWS_KEY: value.get(ROWS_KEY, [])}
+    elif ROWS_KEY not in value and value.keys() & ORIGIN_FIELDS.keys():
+        value["format"] = "havilering.deal/1"
+    return value
+
+
+def _value(draft: Draft, defaults: Defaults) -> dict[str, Any]:
+    if draft.is_deal:
+        value = _deal_or_game(draft, defaults)
+    elif len(draft.rows) == 4 and "ranks" not in draft.facts:
+        raise ReadError(
+            "four lines of four cards could be hands or tricks; label the hands N:, E:, S: and W:, "
+            "or put a line such as `ranks: 2356` above a small partition"
+        )
+    else:
+        value = {"tricks": [list(row.cards) for row in draft.rows], **draft.facts}
+    return {key: fact for key, fact in value.items() if key not in ("remarks", "line", "seats_by_number")}
+
+
+def text_entries(name: str, text: str, defaults: Defaults) -> Iterator[RawEntry]:
+    for draft in drafts_of(rows_and_lines(lines_of(text))):
+        if not draft.is_deal:
+            for row in draft.rows:
+                if len(row.cards) != 4:
+                    draft.refuse(row.line, ReadError(f"a trick has 4 cards, not {len(row.cards)}; {EXAMPLE}"))
+        if draft.fault:
+            yield Entry(Place(name, draft.fault[0]), draft.fault[1])
+            continue
+        place = Place(name, draft.rows[0].line)
+        try:
+            yield Entry(place, _value(draft, defaults))
+        except ReadError as error:
+            yield Entry(place, error)
+
+
+def trick_entries(name: str, text: str, defaults: Defaults) -> Iterator[RawEntry]:
+    """Each row as a trick of its own, for a saved order."""
+    for item in rows_and_lines(lines_of(text)):
+        if isinstance(item, Row):
+            yield Entry(Place(name, item.line), item.fault or [list(item.cards)])
+        elif item.fault:
+            yield Entry(Place(name, item.number), item.fault)

@@ -1,0 +1,46 @@
+"""Words that matter: those that may never be passed over."""
+
+import re
+import unicodedata
+
+from havilering.errors import ReadError
+from havilering.rules.notation import shortened, with_plain_symbols
+
+RANK = r"(?:10|[2-9TJQKA])"
+SEAT = r"(?:north|east|south|west|[NESW]|(?:seat[ _]?)?[0-9])"
+EXAMPLE = "a deal can be typed as four lines like `N: AJ84.K93.QT62.75`, under a line like `dealer: W, season: H`"
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
+_MATTERS = re.compile(
+    r"""(?<![a-z])(?:
+        dealer|dlr|dealt[ ]by|season
+        |(?:leads?|leader|led|winter|spring|summer|autumn|seats?|north|east|south|west|partner|declarer|dummy|[lr]ho
+          |spades|hearts|diamonds|clubs)(?![a-z])
+    )
+    |[♠♥♦♣]
+    |(?-i:(?<![\w.])(?:  # in capitals only, since "as", "ah" and "ad" are words
+        (?:10|[2-9TJQKA])[SHDC]|[SHDC](?:10|[TJQKA])  # a card
+        |[NESW](?![./])  # a seat
+        |(?=[AKQJT][0-9AKQJT]{2})A?K?Q?J?(?:T|10)?9?8?7?6?5?4?3?2?  # a holding
+        |[0-9]?S[0-9AKQJT]{0,14}H[0-9AKQJT]{0,14}D[0-9AKQJT]{0,14}C[0-9AKQJT]{0,14}  # a hand
+    )(?!\w))
+    |[0-9AKQJT]{0,14}\.[0-9AKQJT]{0,14}[AKQJT][0-9AKQJT]{0,14}\.[0-9AKQJT]{1,14}  # part of a dotted hand
+    |(?<!\w)[2-9][shdc]\W{1,3}[2-9TJQKA][shdc](?!\w)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def normalised(line: str) -> str:
+    """Without colour, and with one form of each suit symbol, dash and space."""
+    line = _COLOUR.sub("", line)
+    return line if line.isascii() else unicodedata.normalize("NFKC", with_plain_symbols(line)).translate(_DASHES)
+
+
+def first_that_matters(text: str) -> str | None:
+    """The first part of a normalised text that names a seat, a dealer, a leader or a season, or holds cards."""
+    found = _MATTERS.search(text)
+    return found[0] if found else None
+
+
+def not_understood(text: str) -> ReadError:
+    return ReadError(f"cannot tell what {shortened(text.strip())} means here, and it may matter; {EXAMPLE}")

@@ -1,0 +1,63 @@
+import inspect
+import json
+import pickle
+from types import FunctionType
+
+import numpy as np
+import pytest
+
+import havilering
+from havilering import Deal, Rules, UsageError
+from helpers import GAMES, SAMPLES
+
+FUNCTIONS = [name for name in havilering.__all__ if isinstance(getattr(havilering, name), FunctionType)]
+
+
+def test_a_numpy_integer_works_as_an_integer_does():
+    def results(whole):
+        found = [
+            *havilering.solve(whole(2), seed=whole(3), nodes=whole(100)),
+            *havilering.partitions(whole(1), seed=whole(3)),
+            *havilering.simulate(whole(1), seed=whole(3), bots="easy"),
+            *havilering.deals(whole(1), number=whole(3), hand=whole(2), pack=whole(32)),
+            havilering.match(number=whole(3), target=whole(20)),
+            havilering.estimate_count("2356", samples=whole(9), seed=whole(1)),
+            Deal(GAMES[0].hands, dealer=whole(1), leader=whole(3)),
+        ]
+        return json.dumps([result.to_json() for result in found])
+
+    assert results(np.int64) == results(np.uint8) == results(int)
+
+
+def test_rules_may_be_a_path_or_a_mapping():
+    path = SAMPLES / "released/rules.toml"
+    rules = havilering.load_rules(path)
+    for given in (path, str(path), rules.to_json(), rules.to_json()["points"] | {"wrap": rules.wrap}):
+        assert next(havilering.deals(number=1, rules=given)).rules == Deal(GAMES[0].hands, rules=given).rules == rules
+    with pytest.raises(UsageError, match="unknown key 'Piar'"):
+        havilering.score("2D 3D 4D 5D", rules={"Piar": 1})
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_wrong_type_is_named(name):
+    function = getattr(havilering, name)
+    assert pickle.loads(pickle.dumps(function)) is function
+    for argument in inspect.signature(function).parameters:
+        with pytest.raises(UsageError, match=f"^{argument} must be"):
+            function(**{argument: 1j})
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: Deal(5),
+        lambda: Deal(GAMES[0].hands, rules=5),
+        lambda: Rules(5),
+        lambda: havilering.simulate(bots=[1]),
+        lambda: havilering.solve(1.5),
+        lambda: havilering.analyse("AS KS"),
+    ],
+)
+def test_other_wrong_types(call):
+    with pytest.raises(UsageError):
+        call()
