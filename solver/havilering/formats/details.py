@@ -18,7 +18,7 @@ _FIELD = re.compile(r"(deal|link|season|dealing|opponents|partner|finish|hand\s+
 
 
 def looks_like_details(text: str) -> bool:
-    return any(_TITLE.match(line.strip().lstrip("> \xa0")) for line in text[:4000].split("\n"))
+    return any(_TITLE.match(normalised(line).strip().lstrip("> ")) for line in text[:4000].split("\n"))
 
 
 def details_text(options: MatchOptions, link: str, lines: Sequence[Cards]) -> str:
@@ -43,7 +43,7 @@ def _texts(text: str) -> list[dict[str, tuple[int, str]]]:
     texts: list[dict[str, tuple[int, str]]] = []
     key = ""
     for number, line in enumerate(text.split("\n"), 1):
-        line = line.strip().lstrip("> \xa0")
+        line = normalised(line).strip().lstrip("> ")
         if title := _TITLE.match(line):
             if int(title[1] or 1) > _VERSION:
                 raise VersionError(
@@ -57,7 +57,7 @@ def _texts(text: str) -> list[dict[str, tuple[int, str]]]:
             texts[-1][key] = (number, found[2].strip())
         elif key.startswith("hand") and line and as_card(line.split()[0]):
             texts[-1][key] = (texts[-1][key][0], f"{texts[-1][key][1]} {line}")
-        elif key != "link" and first_that_matters(normalised(line)):
+        elif key != "link" and first_that_matters(line):
             raise ReadError(f"line {number}: cannot tell what {shortened(line)} means in deal details")
     return texts
 

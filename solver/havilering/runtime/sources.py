@@ -57,10 +57,11 @@ def decoded(prefix: bytes, rest: IO[bytes]) -> IO[str]:
     """The text of a stream, with every line ending made a line feed. A byte-order mark may still lead it."""
     from charset_normalizer import from_bytes
 
-    # An encoding must decode the whole prefix, but is judged for looks by the first 64 characters only. Judged by
-    # more, UTF-8 with suit symbols or unusual names can look too odd, and lose to Windows-1252.
+    # An encoding must decode the whole prefix, but is judged for looks by its first characters only, and without the
+    # escapes of colour. Judged by more, UTF-8 with suit symbols or unusual names can lose to Windows-1252.
+    sample = prefix.replace(b"\x1b", b" ")
     best = from_bytes(
-        prefix, steps=1, chunk_size=64, threshold=0.5, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        sample, steps=1, chunk_size=48, threshold=0.5, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     ).best()
     return io.TextIOWrapper(
         io.BufferedReader(_Rejoined(prefix, rest), _PREFIX_BYTES), best.encoding if best else "utf_8", "replace"

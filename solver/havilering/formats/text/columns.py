@@ -65,7 +65,8 @@ class _Header:
 def explained_lines(text: str) -> Iterator[str]:
     header = None
     for line in text.split("\n"):
-        line = _NUMBERED_HEADER.sub("", line)
+        if ":" not in line:
+            line = _NUMBERED_HEADER.sub("", line)
         may_be_header = len(line) < _LONGEST_HEADER and _MAY_BE_HEADER.search(line)
         if may_be_header and (candidate := _Header(line)).is_real:
             header = candidate
