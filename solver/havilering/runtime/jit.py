@@ -4,7 +4,7 @@ Kernels never allocate, so Numba's reference counting is off. A kernel's working
 which costs one pointer to pass. They hold signed integers only, because Numba turns uint64 + int64 into a float.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
@@ -13,16 +13,17 @@ from numba.core.registry import CPUDispatcher
 from numba.extending import register_jitable
 
 from havilering.runtime.kernel_cache import KernelCache
+from havilering.runtime.records import KernelRecord
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _DTYPE_OF_RECORD = vars(np.void)["dtype"]
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def _kind_of(argument: object) -> Hashable:
+def _kind_of(argument: object) -> object:
     """Equal for two arguments only if Numba gives them the same type."""
     kind = type(argument)
-    if kind is np.record:
+    if kind is KernelRecord:
         return _DTYPE_OF_RECORD.__get__(argument)  # `argument.dtype` would go through np.record's slow lookup
     if isinstance(argument, tuple):
         return kind, *map(_kind_of, argument)
@@ -37,7 +38,7 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function, targetoptions={"nopython": True, **_OPTIONS})
-        self._entry_points: dict[Hashable, Callable[..., Any]] = {}
+        self._entry_points: dict[object, Callable[..., Any]] = {}
         if function.__module__.startswith("havilering."):  # we can only follow changes to our own source
             self._cache = KernelCache(function)
 

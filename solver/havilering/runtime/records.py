@@ -9,6 +9,17 @@ Array = npt.NDArray[Any]
 Record = Any  # one element of a NumPy record array; its fields are attributes
 
 
+class KernelRecord(np.record):
+    """Numba finds a record's memory through `data`. NumPy's own describes every field at each call, which is slow."""
+
+    @property
+    def data(self) -> Any:
+        owner: Any = self.base
+        if isinstance(owner, np.ndarray) and owner.shape == (1,) and owner.nbytes == self.nbytes:
+            return owner.view(np.uint8)
+        return super().data
+
+
 def layout(**fields: Any) -> np.dtype[Any]:
     """A record type. Each field is a dtype or another layout, or (either, *shape) for an array of them."""
     if hidden := [name for name in fields if hasattr(np.record, name)]:
@@ -16,7 +27,7 @@ def layout(**fields: Any) -> np.dtype[Any]:
     described = [
         (name, kind[0], kind[1:]) if isinstance(kind, tuple) else (name, kind) for name, kind in fields.items()
     ]
-    return np.dtype((np.record, np.dtype(described, align=True)))
+    return np.dtype((KernelRecord, np.dtype(described, align=True)))
 
 
 def new_records(shape: int | tuple[int, ...], dtype: np.dtype[Any]) -> Array:
