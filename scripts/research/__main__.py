@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from research import deals, partitions, play
+from research import deals, partitions, play, theorem
 from research.setting import ROOT, Setting
 
 STUDIES = {
@@ -15,7 +15,9 @@ STUDIES = {
     for study in (
         partitions.count,
         partitions.orders,
-        partitions.playable,
+        theorem.playable,
+        theorem.playable_all,
+        partitions.games,
         partitions.totals,
         deals.published,
         deals.surveys,

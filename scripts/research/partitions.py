@@ -1,19 +1,19 @@
 """Questions about partitions."""
 
+import json
+import math
+import statistics
+
 import numpy as np
 
 import havilering
 from havilering.catalogue.tables import pointless_tricks
-from havilering.checking.batches import card_names
-from havilering.checking.checks import checked_batch
 from havilering.compiled.cards import in_rank
 from havilering.rules.cards import RANKS
 from havilering.rules.house import STANDARD
-from havilering.runtime.limits import Budget, Limits
-from havilering.search.methods import NO, YES
+from havilering.runtime.limits import Limits
 from havilering.search.partitions.stream import PartitionSearch
-from havilering.search.rebuild.backtracking import JACK_WINNERS
-from havilering.search.rebuild.games import rebuild_array
+from research.setting import ROOT
 
 
 def count(setting):
@@ -59,51 +59,28 @@ def orders(setting):
     return found
 
 
-def _effort(cards):
-    """The nodes that it takes to rebuild a partition, and whether that proved it unplayable."""
-    budget = Budget(Limits(nodes=5_000_000))
-    (status,) = rebuild_array(cards[None], "D", JACK_WINNERS["other"], budget).statuses
-    return budget.nodes, status == NO
+def games(setting):
+    """The pointless games of the article's partitions; and, from uniform draws, of all pointless partitions."""
 
+    def count_games(partition):
+        return havilering.count_games(partition).count
 
-def _climb(seed, steps):
-    """Swap the suits of equal ranks, keeping each swap that leaves the partition no easier to rebuild."""
-    generator, cards = np.random.default_rng(seed), havilering.partition_array(1, seed=seed)[0]
-    nodes, unplayable = _effort(cards)
-    for _ in range(steps):
-        if unplayable:
-            break
-        trial = cards.copy()
-        for _ in range(generator.integers(1, 3)):
-            first, second = 4 * generator.integers(13) + generator.permutation(4)[:2]
-            trial = np.where(trial == first, second, np.where(trial == second, first, trial)).astype(np.int8)
-        if (trial % 4 == trial[:, :1] % 4).all(axis=1).any():  # a flush
-            continue
-        effort = _effort(trial)
-        if effort[1] or effort[0] >= 0.9 * nodes:
-            cards, (nodes, unplayable) = trial, effort
-    return unplayable, nodes, card_names(cards)
-
-
-def playable(setting):
-    draws, unplayable, nodes = setting.size(3_000_000, 200), 0, 0
-    ranks = setting.size("23456789TJQKA", "23456789TJ")
-    for rows in np.array_split(havilering.partition_array(draws, uniform=True, seed=1, ranks=ranks), 40):
-        rebuilt = rebuild_array(rows, "D", JACK_WINNERS["other"], budget := Budget())
-        good = rebuilt.statuses == YES
-        assert (checked_batch(rebuilt.cards[good], rebuilt.leaders[good], "D", STANDARD).totals == 5).all()
-        unplayable, nodes = unplayable + int((~good).sum()), nodes + budget.nodes
-    climbs, steps = setting.size((40, 3000), (1, 20))
-    ends = setting.map(lambda seed: _climb(seed, steps), range(1, climbs + 1))
-    is_unplayable, most_nodes, tricks = max(ends)
+    published = list(havilering.read(ROOT / "data/published/partitions.json"))[: setting.size(12, 0)]
+    ranks = setting.size(RANKS, "2356")
+    counts = setting.map(count_games, havilering.partitions(setting.size(200, 2), uniform=True, seed=1, ranks=ranks))
+    mean = statistics.fmean(counts)
+    error = statistics.stdev(counts) / math.sqrt(len(counts))
+    partitions = int(json.loads((ROOT / "data/count.jsonl").read_text().splitlines()[0])["count"])
     return {
-        "uniform_draws": draws,
-        "unplayable_draws": unplayable,
-        "mean_nodes": round(nodes / draws, 1),
-        "climbs": climbs,
-        "steps_a_climb": steps,
-        "climbs_that_ended_unplayable": sum(bool(end[0]) for end in ends),
-        "hardest": {"unplayable": bool(is_unplayable), "nodes": most_nodes, "tricks": tricks},
+        "published": list(map(str, setting.map(count_games, published))),
+        "uniform_draws": len(counts),
+        "games_a_partition": {
+            "mean": mean,
+            "standard_error": error,
+            "fewest": str(min(counts)),
+            "most": str(max(counts)),
+        },
+        "pointless_games": {"estimate": mean * partitions, "standard_error": error * partitions},
     }
 
 

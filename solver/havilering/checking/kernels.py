@@ -27,18 +27,18 @@ class Replay(NamedTuple):
 
 
 @inline
-def _number(value: int) -> int:
+def wide(value: int) -> int:
     """A narrow integer as a wide one, which can be shifted far."""
     return int(np.int64(value))
 
 
 @inline
-def _only(member: int) -> int:
+def only(member: int) -> int:
     return 1 << member
 
 
 @inline
-def _holds(members: int, member: int) -> bool:
+def holds(members: int, member: int) -> bool:
     return (members >> member) & 1 == 1
 
 
@@ -74,7 +74,7 @@ def _cards_if_pointless(lookup: Record, word: int) -> int:
         return 0
     if _combination(lookup, a, b, c, d):
         return 0
-    return _only(a) | _only(b) | _only(c) | _only(d)
+    return only(a) | only(b) | only(c) | only(d)
 
 
 @kernel
@@ -86,7 +86,7 @@ def first_bad_partition(lookup: Record, words: Array, deck: int, passed: Array) 
     for row in range(words.shape[0]):
         cards = 0
         for column in range(words.shape[1]):
-            word = _number(words[row, column])
+            word = wide(words[row, column])
             slot = word * 0x61C88647 // 2**22 % PASSED_WORDS
             if word != passed[slot, 0]:
                 passed[slot, 1] = _cards_if_pointless(lookup, word)
@@ -100,7 +100,7 @@ def first_bad_partition(lookup: Record, words: Array, deck: int, passed: Array) 
 
 
 @inline
-def _winning_place(lookup: Record, a: int, b: int, c: int, d: int) -> int:
+def winning_place(lookup: Record, a: int, b: int, c: int, d: int) -> int:
     suits = 0
     order = 0
     for card in (a, b, c, d):
@@ -116,26 +116,26 @@ def _replay_game(lookup: Record, replay: Replay, game: int, jack: int) -> bool:
     suit after failing to follow it.
     """
     tricks = replay.cards.shape[1]
-    leader = _number(replay.leaders[game, 0]) % 4
+    leader = wide(replay.leaders[game, 0]) % 4
     dealer = (leader + 3) % 4
     seen = 0
     not_followed = 0  # a set of 4 × seat + suit
     for trick in range(tricks):
         row = replay.cards[game, trick]
-        led = _number(row[0]) % 4
+        led = wide(row[0]) % 4
         if replay.leaders[game, trick] != leader:
             return False
         for place in range(4):
-            card = _number(row[place])
+            card = wide(row[place])
             seat = (leader + place) % 4
-            if not 0 <= card < 52 or _holds(seen, card) or _holds(not_followed, 4 * seat + card % 4):
+            if not 0 <= card < 52 or holds(seen, card) or holds(not_followed, 4 * seat + card % 4):
                 return False
-            seen |= _only(card)
-            replay.hand_masks[game, seat] |= _only(_hand_mask_bit(card // 4, card % 4))
+            seen |= only(card)
+            replay.hand_masks[game, seat] |= only(_hand_mask_bit(card // 4, card % 4))
             if card % 4 != led:
-                not_followed |= _only(4 * seat + led)
-        cards = (_number(row[0]), _number(row[1]), _number(row[2]), _number(row[3]))
-        leader = (leader + _winning_place(lookup, *cards)) % 4
+                not_followed |= only(4 * seat + led)
+        cards = (wide(row[0]), wide(row[1]), wide(row[2]), wide(row[3]))
+        leader = (leader + winning_place(lookup, *cards)) % 4
         label = _combination(lookup, *cards) * LABELS_A_COMBINATION
         if jack in cards:
             label += DEALERS_JACK_WON if leader == dealer else JACK_WON
@@ -162,4 +162,4 @@ def spell_hands(hand_masks: Array, hands: Array) -> None:
                 for rank in range(13):
                     if filled < hands.shape[2]:
                         hands[game, seat, filled] = 4 * rank + suit
-                        filled += _holds(hand_masks[game, seat], _hand_mask_bit(rank, suit))  # kept or overwritten
+                        filled += holds(hand_masks[game, seat], _hand_mask_bit(rank, suit))  # kept or overwritten

@@ -9,7 +9,7 @@ Array = npt.NDArray[Any]
 Record = Any  # one element of a NumPy record array; its fields are attributes
 
 
-class KernelRecord(np.record):
+class KernelRecord(np.record):  # type: ignore[misc]
     """Numba finds a record's memory through `data`. NumPy's own describes every field at each call, which is slow."""
 
     @property

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from havilering.compiled.cards import seat_at
+from havilering.compiled.cards import seat_at, set_of
 from havilering.compiled.play import winning_place
 from havilering.compiled.suitings import suiting_of
 from havilering.compiled.voids import counted_from
@@ -43,8 +43,8 @@ _LEVEL = layout(
     mixes_left=np.int64,  # of the tricks other than `trick`
 )
 _SEARCH = layout(
-    jack=np.int64,
-    jack_winners=np.int64,
+    guarded=np.int64,  # a set of cards, as a rule just Jack Havel
+    guard_winners=np.int64,  # the seats that may win a trick that holds one
     first_voids=np.int64,  # of a game already begun
     generation=np.int64,  # marks this partition's nogoods, so that they never have to be cleared
     has_nogoods=np.int64,
@@ -158,8 +158,7 @@ def _attempt(tables: Record, search: Record, tricks: Array, meter: Record, until
         d = tricks[source, tables.order[order, 3]]
         place = winning_place(a, b, c, d)
         winner = seat_at(level.leader, place)
-        jack = search.jack
-        if (a == jack or b == jack or c == jack or d == jack) and not has_bit(search.jack_winners, winner):
+        if set_of(a, b, c, d) & search.guarded and not has_bit(search.guard_winners, winner):
             continue
         if meter.nodes >= until:
             return STOPPED
@@ -190,7 +189,7 @@ def _shuffle_tricks(search: Record, count: int, noise: int) -> int:
 
 
 @inline
-def _rebuild(tables: Record, search: Record, tricks: Array, meter: Record, play: Rebuilt) -> int:
+def rebuild_one(tables: Record, search: Record, tricks: Array, meter: Record, play: Rebuilt) -> int:
     """A bad early choice can cost thousands of nodes, so a slow attempt restarts with the tricks in another order."""
     search.generation += 1
     search.has_nogoods = False
@@ -220,4 +219,4 @@ def _rebuild(tables: Record, search: Record, tricks: Array, meter: Record, play:
 def rebuild_rows(tables: Record, search: Record, partitions: Array, meter: Record, plays: Rebuilt) -> None:
     for row in range(len(partitions)):
         play = Rebuilt(plays.cards[row], plays.leaders[row], plays.statuses)
-        plays.statuses[row] = _rebuild(tables, search, partitions[row], meter, play)
+        plays.statuses[row] = rebuild_one(tables, search, partitions[row], meter, play)

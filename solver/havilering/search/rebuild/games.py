@@ -20,6 +20,7 @@ from havilering.rules.game import Game
 from havilering.rules.partition import Partition
 from havilering.rules.position import Position
 from havilering.rules.referee import as_partition
+from havilering.runtime.bits import bit
 from havilering.runtime.limits import UNLIMITED, Budget, Limits
 from havilering.runtime.records import Array
 from havilering.runtime.workspace import Workspaces
@@ -43,8 +44,8 @@ def rebuild_array(
         budget.allow(UNLIMITED)
         with _searches.borrow() as search, budget.watching():
             search.first_voids = voids
-            search.jack = jack
-            search.jack_winners = winners
+            search.guarded = bit(jack)
+            search.guard_winners = winners
             rebuild_rows(order_tables(), search, rows, budget.meter, result)
         return result
     from havilering.search.rebuild.model import rebuild_by_cpsat
