@@ -16,16 +16,7 @@ def partitions(cards, rules):
 
 
 def playable(tricks, jack_winners, leader=0, voids=frozenset()):
-    """Can the tricks be played so that one of `jack_winners` takes the JD?"""
-    for trick in tricks:
-        for order in permutations(trick):
-            plays = [((leader + place) % 4, card[1]) for place, card in enumerate(order)]
-            winner, led = plays[winning_position(order)][0], order[0][1]
-            if voids.isdisjoint(plays) and ("JD" not in trick or winner in jack_winners):
-                shown = {(seat, led) for seat, suit in plays if suit != led}
-                if playable([other for other in tricks if other != trick], jack_winners, winner, voids | shown):
-                    return True
-    return not tricks
+    return next(games(tricks, jack_winners, leader, voids), None) is not None
 
 
 def _moves(deal, hands, leader, trick):
@@ -160,3 +151,17 @@ def worlds(position):
 
     unseen = [card for seat in others for card in position.hands[seat]]
     return [tuple(world[seat] for seat in range(4)) for world in share(unseen, others)]
+
+
+def games(tricks, jack_winners, leader=0, voids=frozenset()):
+    """Every way to play the tricks so that one of `jack_winners` takes the JD, as lists of (leader, cards)."""
+    if not tricks:
+        yield []
+    for trick in tricks:
+        for order in permutations(trick):
+            plays = [((leader + place) % 4, card[1]) for place, card in enumerate(order)]
+            winner, led = plays[winning_position(order)][0], order[0][1]
+            if voids.isdisjoint(plays) and ("JD" not in trick or winner in jack_winners):
+                shown = {(seat, led) for seat, suit in plays if suit != led}
+                rest = games([other for other in tricks if other != trick], jack_winners, winner, voids | shown)
+                yield from ([(leader, order), *later] for later in rest)

@@ -25,9 +25,9 @@ from havilering.search.analysis.fives_bound import FIVES, fives_allow, list_five
 from havilering.search.analysis.flush_bound import forced_flushes
 from havilering.search.analysis.greatest import Greatest
 from havilering.search.analysis.root import new_search, root_node
-from havilering.search.analysis.suit_lengths import suit_lengths
 from havilering.search.analysis.transposition import new_table
 from havilering.search.rank_bound import pattern_costs, ranks_allow
+from havilering.search.suit_lengths import suit_lengths
 from havilering.search.threshold_memo import THRESHOLD_MEMO
 from helpers import DEAR_FLUSHES, FREE_PAIRS, FREE_RUNS, balanced_ending, random_ending
 

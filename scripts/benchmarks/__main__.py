@@ -4,7 +4,7 @@ import argparse
 import platform
 import sys
 
-from benchmarks import analysis, batches, finding, playing
+from benchmarks import analysis, batches, constraints, finding, playing
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -14,6 +14,8 @@ BENCHMARKS = {
         finding.cpsat,
         finding.rebuild,
         finding.bulk,
+        constraints.constrained,
+        constraints.count_games,
         analysis.least,
         analysis.least_by_cpsat,
         analysis.greatest,

@@ -47,7 +47,9 @@ from havilering.search.counting.exact import count as count
 from havilering.search.extremes.answers import extreme as extreme
 from havilering.search.partitions.stream import partition_array as partition_array
 from havilering.search.partitions.stream import partitions as partitions
-from havilering.search.rebuild.games import rebuild as rebuild
+from havilering.search.rebuild.all_games import count_games as count_games
+from havilering.search.rebuild.all_games import games_of as games_of
+from havilering.search.rebuild.all_games import rebuild as rebuild
 from havilering.studies.batch import simulate as simulate
 from havilering.studies.batch import solve as solve
 from havilering.studies.batch import survey as survey

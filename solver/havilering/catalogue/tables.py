@@ -14,6 +14,8 @@ from havilering.runtime.records import Array
 _VERSION = 1  # of the arrays below: raise it when one of them changes
 _CARDS = "card1, card2, card3, card4"
 SHAPES = 6
+PLAIN_SHAPE = 0
+FLUSH_SHAPE = 5
 MOST_PATTERNS = 1820  # multisets of four ranks
 MOST_WITH_A_RANK = 455
 
@@ -46,7 +48,7 @@ def suit_shapes() -> Array:
     suits = np.arange(256)[:, None] >> np.array([6, 4, 2, 0]) & 3
     sharing = (suits[:, :, None] == suits[:, None, :]).sum(axis=2)
     most = sharing.max(axis=1)
-    return np.select([most == 4, most == 3], [5, sharing.argmin(axis=1) + 1], 0).astype(np.int8)
+    return np.select([most == 4, most == 3], [FLUSH_SHAPE, sharing.argmin(axis=1) + 1], PLAIN_SHAPE).astype(np.int8)
 
 
 @functools.lru_cache(maxsize=8)

@@ -1,18 +1,37 @@
 """solve, partitions and rebuild."""
 
 import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from havilering.cli import options as o
-from havilering.errors import UsageError, require_choice
+from havilering.errors import UsageError, require_choice, require_range
 from havilering.rules.cards import DEFAULT_DEALER, RANKS
 from havilering.rules.game import Game
 from havilering.rules.referee import as_partition
 
 if TYPE_CHECKING:  # --help must not wait for NumPy
-    from havilering.results.kinds import Playable, Result
+    from havilering.results.kinds import Playable
+    from havilering.runtime.limits import Limits
+
+_PANEL = "Constraints, each any number of times"
+Pinned = Annotated[list[str] | None, Option("--with", metavar="TRICK", help="Hold this trick.", rich_help_panel=_PANEL)]
+Holds = Annotated[
+    list[str] | None, Option(metavar='"0:AS KS"', help="Deal these cards to this seat.", rich_help_panel=_PANEL)
+]
+Play = Annotated[list[str] | None, Option(metavar='"1:9D 8D"', help="Begin this trick so.", rich_help_panel=_PANEL)]
+At = Annotated[
+    list[str] | None, Option(metavar='"13:JD"', help="Have these cards in this trick.", rich_help_panel=_PANEL)
+]
+Wins = Annotated[
+    list[str] | None, Option(metavar="0:1-3,7", help="Have this seat win these tricks.", rich_help_panel=_PANEL)
+]
+Export = Annotated[
+    Path | None, Option(metavar="FILE", help="Write the problem for another solver, and do not solve it.")
+]
 
 
 def solve(
@@ -28,6 +47,11 @@ def solve(
     workers: o.Workers = None,
     store: o.Store = None,
     scheduler: o.Scheduler = None,
+    pinned: Pinned = None,
+    holds: Holds = None,
+    play: Play = None,
+    at: At = None,
+    wins: Wins = None,
     json: o.Json = False,
     out: o.Out = None,
 ) -> None:
@@ -36,7 +60,9 @@ def solve(
     from havilering.formats.writer import DEALS
     from havilering.studies import batch
 
-    if total is not None:
+    if pinned or holds or play or at or wins:
+        o.warn_unused("under constraints", {"--workers": workers})
+    elif total is not None:
         o.warn_unused("with --total", {"--workers": workers, "--method": method != "backtrack"})
     with Output(json, out, DEALS, store=store) as output:
         games = batch.solve(
@@ -52,8 +78,20 @@ def solve(
             workers=workers,
             store=store,
             scheduler=scheduler,
+            pinned=pinned or (),
+            holds=holds or (),
+            play=play or (),
+            at=at or (),
+            wins=wins or (),
         )
         output.add_all(games.batches(), n)
+
+
+def _warn_unused_by_export(
+    own: Mapping[str, object], n: int, method: str, limits: "Limits", json: bool, out: Path | None
+) -> None:
+    shared = {"-n": n != 1, "--method": o.method_of(method) != "backtrack", "--json": json, "--out": out}
+    o.warn_unused("with --export", {**own, **shared, "--seconds": limits.seconds, "--nodes": limits.nodes})
 
 
 def partitions(
@@ -66,9 +104,10 @@ def partitions(
     pick: Annotated[str, Option(help="scarcest, or first: the first trick that fits, as in the article.")] = "scarcest",
     start: Annotated[int | None, Option(help="Index in the list of the first trick, from 0.")] = None,
     resume: Annotated[str | None, Option(metavar="CURSOR", help="Go on after this cursor.")] = None,
-    pinned: Annotated[list[str] | None, Option("--with", metavar="TRICK", help="Hold this trick. Repeatable.")] = None,
+    pinned: Pinned = None,
     ranks: o.Ranks = RANKS,
     uniform: o.Uniform = False,
+    export: Export = None,
     season: o.IdleSeason = None,
     rules: o.RulesFile = None,
     seconds: o.Seconds = None,
@@ -85,6 +124,16 @@ def partitions(
     from havilering.runtime.notices import messages
     from havilering.search.partitions.stream import PartitionSearch
 
+    if export:
+        from havilering.search.exports import export_partitions
+        from havilering.search.partitions.problem import Problem
+
+        searching = {"--seed": seed, "--order": order, "--start": start, "--resume": resume, "--uniform": uniform}
+        searching |= {"--pick": pick != "scarcest"}
+        _warn_unused_by_export(searching, n, method, Limits(seconds, nodes), json, out)
+        export_partitions(Problem.parse(ranks, pinned or (), o.rules_of(rules)), export)
+        messages.info("Wrote %s", export)
+        return
     with Output(json, out, TABLES, sources=[order]) as output:
         house = o.rules_of(rules)
         if order is not None and order not in ORDERS and order != "-" and not os.path.exists(order):
@@ -109,6 +158,15 @@ def partitions(
 
 def rebuild(
     file: o.File,
+    n: Annotated[int, Option("-n", help="How many different games of each partition.")] = 1,
+    seed: Annotated[int | None, Option(help="Choose among all the games at random.")] = None,
+    uniform: Annotated[bool, Option("--uniform", help="Draw each game afresh, all with equal probability.")] = False,
+    count: Annotated[bool, Option("--count", help="Count the games instead.")] = False,
+    export: Export = None,
+    holds: Holds = None,
+    play: Play = None,
+    at: At = None,
+    wins: Wins = None,
     method: o.Method = "backtrack",
     jack: Annotated[str, Option(help="Who wins Jack Havel: other (not the dealer), dealer or any.")] = "other",
     dealer: Annotated[int, Option(min=0, max=3, help="The dealer's seat.")] = DEFAULT_DEALER,
@@ -120,22 +178,47 @@ def rebuild(
     json: o.Json = False,
     out: o.Out = None,
 ) -> None:
-    """Turn each partition into a legal game, or prove that it cannot be played."""
+    """Turn each partition into legal games, count them, or prove that there is none."""
     from havilering.cli.output import Output
-    from havilering.formats.writer import DEALS
+    from havilering.formats.reader import read_one
+    from havilering.formats.writer import DEALS, TABLES
+    from havilering.rules.constraints import parse_constraints
     from havilering.runtime.limits import Limits
-    from havilering.search.rebuild import games
+    from havilering.runtime.notices import messages
+    from havilering.runtime.threads import fitted_workers
+    from havilering.search.rebuild.all_games import Question, count_for, games_for, require_method
     from havilering.search.rebuild.backtracking import JACK_WINNERS
 
-    winner = require_choice("jack", jack, tuple(JACK_WINNERS))
-    way = o.method_of(method)
-    Limits(seconds, nodes)
+    require_choice("jack", jack, tuple(JACK_WINNERS))
+    require_range("n", n, 1, 2**32)
+    way = require_method(method, uniform, count)
+    limits = Limits(seconds, nodes)
+    constraints = parse_constraints(holds=holds or (), play=play or (), at=at or (), wins=wins or ())
+    house = o.given_rules(rules)
+    drawing = {"--seed": seed, "--uniform": uniform}
 
-    def answer(record: "Playable") -> "Result":
+    def question(record: "Playable") -> Question:
         suit = record.seasonal_suit if isinstance(record, Game) else o.season_of(season)
-        return games.rebuild(
-            as_partition(record), method=way, jack=winner, season=suit, dealer=dealer, seconds=seconds, nodes=nodes
-        )
+        return Question.parse(as_partition(record), jack, suit, dealer, constraints)
 
-    with Output(json, out, DEALS, sources=[file]) as output:
-        output.add_each(file, season, o.given_rules(rules), answer, workers)
+    def games(record: "Playable") -> Iterator[Game]:
+        return games_for(question(record), n, seed, uniform, way, limits)
+
+    if export:
+        from havilering.search.exports import export_rebuilding
+
+        _warn_unused_by_export(drawing | {"--count": count, "--workers": workers}, n, method, limits, json, out)
+        export_rebuilding(question(read_one(file, season, house)), export)
+        messages.info("Wrote %s", export)
+        return
+    with Output(json, out, TABLES if count else DEALS, sources=[file]) as output:
+        if count:
+            o.warn_unused("with --count", {**drawing, "-n": n != 1})
+            output.add_each(
+                file, season, house, lambda record: count_for(question(record), limits), fitted_workers(workers, 300)
+            )
+        elif n == 1:
+            output.add_each(file, season, house, lambda record: next(games(record)), fitted_workers(workers, 300))
+        else:
+            o.warn_unused("with -n", {"--workers": workers})
+            output.add_many_for_each(file, season, house, games, n)

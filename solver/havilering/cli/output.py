@@ -121,10 +121,11 @@ class Output:
         self.print(result)
 
     def add_all(self, results: Iterable[Result], wanted: int = 0) -> None:
+        before = self.summary.count
         for result in results:
             self.add(result)
-        if self.summary.count < wanted:
-            say(f"There are no more: {self.summary.count:,} in all, of the {wanted:,} asked for.")
+        if (count := self.summary.count - before) < wanted:
+            say(f"There are no more: {count:,} in all, of the {wanted:,} asked for.")
 
     def fail(self, exit_code: int, message: object = None) -> None:
         """Note a fault in one record, and go on."""
@@ -148,6 +149,25 @@ class Output:
             else:
                 self.add(entry.value)
             progress.info("records done: %s", f"{done:,}")
+
+    def add_many_for_each(
+        self,
+        file: str,
+        season: str | None,
+        rules: Rules | None,
+        answers: Callable[[Playable], Iterable[Result]],
+        wanted: int,
+    ) -> None:
+        """The same where each record has many answers, which are passed on as they come."""
+        for entry in entries(file, Defaults.parse(season, rules)):
+            before = self.summary.count
+            error = entry.then(lambda record: self.add_all(answers(record), wanted)).value
+            if isinstance(error, WriteError):
+                raise error
+            if isinstance(error, StoppedError) and self.summary.count > before:
+                report(error)
+            elif isinstance(error, HavileringError):
+                self.fail(error.exit_code, error)
 
 
 def report(error: HavileringError) -> None:

@@ -40,6 +40,7 @@ _COLUMNS = {
         "line": _TEXTS, **_ORIGIN,
     },
     "havilering.extreme/1": {"name": _TEXT, "status": _TEXT, "value": _WHOLE, "bound": _WHOLE},
+    "havilering.game_count/1": {"count": _TEXT},
     "havilering.count/1": {"ranks": _TEXT, "count": _TEXT},
 }  # fmt: skip
 

@@ -53,3 +53,18 @@ class Estimate:
     def to_json(self) -> dict[str, Any]:
         fields = {name: value for name, value in vars(self).items() if name != "rules"}
         return {"format": "havilering.estimate/1", **fields, **rules_field(self.rules)}
+
+
+@dataclass(frozen=True)
+class GameCount:
+    """How many games a partition has. It also serves as that integer."""
+
+    noun: ClassVar[str] = "count"
+    count: int
+    rules: Rules = STANDARD
+
+    def __index__(self) -> int:
+        return self.count
+
+    def to_json(self) -> dict[str, Any]:
+        return {"format": "havilering.game_count/1", "count": str(self.count), **rules_field(self.rules)}

@@ -5,7 +5,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from havilering.checking.batches import GameBatch, PartitionBatch
 from havilering.results.analyses import Analysis
-from havilering.results.counts import Count, Estimate
+from havilering.results.counts import Count, Estimate, GameCount
 from havilering.results.extremes import Extreme
 from havilering.results.hints import Hint
 from havilering.results.matches import Match
@@ -19,7 +19,7 @@ from havilering.rules.referee import Verdict
 from havilering.rules.tricks import Trick
 
 Playable = Game | Deal | Partition
-Single = Playable | Trick | Verdict | Analysis | Review | Count | Estimate | Extreme | Match | Hint | Report
+Single = Playable | Trick | Verdict | Analysis | Review | Count | GameCount | Estimate | Extreme | Match | Hint | Report
 
 
 class Several:

@@ -120,7 +120,7 @@ class Budget:
             timer.daemon = True
             timer.start()
         try:
-            with self._cancellation.calling(halt):
+            with self._cancellation.calling(halt), cancellation().calling(halt):  # this may be another thread's
                 yield
         finally:
             if timer:

@@ -20,13 +20,25 @@ class KernelRecord(np.record):  # type: ignore[misc]
         return super().data
 
 
+def _alignment(kind: np.dtype[Any]) -> int:
+    """NumPy forgets the alignment of a record type that has a class of its own."""
+    base = kind.base
+    return max(_alignment(base[name]) for name in base.names) if base.names else base.alignment
+
+
 def layout(**fields: Any) -> np.dtype[Any]:
     """A record type. Each field is a dtype or another layout, or (either, *shape) for an array of them."""
     if hidden := [name for name in fields if hasattr(np.record, name)]:
         raise TypeError(f"NumPy's own attributes would hide the fields {hidden}")
-    described = [
-        (name, kind[0], kind[1:]) if isinstance(kind, tuple) else (name, kind) for name, kind in fields.items()
-    ]
+    formats = [np.dtype((kind[0], kind[1:]) if isinstance(kind, tuple) else kind) for kind in fields.values()]
+    offsets = []
+    size = 0
+    for kind in formats:
+        size += -size % _alignment(kind)
+        offsets.append(size)
+        size += kind.itemsize
+    size += -size % max(map(_alignment, formats))
+    described: Any = {"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": size}
     return np.dtype((KernelRecord, np.dtype(described, align=True)))
 
 

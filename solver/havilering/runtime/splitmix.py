@@ -23,6 +23,12 @@ class SplitMix64:
             pass
         return value % limit
 
+    def below_any(self, limit: int) -> int:
+        """The same for a limit of up to 128 bits."""
+        while (value := self.next() * _WORD + self.next()) >= _WORD**2 - _WORD**2 % limit:
+            pass
+        return value % limit
+
     def shuffle(self, items: MutableSequence[Any]) -> None:
         """Fisher–Yates, from the last position down."""
         for position in range(len(items) - 1, 0, -1):

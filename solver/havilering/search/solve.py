@@ -14,7 +14,7 @@ from havilering.search.partitions.walks import NO_PATHS, Seeded, Walk
 from havilering.search.rebuild.backtracking import JACK_WINNERS
 from havilering.search.rebuild.games import rebuild_array, warm_up
 
-_VERSION = 1  # raise it when the games change, so that stores can tell them apart
+_VERSIONS = {"backtrack": 1, "cpsat": 2}  # raise one when its games change, so that stores can tell them apart
 _STRETCH = 2**32  # attempts of the seeded order that belong to one chunk
 
 
@@ -22,7 +22,7 @@ def engine_version(method: Method) -> str:
     """CP-SAT's results also follow the version of OR-Tools."""
     from importlib.metadata import version
 
-    return f"{_VERSION} (OR-Tools {version('ortools')})" if method == "cpsat" else str(_VERSION)
+    return f"{_VERSIONS[method]} (OR-Tools {version('ortools')})" if method == "cpsat" else str(_VERSIONS[method])
 
 
 def _walk(problem: Problem, seed: int, method: Method, uniform: bool, chunk: int) -> Walk:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from havilering.checking.batches import GameBatch
-from havilering.errors import UsageError, require_choice
+from havilering.errors import UsageError, require_choice, require_range
 from havilering.results.analyses import Analysis
 from havilering.results.goals import GoalName, goal_named
 from havilering.rules.cards import seasonal_suit
+from havilering.rules.constraints import Given, Pinned, parse_constraints
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD
@@ -16,7 +17,7 @@ from havilering.runtime.limits import Limits
 from havilering.runtime.notices import messages
 from havilering.search.methods import METHODS, Method
 from havilering.studies.jobs import JobResult, Simulate, Solve, Survey
-from havilering.studies.runner import Folder, run
+from havilering.studies.runner import MOST_RESULTS, Folder, run
 
 
 class Games(Iterator[Game]):
@@ -49,15 +50,37 @@ def solve(
     workers: int | None = None,
     store: Folder | None = None,
     scheduler: str | None = None,
+    pinned: Pinned = (),
+    holds: Given = (),
+    play: Given = (),
+    at: Given = (),
+    wins: Given = (),
 ) -> Games:
     """Pointless games, each from a different partition; or, with `total`, games that score just that.
 
+    Constraints are written as on the command line, `holds="0:AS KS"`, or as mappings, `wins={0: range(1, 14)}`. Under
+    them the games differ, but their partitions may not.
     Raises NoSolutionError if there are none, and StoppedError at a limit.
     """
     rules = as_rules(rules)
     suit, limits = seasonal_suit(season), Limits(seconds, nodes)
     if require_choice("the method", method, METHODS) == "cpsat" and uniform:
         raise UsageError("the method cpsat cannot draw uniformly; use backtrack")
+    if constraints := parse_constraints(pinned=pinned, holds=holds, play=play, at=at, wins=wins):
+        from havilering.search.constrained.games import constrained_games
+        from havilering.search.constrained.plan import Wish
+
+        for name, is_given in (
+            ("--uniform", uniform),
+            ("--store", store is not None),
+            ("--scheduler", scheduler is not None),
+        ):
+            if is_given:
+                raise UsageError(f"a search under constraints cannot take {name}")
+        wish = Wish(
+            constraints, None if total is None else require_range("the total", total, -(10**6), 10**6), suit, rules
+        )
+        return Games(constrained_games(wish, require_range("n", n, 1, MOST_RESULTS), seed, method, limits))
     if total is None:
         return Games(run(Solve(seed, method, uniform, suit, limits, rules), n, workers, store, scheduler))
     if uniform or store is not None or scheduler is not None:

@@ -4,7 +4,7 @@ from typing import assert_never
 
 from havilering.checking.batches import GameBatch, PartitionBatch
 from havilering.results.analyses import Analysis
-from havilering.results.counts import Count, Estimate
+from havilering.results.counts import Count, Estimate, GameCount
 from havilering.results.extremes import Extreme
 from havilering.results.hints import Hint
 from havilering.results.kinds import Result, Several
@@ -58,6 +58,8 @@ def as_text(terminal: Terminal, result: Result) -> str:
             return answers.review_text(terminal, result)
         case Count():
             return answers.count_text(terminal, result)
+        case GameCount():
+            return records.counted(result.count, "game")
         case Estimate():
             return answers.estimate_text(terminal, result)
         case Extreme():

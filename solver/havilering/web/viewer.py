@@ -55,10 +55,10 @@ def solve(question: Question) -> dict[str, Any]:
 
 
 def rebuild(question: Question) -> dict[str, Any]:
-    from havilering.search.rebuild import games
+    from havilering.search.rebuild import all_games
 
     return replay_data(
-        games.rebuild(as_partition(question.record()), season=question.text("season"), seconds=SEARCH_SECONDS)
+        all_games.rebuild(as_partition(question.record()), season=question.text("season"), seconds=SEARCH_SECONDS)
     )
 
 

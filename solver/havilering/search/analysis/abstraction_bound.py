@@ -26,7 +26,8 @@ from havilering.runtime.metering import must_stop
 from havilering.runtime.records import Record, layout
 from havilering.search.analysis.flush_ledger import MOST_FLUSHES, charge_flush, find_least_costs, without_suit
 from havilering.search.analysis.root import Node, jack_bonus
-from havilering.search.analysis.suit_lengths import (
+from havilering.search.analysis.transposition import INFINITY
+from havilering.search.suit_lengths import (
     after_trick,
     common_suits,
     held_by,
@@ -38,7 +39,6 @@ from havilering.search.analysis.suit_lengths import (
     suit_order,
     suits_held,
 )
-from havilering.search.analysis.transposition import INFINITY
 
 _JACK_MARK = 4
 _MARK_SETS = 32

@@ -15,8 +15,8 @@ from havilering.runtime.jit import helper, inline
 from havilering.runtime.records import Array, Record
 from havilering.search.analysis.moves import pack_candidate
 from havilering.search.analysis.root import jack_bonus
-from havilering.search.analysis.suit_lengths import length_of
 from havilering.search.analysis.transposition import INFINITY
+from havilering.search.suit_lengths import length_of
 
 NEVER = 13
 

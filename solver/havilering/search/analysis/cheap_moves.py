@@ -23,7 +23,8 @@ from havilering.runtime.records import Record, layout
 from havilering.search.analysis.flush_bound import forced_flushes
 from havilering.search.analysis.moves import MOST_MOVES, pack_cheap_move
 from havilering.search.analysis.root import Node, Search, hand_at, jack_bonus
-from havilering.search.analysis.suit_lengths import (
+from havilering.search.analysis.transposition import INFINITY
+from havilering.search.suit_lengths import (
     after_trick,
     led_by,
     playable_suits,
@@ -31,7 +32,6 @@ from havilering.search.analysis.suit_lengths import (
     suit_lengths,
     suits_held,
 )
-from havilering.search.analysis.transposition import INFINITY
 from havilering.search.threshold_memo import THRESHOLD_MEMO
 
 # What adds to a move's priority, beside the scarcity of its ranks. Cards that are hard to place should go first.

@@ -12,7 +12,7 @@ from havilering.runtime.bits import has_bit
 from havilering.runtime.intrinsics import as_int64, each_bit
 from havilering.runtime.jit import helper
 from havilering.runtime.records import Record
-from havilering.search.analysis.suit_lengths import (
+from havilering.search.suit_lengths import (
     after_trick,
     common_suits,
     held_by,

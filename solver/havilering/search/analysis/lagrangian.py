@@ -37,8 +37,8 @@ from havilering.search.analysis.moves import (
     with_earliest_turn,
 )
 from havilering.search.analysis.root import Node, Search, hand_at
-from havilering.search.analysis.suit_lengths import suit_lengths
 from havilering.search.analysis.transposition import INFINITY
+from havilering.search.suit_lengths import suit_lengths
 
 UNIT = 256
 _TURNS = 52  # where the turns' multipliers follow those of the cards

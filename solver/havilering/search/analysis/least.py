@@ -26,10 +26,10 @@ from havilering.search.analysis.flush_bound import forced_flushes
 from havilering.search.analysis.greatest import Greatest
 from havilering.search.analysis.moves import MOVES_A_NODE, flush_points_of
 from havilering.search.analysis.root import Bounds, Node, Search, found_line, root_node, write_trick
-from havilering.search.analysis.suit_lengths import suit_lengths
 from havilering.search.analysis.transposition import INFINITY, probe, store
 from havilering.search.methods import NO, STOPPED, YES
 from havilering.search.rank_bound import pattern_costs, ranks_allow
+from havilering.search.suit_lengths import suit_lengths
 from havilering.search.threshold_memo import THRESHOLD_MEMO
 
 _RANK_BOUND_TRICKS = 8

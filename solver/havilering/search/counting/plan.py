@@ -10,7 +10,7 @@ from typing import TypeVar, cast
 
 import numpy as np
 
-from havilering.catalogue.tables import patterns, suit_shapes
+from havilering.catalogue.tables import FLUSH_SHAPE, patterns, suit_shapes
 from havilering.errors import UsageError
 from havilering.rules.cards import RANKS
 from havilering.rules.house import Rules
@@ -47,7 +47,7 @@ class Plan:
         pointless = usable.points == 0
         if (needs > 1).any():
             raise UsageError("the exact count assumes that Pair, Prial and Morny score; try the estimate")
-        flush = suit_shapes() == 5
+        flush = suit_shapes() == FLUSH_SHAPE
         free = pointless[:, ~flush].all(axis=1)
         if (pointless[:, ~flush].any(axis=1) != free).any():
             raise UsageError("the exact count assumes that 3-run and 3-ruffle both score, or neither; try the estimate")

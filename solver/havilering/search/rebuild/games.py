@@ -9,24 +9,22 @@ from havilering.checking.batches import card_names
 from havilering.errors import (
     CheckError,
     IllegalPlayError,
-    NoSolutionError,
     StoppedError,
-    require_choice,
-    require_range,
 )
-from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, SEATS, in_hand_order, seasonal_suit
+from havilering.rules.cards import CARD_INDEX, SEATS, in_hand_order
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.partition import Partition
 from havilering.rules.position import Position
-from havilering.rules.referee import as_partition
 from havilering.runtime.bits import bit
 from havilering.runtime.limits import UNLIMITED, Budget, Limits
 from havilering.runtime.records import Array
 from havilering.runtime.workspace import Workspaces
-from havilering.search.methods import METHODS, NO, STOPPED, YES, Method
+from havilering.search.methods import NO, STOPPED, YES
 from havilering.search.rebuild.backtracking import JACK_WINNERS, JackWinner, Rebuilt, new_search, rebuild_rows
+from havilering.search.rebuild.domains import domains_of
 from havilering.search.rebuild.orders import order_tables
+from havilering.search.rebuild.plays import plays_of
 
 _searches = Workspaces(new_search)
 
@@ -48,11 +46,11 @@ def rebuild_array(
             search.guard_winners = winners
             rebuild_rows(order_tables(), search, rows, budget.meter, result)
         return result
-    from havilering.search.rebuild.model import rebuild_by_cpsat
+    from havilering.search.rebuild.model import RebuildModel
 
     for row, tricks in enumerate(rows):
         try:
-            play = rebuild_by_cpsat(tricks, jack, winners, voids, budget)
+            play = next(RebuildModel(plays_of(tricks, domains_of(()), jack, winners), 0, voids).games(budget), None)
         except StoppedError:
             break
         result.statuses[row] = YES if play else NO
@@ -71,32 +69,15 @@ def warm_up(method: str) -> None:
     rebuild_array(np.arange(4).reshape(1, 1, 4), "D", JACK_WINNERS["any"], Budget(), method)
 
 
-def rebuild(
-    partition: Partition | Game,
-    *,
-    method: Method = "backtrack",
-    jack: JackWinner = "other",
-    season: str = "D",
-    dealer: int = DEFAULT_DEALER,
-    seconds: float | None = None,
-    nodes: int | None = None,
-) -> Game:
-    """A legal game made of these tricks. `jack` says who wins Jack Havel: `other`, `dealer` or `any`.
-
-    Raises NoSolutionError if there is none, and StoppedError at a limit.
-    """
-    partition = as_partition(partition)
-    suit, limits = seasonal_suit(season), Limits(seconds, nodes)
-    winners = JACK_WINNERS[require_choice("jack", jack, tuple(JACK_WINNERS))]
-    require_range("the dealer", dealer, 0, 3)
+def any_game(partition: Partition, jack: JackWinner, suit: str, dealer: int, limits: Limits) -> Game | None:
+    """None if it is proven that there is none."""
     if jack == "dealer" and "J" not in partition.ranks:
-        raise NoSolutionError("the dealer cannot win Jack Havel: this deck has no jacks")
-    warm_up(require_choice("the method", method, METHODS))
+        return None
+    warm_up("backtrack")
     budget = Budget(limits)
-    (cards,), (leaders,), (status,) = rebuild_array(as_array(partition.tricks), suit, winners, budget, method)
+    (cards,), (leaders,), (status,) = rebuild_array(as_array(partition.tricks), suit, JACK_WINNERS[jack], budget)
     if status == NO:
-        who = {"other": " without the dealer winning Jack Havel", "dealer": " with the dealer winning Jack Havel"}
-        raise NoSolutionError(f"proven: these tricks cannot be played{who.get(jack, '') * ('J' in partition.ranks)}")
+        return None
     if status == STOPPED:
         raise StoppedError(f"stopped after {budget.nodes:,} nodes, with no game and no proof that there is none")
     game = refereed_game(card_names(cards), (leaders + dealer + 1).tolist(), suit, dealer, partition)

@@ -28,14 +28,18 @@ _ORDER_TABLES = layout(
 )
 
 
-def _playable_mixes(mixes: Array) -> Array:
-    # Index by the suits that the seats still have: first exactly one each, and then every superset, a bit at a time.
-    by_suits_left = np.zeros(VOID_SETS, np.int64)
-    by_suits_left[void_bit(np.arange(4), SUITS_OF_SUITING).sum(axis=1)] = mixes  # type: ignore[arg-type,attr-defined]
-    for index in range(16):
-        halves = by_suits_left.reshape(-1, 2, 2**index)
+def by_voids(by_suits_used: Array) -> Array:
+    """From sets indexed by the suits that the seats must have, the union of those that each set of voids allows."""
+    for index in range(16):  # pass each on to every superset, a bit at a time
+        halves = by_suits_used.reshape(-1, 2, 2**index)
         halves[:, 1] |= halves[:, 0]
-    return by_suits_left[::-1]  # the voids are the complement
+    return by_suits_used[::-1]  # the voids are the complement
+
+
+def _playable_mixes(mixes: Array) -> Array:
+    by_suits_used = np.zeros(VOID_SETS, np.int64)
+    by_suits_used[void_bit(np.arange(4), SUITS_OF_SUITING).sum(axis=1)] = mixes  # type: ignore[arg-type,attr-defined]
+    return by_voids(by_suits_used)
 
 
 @functools.cache

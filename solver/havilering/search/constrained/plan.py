@@ -1,0 +1,90 @@
+"""What a constrained search is asked, as its kernels see it.
+
+A trick's *cost* is its combination points, and the jack's cost if it holds Jack Havel. The costs must add up to the
+target. A *pin* is a trick that must be played whole, at any turn; every other card is *free*.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from havilering.compiled.cards import ALL_CARDS, card_set, in_suit
+from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER
+from havilering.rules.constraints import Constraints
+from havilering.rules.house import DEALERS_JACK, JACK, LAST, Rules
+from havilering.runtime.records import Record, layout, new_record
+from havilering.search.rebuild.domains import Domains, domains_of
+
+TOO_DEAR = 20_000
+_PLAN = layout(
+    target=np.int64,
+    jack=np.int64,
+    jack_cost=(np.int64, 4),  # by the seat that wins it
+    cards=(np.int64, 13, 4, 4),  # as in `Domains`
+    required=(np.int64, 13),
+    winners=(np.int64, 13),
+    free=np.int64,
+    pin_count=np.int64,
+    pins=(np.int64, 13),
+    reserved=(np.int64, 14, 4),  # by turn and suit: the free cards that this turn and later ones must hold
+    owed=(np.int64, 4, 4),  # by seat and suit: the free cards that it must play
+)
+
+
+@dataclass(frozen=True)
+class Wish:
+    """A pointless game, or one with the given total, that meets the constraints."""
+
+    constraints: Constraints
+    total: int | None
+    suit: str
+    rules: Rules
+
+    @property
+    def target(self) -> int:
+        return 0 if self.total is None else self.total - self.rules[LAST]
+
+    @property
+    def jack_costs(self) -> list[int]:
+        other, dealer = (0, TOO_DEAR) if self.total is None else (self.rules[JACK], self.rules[DEALERS_JACK])
+        return [dealer if seat == DEFAULT_DEALER else other for seat in range(4)]
+
+    @property
+    def pins(self) -> list[int]:
+        return sorted({card_set(each.cards) for each in self.constraints if each.option == "with"})
+
+    @property
+    def domains(self) -> Domains:
+        return domains_of(self.constraints)
+
+    @property
+    def contradicts_itself(self) -> bool:
+        """In a way that the kernels take for granted that it does not."""
+        domains = self.domains
+        pinned = [card for pin in self.pins for card in range(52) if pin & 2**card]
+        is_placeable = int(np.bitwise_or.reduce(domains.cards, axis=None)) == ALL_CARDS
+        hands_fit = all(held.bit_count() <= 13 for held in domains.held.tolist())
+        return len(set(pinned)) < len(pinned) or not (is_placeable and hands_fit and 0 <= self.target < TOO_DEAR)
+
+
+def new_plan(wish: Wish) -> Record:
+    plan = new_record(_PLAN)
+    domains = wish.domains
+    pins = wish.pins
+    free = ALL_CARDS - sum(pins)
+    plan.target = wish.target
+    plan.jack = CARD_INDEX["J" + wish.suit]
+    plan.jack_cost[:] = wish.jack_costs
+    plan.cards[:] = domains.cards
+    plan.required[:] = domains.required
+    plan.winners[:] = domains.winners
+    plan.free = free
+    plan.pin_count = len(pins)
+    plan.pins[: len(pins)] = pins
+
+    def by_suit(cards: int) -> list[int]:
+        return [in_suit(cards & free, suit).bit_count() for suit in range(4)]
+
+    plan.reserved[:13] = np.cumsum([by_suit(cards) for cards in domains.required.tolist()][::-1], axis=0)[::-1]
+    plan.owed[:] = [by_suit(cards) for cards in domains.held.tolist()]
+    return plan

@@ -1,0 +1,223 @@
+"""The second layer: choose one option for each turn, so that every card is used once and the costs meet the target.
+
+Technique: Knuth's Algorithm X for exact cover, on lists that each level filters from the one before. It branches on the
+card or turn with the fewest options. It prunes by each turn's cheapest and dearest option, and by the rank bound.
+
+With `is_relaxed` the options have no turns, and the costs need only stay within the target. That forgets the order of
+play, so if it has no solution then there is no game.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from havilering.compiled.cards import in_suit, seat_at, set_of, tricks_in
+from havilering.compiled.play import winning_place
+from havilering.compiled.rank_counts import rank_counts
+from havilering.compiled.scoring import rank_sequence, trick_points
+from havilering.compiled.suitings import suit_at
+from havilering.compiled.tricks import card_at, pack_trick
+from havilering.runtime.bits import bit, has_bit
+from havilering.runtime.hashing import draw, mix
+from havilering.runtime.heap import heapify, pop_greatest
+from havilering.runtime.intrinsics import each_bit, popcount
+from havilering.runtime.jit import helper, inline
+from havilering.runtime.metering import must_stop
+from havilering.runtime.records import Array, Record, layout
+from havilering.search.constrained.plan import TOO_DEAR
+from havilering.search.methods import NO, STOPPED, YES
+from havilering.search.rank_bound import ranks_allow
+from havilering.search.threshold_memo import THRESHOLD_MEMO
+
+_MOST_OPTIONS = 13**4 * sum(range(14))  # on all levels together, if filtering removed only whole turns
+_OPTIONS_A_NODE = 256
+_TURN_ITEMS = 52  # where the turns follow the cards among the items
+_RANK_BOUND_TRICKS = 8
+_OPTION = layout(cards=np.int64, trick=np.int32, cost=np.int16, turn=np.int16)
+COVER = layout(
+    is_relaxed=np.bool_,
+    generator=(np.int64, 1),
+    tricks=(np.int64, 13),  # the solution: a packed trick for each turn
+    option_count=(np.int64, _TURN_ITEMS + 13),  # by item
+    cheapest=(np.int64, 13),
+    dearest=(np.int64, 13),
+    rank_memo=THRESHOLD_MEMO,
+    options=(_OPTION, _MOST_OPTIONS),  # a stack of lists; 42 MB, of which little is ever touched
+    order=(np.int64, _MOST_OPTIONS),  # beside each list, a heap:  bits 63-22: priority | 21-0: option
+)
+
+
+class Context(NamedTuple):
+    scoring: Record
+    costs: Record
+    plan: Record
+    cover: Record
+    meter: Record
+    seen: Array  # a hash set of the games already found
+
+
+class Step(NamedTuple):
+    """One trick as the first layer leaves it."""
+
+    turn: int
+    leader: int
+    suiting: int
+    winning_place: int
+    cards: int  # that it may use: the free ones, or one pin
+
+
+class Level(NamedTuple):
+    start: int  # of its list of options
+    stop: int
+    cards: int
+    turns: int
+    cost: int  # what is left of the target
+
+
+@inline
+def _choices(plan: Record, step: Step, place: int) -> int:
+    return in_suit(plan.cards[step.turn, step.leader, place] & step.cards, suit_at(step.suiting, place))
+
+
+@helper
+def add_options(context: Context, step: Step, size: int, most: int) -> int:
+    """Write the step's tricks after the first `size` options, until there are `most`. Returns the new size."""
+    plan = context.plan
+    required = plan.required[step.turn]
+    jack_cost = plan.jack_cost[seat_at(step.leader, step.winning_place)]
+    for a in each_bit(_choices(plan, step, 0)):
+        for b in each_bit(_choices(plan, step, 1) & ~bit(a)):
+            for c in each_bit(_choices(plan, step, 2) & ~(bit(a) | bit(b))):
+                missing = required & ~(bit(a) | bit(b) | bit(c))
+                if popcount(missing) > 1 or context.costs.after_three[rank_sequence(a, b, c)] > plan.target:
+                    continue
+                for d in each_bit(_choices(plan, step, 3) & (missing or ~(bit(a) | bit(b) | bit(c)))):
+                    cards = set_of(a, b, c, d)
+                    cost = trick_points(context.scoring, a, b, c, d) + jack_cost * has_bit(cards, plan.jack)
+                    if cost <= plan.target and winning_place(a, b, c, d) == step.winning_place:
+                        option = context.cover.options[size]
+                        option.cards = cards
+                        option.trick = pack_trick(a, b, c, d)
+                        option.cost = cost
+                        option.turn = step.turn
+                        size += 1
+                        if size == most:
+                            return size
+    return size
+
+
+@inline
+def _tally(cover: Record, level: Level) -> None:
+    for item in range(len(cover.option_count)):
+        cover.option_count[item] = 0
+    for turn in range(13):
+        cover.cheapest[turn] = TOO_DEAR
+        cover.dearest[turn] = 0
+    for index in range(level.start, level.stop):
+        option = cover.options[index]
+        for place in range(4):
+            cover.option_count[card_at(option.trick, place)] += 1
+        cover.option_count[_TURN_ITEMS + option.turn] += 1
+        cover.cheapest[option.turn] = min(cover.cheapest[option.turn], option.cost)
+        cover.dearest[option.turn] = max(cover.dearest[option.turn], option.cost)
+
+
+@inline
+def _can_meet_target(context: Context, level: Level) -> bool:
+    cheapest = 0
+    dearest = 0
+    for turn in each_bit(level.turns):
+        cheapest += context.cover.cheapest[turn]
+        dearest += context.cover.dearest[turn]
+    if level.turns and not cheapest <= level.cost <= dearest:
+        return False
+    if tricks_in(level.cards) + level.cost > _RANK_BOUND_TRICKS:
+        return True  # the rank bound cannot be stopped, so it is asked only where it is quick
+    return ranks_allow(context.costs, context.cover.rank_memo, rank_counts(level.cards), level.cost)
+
+
+@inline
+def _scarcest_item(cover: Record, level: Level) -> int:
+    best = (_MOST_OPTIONS, 0)
+    for card in each_bit(level.cards):
+        if cover.option_count[card] < best[0]:
+            best = (cover.option_count[card], card)
+    for turn in each_bit(level.turns):
+        if cover.option_count[_TURN_ITEMS + turn] < best[0]:
+            best = (cover.option_count[_TURN_ITEMS + turn], _TURN_ITEMS + turn)
+    return best[1]
+
+
+@inline
+def _order_options(cover: Record, level: Level, item: int) -> int:
+    """Make a heap of the item's options: at random, among those whose cost is nearest to the mean that is needed."""
+    size = 0
+    tricks = tricks_in(level.cards)
+    for index in range(level.start, level.stop):
+        option = cover.options[index]
+        covers_item = has_bit(option.cards, item) if item < _TURN_ITEMS else option.turn == item - _TURN_ITEMS
+        if covers_item:
+            distance = abs(option.cost * tricks - level.cost) // tricks
+            priority = draw(cover.generator) % 2**16 - distance * 2**15
+            cover.order[level.start + size] = priority * 2**22 + index
+            size += 1
+    heapify(cover.order[level.start :], size)
+    return size
+
+
+@inline
+def _level_after(cover: Record, level: Level, chosen: Record) -> Level:
+    turns = level.turns & ~bit(chosen.turn)
+    cost = level.cost - chosen.cost
+    stop = level.stop
+    for index in range(level.start, level.stop):
+        option = cover.options[index]
+        if not option.cards & chosen.cards and option.cost <= cost and (cover.is_relaxed or option.turn != chosen.turn):
+            kept = cover.options[stop]
+            kept.cards = option.cards
+            kept.trick = option.trick
+            kept.cost = option.cost
+            kept.turn = option.turn
+            stop += 1
+    return Level(level.stop, stop, level.cards ^ chosen.cards, turns, cost)
+
+
+@inline
+def add_if_new(seen: Array, key: int) -> bool:
+    """Linear probing. The set is never more than half full, and a key is never 0."""
+    slot = key % len(seen)
+    while seen[slot] and seen[slot] != key:
+        slot = (slot + 1) % len(seen)
+    is_new = seen[slot] == 0
+    seen[slot] = key
+    return bool(is_new)
+
+
+@inline
+def _is_a_new_game(context: Context) -> bool:
+    key = 0
+    for turn in range(13):
+        key = mix(key ^ context.cover.tricks[turn])
+    return add_if_new(context.seen, key | 1)
+
+
+@helper
+def find_cover(context: Context, level: Level) -> int:
+    """If the answer is YES, the game is in the cover's `tricks`."""
+    cover = context.cover
+    if not level.cards:
+        return YES if cover.is_relaxed or (level.cost == 0 and _is_a_new_game(context)) else NO
+    if must_stop(context.meter):
+        return STOPPED
+    context.meter.nodes += 1 + (level.stop - level.start) // _OPTIONS_A_NODE
+    _tally(cover, level)
+    if not _can_meet_target(context, level):
+        return NO
+    for size in range(_order_options(cover, level, _scarcest_item(cover, level)), 0, -1):
+        chosen = cover.options[pop_greatest(cover.order[level.start :], size) % 2**22]
+        cover.tricks[chosen.turn] = chosen.trick
+        context.meter.nodes += (level.stop - level.start) // (4 * _OPTIONS_A_NODE)
+        answer = find_cover(context, _level_after(cover, level, chosen))
+        if answer != NO:
+            return answer
+    return NO

@@ -1,0 +1,59 @@
+"""A quick way to show that there is no game: forget the order of play, and ask if even a partition is possible."""
+
+import functools
+
+import numpy as np
+
+from havilering.catalogue.tables import patterns
+from havilering.compiled.cards import ALL_CARDS
+from havilering.compiled.suitings import SUITS_OF_SUITING
+from havilering.compiled.tricks import pack_trick
+from havilering.rules.house import Rules
+from havilering.runtime.intrinsics import as_int64
+from havilering.runtime.jit import kernel
+from havilering.runtime.records import Array
+from havilering.search.constrained.plan import Wish
+from havilering.search.constrained.ranks import Context, Level, find_cover
+
+
+@functools.lru_cache(maxsize=2)
+def _every_trick(rules: Rules) -> tuple[Array, Array, Array]:
+    """As sets of cards, as packed tricks, and their points."""
+    every = patterns(rules)
+    pattern, suiting = np.nonzero(every.points >= 0)
+    cards = 4 * every.ranks[pattern].astype(np.int64) + SUITS_OF_SUITING[suiting]
+    return (2**cards).sum(axis=1), np.asarray(pack_trick(*cards.T)), every.points[pattern, suiting]
+
+
+def _could_be_played(wish: Wish, tricks: Array) -> Array:
+    domains = wish.domains
+    possible = np.ones(len(tricks), bool)
+    for held in domains.held.tolist():  # a trick takes one card from each hand
+        taken = np.bitwise_count(tricks & held)
+        possible &= (taken == 1) if held.bit_count() == 13 else (taken <= 1)
+    turns_touched = np.zeros(len(tricks), np.int8)
+    for together in filter(None, [*domains.required.tolist(), *wish.pins]):
+        possible &= (tricks & together == 0) | (tricks & together == together)
+    for required in filter(None, domains.required.tolist()):
+        turns_touched += tricks & required != 0
+    return np.asarray(possible & (turns_touched <= 1))
+
+
+@kernel
+def _solve(context: Context, size: int, allowed: int) -> int:
+    context.cover.is_relaxed = True
+    return find_cover(context, Level(as_int64(0), size, as_int64(ALL_CARDS), as_int64(0), allowed))
+
+
+def has_a_partition(wish: Wish, context: Context) -> int:
+    """YES, NO or STOPPED."""
+    allowed = wish.target - min(wish.jack_costs)
+    sets, packed, points = _every_trick(wish.rules)
+    (chosen,) = (points <= allowed).nonzero()
+    chosen = chosen[_could_be_played(wish, sets[chosen])]
+    options = context.cover.options[: len(chosen)]
+    options["cards"] = sets[chosen]
+    options["trick"] = packed[chosen]
+    options["cost"] = points[chosen]
+    options["turn"] = 0
+    return _solve(context, len(chosen), allowed)

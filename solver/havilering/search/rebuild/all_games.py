@@ -1,0 +1,263 @@
+"""The games of one partition: one, several, a fair draw, or how many. Any of them may be under constraints."""
+
+import functools
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from havilering.checking.checks import checked_batch
+from havilering.compiled.cards import card_set
+from havilering.errors import CheckError, NoSolutionError, StoppedError, UsageError, require_choice, require_range
+from havilering.results.counts import GameCount
+from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, SEATS, seasonal_suit
+from havilering.rules.constraints import Constraints, Given, parse_constraints, require_met
+from havilering.rules.game import Game
+from havilering.rules.partition import Partition
+from havilering.rules.referee import as_partition
+from havilering.runtime.bits import bit, has_bit
+from havilering.runtime.limits import Budget, Limits
+from havilering.runtime.records import Array
+from havilering.runtime.splitmix import SplitMix64, derive
+from havilering.runtime.threads import interruptible
+from havilering.search.methods import METHODS, Method
+from havilering.search.rebuild.backtracking import JACK_WINNERS, JackWinner
+from havilering.search.rebuild.domains import blame, culprits, domains_of
+from havilering.search.rebuild.game_counts import BASE, count_from_start, new_graph, new_memo, unrank
+from havilering.search.rebuild.games import any_game, as_array
+from havilering.search.rebuild.plays import Plays, plays_of
+
+_MEMO_BITS = (22, 23)  # 100 MB, and then 200 MB for a partition that needs more
+_QUICK_MEMO_BITS = 16
+_BATCH = 1024
+
+
+@dataclass(frozen=True)
+class Question:
+    """Which games of a partition are wanted."""
+
+    partition: Partition
+    jack: JackWinner = "other"
+    suit: str = "D"
+    dealer: int = DEFAULT_DEALER
+    constraints: Constraints = ()
+
+    @classmethod
+    def parse(
+        cls, partition: Partition | Game, jack: str, season: str, dealer: int, constraints: Constraints
+    ) -> "Question":
+        winner = require_choice("jack", jack, tuple(JACK_WINNERS))
+        dealer = require_range("the dealer", dealer, 0, 3)
+        return cls(as_partition(partition), winner, seasonal_suit(season), dealer, constraints)
+
+    @property
+    def first_leader(self) -> int:
+        return (self.dealer + 1) % 4
+
+    def plays(self) -> Plays:
+        tricks = as_array(self.partition.tricks)[0]
+        winners = sum(bit((self.first_leader + seat) % 4) for seat in SEATS if has_bit(JACK_WINNERS[self.jack], seat))
+        plays = plays_of(tricks, domains_of(self.constraints), CARD_INDEX["J" + self.suit], winners)
+        deck = card_set(card for trick in self.partition.tricks for card in trick)
+        lacks_jack = self.jack == "dealer" and "J" not in self.partition.ranks
+        if lacks_jack or any(
+            card_set(c.cards) & ~deck or max(c.tricks, default=0) > len(tricks) for c in self.constraints
+        ):
+            plays.allowed[:] = False
+        return plays
+
+    def checked(self, cards: Array, leaders: Array) -> Iterator[Game]:
+        tricks = set(map(frozenset, self.partition.tricks))
+        for game in checked_batch(cards, leaders, self.suit, self.partition.rules):
+            jack_winners = [trick.winner for trick in game.tricks if "J" + self.suit in trick.cards]
+            if self.jack != "any" and (jack_winners == [self.dealer]) != (self.jack == "dealer"):
+                raise CheckError("the search gave Jack Havel to the wrong seat")
+            if game.dealer != self.dealer or {frozenset(trick.cards) for trick in game.tricks} != tricks:
+                raise CheckError("the search played other tricks, or had another dealer, than it was given")
+            yield require_met(game, self.constraints)
+
+    def impossible(self) -> NoSolutionError:
+        def is_plainly_impossible(constraints: Constraints) -> bool:
+            try:
+                return not _Games(replace(self, constraints=constraints), Budget(), True, (_QUICK_MEMO_BITS,)).count
+            except StoppedError:
+                return False
+
+        who = {"other": " without the dealer winning Jack Havel", "dealer": " with the dealer winning Jack Havel"}
+        jack = who.get(self.jack, "") if "J" in self.partition.ranks or self.jack == "dealer" else ""
+        if not self.constraints:
+            return NoSolutionError(f"proven: these tricks cannot be played{jack}")
+        return NoSolutionError(
+            f"proven: no game of these tricks{jack} {blame(culprits(self.constraints, is_plainly_impossible))}"
+        )
+
+
+class _Games:
+    """A question's games, counted and so numbered."""
+
+    def __init__(
+        self, question: Question, budget: Budget, stop_at_first: bool, memo_bits: Iterable[int] = _MEMO_BITS
+    ) -> None:
+        self._question = question
+        self._graph = new_graph(question.plays(), question.first_leader, stop_at_first)
+        for bits in memo_bits:
+            self._memo = new_memo(self._graph, bits)
+            high, low = interruptible(lambda: self._count(budget))
+            if not self._graph.gave_up:
+                self.count = int(high) * BASE + int(low)
+                return
+            if budget.spent:
+                raise StoppedError(
+                    f"stopped after {budget.nodes:,} nodes, with no game and no proof that there is none"
+                )
+        raise StoppedError("stopped: these tricks have more positions than 200 MB can hold")
+
+    def _count(self, budget: Budget) -> tuple[int, int]:
+        with budget.watching():
+            return count_from_start(self._graph, self._memo, budget.meter)
+
+    def ranked(self, ranks: Iterator[int]) -> Iterator[Game]:
+        tricks = len(self._question.partition.tricks)
+        while some := [divmod(rank, BASE) for rank in islice(ranks, _BATCH)]:
+            cards = np.zeros((len(some), tricks, 4), np.int8)
+            leaders = np.zeros((len(some), tricks), np.int8)
+            unrank(self._graph, self._memo, np.array(some, np.int64), cards, leaders)
+            yield from self._question.checked(cards, leaders)
+
+
+@functools.cache
+def _warm_up() -> None:
+    """Compile before any clock starts."""
+    question = Question(Partition((("2D", "2H", "2S", "2C"),)))
+    next(_Games(question, Budget(), False, (4,)).ranked(iter([0])))
+
+
+def _random_ranks(count: int, generator: SplitMix64, independent: bool) -> Iterator[int]:
+    """Independent draws; or else a Fisher–Yates shuffle of range(count) that keeps only what it has moved."""
+    while independent:
+        yield generator.below_any(count)
+    moved: dict[int, int] = {}
+    for index in range(count):
+        other = index + generator.below_any(count - index)
+        yield moved.get(other, other)
+        moved[other] = moved.pop(index, index)
+
+
+def _by_cpsat(question: Question, n: int, seed: int, limits: Limits) -> Iterator[Game]:
+    from havilering.search.rebuild.model import RebuildModel
+
+    model = RebuildModel(question.plays(), question.first_leader)
+    found = 0
+    for cards, leaders in islice(model.games(Budget(limits), seed), n):
+        found += 1
+        yield from question.checked(cards[None], leaders[None])
+    if not found:
+        raise question.impossible()
+
+
+def games_for(
+    question: Question, n: int, seed: int | None, uniform: bool, method: Method, limits: Limits
+) -> Iterator[Game]:
+    """Raises NoSolutionError if there is none, and StoppedError at a limit."""
+    any_will_do = n == 1 and seed is None and not uniform
+    if method == "cpsat":
+        yield from _by_cpsat(question, n, seed or 0, limits)
+    elif any_will_do and not question.constraints:
+        game = any_game(question.partition, question.jack, question.suit, question.dealer, limits)
+        if game is None:
+            raise question.impossible()
+        yield game
+    else:
+        _warm_up()
+        games = _Games(question, Budget(limits), stop_at_first=any_will_do)
+        if not games.count:
+            raise question.impossible()
+        yield from games.ranked(islice(_random_ranks(games.count, SplitMix64(derive("games", seed or 0)), uniform), n))
+
+
+def count_for(question: Question, limits: Limits) -> GameCount:
+    _warm_up()
+    return GameCount(_Games(question, Budget(limits), stop_at_first=False).count, question.partition.rules)
+
+
+def require_method(method: str, uniform: bool = False, count: bool = False) -> Method:
+    chosen = require_choice("the method", method, METHODS)
+    if chosen == "cpsat" and (uniform or count):
+        raise UsageError("the method cpsat can neither count nor draw uniformly; use backtrack")
+    return chosen
+
+
+def games_of(
+    partition: Partition | Game,
+    n: int = 1,
+    *,
+    seed: int | None = None,
+    uniform: bool = False,
+    method: Method = "backtrack",
+    jack: JackWinner = "other",
+    season: str = "D",
+    dealer: int = DEFAULT_DEALER,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    holds: Given = (),
+    play: Given = (),
+    at: Given = (),
+    wins: Given = (),
+) -> Iterator[Game]:
+    """Up to `n` different games made of these tricks; or, with `uniform`, `n` independent draws of equal probability.
+
+    The other arguments are those of `rebuild`.
+    """
+    question = Question.parse(
+        partition, jack, season, dealer, parse_constraints(holds=holds, play=play, at=at, wins=wins)
+    )
+    n = require_range("n", n, 1, sys.maxsize)
+    return games_for(question, n, seed, uniform, require_method(method, uniform), Limits(seconds, nodes))
+
+
+def rebuild(
+    partition: Partition | Game,
+    *,
+    method: Method = "backtrack",
+    jack: JackWinner = "other",
+    season: str = "D",
+    dealer: int = DEFAULT_DEALER,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    seed: int | None = None,
+    holds: Given = (),
+    play: Given = (),
+    at: Given = (),
+    wins: Given = (),
+) -> Game:
+    """A legal game made of these tricks. `jack` says who wins Jack Havel: `other`, `dealer` or `any`.
+
+    The constraints are written as on the command line, `holds="0:AS KS"`, or as mappings, `wins={0: range(1, 14)}`.
+    Raises NoSolutionError if there is no such game, and StoppedError at a limit.
+    """
+    question = Question.parse(
+        partition, jack, season, dealer, parse_constraints(holds=holds, play=play, at=at, wins=wins)
+    )
+    return next(games_for(question, 1, seed, False, require_method(method), Limits(seconds, nodes)))
+
+
+def count_games(
+    partition: Partition | Game,
+    *,
+    jack: JackWinner = "other",
+    season: str = "D",
+    dealer: int = DEFAULT_DEALER,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    holds: Given = (),
+    play: Given = (),
+    at: Given = (),
+    wins: Given = (),
+) -> GameCount:
+    """How many different sequences of cards are games of these tricks. The arguments are those of `rebuild`."""
+    question = Question.parse(
+        partition, jack, season, dealer, parse_constraints(holds=holds, play=play, at=at, wins=wins)
+    )
+    return count_for(question, Limits(seconds, nodes))

@@ -1,0 +1,200 @@
+"""Counting and unranking the games of a partition.
+
+Technique: dynamic programming over positions (tricks left, voids, leader), with a memo. Positions from which some
+trick can no longer be played are pruned, which is sound because voids never go away. The same memo unranks: the
+game of a given rank is found by subtracting the counts of the moves passed over.
+
+A count can pass 64 bits, so it is a pair: high × 2**48 + low.
+A position's key:   bit 31: always set | 30-18: tricks left | 17-2: voids | 1-0: leader
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from havilering.runtime.bits import bit, bits_below, is_subset
+from havilering.runtime.hashing import slot_of
+from havilering.runtime.intrinsics import as_int64, each_bit, nth_bit, popcount
+from havilering.runtime.jit import helper, inline, kernel
+from havilering.runtime.metering import must_stop
+from havilering.runtime.records import Array, Record, layout, new_record, new_records
+from havilering.search.rebuild.plays import Plays, playable_tricks
+
+BASE = 2**48
+# Orders of one trick that use the same suits and have the same winner lead to the same position, so they are one move.
+_MOVE = layout(suits_used=np.int32, voids_shown=np.int32, winner=np.int32, orders=np.int32)
+_GRAPH = layout(
+    tricks=np.int64,
+    first_leader=np.int64,
+    stop_at_first=np.bool_,  # then a count is only 0 or 1, and the memo leads to one game
+    memo_bits=np.int64,
+    memo_room=np.int64,
+    gave_up=np.bool_,  # so the counts mean nothing
+    playable=(np.int16, 2**16),
+    move_count=(np.int8, 13, 4, 13),  # by turn, leader and trick
+    moves=(_MOVE, 13, 4, 13, 24),
+    cards=(np.int8, 13, 24, 4),
+)
+_ENTRY = layout(key=np.int64, high=np.int64, low=np.int64)
+
+
+class _State(NamedTuple):
+    left: int
+    voids: int
+    leader: int
+
+
+@kernel
+def _merge_orders(graph: Record, plays: Plays) -> None:
+    for turn in range(graph.tricks):
+        for leader in range(4):
+            for trick in range(graph.tricks):
+                moves = graph.moves[turn, leader, trick]
+                count = 0
+                for order in range(24):
+                    if not plays.allowed[turn, trick, leader, order]:
+                        continue
+                    suits = plays.suits_used[trick, leader, order]
+                    winner = plays.winners[trick, leader, order]
+                    index = 0
+                    while index < count and (moves[index].suits_used != suits or moves[index].winner != winner):
+                        index += 1
+                    count = max(count, index + 1)
+                    moves[index].suits_used = suits
+                    moves[index].winner = winner
+                    moves[index].voids_shown = plays.voids_shown[trick, leader, order]
+                    moves[index].orders |= bit(order)
+                graph.move_count[turn, leader, trick] = count
+
+
+def new_graph(plays: Plays, first_leader: int, stop_at_first: bool) -> Record:
+    graph = new_record(_GRAPH)
+    graph.tricks = len(plays.cards)
+    graph.first_leader = first_leader
+    graph.stop_at_first = stop_at_first
+    graph.playable[:] = playable_tricks(plays)
+    graph.cards[: len(plays.cards)] = plays.cards
+    _merge_orders(graph, Plays(*map(np.ascontiguousarray, plays)))
+    return graph
+
+
+def new_memo(graph: Record, bits: int) -> Array:
+    """24 bytes for each of 2**bits entries."""
+    graph.memo_bits = bits
+    graph.memo_room = 2**bits * 7 // 8
+    graph.gave_up = False
+    return new_records(2**bits, _ENTRY)
+
+
+@inline
+def _key(state: _State) -> int:
+    return bit(31) | (state.left << 18) | (state.voids << 2) | state.leader
+
+
+@inline
+def _entry_for(graph: Record, memo: Array, state: _State) -> Record:
+    """The state's entry, or the empty one where it would go, by linear probing."""
+    key = _key(state)
+    slot = slot_of(key, graph.memo_bits)
+    while memo[slot].key and memo[slot].key != key:
+        slot = (slot + 1) & bits_below(graph.memo_bits)
+    return memo[slot]
+
+
+@inline
+def _is_open(graph: Record, state: _State, trick: int, move: Record) -> bool:
+    """Whether a move is legal, and leaves every other trick playable."""
+    if move.suits_used & state.voids:
+        return False
+    return is_subset(state.left ^ bit(trick), graph.playable[state.voids | move.voids_shown])
+
+
+@inline
+def _after(state: _State, trick: int, move: Record) -> _State:
+    return _State(state.left ^ bit(trick), state.voids | as_int64(move.voids_shown), as_int64(move.winner))
+
+
+@inline
+def _known_count(graph: Record, memo: Array, state: _State) -> tuple[int, int, bool]:
+    """High, low, and whether it is known at all."""
+    if not state.left:
+        return 0, 1, True
+    entry = _entry_for(graph, memo, state)
+    return entry.high, entry.low, entry.key != 0
+
+
+@helper
+def _count(graph: Record, memo: Array, meter: Record, state: _State) -> tuple[int, int]:
+    if must_stop(meter) or graph.memo_room <= 0:
+        graph.gave_up = True
+        return 0, 0
+    meter.nodes += 1
+    graph.memo_room -= 1
+    turn = graph.tricks - popcount(state.left)
+    high = 0
+    low = 0
+    for trick in each_bit(state.left):
+        for index in range(graph.move_count[turn, state.leader, trick]):
+            move = graph.moves[turn, state.leader, trick, index]
+            if not _is_open(graph, state, trick, move):
+                continue
+            child = _after(state, trick, move)
+            child_high, child_low, is_known = _known_count(graph, memo, child)
+            if not is_known:
+                child_high, child_low = _count(graph, memo, meter, child)
+                if graph.gave_up:
+                    return 0, 0
+            high += popcount(move.orders) * child_high
+            low += popcount(move.orders) * child_low
+            if graph.stop_at_first and low:
+                break
+        if graph.stop_at_first and low:
+            low = 1
+            break
+    entry = _entry_for(graph, memo, state)
+    entry.key = _key(state)
+    entry.high = high + low // BASE
+    entry.low = low % BASE
+    return entry.high, entry.low
+
+
+@inline
+def _start(graph: Record) -> _State:
+    return _State(bits_below(graph.tricks), as_int64(0), graph.first_leader)
+
+
+@kernel
+def count_from_start(graph: Record, memo: Array, meter: Record) -> tuple[int, int]:
+    return _count(graph, memo, meter, _start(graph))
+
+
+@inline
+def _play_ranked(graph: Record, memo: Array, state: _State, rank: Array, cards: Array) -> _State:
+    """Write the next trick of the game of this rank, and lower the rank to one among the games that go on from it."""
+    turn = graph.tricks - popcount(state.left)
+    for trick in each_bit(state.left):
+        for index in range(graph.move_count[turn, state.leader, trick]):
+            move = graph.moves[turn, state.leader, trick, index]
+            if not _is_open(graph, state, trick, move):
+                continue
+            child = _after(state, trick, move)
+            high, low, _ = _known_count(graph, memo, child)
+            for nth in range(popcount(move.orders)):
+                if (rank[0], rank[1]) < (high, low):
+                    for place in range(4):
+                        cards[place] = graph.cards[trick, nth_bit(move.orders, nth), place]
+                    return child
+                borrow = rank[1] < low
+                rank[0] -= high + borrow
+                rank[1] += BASE * borrow - low
+    return state  # not reached for a rank below the count
+
+
+@kernel
+def unrank(graph: Record, memo: Array, ranks: Array, cards: Array, leaders: Array) -> None:
+    """Write the game of each rank, which is a row of high and low. The ranks are used up."""
+    for game in range(len(ranks)):
+        state = _start(graph)
+        for turn in range(graph.tricks):
+            leaders[game, turn] = state.leader
+            state = _play_ranked(graph, memo, state, ranks[game], cards[game, turn])
