@@ -91,9 +91,9 @@ def test_a_review_equals_fresh_analyses(goal):
     game = havilering.play_cards(game.deal, analyse(game, "max" if goal == "min" else "min").line)
     moves = review(game, goal).moves
     for ply, move in enumerate(moves):
-        values = naive.card_values(Position(game, game.line[:ply]).as_deal(), goal)
+        values = naive.card_values(Position(game.deal, game.line[:ply]).as_deal(), goal)
         assert (move.value, move.loss) == (values[move.card], abs(move.best - values[move.card]))
-        assert move.best == analyse(Position(game, game.line[:ply]).as_deal(), goal).value
+        assert move.best == analyse(Position(game.deal, game.line[:ply]).as_deal(), goal).value
         assert values[move.better or move.card] == move.best
     assert any(move.loss for move in moves)
 

@@ -118,7 +118,7 @@ def test_what_a_scoring_game_meets_can_be_found():
 
 @pytest.mark.parametrize(
     ("known", "total"),
-    [(GAMES[0], None), (random_position(3, 52, rules=FREE_RUNS).as_game(), True)],
+    [(GAMES[0], None), (random_position(3, 52).as_game(), True)],
     ids=["pointless", "total"],
 )
 def test_both_methods_list_the_same_endings(known, total):

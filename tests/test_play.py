@@ -15,10 +15,10 @@ from havilering.compiled.cards import card_set
 from havilering.play import dealing
 from havilering.play.bots import chance_key, choose, information_set, play_game
 from havilering.play.determinise import determinise, prepare_sampler
-from havilering.play.view import View, view_of
 from havilering.play.workspace import new_workspace
 from havilering.rules.match import Ending
 from havilering.rules.position import Position
+from havilering.rules.view import View
 from havilering.runtime.intrinsics import nth_bit, nth_bit_by_halving
 from havilering.runtime.jit import kernel
 from havilering.runtime.splitmix import SplitMix64
@@ -104,9 +104,11 @@ def test_both_ways_to_pick_a_card_match_counting():
 
 def test_a_view_has_no_room_for_a_secret():
     assert [field.name for field in dataclasses.fields(View)] == [
+        "seat",
         "hand",
         "unseen",
         "tricks",
+        "scores",
         "dealer",
         "seasonal_suit",
         "rules",
@@ -120,7 +122,7 @@ def test_swapping_unseen_cards_never_changes_a_choice(bot):
     for seed in range(6):
         deal, generator = next(deals(number=seed + 1)), random.Random(seed)
         line = play_game(deal, (bot,) * 4, seed).line
-        assert all(choose(bot, view_of(Position(deal, line[:ply])), seed) == line[ply] for ply in range(seed, 52, 6))
+        assert all(choose(bot, Position(deal, line[:ply]).view(), seed) == line[ply] for ply in range(seed, 52, 6))
         for _ in range(6):
             first, second = generator.sample([1, 2, 3], 2)
             mine, theirs = generator.choice(deal.hands[first]), generator.choice(deal.hands[second])
@@ -149,7 +151,7 @@ def test_sampled_hands_fit_the_voids_and_are_uniform(seed):
     position = random_position(seed, 37 + seed)
     fitting = {tuple(map(card_set, world)) for world in naive.worlds(position)}
     work, hands = new_workspace(0, 0, 0), np.zeros((40 * len(fitting), 4), np.int64)
-    determinise_many(information_set(view_of(position)), work.sampler, np.array([seed]), work.scratch.world, hands)
+    determinise_many(information_set(position.view()), work.sampler, np.array([seed]), work.scratch.world, hands)
     drawn = Counter(map(tuple, hands.tolist()))
     assert drawn.keys() == fitting
     assert len(fitting) == 1 or abs(chi_square(drawn.values(), len(fitting))) < 4
@@ -169,7 +171,7 @@ def test_the_searching_bots_find_the_best_last_choice(reward, goal):
         means = {card: sign * statistics.fmean(each[card] for each in values) for card in values[0]}
         if max(means.values()) - min(means.values()) > 2:
             decided += 1
-            assert {choose(bot, view_of(position), 1, reward) for bot in ("expert", "ismcts:2000")} == {
+            assert {choose(bot, position.view(), 1, reward) for bot in ("expert", "ismcts:2000")} == {
                 max(means, key=means.get)
             }
     assert decided >= 3

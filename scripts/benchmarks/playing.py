@@ -6,7 +6,6 @@ import random
 import havilering
 from benchmarks.timing import Row, best_seconds, one_core
 from havilering.play.bots import EXPLORATION, choose, play_game
-from havilering.play.view import view_of
 from havilering.rules.position import Position
 from havilering.rules.tricks import combination_points, legal_cards, winning_position
 
@@ -74,7 +73,7 @@ def plain_lead(view, iterations):
 
 def ismcts():
     deals = list(havilering.deals(40, number=1000))
-    view = view_of(Position(deals[0]))
+    view = Position(deals[0]).view()
     with one_core():
         ours = 1000 / best_seconds(lambda: choose("ismcts:1000", view, 1), 30)
         plain = 1000 / best_seconds(lambda: plain_lead(view, 1000), 5)

@@ -46,6 +46,10 @@ class IllegalPlayError(HavileringError):
         self.trick = trick
 
 
+class BotError(HavileringError):
+    """A user's bot could not be loaded, raised an error, or chose an illegal card."""
+
+
 class NoSolutionError(HavileringError):
     """What was asked for is proven not to exist."""
 

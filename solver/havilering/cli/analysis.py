@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from havilering.cli import options as o
-from havilering.errors import UsageError
+from havilering.errors import UsageError, require_choice
 from havilering.results.goals import goal_named
+from havilering.results.reviews import REVIEW_GOALS, Review
 from havilering.rules.cards import RANKS
 from havilering.rules.referee import as_game, deal_to_play
 
@@ -22,6 +23,7 @@ def analyse(
     cards: Annotated[bool, Option("--cards", help="Also give the value of each legal card.")] = False,
     seconds: o.Seconds = None,
     nodes: o.Nodes = None,
+    depth: Annotated[int | None, Option(help="For a duel: estimate by looking only so many tricks ahead.")] = None,
     table: Annotated[int, Option(metavar="MB", min=1, max=4096, help="Size of each worker's table.")] = 64,
     season: o.Season = None,
     rules: o.RulesFile = None,
@@ -33,21 +35,23 @@ def analyse(
     from havilering.cli.output import Output
     from havilering.runtime.limits import Limits
     from havilering.runtime.threads import fitted_workers
-    from havilering.search.analysis.analyser import SOLVER_MEGABYTES, analyse_within
+    from havilering.search.analysis.analyser import SOLVER_MEGABYTES, analyse_within, require_depth
 
     chosen = goal_named(goal)
     limits = Limits(seconds, nodes)
+    require_depth(chosen, depth)
 
     def answer(record: "Playable") -> "Result":
-        return analyse_within(deal_to_play(record), chosen, limits, cards, table)
+        return analyse_within(deal_to_play(record), chosen, limits, cards, table, depth)
 
     with Output(json, out, sources=[file]) as output:
         output.add_each(file, season, o.given_rules(rules), answer, fitted_workers(workers, table + SOLVER_MEGABYTES))
 
 
 def review(
-    file: o.File,
-    goal: o.Goal = "min",
+    files: Annotated[list[str], Argument(metavar="FILE...", help="Games, or a match's logs; - for standard input.")],
+    goal: Annotated[str, Option(help="min, max or duel, with open hands; or seen, from the player's view.")] = "min",
+    seat: Annotated[int | None, Option(min=0, max=3, help="Judge only this seat's cards.")] = None,
     seconds: o.Seconds = None,
     nodes: o.Nodes = None,
     season: o.Season = None,
@@ -59,16 +63,23 @@ def review(
     """Mark each card of a game that gave something up against a goal. The limits are for each position."""
     from havilering.cli.output import Output
     from havilering.runtime.limits import Limits
-    from havilering.search.analysis import reviews
+    from havilering.studies import reviews
+    from havilering.views.answers import losses_text
 
-    name = goal_named(goal).name
+    name = require_choice("the goal", goal, REVIEW_GOALS)
     Limits(seconds, nodes)
+    made: list[Review] = []
 
     def answer(record: "Playable") -> "Result":
-        return reviews.review(as_game(record, "reviewed"), name, seconds=seconds, nodes=nodes, workers=workers)
+        game = as_game(record, "reviewed")
+        made.append(reviews.review(game, name, seconds=seconds, nodes=nodes, workers=workers, seat=seat))
+        return made[-1]
 
-    with Output(json, out, sources=[file]) as output:
-        output.add_each(file, season, o.given_rules(rules), answer)
+    with Output(json, out, sources=files) as output:
+        for file in files:
+            output.add_each(file, season, o.given_rules(rules), answer)
+        if len(made) > 1:
+            output.conclude(lambda terminal: losses_text(terminal, made))
 
 
 def survey(
@@ -95,7 +106,7 @@ def survey(
             n,
             goal=goal_named(goal).name,
             seed=seed,
-            style=style,
+            style=o.style_of(style),
             season=o.season_of(season),
             seconds=seconds,
             nodes=nodes,

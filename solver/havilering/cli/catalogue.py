@@ -44,6 +44,7 @@ def stats(season: o.IdleSeason = None, rules: o.RulesFile = None, json: o.Json =
 
 def sql(
     query: Annotated[str, Argument(metavar="QUERY", help="DuckDB SQL. Try: DESCRIBE tricks")],
+    files: Annotated[list[str] | None, Argument(metavar="[FILE...]", help="Games or analyses, as a store.")] = None,
     store: Annotated[Path | None, Option(metavar="DIR", help="Adds games, played_tricks and analyses.")] = None,
     season: o.IdleSeason = None,
     rules: o.RulesFile = None,
@@ -56,5 +57,5 @@ def sql(
     from havilering.studies.queries import query_rows
 
     o.require_outside_store(out, store)
-    with Output(json, out, TABLES) as output:
-        output.add_all(query_rows(query, store, o.given_rules(rules), out))
+    with Output(json, out, TABLES, sources=[*(files or ()), store]) as output:
+        output.add_all(query_rows(query, store, o.given_rules(rules), out, files or ()))

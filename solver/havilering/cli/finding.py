@@ -57,14 +57,14 @@ def solve(
 ) -> None:
     """Find pointless partitions, and a pointless game for each."""
     from havilering.cli.output import Output
-    from havilering.formats.writer import DEALS
+    from havilering.formats.writer import GAMES
     from havilering.studies import batch
 
     if pinned or holds or play or at or wins:
         o.warn_unused("under constraints", {"--workers": workers})
     elif total is not None:
         o.warn_unused("with --total", {"--workers": workers, "--method": method != "backtrack"})
-    with Output(json, out, DEALS, store=store) as output:
+    with Output(json, out, GAMES, store=store) as output:
         games = batch.solve(
             n,
             seed=seed,
@@ -181,7 +181,7 @@ def rebuild(
     """Turn each partition into legal games, count them, or prove that there is none."""
     from havilering.cli.output import Output
     from havilering.formats.reader import read_one
-    from havilering.formats.writer import DEALS, TABLES
+    from havilering.formats.writer import GAMES, TABLES
     from havilering.rules.constraints import parse_constraints
     from havilering.runtime.limits import Limits
     from havilering.runtime.notices import messages
@@ -211,7 +211,7 @@ def rebuild(
         export_rebuilding(question(read_one(file, season, house)), export)
         messages.info("Wrote %s", export)
         return
-    with Output(json, out, TABLES if count else DEALS, sources=[file]) as output:
+    with Output(json, out, TABLES if count else GAMES, sources=[file]) as output:
         if count:
             o.warn_unused("with --count", {**drawing, "-n": n != 1})
             output.add_each(

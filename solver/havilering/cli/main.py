@@ -1,5 +1,6 @@
 """The `havilering` command."""
 
+import gc
 import io
 import os
 import signal
@@ -11,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from havilering.cli import analysis, catalogue, checking, finding, playing, studies
+from havilering.cli import analysis, catalogue, checking, comparing, finding, playing, studies
 from havilering.cli.stderr import listen, notices, say
 from havilering.errors import HavileringError
 from havilering.runtime.release import VERSION
@@ -22,6 +23,7 @@ _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "The catalogue": (catalogue.tricks, catalogue.stats, catalogue.sql),
     "Analyse": (analysis.analyse, analysis.review, analysis.survey, analysis.count, analysis.extremes),
     "Deal and play": (playing.deal, playing.simulate, playing.match, playing.hint),
+    "Compare bots and rules": (comparing.compare, comparing.balance),
     "Report and browse": (studies.report, studies.web),
 }
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -78,6 +80,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # unwind, so that drafts are removed
+    gc.set_threshold(100_000)  # imports make many objects and little garbage
     listen()
     code = _run()
     notices.clear()
@@ -89,4 +92,5 @@ def main() -> None:
         with suppress(OSError):
             sys.stderr.flush()
         os._exit(code)
+    gc.freeze()  # or the interpreter would spend a tenth of a second collecting on its way out
     sys.exit(code)

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from havilering.errors import UsageError, require_choice
+from havilering.play.choices import STYLE_NAMES, StyleName
 from havilering.rules.cards import seasonal_suit
 from havilering.rules.house import STANDARD, Rules
 from havilering.runtime.notices import messages
@@ -74,3 +75,7 @@ def season_of(season: str | None) -> str:
 
 def method_of(method: str) -> methods.Method:
     return require_choice("the method", method, methods.METHODS)
+
+
+def style_of(style: str) -> StyleName:
+    return require_choice("the style", style, STYLE_NAMES)

@@ -13,7 +13,6 @@ from havilering.cli.options import require_outside_store
 from havilering.cli.stderr import notices, say
 from havilering.errors import HavileringError, StoppedError, UsageError, WriteError
 from havilering.formats.json_lines import json_lines
-from havilering.formats.reader import entries
 from havilering.formats.source import Defaults
 from havilering.formats.writer import RECORDS, WRITERS, Writers, writing
 from havilering.results.kinds import Playable, Result
@@ -110,6 +109,10 @@ class Output:
                 if not (self._out or self._store):
                     raise
 
+    def conclude(self, text: Callable[[Terminal], str]) -> None:
+        """Words for a person about all the results together. They are no result, so they stay out of JSON."""
+        say(text(Terminal())) if self._json else to_stdout(text(Terminal()))
+
     def keep(self, result: Result) -> None:
         with uninterrupted():
             self.summary.add(result)
@@ -142,6 +145,8 @@ class Output:
         workers: int | None = 1,
     ) -> None:
         """Answer each record of a file, in order. One that fails does not hide the others."""
+        from havilering.formats.reader import entries  # commands that read nothing start sooner without it
+
         records = entries(file, Defaults.parse(season, rules))
         for done, entry in enumerate(ordered_map(lambda each: each.then(answer), records, workers, ahead=16), 1):
             if isinstance(entry.value, HavileringError):
@@ -159,6 +164,8 @@ class Output:
         wanted: int,
     ) -> None:
         """The same where each record has many answers, which are passed on as they come."""
+        from havilering.formats.reader import entries
+
         for entry in entries(file, Defaults.parse(season, rules)):
             before = self.summary.count
             error = entry.then(lambda record: self.add_all(answers(record), wanted)).value

@@ -10,6 +10,7 @@ from typer import Option
 
 from havilering.cli import options as o
 from havilering.errors import UsageError, require_choice
+from havilering.play.choices import REWARDS
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.match import FINISHES
@@ -18,7 +19,9 @@ from havilering.rules.referee import as_game, deal_to_play
 
 Number = Annotated[int | None, Option(help="The deal number, 1 to 4294967295. Default: a new one.")]
 Today = Annotated[bool, Option("--today", help="Use today's deal number.")]
-Bots = Annotated[str, Option(help="One bot, or four with commas: random, easy, standard, expert, ismcts:N.")]
+Bots = Annotated[
+    str, Option(help="One bot, or four with commas: random, easy, standard, expert, ismcts:N, file.py:function.")
+]
 
 
 def _number(number: int | None, today: bool) -> int | None:
@@ -63,7 +66,7 @@ def deal(
             tables = dealing_stats(
                 2000 if n is None else n,
                 number=1 if number is None else number,
-                style=style,
+                style=o.style_of(style),
                 pack=pack,
                 packets=packets,
                 shuffles=shuffles,
@@ -80,7 +83,7 @@ def deal(
             1 if n is None else n,
             number=number,
             hand=hand,
-            style=style,
+            style=o.style_of(style),
             pack=pack,
             packets=packets,
             shuffles=shuffles,
@@ -116,9 +119,10 @@ def simulate(
     """Have bots play games."""
     from havilering.cli.output import Output
     from havilering.formats.reader import read
+    from havilering.formats.writer import TABLES
     from havilering.studies import batch
 
-    with Output(json, out, sources=[deal], store=store) as output:
+    with Output(json, out, TABLES, sources=[deal], store=store) as output:
         records = (
             [] if deal is None else _deals_to_play(read(deal, season=season, rules=o.given_rules(rules)), n, store)
         )
@@ -126,9 +130,9 @@ def simulate(
             n,
             seed=seed,
             deals=records,
-            style=style,
+            style=o.style_of(style),
             bots=bots,
-            reward=reward,
+            reward=require_choice("the reward", reward, REWARDS),
             season=o.season_of(season),
             rules=o.rules_of(rules),
             workers=workers,
@@ -162,7 +166,7 @@ def match(
             n,
             number=_number(number, today),
             bots=bots,
-            style=style,
+            style=o.style_of(style),
             season=o.season_of(season),
             rules=o.rules_of(rules),
             target=target,

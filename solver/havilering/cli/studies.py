@@ -14,6 +14,7 @@ def report(
     sources: Annotated[list[str], Argument(metavar="SOURCE...", help="Stores, and files of games or analyses.")],
     out: Annotated[Path, Option(metavar="FILE.html", help="The page to write.")],
     plots: Annotated[Path | None, Option(metavar="DIR", help="Also save each plot here, as PNG and SVG.")] = None,
+    dealing: Annotated[bool, Option(help="End with the study of dealing styles.")] = True,
     season: o.Season = None,
     rules: o.RulesFile = None,
     json: o.Json = False,
@@ -23,7 +24,7 @@ def report(
     from havilering.studies import reports
 
     with Output(json, None) as output:
-        made = reports.report(sources, out, plots=plots, season=season, rules=o.given_rules(rules))
+        made = reports.report(sources, out, plots=plots, season=season, rules=o.given_rules(rules), dealing=dealing)
         output.add(made)
         if made.skipped:
             output.fail(made.exit_code)

@@ -1,5 +1,6 @@
 """Analyses, read back from what we wrote."""
 
+from dataclasses import replace
 from typing import Any
 
 from havilering.errors import ReadError
@@ -26,4 +27,7 @@ def analysis_from(value: dict[str, Any], defaults: Defaults | None = None) -> An
         lower, upper = (fields.integer(value.get(key), key) for key in ("lower", "upper"))
     analysis = Analysis(deal_to_play(start), goal.name, points, lower, upper, fields.cards(value.get("line"), "line"))
     analysis.check_line()
-    return analysis
+    estimate, depth = (
+        None if value.get(key) is None else fields.integer(value[key], key) for key in ("estimate", "depth")
+    )
+    return replace(analysis, estimate=estimate, depth=depth)

@@ -21,11 +21,12 @@ from havilering.runtime.records import Array
 _TEXT, _TEXTS, _WHOLE = pa.string(), pa.list_(pa.string()), pa.int64()
 _GAME_ORIGIN = {name: _WHOLE if kind is int else _TEXT for name, kind in ORIGIN_FIELDS.items()}
 _ORIGIN = {name: kind for name, kind in _GAME_ORIGIN.items() if name != "reward"}
+_SIDES = {"score_02": pa.int32(), "score_13": pa.int32()}  # for queries; a reader works them out again
 _COLUMNS = {
     GAME_FORMAT: {
         "dealer": pa.int8(), "total": pa.int32(), "seasonal_suit": _TEXT, "players": _TEXTS, "hands": _TEXTS,
         "tricks": _TEXTS, "leaders": pa.list_(pa.int8()), "winners": pa.list_(pa.int8()),
-        "scores": pa.list_(pa.int16()), "categories": _TEXTS, "ranks": _TEXT, **_GAME_ORIGIN,
+        "scores": pa.list_(pa.int16()), "categories": _TEXTS, "ranks": _TEXT, **_GAME_ORIGIN, **_SIDES,
     },
     "havilering.partition/1": {"tricks": _TEXTS, "points": _WHOLE, "cursor": _TEXT, "ranks": _TEXT},
     "havilering.deal/1": {
@@ -40,6 +41,10 @@ _COLUMNS = {
         "line": _TEXTS, **_ORIGIN,
     },
     "havilering.extreme/1": {"name": _TEXT, "status": _TEXT, "value": _WHOLE, "bound": _WHOLE},
+    "havilering.match/1": {
+        "number": _WHOLE, "style": _TEXT, "target": _WHOLE, "finish": _TEXT, "winner": _WHOLE, **_SIDES,
+        "hands_played": _WHOLE, "players": _TEXTS,
+    },
     "havilering.game_count/1": {"count": _TEXT},
     "havilering.count/1": {"ranks": _TEXT, "count": _TEXT},
 }  # fmt: skip
@@ -47,6 +52,12 @@ _COLUMNS = {
 
 def schema_of(format_name: str) -> Any:
     return pa.schema({"format": _TEXT, **_COLUMNS.get(format_name, {}), "rules": _TEXT, "extra": _TEXT})
+
+
+def holds_games(schema: Any) -> bool:
+    """Whether these are our columns for games. The first release's lack the sides' scores."""
+    ours = schema_of(GAME_FORMAT)
+    return bool(schema.equals(ours) or schema.equals(pa.schema([field for field in ours if field.name not in _SIDES])))
 
 
 def table_of(objects: list[dict[str, Any]]) -> Any:
@@ -60,6 +71,11 @@ def table_of(objects: list[dict[str, Any]]) -> Any:
             fields["leaders"] = [plays[0][1] for plays, *_ in played]
             fields["winners"], fields["scores"] = [row[1] for row in played], [row[2] for row in played]
             fields["categories"] = [None if row[3] is None else ",".join(row[3]) for row in played]
+            for side, name in enumerate(_SIDES):
+                fields[name] = sum(score for _, winner, score, _ in played if winner in (side, side + 2))
+        if fields["format"] == "havilering.match/1":
+            fields |= dict(zip(_SIDES, fields["scores"], strict=True))
+            fields |= {"hands_played": len(fields["games"]), "players": fields["games"][0]["players"]}
         row = {key: fields.pop(key) for key in names & fields.keys()}
         row |= {key: [" ".join(cards) for cards in row[key]] for key in ("hands", "tricks") if key in row}
         rows.append(row | {"rules": json_text(row["rules"]) if "rules" in row else None})
@@ -106,6 +122,8 @@ def table_of_games(batch: GameBatch) -> Any:
     columns = {"tricks": _spelt(batch.cards), "categories": _lists(_chosen(categories, batch._labels), count)}
     for name, values in (("leaders", batch.leaders), ("winners", batch.winners), ("scores", batch.scores)):
         columns[name] = _lists(_numbers(values, schema.field(name).type.value_type), count)
+    for side, name in enumerate(_SIDES):
+        columns[name] = _numbers((batch.scores * (batch.winners % 2 == side)).sum(axis=1), pa.int32())
     fields = game_fields(batch, batch.dealers, batch.totals, _spelt(batch.hands), rows=None)
     del fields[ROWS_KEY]
     for name, value in fields.items():
@@ -140,7 +158,7 @@ def games_of(rows: Any, first: Game) -> GameBatch | None:
     if not (batch := games_like(first, text[:, :, 0::3], text[:, :, 1::3], _values(leaders), hands)):
         return None
     expected = table_of_games(batch)
-    return batch if all(expected[name].chunk(0).equals(rows[name]) for name in expected.column_names) else None
+    return batch if all(expected[name].chunk(0).equals(rows[name]) for name in rows.schema.names) else None
 
 
 def _values(array: Any) -> Array:

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from havilering.checking.batches import GameBatch
 from havilering.errors import HavileringError, ReadError, TooLargeError, WriteError
-from havilering.formats.columns import games_of, schema_of, table_of, table_of_games
+from havilering.formats.columns import games_of, holds_games, table_of, table_of_games
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.json_lines import Writer, json_text
 from havilering.formats.parquet_batches import bounded_batches
@@ -125,7 +125,7 @@ def parquet_entries(name: str, prefix: bytes, file: IO[bytes], defaults: Default
 
 
 def _as_games(rows: Any, defaults: Defaults) -> GameBatch | None:
-    if len(rows) < 64 or not rows.schema.equals(schema_of(GAME_FORMAT)):
+    if len(rows) < 64 or not holds_games(rows.schema):
         return None
     try:
         game = playable_from(rows.slice(0, 1).to_pylist()[0], defaults)

@@ -14,6 +14,7 @@ from havilering.formats.app_logs import LoggedHand, with_seasons
 from havilering.formats.details import details_entries, looks_like_details
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.flat_rows import is_flat_row, object_of
+from havilering.formats.game_rows import delimiter_of_games, game_row_entries
 from havilering.formats.json_stream import BETWEEN_RECORDS, JsonStream
 from havilering.formats.pbn import has_a_deal_tag, has_tags, pbn_entries
 from havilering.formats.records import record_from, tricks_from
@@ -60,7 +61,9 @@ def _raw_entries(name: str, file: IO[bytes], defaults: Defaults, read_plain: Tex
     if long_line := _LONG_LINE.search(text):
         line = text.count("\n", 0, long_line.start()) + 1
         raise TooLargeError(f"line {line} is longer than the limit of {MOST_RECORD >> 20} MB")
-    if looks_like_details(text):
+    if delimiter := delimiter_of_games(text):
+        yield from game_row_entries(name, text, delimiter)
+    elif looks_like_details(text):
         yield from details_entries(name, text)
     elif has_tags(text):
         yield from pbn_entries(name, text, defaults)

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from havilering.errors import UsageError, WriteError
+from havilering.formats.game_rows import game_row
 from havilering.formats.json_lines import Writer, json_lines, json_text
 from havilering.formats.pbn import to_pbn
+from havilering.results.comparisons import Balance, Comparison
 from havilering.results.kinds import Batch, Exportable, Item, Several, Writable, as_json, each, size_of
 from havilering.results.rows import Rows, Statistics
 from havilering.rules.cards import RANKS
@@ -25,6 +27,7 @@ from havilering.runtime.threads import uninterrupted
 RECORDS = (".json", ".jsonl", ".parquet")
 TABLES = (*RECORDS, ".csv")
 DEALS = (*RECORDS, ".pbn")
+GAMES = (*DEALS, ".csv")
 _VERDICT_COLUMNS = ("valid", "total", "problem", "kind", "complete", "source", "rules")
 
 
@@ -55,6 +58,11 @@ def _cell(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and (value.lstrip()[:1] or "x") in "=+-@" else value
 
 
+def _flattened(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in fields.items():
+        yield from _flattened(value, f"{prefix}{key}_") if isinstance(value, dict) else [(prefix + key, value)]
+
+
 class _Csv(Writer):
     _columns: list[str] | None = None
     _partitions = 0
@@ -73,8 +81,11 @@ class _Csv(Writer):
         self.file.write(text.getvalue().encode())
 
     def _rows(self, item: Item) -> Iterator[dict[str, Any]]:
-        if isinstance(item, Game | Deal):
-            raise WriteError("a game or a deal is not a table; use .json, .jsonl or .parquet")
+        if isinstance(item, Deal):
+            raise WriteError("a deal is not a table; use .json, .jsonl or .parquet")
+        if isinstance(item, Game):
+            yield game_row(item)
+            return
         if isinstance(item, Partition):
             if item.ranks != RANKS or item.rules != STANDARD:
                 raise WriteError("CSV cannot record a smaller deck or house rules; use .json, .jsonl or .parquet")
@@ -87,6 +98,9 @@ class _Csv(Writer):
             row |= {"cards": " ".join(row["cards"]), "categories": ",".join(row["categories"])}
         if row["format"] == "havilering.verdict/1":
             row = {column: row.get(column) for column in _VERDICT_COLUMNS}
+        if isinstance(item, Balance | Comparison):
+            rules = row.pop("rules", None)
+            row = dict(_flattened(row)) | {"rules": rules}
         yield {key: value for key, value in row.items() if key != "format"}
 
 

@@ -2,8 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,12 +10,12 @@ from havilering.compiled.cards import card_set
 from havilering.compiled.scoring import scoring_for
 from havilering.compiled.tricks import with_card
 from havilering.compiled.voids import void_bit
-from havilering.errors import CheckError, IllegalPlayError, StoppedError, UsageError, require_choice, require_range
+from havilering.errors import CheckError, IllegalPlayError, StoppedError, UsageError, require_range
 from havilering.play import decisions
+from havilering.play.choices import REWARDS
 from havilering.play.decisions import Decision, Seating, decide, play_out
 from havilering.play.heuristic import expected_points
 from havilering.play.pimc import EXPERT_WORLDS
-from havilering.play.view import View
 from havilering.play.workspace import Tables, Workspace, new_workspace
 from havilering.play.world import INFORMATION_SET, WORLD
 from havilering.rules.cards import CARD_INDEX, DECK, SUITS
@@ -25,13 +24,12 @@ from havilering.rules.game import Game
 from havilering.rules.house import Rules
 from havilering.rules.position import Position
 from havilering.rules.tricks import legal_cards
+from havilering.rules.view import View
 from havilering.runtime.limits import Budget, new_meter
 from havilering.runtime.records import Record, new_record
 from havilering.runtime.splitmix import derive
 from havilering.runtime.workspace import Workspaces
 
-Reward = Literal["competitive", "misere", "max"]
-REWARDS: tuple[Reward, ...] = get_args(Reward)
 MOST_ITERATIONS = 1_000_000
 # UCB's constant times the reward's scale, in points: only that product matters. See docs/bots.md.
 EXPLORATION = {"competitive": 16.0, "misere": 8.0, "max": 16.0}
@@ -58,19 +56,9 @@ def built_in(name: str) -> BuiltIn:
     if name in LEVELS:
         return LEVELS[name]
     if not (parts := re.fullmatch(r"ismcts(?::([0-9]{1,12}))?", name)):
-        raise UsageError(f"a bot must be {', '.join(LEVELS)} or ismcts:N, not {name!r}")
+        raise UsageError(f"a bot must be {', '.join(LEVELS)}, ismcts:N or file.py:function, not {name!r}")
     iterations = require_range("the iterations of ismcts", int(parts[1] or 1000), 1, MOST_ITERATIONS)
     return _ISMCTS._replace(playouts=iterations, iterations=iterations)
-
-
-def parse_bots(bots: str | Iterable[str], reward: str = "competitive") -> tuple[str, ...]:
-    require_choice("the reward", reward, REWARDS)
-    names = tuple(name.strip().lower() for name in (bots.split(",") if isinstance(bots, str) else bots))
-    if len(names) not in (1, 4):
-        raise UsageError(f"give one bot or four, not {len(names)}")
-    for name in names:
-        built_in(name)
-    return names * (4 // len(names))
 
 
 def chance_key(number: int, hand: int) -> int:

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from havilering.errors import UsageError, require_choice, require_range
+from havilering.play.choices import STYLE_NAMES
 from havilering.rules.cards import DEFAULT_DEALER, RANKS, SEATS, Cards, deck_of, in_hand_order
 from havilering.rules.game import Game
 from havilering.runtime.splitmix import SplitMix64, derive
 
 LAST_NUMBER = 2**32 - 1
-STYLES = ("random", "whist", "manille")
 _PACKS = {52: RANKS, 32: RANKS[5:]}
 _USUAL_PACKETS = {52: (4, 4, 5), 32: (3, 2, 3)}
 _USUAL_SHUFFLES = 3
@@ -149,7 +149,7 @@ class Style:
     ) -> "Style":
         cards = pack if isinstance(pack, tuple) else fresh_pack(pack)
         require_choice("collecting", collect_by, ("team", "player"))
-        if require_choice("the style", name, STYLES) == "random" and (packets, shuffles, collect_by) != (
+        if require_choice("the style", name, STYLE_NAMES) == "random" and (packets, shuffles, collect_by) != (
             None,
             None,
             "team",

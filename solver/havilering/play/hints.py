@@ -2,7 +2,6 @@
 
 from havilering.errors import UsageError
 from havilering.play.bots import chance_key, choose
-from havilering.play.view import view_of
 from havilering.results.hints import Hint
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
@@ -11,11 +10,14 @@ from havilering.rules.position import Position
 from havilering.rules.referee import deal_to_play, replay
 
 
-def hint(position: Deal | Game | Partition, *, seed: int | None = None) -> Hint:
+def hint(position: Deal | Game | Partition | Position, *, seed: int | None = None) -> Hint:
     """What the expert would play for the seat whose turn it is, seeing only what that seat could."""
-    played = replay(position) if isinstance(position, Game) else Position(deal_to_play(position))
+    if isinstance(position, Position):
+        played = position
+    else:
+        played = replay(position) if isinstance(position, Game) else Position(deal_to_play(position))
     if played.finished:
         raise UsageError("the game is over, so there is no card to play")
     origin = played.start.origin
     key = chance_key(int(origin.get("number", 0)) if seed is None else seed, int(origin.get("hand", 1)))
-    return Hint(played.turn, choose("expert", view_of(played), key), played.start.rules)
+    return Hint(played.turn, choose("expert", played.view(), key), played.start.rules)

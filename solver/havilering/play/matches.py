@@ -1,10 +1,12 @@
 """Matches between bots."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from havilering.errors import UsageError, require_range
+from havilering.play.choices import StyleName
 from havilering.play.dealing import LAST_NUMBER, Style, new_number
+from havilering.play.players import Bots, Player, parse_players, play_deal
 from havilering.play.sequence import numbered_deal
 from havilering.results.matches import Match
 from havilering.rules.cards import seasonal_suit
@@ -18,8 +20,10 @@ from havilering.runtime.threads import interruptible
 _MOST_HANDS = 10_000
 
 
-def _play_match(number: int, players: tuple[str, ...], style: Style, suit: str, rules: Rules, ending: Ending) -> Match:
-    from havilering.play.bots import chance_key, play_game
+def _play_match(
+    number: int, players: tuple[Player, ...], style: Style, suit: str, rules: Rules, ending: Ending
+) -> Match:
+    from havilering.play.bots import chance_key
 
     games: list[Game] = []
     scores = (0, 0)
@@ -28,7 +32,7 @@ def _play_match(number: int, players: tuple[str, ...], style: Style, suit: str, 
             raise UsageError(f"under these rules no side has won after {_MOST_HANDS:,} hands")
         hand = len(games) + 1
         deal = numbered_deal(style, number, hand, games[-1] if games else None, suit, rules)
-        games.append(ending.as_far_as_played(play_game(deal, players, chance_key(number, hand)), scores))
+        games.append(ending.as_far_as_played(play_deal(deal, players, chance_key(number, hand)), scores))
         even, odd = match_scores(games[-1:])
         scores = (scores[0] + even, scores[1] + odd)
     return Match(number, style.name, tuple(games), ending.target, ending.finish)
@@ -38,8 +42,8 @@ def matches(
     n: int = 1,
     *,
     number: int | None = None,
-    bots: str | Iterable[str] = "standard",
-    style: str = "random",
+    bots: Bots = "standard",
+    style: StyleName = "random",
     season: str = "D",
     rules: RulesLike = STANDARD,
     target: int = TARGET,
@@ -50,13 +54,11 @@ def matches(
     With `finish="trick"` a match ends at the trick that takes a side to `target`. With `"hand"` the hand is played
     out, a side must pass the target, and a tie is played on.
     """
-    from havilering.play.bots import parse_bots
-
     require_range("n", n, 1, LAST_NUMBER)
     if number is None:
         number = min(new_number(), LAST_NUMBER - n + 1)
     require_range("the deal number", number, 1, LAST_NUMBER - n + 1)
-    setting = (parse_bots(bots), Style.parse(style), seasonal_suit(season), as_rules(rules), Ending(target, finish))
+    setting = (parse_players(bots), Style.parse(style), seasonal_suit(season), as_rules(rules), Ending(target, finish))
 
     def played(first: int) -> Iterator[Match]:
         for done in range(n):
@@ -69,8 +71,8 @@ def matches(
 def match(
     *,
     number: int | None = None,
-    bots: str | Iterable[str] = "standard",
-    style: str = "random",
+    bots: Bots = "standard",
+    style: StyleName = "random",
     season: str = "D",
     rules: RulesLike = STANDARD,
     target: int = TARGET,

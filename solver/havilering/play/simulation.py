@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from havilering.errors import StoppedError, UsageError
 from havilering.play.dealing import LAST_NUMBER
+from havilering.play.players import Player, play_deal
 from havilering.play.sequence import deals as deals_of
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
@@ -38,18 +39,18 @@ def simulated_games(
     number: int,
     deals: tuple[Deal, ...],
     style: str,
-    bots: tuple[str, ...],
+    bots: tuple[Player, ...],
     reward: str,
     suit: str,
     rules: Rules,
 ) -> Iterator[Game]:
     """Ends early if cancelled."""
-    from havilering.play.bots import chance_key, play_game
+    from havilering.play.bots import chance_key
 
     for hand in hands:
         deal = deals[(hand - 1) % len(deals)] if deals else independent_deal(number, hand, style, suit, rules)
         try:
-            yield play_game(
+            yield play_deal(
                 replace(deal, origin={**deal.origin, "reward": reward}), bots, chance_key(number, hand), reward
             )
         except StoppedError:

@@ -20,7 +20,8 @@ class Analysis:
     """The points still to come from a position. The true value lies from `lower` to `upper`.
 
     `line` scores `value`. `cards` has the value of a line that starts with each legal card, if that was asked
-    for, and `card_bounds` has the bounds on each.
+    for, and `card_bounds` has the bounds on each. A duel that is not proven also has an `estimate`, from looking
+    `depth` tricks ahead, and `card_estimates` for its cards.
     """
 
     noun: ClassVar[str] = "analysis"
@@ -32,6 +33,9 @@ class Analysis:
     line: Cards
     cards: Mapping[str, int] = field(default_factory=dict)
     card_bounds: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    estimate: int | None = None
+    depth: int | None = None
+    card_estimates: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def status(self) -> Status:
@@ -49,6 +53,10 @@ class Analysis:
     @property
     def gap(self) -> int:
         return self.upper - self.lower
+
+    @property
+    def best_guess(self) -> int:
+        return self.value if self.estimate is None else self.estimate
 
     def check_line(self) -> None:
         """Raise IllegalPlayError unless the referee plays `line` to the end, for `value`, within the bounds."""
@@ -72,7 +80,10 @@ class Analysis:
             "status": self.status,
             "value": self.value,
             **({"lower": self.lower, "upper": self.upper} if self.bound is None else {"bound": self.bound}),
+            **({} if self.estimate is None else {"estimate": self.estimate}),
+            **({} if self.depth is None else {"depth": self.depth}),
             "line": list(self.line),
+            **({"card_estimates": dict(self.card_estimates)} if self.card_estimates else {}),
             **({"cards": dict(self.cards)} if self.cards else {}),
             **({"card_bounds": {card: list(span) for card, span in self.card_bounds.items()}} if open_cards else {}),
             **({"game": game.to_json()} if game else {}),

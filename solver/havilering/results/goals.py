@@ -22,6 +22,7 @@ class Goal:
     default_nodes: int
     deals_a_chunk: int  # of a survey
     version: int  # raise it when the search's lines or bounds change, so that stores can tell them apart
+    has_estimate: bool = False
 
     @property
     def is_contested(self) -> bool:
@@ -39,8 +40,8 @@ class Goal:
         return max(items, key=lambda item: self.sign_for(seat) * value(item))
 
 
-MIN = Goal("min", "Least total", "least total", (1, 1), (False, False), 10_000_000, deals_a_chunk=50, version=2)
-MAX = Goal("max", "Greatest total", "greatest total", (1, 1), (True, True), 3_000_000, deals_a_chunk=1, version=1)
+MIN = Goal("min", "Least total", "least total", (1, 1), (False, False), 10_000_000, deals_a_chunk=50, version=3)
+MAX = Goal("max", "Greatest total", "greatest total", (1, 1), (True, True), 3_000_000, deals_a_chunk=1, version=2)
 DUEL = Goal(
     "duel",
     "Seats 0 and 2 minus seats 1 and 3, at best play",
@@ -49,7 +50,8 @@ DUEL = Goal(
     (True, False),
     50_000_000,
     deals_a_chunk=1,
-    version=1,
+    version=2,
+    has_estimate=True,
 )
 GOALS: dict[str, Goal] = {goal.name: goal for goal in (MIN, MAX, DUEL)}
 

@@ -5,6 +5,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from havilering.checking.batches import GameBatch, PartitionBatch
 from havilering.results.analyses import Analysis
+from havilering.results.comparisons import Balance, Comparison
 from havilering.results.counts import Count, Estimate, GameCount
 from havilering.results.extremes import Extreme
 from havilering.results.hints import Hint
@@ -19,7 +20,8 @@ from havilering.rules.referee import Verdict
 from havilering.rules.tricks import Trick
 
 Playable = Game | Deal | Partition
-Single = Playable | Trick | Verdict | Analysis | Review | Count | GameCount | Estimate | Extreme | Match | Hint | Report
+Answer = Analysis | Review | Count | GameCount | Estimate | Extreme | Hint | Report | Comparison | Balance
+Single = Playable | Trick | Verdict | Match | Answer
 
 
 class Several:

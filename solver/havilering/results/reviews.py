@@ -1,17 +1,23 @@
 """What a review says of each card of a game."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, get_args
 
 from havilering.results.goals import GoalName
 from havilering.rules.game import Game
 from havilering.rules.house import rules_field
 
+ReviewGoal = Literal[GoalName, "seen"]
+REVIEW_GOALS: tuple[ReviewGoal, ...] = get_args(ReviewGoal)
+SEEN_TITLE = "From what each seat could see"
+_WORST_CARDS = 3
+
 
 class Move(NamedTuple):
-    """`best` is the value of the position before the card, and `value` that of the card played.
+    """A card judged with open hands. `best` is the position's value before it, and `value` that of the card.
 
-    `loss` is what the card is proven to give up: exactly that when the status is proven, and else at least that.
+    It gave up exactly `loss` if the status is `proven`, at least that if `stopped`, and about that if `estimated`.
     """
 
     trick: int
@@ -23,17 +29,72 @@ class Move(NamedTuple):
     loss: int
     better: str | None
 
+    @property
+    def margin(self) -> float:
+        """Nothing was sampled, so there is no sampling error."""
+        return 0
+
+
+class SeenMove(NamedTuple):
+    """A card judged from its player's view. `best` and `value` are the leads to come that its side could expect.
+
+    `margin` is half the width of the 95% interval of `loss`. `better` is named only if the loss is clear of it.
+    """
+
+    trick: int
+    seat: int
+    card: str
+    status: str
+    best: float
+    value: float
+    loss: float
+    better: str | None
+    margin: float
+
+
+def is_blamed(move: Move | SeenMove) -> bool:
+    return move.loss > move.margin
+
+
+class Blame(NamedTuple):
+    """One card that gave something up. `hand` counts the games that were reviewed together, from 1."""
+
+    hand: int
+    move: Move | SeenMove
+
+
+class PlayerLoss(NamedTuple):
+    """All that one player is blamed for. `seat` is where they first sat."""
+
+    seat: int
+    name: str
+    loss: float
+    worst: tuple[Blame, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        worst = [{"trick": move.trick, "card": move.card, "loss": move.loss} for _, move in self.worst]
+        return {"seat": self.seat, "name": self.name, "loss": self.loss, "worst": worst}
+
 
 @dataclass(frozen=True)
 class Review:
+    """A verdict on each card of a game, or on each of one seat's cards."""
+
     noun: ClassVar[str] = "review"
     game: Game
-    goal: GoalName
-    moves: tuple[Move, ...]
+    goal: ReviewGoal
+    moves: tuple[Move | SeenMove, ...]
 
     @property
     def status(self) -> str:
+        if self.goal == "seen":
+            return "estimated"
         return "proven" if all(move.status == "proven" for move in self.moves) else "stopped"
+
+    @property
+    def players(self) -> list[PlayerLoss]:
+        """Each player's total loss and worst cards."""
+        return losses_by_player([self])
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -41,6 +102,25 @@ class Review:
             "goal": self.goal,
             "status": self.status,
             "moves": [move._asdict() for move in self.moves],
+            "losses": [player.to_json() for player in self.players],
             "game": self.game.to_json(),
             **rules_field(self.game.rules),
         }
+
+
+def _player_loss(seat: int, name: str, judged: Iterable[Blame]) -> PlayerLoss:
+    blamed = sorted((each for each in judged if is_blamed(each.move)), key=lambda each: -each.move.loss)
+    return PlayerLoss(seat, name, round(sum(each.move.loss for each in blamed), 2), tuple(blamed[:_WORST_CARDS]))
+
+
+def losses_by_player(reviews: Sequence[Review]) -> list[PlayerLoss]:
+    """A player is followed by name where a game has four different ones, since seats can change between logs."""
+    first_seats: dict[tuple[str, int | None], int] = {}
+    judged: dict[tuple[str, int | None], list[Blame]] = {}
+    for hand, review in enumerate(reviews, 1):
+        names = review.game.players
+        for move in sorted(review.moves, key=lambda move: move.seat):
+            player = (names[move.seat], None if len(set(names)) == 4 else move.seat)
+            first_seats.setdefault(player, move.seat)
+            judged.setdefault(player, []).append(Blame(hand, move))
+    return [_player_loss(first_seats[player], player[0], moves) for player, moves in judged.items()]

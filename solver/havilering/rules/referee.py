@@ -74,7 +74,7 @@ def _points(partition: Partition) -> int:
 
 def replay(game: Game) -> Position:
     """Play a game's cards from its hands. Raises IllegalPlayError at the first fault."""
-    position = Position(game)
+    position = Position(game.deal)
     for number, written in enumerate(game.tricks, 1):
         if position.finished:
             raise position.fault("the hands are empty")
@@ -106,8 +106,10 @@ def checked(record: Checkable) -> Checkable:
     return record
 
 
-def deal_to_play(record: Game | Deal | Partition) -> Deal:
+def deal_to_play(record: Game | Deal | Partition | Position) -> Deal:
     """A deal as it is, a finished game's deal, or where an unfinished game stands."""
+    if isinstance(record, Position):
+        return record.deal if record.finished or not record.line else record.as_deal()
     if isinstance(record, Game):
         position = replay(record)
         return record.deal if position.finished or not record.tricks else position.as_deal()
@@ -128,7 +130,9 @@ def _difference(written: PlayedTrick, true: PlayedTrick) -> str | None:
     return None
 
 
-def as_game(record: Game | Deal | Partition, action: str) -> Game:
+def as_game(record: Game | Deal | Partition | Position, action: str) -> Game:
+    if isinstance(record, Position):
+        return record.as_game()
     if not isinstance(record, Game):
         raise UsageError(f"only a played game can be {action}")
     return record

@@ -38,6 +38,8 @@ def _fitted(value: Any, hint: Any) -> Any:
             fits = kind is Any or (isinstance(value, kind) and _items_fit(value, option))
         if fits:
             return value
+    if hasattr(value, "as_record"):  # a position stands for its deal or game
+        return _fitted(value.as_record(), hint)
     return _WRONG
 
 

@@ -62,6 +62,29 @@ def lowest_bit(bits: int) -> int:
     return (int(bits) & -int(bits)).bit_length() - 1
 
 
+@_compiled_as(lambda builder, bits: builder.xor(builder.ctlz(bits, ir.IntType(1)(1)), _WORD(63)))
+def highest_bit(bits: int) -> int:
+    """The index of the highest set bit, of a positive number."""
+    return int(bits).bit_length() - 1
+
+
+def prefetch(record: Any) -> None:
+    """Start to fetch a record into the processor's cache. It changes nothing but the time."""
+
+
+def _emit_prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    pointer = builder.bitcast(values[0], cgutils.voidptr_t)
+    flag = ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [pointer, flag(0), flag(3), flag(1)])  # for reading, kept close, as data
+    return context.get_dummy_value()
+
+
+type_callable(prefetch)(lambda context: lambda record: types.none)
+lower_builtin(prefetch, types.Record)(_emit_prefetch)
+
+
 @_compiled_as(lambda builder, left, right: builder.add(left, right))
 def wrapping_add(left: int, right: int) -> int:
     return _signed(int(left) + int(right))

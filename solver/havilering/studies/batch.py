@@ -5,6 +5,8 @@ from itertools import chain
 
 from havilering.checking.batches import GameBatch
 from havilering.errors import UsageError, require_choice, require_range
+from havilering.play.choices import REWARDS, STYLE_NAMES, Reward, StyleName
+from havilering.play.players import Bots, parse_players
 from havilering.results.analyses import Analysis
 from havilering.results.goals import GoalName, goal_named
 from havilering.rules.cards import seasonal_suit
@@ -13,6 +15,7 @@ from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD
 from havilering.rules.house_files import RulesLike, as_rules
+from havilering.rules.position import Position
 from havilering.runtime.limits import Limits
 from havilering.runtime.notices import messages
 from havilering.search.methods import METHODS, Method
@@ -94,10 +97,10 @@ def simulate(
     n: int = 1,
     *,
     seed: int = 1,
-    deals: Deal | Game | Iterable[Deal | Game] = (),
-    style: str = "random",
-    bots: str | Iterable[str] = "ismcts:1000",
-    reward: str = "competitive",
+    deals: Deal | Game | Position | Iterable[Deal | Game | Position] = (),
+    style: StyleName = "random",
+    bots: Bots = "ismcts:1000",
+    reward: Reward = "competitive",
     season: str = "D",
     rules: RulesLike = STANDARD,
     workers: int | None = None,
@@ -105,23 +108,24 @@ def simulate(
     scheduler: str | None = None,
 ) -> Games:
     """Games played by one bot or four: on hands 1 to `n` of the deal number `seed`, or on `deals` in turn."""
-    from havilering.play.bots import parse_bots
-    from havilering.play.dealing import STYLES, number_from_seed
+    from havilering.play.dealing import number_from_seed
     from havilering.play.simulation import whole_deal
 
     rules = as_rules(rules)
-    records = [deals] if isinstance(deals, Deal | Game) else list(deals)
+    listed = [deals] if isinstance(deals, Deal | Game | Position) else deals
+    records = [each.as_record() if isinstance(each, Position) else each for each in listed]
     if len(records) > n:
         messages.warning("Only the first %s of the deals will be played; raise -n to play more.", f"{n:,}")
     if any(isinstance(record, Game) and record.tricks and not record.complete for record in records):
         messages.warning("An unfinished game is played again from its deal; the cards already played are not kept.")
     given = tuple(map(whole_deal, records))
-    if require_choice("the style", style, STYLES) != "random" and given:
+    if require_choice("the style", style, STYLE_NAMES) != "random" and given:
         raise UsageError("give deals or a dealing style, not both")
-    names = parse_bots(bots, reward)
-    if set(names) == {"random"} and reward != "competitive":
+    require_choice("the reward", reward, REWARDS)
+    players = parse_players(bots)
+    if all(player == "random" for player in players) and reward != "competitive":
         messages.warning("The reward makes no difference to random bots.")
-    job = Simulate(number_from_seed(seed), given, style, names, reward, seasonal_suit(season), rules)
+    job = Simulate(number_from_seed(seed), given, style, players, reward, seasonal_suit(season), rules)
     return Games(run(job, n, workers, store, scheduler))
 
 
@@ -130,7 +134,7 @@ def survey(
     *,
     goal: GoalName = "min",
     seed: int = 1,
-    style: str = "random",
+    style: StyleName = "random",
     season: str = "D",
     seconds: float | None = None,
     nodes: int | None = None,
@@ -140,9 +144,9 @@ def survey(
     scheduler: str | None = None,
 ) -> Iterator[Analysis]:
     """Analyses of hands 1 to `n` of the deal number `seed`: the deals that `simulate` plays."""
-    from havilering.play.dealing import STYLES, number_from_seed
+    from havilering.play.dealing import number_from_seed
 
     rules = as_rules(rules)
-    style = require_choice("the style", style, STYLES)
+    style = require_choice("the style", style, STYLE_NAMES)
     job = Survey(number_from_seed(seed), goal_named(goal), style, seasonal_suit(season), Limits(seconds, nodes), rules)
     return (result for result in run(job, n, workers, store, scheduler) if isinstance(result, Analysis))

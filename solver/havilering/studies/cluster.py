@@ -24,7 +24,6 @@ def _guard() -> Callable[..., Any]:
 
     def guarded(wanted: str, work: bytes | None, dask_worker: Any = None) -> tuple[str, str, Any]:
         import importlib.metadata
-        import pickle
 
         import distributed
 
@@ -68,6 +67,7 @@ def _result_of(client: Any, future: Any) -> Done:
 
 def cluster_map(job: Job, tasks: Iterator[Task], address: str) -> Generator[Done, None, None]:
     try:
+        import cloudpickle  # unlike pickle, it can send a user's bot
         import distributed
     except ImportError:
         raise UsageError("a scheduler needs Dask: install havilering with the extra `cluster`") from None
@@ -84,7 +84,7 @@ def cluster_map(job: Job, tasks: Iterator[Task], address: str) -> Generator[Done
             for answer in client.run(guarded, release(), None, on_error="ignore").values():
                 _accepted(*answer)
             for task in tasks:
-                pending.append(client.submit(guarded, release(), pickle.dumps((run_task, job, task)), pure=False))
+                pending.append(client.submit(guarded, release(), cloudpickle.dumps((run_task, job, task)), pure=False))
                 while len(pending) >= _AHEAD * max(1, sum(client.nthreads().values())):
                     yield _result_of(client, pending.popleft())
             while pending:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from havilering.checking.batches import GameBatch
+from havilering.play.players import Player, name_of, playouts_of, version_of
 from havilering.results.analyses import Analysis
 from havilering.results.goals import Goal
 from havilering.results.kinds import size_of
@@ -118,16 +119,14 @@ class Simulate(Job):
     number: int
     deals: tuple[Deal, ...]
     style: str
-    bots: tuple[str, ...]
+    bots: tuple[Player, ...]
     reward: str
     suit: str
     rules: Rules
 
     @property
     def chunk_size(self) -> int:
-        from havilering.play.bots import built_in
-
-        playouts = sum(built_in(name).playouts for name in self.bots)
+        playouts = sum(map(playouts_of, self.bots))
         return max(1, min(1024, 200_000 // max(1, playouts)))
 
     def options(self) -> dict[str, Any]:
@@ -135,16 +134,14 @@ class Simulate(Job):
             "number": self.number,
             "deals": [deal.to_json() for deal in self.deals],
             "style": self.style,
-            "bots": list(self.bots),
+            "bots": list(map(name_of, self.bots)),
             "reward": self.reward,
             "suit": self.suit,
             "rules": self.rules.to_json(),
         }
 
     def engines(self) -> dict[str, int | str]:
-        from havilering.play.bots import built_in
-
-        return {name: built_in(name).version for name in self.bots}
+        return {name_of(bot): version_of(bot) for bot in self.bots}
 
     def results(self, task: Task) -> list[JobResult]:
         from havilering.play.simulation import simulated_games

@@ -1,9 +1,7 @@
 """SQL on the catalogue, and on a store."""
 
-import glob
 import os
-from collections.abc import Callable, Iterator
-from importlib import resources
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +10,9 @@ import pyarrow as pa
 
 from havilering.catalogue.database import connect
 from havilering.errors import UsageError
-from havilering.formats.source import Defaults
-from havilering.results.analyses import ANALYSIS_FORMAT
 from havilering.results.rows import Rows
-from havilering.rules.game import GAME_FORMAT
-from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, Rules
-from havilering.rules.house_files import RulesLike, as_rules, rules_from
+from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house_files import RulesLike, as_rules
 from havilering.runtime.limits import cancellation
 from havilering.runtime.scratch import scratch_folder
 from havilering.runtime.threads import interruptible
@@ -25,40 +20,21 @@ from havilering.studies.runner import Folder
 from havilering.studies.sql_types import portable
 
 _ROWS_AT_ONCE = 4096
-_PARTS_TABLE = """CREATE TABLE parts (
-    part VARCHAR, first_row BIGINT, rows BIGINT, engine VARCHAR, seconds DOUBLE, nodes BIGINT, release VARCHAR)"""
-_STORED_ROWS = """SELECT stored.*, first_row + file_row_number AS position, part, engine
-    FROM read_parquet(getvariable('parts'), filename = true, file_row_number = true, hive_partitioning = false)
-        AS stored
-    JOIN parts ON part = parse_filename(filename)"""
 
 
-def _with_store(folder: Path, given: Rules | None, spill: Path | None) -> duckdb.DuckDBPyConnection:
-    from havilering.formats.columns import schema_of
-    from havilering.studies.parts import read_job, sound_parts
+def _database(
+    store: Folder | None, files: Sequence[Folder], rules: Rules | None, spill: Path | None
+) -> duckdb.DuckDBPyConnection:
+    if store is None and not files:
+        return connect(rules or STANDARD, spill)
+    from havilering.studies.sql_views import over_files, over_store
 
-    job = read_job(folder)
-    parts = sound_parts(folder)
-    own = (job.get("deals") or [job])[0].get("rules")
-    rules = Defaults(rules=given).rules_for(STANDARD if own is None else rules_from(own, f"{folder}: rules"))
-    database = connect(rules, spill)
-    extras = "CREATE TABLE extras AS SELECT ? AS jack, ? AS dealers_jack, ? AS last"
-    database.execute(extras, [rules[JACK], rules[DEALERS_JACK], rules[LAST]])
-    database.execute(_PARTS_TABLE)
-    for part in parts:
-        made = part.provenance
-        row = [part.file.path.name, part.first_row, part.rows, made.engine, made.seconds, made.nodes, made.release]
-        database.execute("INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-    database.execute("SET VARIABLE parts = ?", [[glob.escape(str(part.file.path.absolute())) for part in parts]])
-    held = ANALYSIS_FORMAT if job.get("command") == "survey" else GAME_FORMAT
-    for view, name in (("stored_games", GAME_FORMAT), ("stored_analyses", ANALYSIS_FORMAT)):
-        if parts and name == held:
-            database.execute(f"CREATE VIEW {view} AS {_STORED_ROWS}")
-        else:
-            added = [("position", pa.int64()), ("part", pa.string()), ("engine", pa.string())]
-            database.from_arrow(pa.schema([*schema_of(name), *added]).empty_table()).create(view)
-    database.execute(resources.files(__package__).joinpath("views.sql").read_text(encoding="utf-8"))
-    return database
+    sources = [*files, *([] if store is None else [store])]
+    if len(sources) == 1 and (os.path.isdir(sources[0]) or not (files or os.path.isfile(sources[0]))):
+        return over_store(Path(sources[0]), rules, spill)
+    if any(os.path.isdir(source) for source in sources):
+        raise UsageError("a query is over one store, or over files, but not both")
+    return over_files(sources, rules, spill)
 
 
 def _require_unread(database: duckdb.DuckDBPyConnection, out: Path) -> None:
@@ -68,13 +44,15 @@ def _require_unread(database: duckdb.DuckDBPyConnection, out: Path) -> None:
         raise UsageError(f"{out} is read by the query too; write to another file")
 
 
-def query_rows(query: str, store: Folder | None, rules: Rules | None, out: Path | None = None) -> Iterator[Rows]:
+def query_rows(
+    query: str, store: Folder | None, rules: Rules | None, out: Path | None = None, files: Sequence[Folder] = ()
+) -> Iterator[Rows]:
     """The answer in pieces; one empty piece if it has no rows. It ends in an error if the query read `out`."""
     if not query.strip("; \t\r\n"):
         raise UsageError("the query is empty")
     with (
         scratch_folder() as spill,
-        connect(rules or STANDARD, spill) if store is None else _with_store(Path(store), rules, spill) as database,
+        _database(store, files, rules, spill) as database,
     ):
 
         def step(work: Callable[[], Any]) -> Any:
@@ -104,7 +82,10 @@ def query_rows(query: str, store: Folder | None, rules: Rules | None, out: Path 
             _require_unread(database.cursor(), guarded)
 
 
-def sql(query: str, *, store: Folder | None = None, rules: RulesLike | None = None) -> Iterator[dict[str, Any]]:
-    """The rows of a DuckDB query on `tricks` and, with a store, `games`, `played_tricks` and `analyses`."""
+def sql(
+    query: str, *, store: Folder | None = None, files: Folder | Iterable[Folder] = (), rules: RulesLike | None = None
+) -> Iterator[dict[str, Any]]:
+    """The rows of a DuckDB query on `tricks` and, with a store or files, `games`, `played_tricks` and `analyses`."""
     rules = None if rules is None else as_rules(rules)
-    return (row for rows in query_rows(query, store, rules) for row in rows.values())
+    listed = [files] if isinstance(files, str | os.PathLike) else list(files)
+    return (row for rows in query_rows(query, store, rules, files=listed) for row in rows.values())

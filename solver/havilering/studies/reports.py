@@ -102,11 +102,11 @@ class Tallies:
 def _title(name: str, origin: Mapping[str, object], kinds: tuple[str, ...], tricks: int, rules: Rules) -> str:
     details = [*(kinds if len(set(kinds)) > 1 else kinds[:1]), *([str(origin["reward"])] if "reward" in origin else [])]
     details += [f"{origin['style']} dealing"] if origin.get("style", "random") != "random" else []
-    details += [counted(tricks, "trick")] * (tricks != 13) + house_note(rules)
-    return f"{name}: {', '.join(details)}" if details else name
+    details += [counted(tricks, "trick")] * (tricks != 13) + (house_note(rules) or ["standard rules"])
+    return f"{name}: {', '.join(details)}"
 
 
-def _page(tallies: Tallies, folder: Path | None) -> Page:
+def _page(tallies: Tallies, folder: Path | None, dealing: bool) -> Page:
     page = Page("Havilering report")
 
     def show(name: str, description: str, figure: Figure) -> None:
@@ -129,11 +129,19 @@ def _page(tallies: Tallies, folder: Path | None) -> Page:
         figure, axes = draw_plots.panels(2)
         for each, (name, counts) in zip(axes, spreads.items(), strict=True):
             draw_plots.histogram(each, name.capitalize(), "points", counts)
-        show(f"games-{number}-totals", "Totals, and totals without Jack Havel and Last", figure)
+        show(
+            f"games-{number}-totals",
+            "Totals, and totals without Jack Havel and Last",
+            draw_plots.entitle(figure, title),
+        )
         figure, axes = draw_plots.panels(2, height=3.4)
         draw_plots.categories(axes[0], games.categories, games.games)
         draw_plots.ranks(axes[1], games.points_by_rank, games.patterns_by_rank)
-        show(f"games-{number}-scoring", "Categories; and ranks, by the combination points of their tricks", figure)
+        show(
+            f"games-{number}-scoring",
+            "Categories; and ranks, by the combination points of their tricks",
+            draw_plots.entitle(figure, title),
+        )
         captions: dict[str, list[str]] = {}
         for name, game in games.extremes.items():
             captions.setdefault(draw(game), []).append(name.lower())
@@ -145,7 +153,13 @@ def _page(tallies: Tallies, folder: Path | None) -> Page:
         page.table(["deals", "proven", "mean", "lowest", "highest", "widest gap to a bound"], [row])
         figure, axes = draw_plots.panels(1)
         draw_plots.deal_values(axes[0], "", deals.goal, deals.proven, deals.stopped)
-        show(f"analyses-{number}", "The value of each deal; one that is not proven stands at its best line", figure)
+        show(
+            f"analyses-{number}",
+            "The value of each deal; one that is not proven stands at its best line",
+            draw_plots.entitle(figure, title),
+        )
+    if not dealing:
+        return page
     page.heading("Dealing")
     show(
         "dealing",
@@ -162,6 +176,7 @@ def report(
     plots: Folder | None = None,
     season: str | None = None,
     rules: RulesLike | None = None,
+    dealing: bool = True,
 ) -> Report:
     """Write an HTML page about stores and files of games or analyses; and each plot to the folder `plots`."""
     rules = None if rules is None else as_rules(rules)
@@ -183,5 +198,5 @@ def report(
             raise (IllegalPlayError if made.exit_code == 1 else ReadError)(
                 "there is no finished game and no analysis to report on"
             )
-        file.write(_page(tallies, None if plots is None else Path(plots)).html().encode())
+        file.write(_page(tallies, None if plots is None else Path(plots), dealing).html().encode())
     return made

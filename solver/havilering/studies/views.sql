@@ -1,13 +1,16 @@
--- A store as tables. `stored_games` and `stored_analyses` are its parts, with `position` counting rows from 1.
+-- A store or files as tables. `stored_games` and `stored_analyses` are the rows, with `position` counting from 1.
+-- The sides' scores are worked out here, since the first release's parts have no columns for them.
 CREATE VIEW games AS
 SELECT
     position AS game, total,
     (total - list_sum([
-        ('J. Havel' IN names)::INT * jack + ('J. Havel (d)' IN names)::INT * dealers_jack + ('Last' IN names)::INT * last
+        ('J. Havel' IN names)::INT * coalesce(json_extract(rules, '$.points."J. Havel"')::INT, jack)
+        + ('J. Havel (d)' IN names)::INT * coalesce(json_extract(rules, '$.points."J. Havel (d)"')::INT, dealers_jack)
+        + ('Last' IN names)::INT * coalesce(json_extract(rules, '$.points.Last')::INT, last)
         FOR names IN [string_split(text, ',') FOR text IN categories]
     ]))::INT AS reduced_total,
     list_sum([scores[trick] * (1 - winners[trick] % 2) FOR trick IN range(1, len(scores) + 1)])::INT AS score_02,
-    total - score_02 AS score_13,
+    list_sum([scores[trick] * (winners[trick] % 2) FOR trick IN range(1, len(scores) + 1)])::INT AS score_13,
     dealer, seasonal_suit, players, hands, number, hand, style, reward, part, engine,
     format, tricks, leaders, winners, scores, categories, ranks, rules -- so that a row can be read back as a game
 FROM stored_games, extras;

@@ -1,5 +1,7 @@
 """The answers of searches, bots and reports, as text for a person."""
 
+from collections.abc import Sequence
+
 from havilering.results.analyses import Analysis
 from havilering.results.counts import Count, Estimate
 from havilering.results.extremes import Extreme
@@ -7,7 +9,7 @@ from havilering.results.goals import GOALS
 from havilering.results.hints import Hint
 from havilering.results.matches import Match
 from havilering.results.reports import Report
-from havilering.results.reviews import Review
+from havilering.results.reviews import SEEN_TITLE, Move, Review, SeenMove, is_blamed, losses_by_player
 from havilering.views.records import counted, deal_text, game_text, house_note
 from havilering.views.terminal import Terminal, printable
 
@@ -28,6 +30,12 @@ def analysis_text(terminal: Terminal, analysis: Analysis) -> str:
         verdict = f"{analysis.value}, proven"
     elif analysis.lower == analysis.upper:
         verdict = f"{analysis.value}, proven, but a limit stopped the search of some cards"
+    elif analysis.estimate is not None:
+        verdict = (
+            f"about {analysis.estimate}, an estimate from looking {counted(analysis.depth or 0, 'trick')} ahead; "
+            f"proven only from {_span(analysis.lower, analysis.upper)}; "
+            f"stopped, with a line that scores {analysis.value}"
+        )
     else:
         verdict = f"from {_span(analysis.lower, analysis.upper)}; stopped, with a line that scores {analysis.value}"
     deal, played = analysis.deal, analysis.deal.trick + analysis.line
@@ -40,28 +48,47 @@ def analysis_text(terminal: Terminal, analysis: Analysis) -> str:
         ("Line:  " if not start else "Then:  ") + " | ".join(tricks[start : start + 5])
         for start in range(0, len(tricks), 5)
     ]
-    lines += [
-        f"  if seat {deal.turn} plays {terminal.cards([c])}: {_span(*span)}" for c, span in analysis.card_bounds.items()
-    ]
+    for card, (lower, upper) in analysis.card_bounds.items():
+        worth = _span(lower, upper)
+        if lower < upper and card in analysis.card_estimates:
+            worth = f"an estimated {analysis.card_estimates[card]}; proven only from {worth}"
+        lines.append(f"  if seat {deal.turn} plays {terminal.cards([card])}: {worth}")
+    return "\n".join([*lines, ""])
+
+
+def _loss_text(move: Move | SeenMove) -> str:
+    if move.status == "estimated":
+        return f"{move.loss} +/- {move.margin}" if move.margin else f"an estimated {move.loss}"
+    return f"{move.loss}, proven" if move.status == "proven" else f"at least {move.loss}"
+
+
+def losses_text(terminal: Terminal, reviews: Sequence[Review]) -> str:
+    def named(hand: int, move: Move | SeenMove) -> str:
+        place = f"hand {hand}, trick {move.trick}" if len(reviews) > 1 else f"trick {move.trick}"
+        return f"{terminal.cards([move.card])} in {place} ({move.loss})"
+
+    lines = []
+    for player in losses_by_player(reviews):
+        span = f" in {len(reviews)} hands" if len(reviews) > 1 else ""
+        name = f" ({printable(player.name)})" if player.name else ""
+        worst = "; worst: " + ", ".join(named(*blame) for blame in player.worst) if player.worst else ""
+        lines.append(f"Seat {player.seat} gave up {player.loss}{span}{name}{worst}")
     return "\n".join([*lines, ""])
 
 
 def review_text(terminal: Terminal, review: Review) -> str:
-    lines = [
-        game_text(terminal, review.game),
-        terminal.styled(f"{GOALS[review.goal].title}: the cards that gave something up", "bold"),
-    ]
-    for move in review.moves:
-        if move.loss:
-            amount = move.loss if move.status == "proven" else f"at least {move.loss}"
-            better = f"; {terminal.cards([move.better])} was better" if move.better else ""
-            played = f"seat {move.seat} played {terminal.cards([move.card])}"
-            lines.append(f"Trick {move.trick:>2}: {played} and gave up {amount}{better}")
+    title = SEEN_TITLE if review.goal == "seen" else GOALS[review.goal].title
+    lines = [game_text(terminal, review.game), terminal.styled(f"{title}: the cards that gave something up", "bold")]
+    for move in filter(is_blamed, review.moves):
+        better = f"; {terminal.cards([move.better])} was better" if move.better else ""
+        played = f"seat {move.seat} played {terminal.cards([move.card])}"
+        lines.append(f"Trick {move.trick:>2}: {played} and gave up {_loss_text(move)}{better}")
     if len(lines) == 2:
-        lines.append("None is proven to." if review.status == "stopped" else "None did.")
-    if open_moves := sum(move.status != "proven" for move in review.moves):
-        lines.append(f"A limit stopped the search for {counted(open_moves, 'card')}, which may have given up more.")
-    return "\n".join([*lines, ""])
+        lines.append("None did." if review.status == "proven" else "None is known to.")
+    if review.status == "stopped":
+        unproven = counted(sum(move.status != "proven" for move in review.moves), "card")
+        lines.append(f"A limit stopped the search for {unproven}, whose verdicts are not proven.")
+    return "\n".join([*lines, losses_text(terminal, [review])])
 
 
 def count_text(terminal: Terminal, count: Count) -> str:

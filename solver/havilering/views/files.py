@@ -8,6 +8,7 @@ from typing import IO
 from havilering.errors import WriteError
 from havilering.formats.json_lines import Writer
 from havilering.formats.writer import WRITERS, Writers, writing
+from havilering.results.comparisons import Balance
 from havilering.results.kinds import Playable, Writable
 from havilering.rules.referee import checked
 from havilering.views.svg import draw
@@ -38,6 +39,22 @@ class _Html(_Svg):
         self.file.write(replay_page(self.records).encode())
 
 
+class _BalancePage(Writer):
+    def __init__(self, file: IO[bytes]) -> None:
+        super().__init__(file)
+        self.rows: list[Balance] = []
+
+    def write(self, result: Writable) -> None:
+        assert isinstance(result, Balance)
+        self.rows.append(result)
+
+    def finish(self) -> None:
+        from havilering.views.balance_page import balance_page
+
+        self.file.write(balance_page(self.rows).encode())
+
+
+BALANCE_WRITERS: Writers = {**WRITERS, ".html": _BalancePage}
 PICTURE_WRITERS: Writers = {**WRITERS, ".svg": _Svg, ".html": _Html}
 
 

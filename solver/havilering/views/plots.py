@@ -1,6 +1,7 @@
 """Plots, from plain counts and tables."""
 
 import io
+import textwrap
 import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -29,7 +30,7 @@ def panels(count: int, columns: int = 2, height: float = 3.0) -> tuple[Figure, l
     return figure, axes
 
 
-def _label(axes: Axes, title: str, x: str, y: str) -> None:
+def label(axes: Axes, title: str, x: str, y: str) -> None:
     axes.set_title(printable(title)[:70], loc="left", fontsize=10, fontweight="bold", parse_math=False)
     axes.set(xlabel=x, ylabel=y)
 
@@ -55,7 +56,7 @@ def histogram(axes: Axes, title: str, name: str, counts: Counter[int]) -> None:
     axes.margins(y=0.25)
     axes.set_ylim(bottom=0)
     _whole_ticks(axes, min(counts), max(counts))
-    _label(axes, title, name, "games")
+    label(axes, title, name, "games")
 
 
 def categories(axes: Axes, counts: Counter[str], games: int) -> None:
@@ -64,7 +65,7 @@ def categories(axes: Axes, counts: Counter[str], games: int) -> None:
         axes.barh(names, [counts[name] / games for name in names], color=GREEN), fmt="%.3g", padding=2, fontsize=8
     )
     axes.margins(x=0.15)
-    _label(axes, "How often each category scores", "times a game", "")
+    label(axes, "How often each category scores", "times a game", "")
 
 
 def ranks(axes: Axes, points: Sequence[float], patterns: Sequence[int]) -> None:
@@ -77,14 +78,20 @@ def ranks(axes: Axes, points: Sequence[float], patterns: Sequence[int]) -> None:
     twin.spines["top"].set_visible(False)
     axes.set_ylim(0, 1.3 * max(*points, 0.1))
     twin.legend(handles=[bars, dots], frameon=False, fontsize=8, ncols=2, loc="upper center")
-    _label(axes, "Ranks", "rank", "mean points of a card's trick")
+    label(axes, "Ranks", "rank", "mean points of a card's trick")
+
+
+def entitle(figure: Figure, title: str) -> Figure:
+    """Say whose games a plot shows, so that it can stand alone when it is saved."""
+    figure.suptitle(textwrap.fill(printable(title), 80), fontsize=10, parse_math=False)
+    return figure
 
 
 def deal_values(axes: Axes, title: str, goal: str, proven: Counter[int], stopped: Counter[int]) -> None:
     values = sorted(proven | stopped)
     heights = [proven[value] for value in values]
     axes.bar(values, heights, color=GREEN, width=0.9, label=f"proven ({proven.total():,})")
-    label = f"not proven: best found ({stopped.total():,})"
+    legend = f"not proven: best found ({stopped.total():,})"
     axes.bar(
         values,
         [stopped[value] for value in values],
@@ -93,18 +100,18 @@ def deal_values(axes: Axes, title: str, goal: str, proven: Counter[int], stopped
         color="white",
         edgecolor=GOLD,
         hatch="////",
-        label=label,
+        label=legend,
     )
     axes.set_ylim(0, 1.35 * max((proven + stopped).values()))
     axes.legend(frameon=False, fontsize=9)
     _whole_ticks(axes, values[0], values[-1])
-    _label(axes, title, GOALS[goal].noun, "deals")
+    label(axes, title, GOALS[goal].noun, "deals")
 
 
 def dealing(tables: Mapping[str, Rows]) -> Figure:
     figure, (cuts, shuffles, lengths) = panels(3, columns=3)
     cuts.bar([row["cards_lifted"] for row in tables["cuts"]], [row["cuts"] for row in tables["cuts"]], color=GREEN)
-    _label(cuts, "Where cuts fall", "cards lifted", "cuts")
+    label(cuts, "Where cuts fall", "cards lifted", "cuts")
     rows = tables["neighbours"]
     colours = [GREY if row["shuffles"] == "random" else GREEN for row in rows]
     shuffles.bar(
@@ -112,7 +119,7 @@ def dealing(tables: Mapping[str, Rows]) -> Figure:
         [row["still_neighbours"] for row in rows],
         color=colours,
     )
-    _label(shuffles, "Neighbours that stay together", "human shuffles", "share")
+    label(shuffles, "Neighbours that stay together", "human shuffles", "share")
     rows = tables["suit lengths"][:10]
     for style, colour, marker in zip(
         [key for key in rows[0] if key != "length"], (GREY, GREEN, GOLD), "osD", strict=False
@@ -126,7 +133,7 @@ def dealing(tables: Mapping[str, Rows]) -> Figure:
             label=style,
         )
     lengths.legend(frameon=False, fontsize=9)
-    _label(lengths, "Suit lengths", "cards of a suit in a hand", "share")
+    label(lengths, "Suit lengths", "cards of a suit in a hand", "share")
     return figure
 
 

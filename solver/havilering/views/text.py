@@ -4,6 +4,7 @@ from typing import assert_never
 
 from havilering.checking.batches import GameBatch, PartitionBatch
 from havilering.results.analyses import Analysis
+from havilering.results.comparisons import Balance, Comparison
 from havilering.results.counts import Count, Estimate, GameCount
 from havilering.results.extremes import Extreme
 from havilering.results.hints import Hint
@@ -17,7 +18,7 @@ from havilering.rules.game import Game
 from havilering.rules.partition import Partition
 from havilering.rules.referee import Verdict
 from havilering.rules.tricks import Trick
-from havilering.views import answers, records
+from havilering.views import answers, comparisons, records
 from havilering.views.terminal import Terminal
 
 
@@ -70,5 +71,9 @@ def as_text(terminal: Terminal, result: Result) -> str:
             return answers.hint_text(terminal, result)
         case Report():
             return answers.report_text(terminal, result)
+        case Comparison():
+            return comparisons.comparison_text(terminal, result)
+        case Balance():
+            return comparisons.balance_text(terminal, result)
         case _:
             assert_never(result)

@@ -75,7 +75,8 @@ def follow(question: Question) -> dict[str, Any]:
 def analyse(question: Question) -> dict[str, Any]:
     from havilering.search.analysis import analyser
 
-    position = Position(_playable(question), question.cards("line"))
+    record = _playable(question)
+    position = Position(record.deal if isinstance(record, Game) else record, question.cards("line"))
     if position.finished:
         raise UsageError("the game is over; step back to ask about it")
     analysis = analyser.analyse(

@@ -9,6 +9,7 @@ from havilering.errors import ReadError
 from havilering.formats import fields
 from havilering.formats.text.words import SEAT, normalised
 from havilering.results.goals import GOALS
+from havilering.results.reviews import SEEN_TITLE
 from havilering.rules.game import ROWS_KEY
 from havilering.rules.house import STANDARD_POINTS
 from havilering.rules.notation import parse_cards, shortened
@@ -72,7 +73,7 @@ def _compiled(rules: dict[str, Callable[..., Facts]]) -> list[tuple[re.Pattern[s
 
 
 _REMARKS = "|".join([
-    *(re.escape(goal.title) + ":" for goal in GOALS.values()),
+    *(re.escape(goal.title) + ":" for goal in GOALS.values()), SEEN_TITLE + ":",
     r"if seat [0-3] plays ", r"trick +[0-9]+: seat [0-3] played ", r"trick +leader +cards +winner +points$",
     r"seat [0-3] gave up ",
 ])  # fmt: skip

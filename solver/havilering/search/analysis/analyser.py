@@ -3,9 +3,9 @@
 import functools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from havilering.errors import CheckError, IllegalPlayError, require_range
+from havilering.errors import CheckError, IllegalPlayError, UsageError, require_range
 from havilering.results.analyses import Analysis
 from havilering.results.goals import DUEL, MAX, MIN, Goal, GoalName, goal_named
 from havilering.rules.cards import DECK, in_hand_order
@@ -19,14 +19,14 @@ from havilering.runtime.notices import without_progress
 from havilering.runtime.threads import interruptible
 from havilering.runtime.workspace import Workspaces
 from havilering.search.analysis.card_values import merged, with_cards
-from havilering.search.analysis.duel import Duel
+from havilering.search.analysis.duel.solver import Duel
 from havilering.search.analysis.greatest import Greatest
 from havilering.search.analysis.least import Least
-from havilering.search.analysis.root import Solver, new_search
+from havilering.search.analysis.root import THE_TRUE_VALUE, Aims, Solver, new_search
 from havilering.search.analysis.transposition import TranspositionTable, cleared, new_table
 
 TABLE_MEGABYTES = 64
-SOLVER_MEGABYTES = 70
+SOLVER_MEGABYTES = 75
 ALWAYS_PROVEN = 7  # with this many tricks or fewer there is no default limit
 _CARDS_LIMIT_FACTOR = 4
 _SOLVERS: dict[Goal, Callable[[], Solver]] = {MIN: Least, MAX: Greatest, DUEL: Duel}
@@ -47,14 +47,16 @@ class Analyser:
     solver: Solver
     table: TranspositionTable
 
-    def bounds(self, budget: Budget, card: str | None = None, enough: int | None = None) -> Analysis:
+    def bounds(self, budget: Budget, card: str | None = None, aims: Aims = THE_TRUE_VALUE) -> Analysis:
         """The position's value if `card`, when given, is played now."""
         deal = self.deal
         forced = deal.trick if card is None else (*deal.trick, card)
         with budget.watching():
-            found = self.solver.solve(new_search(deal, forced, self.table, budget.meter), deal.rules, budget, enough)
+            found = self.solver.solve(new_search(deal, forced, self.table, budget.meter), deal.rules, budget, aims)
         line = tuple(DECK[index] for index in found.line[len(deal.trick) :])
         analysis = Analysis(deal, self.goal.name, int(found.value), int(found.lower), int(found.upper), line)
+        if analysis.gap:
+            analysis = replace(analysis, estimate=found.estimate, depth=found.depth)
         try:
             analysis.check_line()
         except IllegalPlayError as error:
@@ -63,13 +65,13 @@ class Analyser:
             raise CheckError(f"the line {' '.join(line)} does not start with {card}")
         return analysis
 
-    def with_card_values(self, budget: Budget) -> Analysis:
+    def with_card_values(self, budget: Budget, aims: Aims) -> Analysis:
         """The position's value and that of each legal card, which share the budget."""
         legal = in_hand_order(Position(self.deal).legal_cards)
 
         def within_share(card: str | None, parts: int) -> Analysis:
             share = Budget(budget.share(parts))
-            answer = self.bounds(share, card)
+            answer = self.bounds(share, card, aims)
             budget.charge(share.nodes)
             return answer
 
@@ -80,7 +82,7 @@ class Analyser:
             for done, card in enumerate(waiting):
                 if card not in by_card:
                     by_card[card] = within_share(card, len(waiting) - done)
-                elif not budget.spent:
+                elif not budget.spent and aims.depth is None:
                     by_card[card] = merged(within_share(card, len(waiting) - done), by_card[card])
         return with_cards(whole, {card: by_card[card] for card in legal})
 
@@ -108,28 +110,44 @@ def limits_in_force(goal: Goal, limits: Limits, tricks: int = 13, cards: bool = 
 
 
 def analyse_within(
-    deal: Deal, goal: Goal, limits: Limits, cards: bool = False, megabytes: int = TABLE_MEGABYTES
+    deal: Deal,
+    goal: Goal,
+    limits: Limits,
+    cards: bool = False,
+    megabytes: int = TABLE_MEGABYTES,
+    depth: int | None = None,
 ) -> Analysis:
+    """A depth replaces the default limit."""
     with analyser_for(deal, goal, megabytes) as analyser:
-        budget = Budget(limits_in_force(goal, limits, deal.tricks_left, cards))
-        return analyser.with_card_values(budget) if cards else analyser.bounds(budget)
+        budget = Budget(limits if depth else limits_in_force(goal, limits, deal.tricks_left, cards))
+        aims = Aims(depth=depth)
+        return analyser.with_card_values(budget, aims) if cards else analyser.bounds(budget, aims=aims)
+
+
+def require_depth(goal: Goal, depth: int | None) -> int | None:
+    if depth is not None and not goal.has_estimate:
+        raise UsageError(f"the goal {goal.name} has no estimate, so it takes no depth")
+    return None if depth is None else require_range("the depth", depth, 1)
 
 
 def analyse(
-    position: Deal | Game,
+    position: Deal | Game | Position,
     goal: GoalName = "min",
     *,
     cards: bool = False,
     seconds: float | None = None,
     nodes: int | None = None,
     table_megabytes: int = TABLE_MEGABYTES,
+    depth: int | None = None,
 ) -> Analysis:
     """The least (`min`) or greatest (`max`) total still to come, or the difference at best play (`duel`).
 
-    A finished game stands for its deal, and an unfinished one for the position that it has reached.
+    A finished game stands for its deal, and an unfinished one for the position that it has reached. A duel that
+    is not proven has an `estimate`, and `depth` makes it look only so many tricks ahead.
     """
     chosen = goal_named(goal)
     limits = Limits(seconds, nodes)
     megabytes = require_range("the table's size", table_megabytes, 1, 4096)
+    depth = require_depth(chosen, depth)
     deal = deal_to_play(position)
-    return interruptible(lambda: analyse_within(deal, chosen, limits, cards, megabytes))
+    return interruptible(lambda: analyse_within(deal, chosen, limits, cards, megabytes, depth))

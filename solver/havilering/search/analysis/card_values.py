@@ -10,7 +10,7 @@ def merged(new: Analysis, old: Analysis) -> Analysis:
     """Two answers to one question, as one."""
     goal = goal_named(new.goal)
     if goal.is_contested:  # a line must stay within its own bounds, so those cannot be mixed
-        return min(new, old, key=lambda answer: answer.gap)
+        return min(new, old, key=lambda answer: (answer.gap > 0, -(answer.depth or 0), answer.gap))
     better = goal.best_for(new.deal.turn, (new, old), lambda answer: answer.value)
     return replace(better, lower=max(new.lower, old.lower), upper=min(new.upper, old.upper))
 
@@ -31,12 +31,23 @@ def with_cards(whole: Analysis, by_card: dict[str, Analysis]) -> Analysis:
         by_card[whole.line[0]] = merged(by_card[whole.line[0]], whole)
     answers = by_card.values()
     from_cards = replace(
-        goal.best_for(seat, answers, lambda answer: answer.value),
+        goal.best_for(seat, answers, lambda answer: answer.best_guess),
         lower=goal.best_for(seat, (answer.lower for answer in answers), float),
         upper=goal.best_for(seat, (answer.upper for answer in answers), float),
     )
+    if not goal.is_contested:
+        best = merged(whole, from_cards)
+    elif whole.gap:  # the cards' searches, so that the estimate is the best of theirs
+        best = replace(
+            from_cards, lower=min(from_cards.lower, from_cards.value), upper=max(from_cards.upper, from_cards.value)
+        )
+    else:
+        best = whole
+    if goal.has_estimate and any(answer.gap for answer in answers):
+        estimates = {card: answer.best_guess for card, answer in by_card.items()}
+        best = replace(best, estimate=best.best_guess if best.gap else best.value, card_estimates=estimates)
     return replace(
-        merged(whole, from_cards),
+        best,
         cards={card: answer.value for card, answer in by_card.items()},
         card_bounds={card: (answer.lower, answer.upper) for card, answer in by_card.items()},
     )

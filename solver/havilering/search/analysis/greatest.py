@@ -1,20 +1,26 @@
 """The greatest total.
 
 Technique: depth-first branch and bound over whole tricks, on the Lagrangian bound, which is tuned again at every
-node. It takes turns with a beam search that finds the lines to beat.
+node. It takes turns with a beam search that finds the lines to beat. Each opening suit is a problem of its own, and
+the work always goes to the one with the highest bound.
 """
 
+from dataclasses import dataclass
+
+from havilering.catalogue.tables import patterns
 from havilering.compiled.tricks import cards_in
-from havilering.rules.house import LAST, Rules
+from havilering.rules.house import LAST, STANDARD, Rules
 from havilering.runtime.heap import pop_greatest
 from havilering.runtime.jit import kernel
 from havilering.runtime.limits import UNLIMITED, Budget, new_meter
 from havilering.runtime.metering import must_stop
 from havilering.runtime.notices import progress
-from havilering.runtime.records import Record, new_record
+from havilering.runtime.records import Array, Record, new_record
 from havilering.search.analysis.beam import BEAM, WIDEST, beam_search
-from havilering.search.analysis.lagrangian import RELAXATION, expand, relax_root
+from havilering.search.analysis.lagrangian import RELAXATION, UNIT, expand, relax_root
+from havilering.search.analysis.openings import NO_OPENING, leader_for_key, opening_suits
 from havilering.search.analysis.root import (
+    Aims,
     Bounds,
     Node,
     Search,
@@ -44,7 +50,8 @@ def _line_reaching(search: Search, relaxation: Record, node: Node, need: int) ->
         points, winner = outcome(scoring, root, move, node.leader)
         gain = relaxation.sign * points
         child = Node(node.depth + 1, node.cards ^ cards_in(move), winner)
-        upper = probe(table, child.cards, child.leader)[1] if child.cards else 0
+        keyed_leader = leader_for_key(root, child, relaxation.opening)
+        upper = probe(table, child.cards, keyed_leader)[1] if child.cards else 0
         if gain + upper < need:
             continue
         if child.cards:
@@ -57,8 +64,29 @@ def _line_reaching(search: Search, relaxation: Record, node: Node, need: int) ->
             root.line_value += gain
         if answer != NO:
             return answer
-        store(table, child.cards, child.leader, -INFINITY, need - gain - 1)
+        store(table, child.cards, keyed_leader, -INFINITY, need - gain - 1)
     return NO
+
+
+@dataclass
+class _Opening:
+    """The problem of one opening suit. Its values are signed, and leave out Last."""
+
+    suit: int
+    multipliers: Array
+    upper: int
+    aspiration: int
+    stride: int  # how far the next question tries to lower the bound
+    width: int = 4
+    beam_nodes: int = 0
+    proof_nodes: int = 0
+    last_cost: int = 0  # the nodes that the bound's latest step took
+    cost_so_far: int = 0  # of the present step
+
+
+def _stakes(rules: Rules) -> float:
+    """How many times larger than usual the dearest tricks are."""
+    return max(1.0, float(patterns(rules).points.max()) / float(patterns(STANDARD).points.max()))
 
 
 class Greatest:
@@ -69,52 +97,84 @@ class Greatest:
         self._beam = new_record(BEAM)
         self._relaxation = new_record(RELAXATION)
         self._relaxation.sign = sign
+        self._lower = -INFINITY
+        self._line: list[int] = []
+
+    def _relaxed(self, search: Search, rules: Rules, suit: int) -> _Opening:
+        stakes = _stakes(rules)
+        self._relaxation.stakes = stakes * UNIT
+        self._relaxation.opening = suit
+        steps = _ROOT_STEPS_A_TRICK * tricks_at(search.root)
+        upper = relax_root(search, self._relaxation, forced_cards(search.root), steps)
+        multipliers = self._relaxation.multipliers[0].copy()
+        return _Opening(suit, multipliers, upper, upper - round(_ASPIRATION * stakes), round(stakes))
 
     def root_bound(self, search: Search, rules: Rules) -> int:
         """The Lagrangian bound on the total, before any search."""
-        steps = _ROOT_STEPS_A_TRICK * tricks_at(search.root)
-        return self._sign * relax_root(search, self._relaxation, forced_cards(search.root), steps) + rules[LAST]
+        return self._sign * self._relaxed(search, rules, NO_OPENING).upper + rules[LAST]
 
-    def solve(self, search: Search, rules: Rules, budget: Budget, enough: int | None = None) -> Bounds:
-        root = search.root
+    def solve(self, search: Search, rules: Rules, budget: Budget, aims: Aims) -> Bounds:
         sign = self._sign
         last = rules[LAST]
-        # `lower`, `upper` and `target` are signed, and leave out Last.
-        upper = sign * (self.root_bound(search, rules) - last)
-        target = INFINITY if enough is None else sign * (enough - last)
-        lower, line = self._any_line(search)
-        aspiration = upper - _ASPIRATION
-        width = 4
-        while lower < min(upper, target) and not budget.spent:
-            # Step 1. Look for a better line, with a wider beam each time.
-            budget.allow(UNLIMITED)
-            nodes_before = budget.nodes
-            if width <= WIDEST and self._beam_search(search, lower + 1, max(lower + 1, aspiration), width):
-                lower, line = found_line(root)
-
-            # Step 2. Push the bound down a point at a time, for as long as that search took and more.
-            budget.allow(max(100 * width, _PROOF_SHARE * (budget.nodes - nodes_before)))
-            while lower < min(upper, target):
-                answer = _line_reaching(search, self._relaxation, root_node(root), upper)
-                if answer == STOPPED:
-                    break
-                if answer == YES:
-                    lower, line = found_line(root)
-                else:
-                    upper -= 1
-            width *= 4
-            progress.info("a line scores %s, and the bound is %s", last + sign * lower, last + sign * upper)
-        value = last + sign * lower
+        target = INFINITY if aims.enough is None else sign * (aims.enough - last)
+        openings = [self._relaxed(search, rules, suit) for suit in opening_suits(search.root)]
+        self._find_any_line(search, openings)
+        while True:
+            highest = max(openings, key=lambda opening: opening.upper)
+            upper = max(self._lower, highest.upper)
+            if self._lower >= min(upper, target) or budget.spent:
+                break
+            self._turn_to(highest)
+            if highest.width <= WIDEST and highest.proof_nodes >= _PROOF_SHARE * highest.beam_nodes:
+                self._widen_beam(search, budget, highest)
+            else:
+                self._lower_bound(search, budget, highest)
+            progress.info("a line scores %s, and the bound is %s", last + sign * self._lower, last + sign * upper)
+        value = last + sign * self._lower
         bound = last + sign * upper
-        return Bounds(min(value, bound), max(value, bound), value, line)
+        return Bounds(min(value, bound), max(value, bound), value, self._line)
 
-    def _any_line(self, search: Search) -> tuple[int, list[int]]:
+    def _turn_to(self, opening: _Opening) -> None:
+        self._relaxation.opening = opening.suit
+        self._relaxation.multipliers[0] = opening.multipliers
+
+    def _find_any_line(self, search: Search, openings: list[_Opening]) -> None:
         """A first line, whatever the limits. With so little needed, the search never backtracks."""
-        self._beam_search(
-            search._replace(meter=new_meter(0)), 0, 0, 1
-        )  # stops at once; this compiles it in the warm-up
-        _line_reaching(search._replace(meter=new_meter()), self._relaxation, root_node(search.root), -INFINITY // 2)
-        return found_line(search.root)
+        stopped = search._replace(meter=new_meter(0))
+        beam_search(stopped, self._relaxation, self._beam, 0, 0, 1)  # this only gets it compiled in the warm-up
+        for opening in sorted(openings, key=lambda opening: -opening.upper):
+            self._turn_to(opening)
+            unlimited = search._replace(meter=new_meter())
+            if _line_reaching(unlimited, self._relaxation, root_node(search.root), -INFINITY // 2) == YES:
+                self._lower, self._line = found_line(search.root)
+                return
+            opening.upper = -INFINITY  # a forced card opens another suit
 
-    def _beam_search(self, search: Search, need: int, aspiration: int, width: int) -> bool:
-        return beam_search(search, self._relaxation, self._beam, need, aspiration, width)
+    def _widen_beam(self, search: Search, budget: Budget, opening: _Opening) -> None:
+        budget.allow(UNLIMITED)
+        nodes_before = budget.nodes
+        need = self._lower + 1
+        if beam_search(search, self._relaxation, self._beam, need, max(need, opening.aspiration), opening.width):
+            self._lower, self._line = found_line(search.root)
+        opening.beam_nodes += max(budget.nodes - nodes_before, 50 * opening.width)
+        opening.width *= 4
+
+    def _lower_bound(self, search: Search, budget: Budget, opening: _Opening) -> None:
+        """One slice of one question. The table keeps what a stopped slice has refuted."""
+        budget.allow(max(_PROOF_SHARE * opening.beam_nodes - opening.proof_nodes, opening.proof_nodes // 2, 1))
+        nodes_before = budget.nodes
+        need = max(self._lower + 1, opening.upper + 1 - opening.stride)
+        answer = _line_reaching(search, self._relaxation, root_node(search.root), need)
+        opening.proof_nodes += budget.nodes - nodes_before
+        opening.cost_so_far += budget.nodes - nodes_before
+        if answer == YES:
+            self._lower, self._line = found_line(search.root)
+        elif answer == NO:
+            # Each step repeats the work of the one before, so the steps should grow dearer about threefold.
+            if opening.cost_so_far < 2 * opening.last_cost:
+                opening.stride += 1 + opening.stride // 2
+            elif opening.cost_so_far > 6 * opening.last_cost:
+                opening.stride = max(1, opening.stride // 2)
+            opening.upper = need - 1
+            opening.last_cost = opening.cost_so_far
+            opening.cost_so_far = 0

@@ -12,6 +12,9 @@ times its right-hand side, plus the greatest profit for each card of seat 0.
 It is sound for any multipliers, because a real line meets (a) and (b), and so scores at most that sum with its own
 profits in place of the greatest. Multipliers are whole numbers of 1/UNIT points, so nothing is lost to rounding.
 
+With an opening suit that needs k more flushes, every other candidate counts as having an earliest turn of at least k.
+That keeps (b) true, since such a line has k flushes of that suit, and so at most (tricks - k) other tricks.
+
 Levels: the root's candidates are level 0, and a node at depth d works at level d + 1.
 """
 
@@ -19,7 +22,7 @@ import numpy as np
 
 from havilering.compiled.cards import seat_at, tricks_in
 from havilering.compiled.play import followers
-from havilering.compiled.suitings import SUITINGS
+from havilering.compiled.suitings import SUITINGS, is_flush, suit_at
 from havilering.compiled.tricks import card_at, cards_in, rotated, unpack_trick
 from havilering.runtime.bits import has_bit, is_subset
 from havilering.runtime.heap import heapify
@@ -36,6 +39,7 @@ from havilering.search.analysis.moves import (
     suiting_by_seat,
     with_earliest_turn,
 )
+from havilering.search.analysis.openings import flushes_to_open, keeps_to_opening
 from havilering.search.analysis.root import Node, Search, hand_at
 from havilering.search.analysis.transposition import INFINITY
 from havilering.search.suit_lengths import suit_lengths
@@ -49,7 +53,10 @@ _FIRST_STEP_SIZE = 0.25
 _STEP_DECAY = 0.7
 _NO_PROFIT = -(2**40)
 RELAXATION = layout(
+    stakes=np.int64,  # UNIT under the standard rules, and more where tricks score more
     sign=np.int64,  # -1 counts points as losses, which bounds the least total instead
+    opening=np.int64,
+    forced=np.int64,
     candidates=(np.int64, 14, MOST_MOVES),  # by level
     count=(np.int64, 14),
     multipliers=(np.int64, 14, MULTIPLIERS),
@@ -172,7 +179,7 @@ def _descend(root: Record, relaxation: Record, level: int, cards: int, target: i
     lowest = 2**60
     step_size = _FIRST_STEP_SIZE
     stalled = 0
-    longest_fall = (8 if steps > _STEPS_A_NODE else 3) * UNIT  # inherited multipliers are nearly right already
+    longest_fall = (8 if steps > _STEPS_A_NODE else 3) * relaxation.stakes  # inherited multipliers are nearly right
     for _ in range(steps):
         bound = _evaluate(root, relaxation, relaxation.trial, level, cards)
         if bound < lowest:
@@ -197,6 +204,7 @@ def _inherit(root: Record, relaxation: Record, node: Node) -> None:
     level = node.depth + 1
     tricks = tricks_in(node.cards)
     lengths = suit_lengths(root, node.cards, 0)
+    to_open = flushes_to_open(root, node.cards, relaxation.opening)
     for suiting in range(SUITINGS):
         relaxation.earliest[suiting] = -1  # not yet worked out
     size = 0
@@ -206,6 +214,8 @@ def _inherit(root: Record, relaxation: Record, node: Node) -> None:
             suiting = suiting_by_seat(candidate)
             if relaxation.earliest[suiting] < 0:
                 relaxation.earliest[suiting] = earliest_turn(lengths, suiting, node.leader)
+                if not (is_flush(suiting) and suit_at(suiting, 0) == relaxation.opening):
+                    relaxation.earliest[suiting] = max(relaxation.earliest[suiting], to_open)
             turn = relaxation.earliest[suiting]
             relaxation.candidates[level, size] = with_earliest_turn(candidate, turn)
             size += turn < tricks  # kept or overwritten, without a branch
@@ -219,6 +229,7 @@ def _inherit(root: Record, relaxation: Record, node: Node) -> None:
 
 @inline
 def _start(search: Search, relaxation: Record, forced: int) -> None:
+    relaxation.forced = forced
     relaxation.count[0] = list_candidates(
         search.scoring, search.root, relaxation.candidates[0], forced, relaxation.sign
     )
@@ -267,6 +278,8 @@ def expand(search: Search, relaxation: Record, node: Node, need: int) -> int:
         relaxation.count[level] = 0
         return 0
     heap = relaxation.moves[node.depth]
+    to_open = flushes_to_open(root, node.cards, relaxation.opening)
+    is_forced = node.cards == root.cards and relaxation.forced != 0
     kept = 0
     size = 0
     for index in range(relaxation.count[level]):
@@ -277,7 +290,8 @@ def expand(search: Search, relaxation: Record, node: Node, need: int) -> int:
         relaxation.candidates[level, kept] = candidate
         kept += 1
         trick = rotated(candidate, node.leader)
-        if earliest_turn_of(candidate) == 0 and _is_legal(root, node, trick):
+        may_be_now = earliest_turn_of(candidate) <= to_open and _is_legal(root, node, trick)
+        if may_be_now and keeps_to_opening(root, node, trick, relaxation.opening, is_forced):
             heap[size] = pack_ranked_move(slack_after, trick)
             size += 1
     relaxation.count[level] = kept
@@ -290,6 +304,7 @@ def card_weights(search: Search, relaxation: Record, weights: Array, steps: int)
     """Weights, in 1/UNIT points, such that no trick scores more than those of its four cards, whenever it is played."""
     root = search.root
     relaxation.sign = 1
+    relaxation.stakes = UNIT
     _start(search, relaxation, as_int64(0))
     _descend(root, relaxation, as_int64(0), root.cards, as_int64(0), steps)
     for card in range(52):

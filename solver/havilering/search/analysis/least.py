@@ -25,7 +25,7 @@ from havilering.search.analysis.fives_bound import FIVES, fives_allow, list_five
 from havilering.search.analysis.flush_bound import forced_flushes
 from havilering.search.analysis.greatest import Greatest
 from havilering.search.analysis.moves import MOVES_A_NODE, flush_points_of
-from havilering.search.analysis.root import Bounds, Node, Search, found_line, root_node, write_trick
+from havilering.search.analysis.root import Aims, Bounds, Node, Search, found_line, root_node, write_trick
 from havilering.search.analysis.transposition import INFINITY, probe, store
 from havilering.search.methods import NO, STOPPED, YES
 from havilering.search.rank_bound import pattern_costs, ranks_allow
@@ -141,12 +141,12 @@ class Least:
         self._lagrangian = Greatest(sign=-1)
         self._rules: Rules | None = None
 
-    def solve(self, search: Search, rules: Rules, budget: Budget, enough: int | None = None) -> Bounds:
+    def solve(self, search: Search, rules: Rules, budget: Budget, aims: Aims) -> Bounds:
         root = search.root
         self._prepare(rules)
         # `lower`, `upper` and `target` are costs: totals less the points that every line scores.
         certain = rules[LAST] + least_for_jack(rules) * has_bit(int(root.cards), int(root.jack))
-        target = -INFINITY if enough is None else enough - certain
+        target = -INFINITY if aims.enough is None else aims.enough - certain
         lower = 0
         upper = INFINITY
         line: list[int] = []
@@ -165,7 +165,7 @@ class Least:
                 restarts += 1
                 restart_limit += restart_limit // 3
                 if restarts == _RESTARTS_BEFORE_LAGRANGIAN and self._should_hand_over(search, rules, certain, lower):
-                    other = self._lagrangian.solve(search, rules, budget, enough)
+                    other = self._lagrangian.solve(search, rules, budget, aims)
                     lower = max(lower, other.lower - certain)
                     upper, line = min((upper, line), (other.value - certain, other.line))
                 progress.info("the least total is %s or more, after %s nodes", certain + lower, f"{budget.nodes:,}")

@@ -55,13 +55,24 @@ class Bounds(NamedTuple):
     upper: int
     value: int
     line: list[int]
+    estimate: int | None = None
+    depth: int | None = None  # how many tricks the estimate looked ahead
+
+
+class Aims(NamedTuple):
+    """What lets a search end before it has the true value."""
+
+    enough: int | None = None  # a value that makes any better line of no interest
+    depth: int | None = None  # how many tricks to look ahead, for a goal that has an estimate
+
+
+THE_TRUE_VALUE = Aims()
 
 
 class Solver(Protocol):
     """One goal's search, with its working memory. It serves one thread at a time."""
 
-    def solve(self, search: Search, rules: Rules, budget: Budget, enough: int | None = None) -> Bounds:
-        """`enough`, if given, is a value that makes any better line of no interest."""
+    def solve(self, search: Search, rules: Rules, budget: Budget, aims: Aims) -> Bounds: ...
 
 
 def new_search(deal: Deal, forced: Sequence[str], table: TranspositionTable, meter: Record) -> Search:

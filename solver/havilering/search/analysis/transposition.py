@@ -3,7 +3,7 @@
 A bucket has two entries. The first prefers the position with more cards, and the second takes anything. Each entry
 carries the generation of the search that stored it, so the table never has to be cleared.
 
-A position's key:   bits 53-2 | 1-0
+A position's key:   bits 53-2 | 1-0          An entry keeps a best move, from 0 to 14, in the bits above the key.
                    cards left | leader
 """
 
@@ -12,12 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from havilering.runtime.bits import bits_below
 from havilering.runtime.hashing import slot_of
-from havilering.runtime.intrinsics import popcount
+from havilering.runtime.intrinsics import popcount, prefetch
 from havilering.runtime.jit import inline
-from havilering.runtime.records import Array, Record, layout, new_records
+from havilering.runtime.records import Array, Record, layout
 
 INFINITY = 30_000  # beyond any total, and within 16 bits
+NO_MOVE = 15
+_KEY_BITS = 54
 _ENTRY = layout(key=np.int64, generation=np.int32, lower=np.int16, upper=np.int16)
 _generations = itertools.count(1)
 
@@ -30,7 +33,10 @@ class TranspositionTable(NamedTuple):
 
 def new_table(megabytes: int) -> TranspositionTable:
     bits = (megabytes * 2**20 // (2 * _ENTRY.itemsize)).bit_length() - 1
-    return TranspositionTable(new_records((2**bits, 2), _ENTRY), bits, 0)
+    memory = np.zeros((2**bits + 1) * 2 * _ENTRY.itemsize, np.uint8)
+    start = -memory.ctypes.data % (2 * _ENTRY.itemsize)  # so that no bucket straddles two cache lines
+    buckets = memory[start:][: 2**bits * 2 * _ENTRY.itemsize].view(_ENTRY).reshape(-1, 2)
+    return TranspositionTable(buckets, bits, 0)
 
 
 def cleared(table: TranspositionTable) -> TranspositionTable:
@@ -54,34 +60,51 @@ def leader_of_key(key: int) -> int:
 
 
 @inline
-def probe(table: TranspositionTable, cards: int, leader: int) -> tuple[int, int]:
-    """The lower and upper bound known for a position."""
+def _key_in(entry: Record) -> int:
+    return int(entry.key & bits_below(_KEY_BITS))
+
+
+@inline
+def probe_with_move(table: TranspositionTable, cards: int, leader: int) -> tuple[int, int, int]:
+    """The lower and upper bound known for a position, and its best move."""
     key = position_key(cards, leader)
     bucket = slot_of(key, table.bits)
     for way in range(2):
         entry = table.buckets[bucket, way]
-        if entry.key == key and entry.generation == table.generation:
-            return entry.lower, entry.upper
-    return -INFINITY, INFINITY
+        if _key_in(entry) == key and entry.generation == table.generation:
+            return entry.lower, entry.upper, entry.key >> _KEY_BITS
+    return -INFINITY, INFINITY, NO_MOVE
 
 
 @inline
-def _fill(entry: Record, key: int, generation: int, lower: int, upper: int) -> None:
-    entry.key = key
+def probe(table: TranspositionTable, cards: int, leader: int) -> tuple[int, int]:
+    lower, upper, _ = probe_with_move(table, cards, leader)
+    return lower, upper
+
+
+@inline
+def prefetch_position(table: TranspositionTable, cards: int, leader: int) -> None:
+    prefetch(table.buckets[slot_of(position_key(cards, leader), table.bits), 0])
+
+
+@inline
+def _fill(entry: Record, key_and_move: int, generation: int, lower: int, upper: int) -> None:
+    entry.key = key_and_move
     entry.generation = generation
     entry.lower = lower
     entry.upper = upper
 
 
 @inline
-def store(table: TranspositionTable, cards: int, leader: int, lower: int, upper: int) -> None:
+def store(table: TranspositionTable, cards: int, leader: int, lower: int, upper: int, move: int = NO_MOVE) -> None:
     key = position_key(cards, leader)
+    key_and_move = (move << _KEY_BITS) | key
     bucket = slot_of(key, table.bits)
     first = table.buckets[bucket, 0]
     second = table.buckets[bucket, 1]
-    if first.generation == table.generation and first.key != key:
-        if popcount(cards_of_key(first.key)) > popcount(cards):
-            _fill(second, key, table.generation, lower, upper)
+    if first.generation == table.generation and _key_in(first) != key:
+        if popcount(cards_of_key(_key_in(first))) > popcount(cards):
+            _fill(second, key_and_move, table.generation, lower, upper)
             return
         _fill(second, first.key, first.generation, first.lower, first.upper)
-    _fill(first, key, table.generation, lower, upper)
+    _fill(first, key_and_move, table.generation, lower, upper)

@@ -21,6 +21,7 @@ from havilering.search.extremes.totals import best_points, extras, extreme_game
 from havilering.search.partitions.problem import Problem
 
 _DEFAULT_DEALS = 400
+_DEFAULT_NODES = 200_000
 
 
 def extreme(
@@ -35,7 +36,9 @@ def extreme(
     rules: RulesLike = STANDARD,
     workers: int | None = None,
 ) -> Extreme:
-    """`min-min` and `max-max` are proven. `max-min` and `min-max` search deals, from `start` if it is given."""
+    """`min-min` and `max-max` are proven, unless a limit comes first.
+
+    `max-min` and `min-max` search deals, from `start` if it is given."""
     rules = as_rules(rules)
     found: list[Extreme] = []
     find_extreme(
@@ -62,8 +65,9 @@ def find_extreme(
     if outer == goal:
         if start is not None:
             raise UsageError(f"{name} is found from partitions, and takes no deal to start from")
-        game = extreme_game(sign, seed, suit, Budget(limits), problem)
-        keep(Extreme(chosen, game.total, game))
+        budget = Budget(Limits(nodes=_DEFAULT_NODES) if limits == NO_LIMITS else limits)
+        game, bound = extreme_game(goal, seed, suit, budget, problem)
+        keep(Extreme(chosen, bound, game))
         return
     if problem.ranks != RANKS:
         raise UsageError(f"{name} searches only the full deck")

@@ -18,6 +18,7 @@ from havilering.runtime.notices import progress
 from havilering.runtime.splitmix import SplitMix64, derive
 from havilering.runtime.threads import ordered_map
 from havilering.search.analysis.analyser import analyser_for
+from havilering.search.analysis.root import Aims
 
 _NEIGHBOURS = 8  # weighed at each step, whatever the number of workers
 _LAYOUT_STEPS = 400
@@ -128,7 +129,7 @@ def improving_deals(start: Deal, goal: Goal, seed: int, limits: Limits, workers:
         """Stops as soon as a line shows that the deal's merit is below the threshold."""
         enough = None if threshold is None else sign * (threshold - 1)
         with analyser_for(deal, goal, _TABLE_MEGABYTES) as analyser:
-            return analyser.bounds(Budget(Limits(time.share(1).seconds, annealing.nodes_a_deal)), None, enough)
+            return analyser.bounds(Budget(Limits(time.share(1).seconds, annealing.nodes_a_deal)), None, Aims(enough))
 
     (current,) = ordered_map(partial(weigh, None, Budget()), [start], 1)
     best = current

@@ -8,12 +8,16 @@ import numpy as np
 from havilering.catalogue.tables import patterns
 from havilering.checking.checks import checked_batch
 from havilering.errors import CheckError, NoSolutionError, StoppedError, require_range
+from havilering.results.goals import Goal
+from havilering.rules.cards import DECK
+from havilering.rules.deal import Deal
 from havilering.rules.game import Game
-from havilering.rules.house import DEALERS_JACK, JACK, LAST, Rules
+from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, Rules
 from havilering.runtime.limits import Budget, Limits
 from havilering.runtime.notices import progress
 from havilering.runtime.records import Array
 from havilering.runtime.splitmix import SplitMix64, derive
+from havilering.search.analysis.analyser import analyse_within
 from havilering.search.methods import STOPPED, YES
 from havilering.search.partitions.models import Kind, KindModel, SuitModel
 from havilering.search.partitions.problem import Problem
@@ -21,6 +25,7 @@ from havilering.search.rebuild.backtracking import JACK_WINNERS, JackWinner
 from havilering.search.rebuild.games import rebuild_array, warm_up
 
 _RANDOM_SUITINGS = 3
+_FALLBACK_NODES = 300_000
 
 
 def extras(problem: Problem) -> dict[JackWinner, int]:
@@ -38,7 +43,10 @@ def _model(problem: Problem, seed: int = 0) -> KindModel:
     kinds = [Kind(index, int(points)) for index, row in enumerate(every.points) for points in np.unique(row[row >= 0])]
     if seed:
         SplitMix64(derive("total", seed)).shuffle(kinds)
-    return KindModel(every, kinds, problem.counts)
+    model = KindModel(every, kinds, problem.counts)
+    if problem.rules["Flush"] > STANDARD["Flush"]:
+        model.share_out_flushes(every)
+    return model
 
 
 def best_points(problem: Problem, sign: int, budget: Budget, beyond: int | None = None) -> int | None:
@@ -113,13 +121,27 @@ def games_with_total(total: int, n: int, seed: int, suit: str, limits: Limits, r
     yield from islice(games, n - 1)
 
 
-def extreme_game(sign: int, seed: int, suit: str, budget: Budget, problem: Problem) -> Game:
-    """A game with the highest (sign 1) or lowest (-1) total of all."""
+def _fallback_game(goal: Goal, seed: int, suit: str, problem: Problem) -> Game | None:
+    """A good game of a random deal."""
+    cards = [DECK[card] for card in problem.free_cards]
+    SplitMix64(derive("fallback", seed)).shuffle(cards)
+    deal = Deal(tuple(tuple(cards[seat::4]) for seat in range(4)), suit, rules=problem.rules)
+    return analyse_within(deal, goal, Limits(nodes=_FALLBACK_NODES)).game
+
+
+def extreme_game(goal: Goal, seed: int, suit: str, budget: Budget, problem: Problem) -> tuple[Game, int]:
+    """A game with the highest or lowest total of all, and a bound. They differ if a limit came in mid-search."""
+    sign = goal.sign_for(0)
     options = extras(problem)
     points: dict[JackWinner, int | None] = dict.fromkeys(options, best_points(problem, sign, budget))
     while True:
         totals = {jack: level + options[jack] for jack, level in points.items() if level is not None}
         jack = max(totals, key=lambda jack: sign * totals[jack])
-        for game in games_scoring(totals[jack] - options[jack], jack, seed, suit, budget, problem):
-            return game
-        points[jack] = best_points(problem, sign, budget, points[jack])
+        try:
+            for game in games_scoring(totals[jack] - options[jack], jack, seed, suit, budget, problem):
+                return game, game.total
+            points[jack] = best_points(problem, sign, budget, points[jack])
+        except StoppedError:
+            if (fallback := _fallback_game(goal, seed, suit, problem)) is None:
+                raise
+            return fallback, totals[jack]

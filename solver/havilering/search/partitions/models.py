@@ -4,6 +4,7 @@ A kind is a pattern together with a number of points, so these serve pointless a
 """
 
 from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,6 +40,23 @@ class KindModel:
             used = cp_model.LinearExpr.weighted_sum([self._times[i] for i in holding], needs[holding, rank].tolist())
             self.model.add(used == int(counts[rank]))
         self.points = cp_model.LinearExpr.weighted_sum(self._times, [kind.points for kind in kinds])
+
+    def share_out_flushes(self, patterns: Patterns) -> None:
+        """Give each flush a suit, with no card in two. Where flushes pay, most outlines would fail on this alone."""
+        users: dict[tuple[int, int], list[Any]] = {}
+        flushes = []
+        for kind, times in zip(self._kinds, self._times, strict=True):
+            suitings = SUITS_OF_SUITING[patterns.points[kind.pattern] == kind.points]
+            if (suitings == suitings[:, :1]).all():
+                in_suit = [self.model.new_bool_var("") for _ in range(4)]
+                self.model.add(sum(in_suit) == times)
+                flushes.append(in_suit)
+                for suit, rank in product(range(4), patterns.ranks[kind.pattern].tolist()):
+                    users.setdefault((suit, rank), []).append(in_suit[suit])
+        for variables in users.values():
+            self.model.add_at_most_one(variables)
+        for of_suit in zip(*flushes, strict=True):  # implied, but the linear relaxation would not round down
+            self.model.add(sum(of_suit) <= len(users) // 16)
 
     def outlines(self, budget: Budget, **parameters: Any) -> Iterator[list[Kind]]:
         """Every solution once, the best first if there is an objective."""

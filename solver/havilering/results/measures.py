@@ -1,0 +1,39 @@
+"""A mean with its interval."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+Z_95 = 1.959964
+
+
+class Measure(NamedTuple):
+    """An estimate, `mean`, with its 95% interval from `low` to `high`."""
+
+    mean: float
+    low: float
+    high: float
+
+    @property
+    def clear(self) -> bool:
+        """Whether the interval leaves out 0."""
+        return self.low > 0 or self.high < 0
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict()
+
+
+def _student_quantile(freedom: int) -> float:
+    """The 97.5% point: from tables for a few degrees of freedom, and then by Fisher's series."""
+    if freedom <= 4:
+        return (12.7062, 4.3027, 3.1824, 2.7764)[freedom - 1]
+    z = Z_95
+    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+
+
+def measure_of(samples: Sequence[float]) -> Measure:
+    """The mean of two or more independent samples."""
+    mean = statistics.fmean(samples)
+    margin = _student_quantile(len(samples) - 1) * statistics.stdev(samples) / math.sqrt(len(samples))
+    return Measure(*(round(value, 5) for value in (mean, mean - margin, mean + margin)))

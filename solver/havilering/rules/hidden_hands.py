@@ -1,0 +1,52 @@
+"""Dealing out unseen cards uniformly, with none going to a seat that is void in its suit.
+
+Suit by suit, a *split* says how many cards go to each seat. It is drawn in proportion to the deals that it allows.
+"""
+
+import functools
+import random
+from itertools import accumulate, product
+from math import factorial, prod
+
+from havilering.rules.cards import SUITS, Cards
+
+BySeat = tuple[int, ...]
+Suits = tuple[tuple[int, tuple[bool, ...]], ...]  # for each: how many cards, and which seats are void
+
+
+def _less(room: BySeat, split: BySeat) -> BySeat:
+    return tuple(space - share for space, share in zip(room, split, strict=True))
+
+
+def _deals(suits: Suits, room: BySeat) -> int:
+    if not suits:
+        return 1
+    _, running_totals = _splits(suits, room)
+    return running_totals[-1] if running_totals else 0
+
+
+@functools.lru_cache(maxsize=4096)
+def _splits(suits: Suits, room: BySeat) -> tuple[list[BySeat], list[int]]:
+    """The first suit's splits, and the running total of their deals."""
+    count, voids = suits[0]
+    shares = [range(1 if is_void else min(count, space) + 1) for space, is_void in zip(room, voids, strict=True)]
+    splits = [split for split in product(*shares) if sum(split) == count]
+    ways = (factorial(count) // prod(map(factorial, split)) * _deals(suits[1:], _less(room, split)) for split in splits)
+    return splits, list(accumulate(ways))
+
+
+def deal_out(unseen: Cards, room: BySeat, voids: tuple[frozenset[str], ...], rng: random.Random) -> list[list[str]]:
+    """Four hands, of the sizes `room`."""
+    by_suit = [[card for card in unseen if card[1] == suit] for suit in SUITS]
+    suits = tuple(
+        (len(cards), tuple(suit in shown for shown in voids)) for suit, cards in zip(SUITS, by_suit, strict=True)
+    )
+    hands: list[list[str]] = [[], [], [], []]
+    for index, cards in enumerate(by_suit):
+        splits, running_totals = _splits(suits[index:], room)
+        (split,) = rng.choices(splits, cum_weights=running_totals)
+        room = _less(room, split)
+        rng.shuffle(cards)
+        for hand, share in zip(hands, split, strict=True):
+            hand.extend(cards.pop() for _ in range(share))
+    return hands

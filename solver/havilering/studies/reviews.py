@@ -1,0 +1,53 @@
+"""Going through a played game, card by card."""
+
+from havilering.errors import require_choice, require_range
+from havilering.results.goals import goal_named
+from havilering.results.reviews import REVIEW_GOALS, Move, Review, ReviewGoal, SeenMove
+from havilering.rules.game import Game
+from havilering.rules.position import Position
+from havilering.rules.referee import as_game, checked
+from havilering.runtime.limits import NO_LIMITS, Limits
+from havilering.runtime.notices import messages, progress, without_progress
+from havilering.runtime.threads import fitted_workers, ordered_map
+
+_MEGABYTES_A_WORKER = 180
+
+
+def review(
+    game: Game | Position,
+    goal: ReviewGoal = "min",
+    *,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    workers: int | None = None,
+    seat: int | None = None,
+) -> Review:
+    """What each card, or each of one seat's, gave up. The limits are for each position.
+
+    `min`, `max` and `duel` judge with all hands open. `seen` judges from what the card's player could see.
+    """
+    require_choice("the goal", goal, REVIEW_GOALS)
+    limits = Limits(seconds, nodes)
+    if seat is not None:
+        require_range("the seat", seat, 0, 3)
+    if goal == "seen" and limits != NO_LIMITS:
+        messages.warning("A limit makes no difference to the goal seen, which samples a fixed number of deals.")
+    played = checked(as_game(game, "reviewed"))
+    positions = [Position(played.deal, played.line[:ply]) for ply in range(len(played.line))]
+    cards = [(at, card) for at, card in zip(positions, played.line, strict=True) if seat in (None, at.turn)]
+
+    def judge(step: tuple[Position, str]) -> Move | SeenMove:
+        if goal == "seen":
+            from havilering.play.seen import seen_move
+
+            return seen_move(step[0].view(), step[1])
+        from havilering.search.analysis.verdicts import open_move
+
+        with without_progress():
+            return open_move(*step, goal_named(goal), limits)
+
+    moves = []
+    for move in ordered_map(judge, cards, fitted_workers(workers, _MEGABYTES_A_WORKER), ahead=8):
+        moves.append(move)
+        progress.info("%s of %s cards", len(moves), len(cards))
+    return Review(played, goal, tuple(moves))

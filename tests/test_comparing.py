@@ -1,0 +1,152 @@
+import csv
+import random
+import statistics
+
+import numpy as np
+import pytest
+
+import havilering
+from havilering import BotError, balance, compare, simulate
+from havilering.results.measures import measure_of
+from havilering.studies.balance import deviation_samples, match_lengths, ratio_samples
+from helpers import GAMES
+
+
+def any_card(view, rng):
+    return rng.choice(view.legal_cards)
+
+
+@pytest.fixture
+def bot_file(tmp_path):
+    path = tmp_path / "My Bots.py"
+    path.write_text("def First(view, rng):\n    return view.legal_cards[0]\n")
+    return path
+
+
+def test_a_users_bot_repeats_and_plays_wherever_a_built_in_one_does(bot_file):
+    bots = [any_card, "easy", f"{bot_file}:First", "standard"]
+    games = list(simulate(6, bots=bots, workers=1))
+    assert games == list(simulate(6, bots=bots, workers=2))
+    assert games[0].players == ("any_card", "easy", f"{bot_file}:First", "standard")
+    assert all(map(havilering.verify, games))
+    assert max(havilering.match(number=1, bots=any_card).scores) >= 121
+    assert balance(n=4, bots=any_card)[0].bots == "any_card"
+
+
+def test_a_store_notices_an_edited_bot_and_never_loads_one(bot_file, tmp_path):
+    store = tmp_path / "store"
+    list(simulate(2, bots=f"{bot_file}:First", store=store))
+    bot_file.write_text(bot_file.read_text().replace("[0]", "[-1]"))
+    list(simulate(4, bots=f"{bot_file}:First", store=store))
+    bot_file.write_text("raise SystemExit")
+    assert list(havilering.sql("SELECT count(DISTINCT engine) AS n FROM games", store=store)) == [{"n": 2}]
+
+
+def test_bots_are_sent_to_dask_workers(bot_file):
+    from distributed import LocalCluster
+
+    bots = [lambda view, rng: rng.choice(view.legal_cards), f"{bot_file}:First"] * 2
+    with LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        assert list(simulate(2, bots=bots, scheduler=cluster.scheduler_address)) == list(simulate(2, bots=bots))
+
+
+@pytest.mark.parametrize(
+    ("bot", "message"),
+    [
+        (lambda view, rng: 1 / 0, "<lambda> raised ZeroDivisionError at test_comparing.py, line"),
+        (lambda view, rng: view.unseen[0], "<lambda> broke the rules: trick 1: seat 0 played .. but does not hold it"),
+        (lambda view, rng: None, "played None, which is not a card"),
+    ],
+)
+def test_a_faulty_bot_is_named_with_the_position(bot, message):
+    with pytest.raises(BotError, match=message) as caught:
+        compare(bot, "easy", 2)
+    assert havilering.parse(str(caught.value).partition("The position: ")[2]) == list(havilering.deals(number=1))
+
+
+@pytest.mark.parametrize("name", ["missing.py:f", "no_such_module:f", "json:nothing", "json:"])
+def test_a_bot_that_cannot_be_loaded_is_named(name):
+    with pytest.raises(BotError, match=f"cannot load the bot {name}"):
+        compare(name, "easy", 2)
+
+
+def test_a_comparison_is_the_mean_of_both_sides():
+    first, second = (simulate(50, seed=4, bots=seats * 2) for seats in (["standard", "easy"], ["easy", "standard"]))
+    leads = [(a.scores[0] - a.scores[1] + b.scores[1] - b.scores[0]) / 2 for a, b in zip(first, second, strict=True)]
+    lead = compare("standard", "easy", 50, seed=4).lead
+    assert lead.mean == pytest.approx(statistics.fmean(leads))
+    assert lead.high - lead.mean == pytest.approx(2.0096 * statistics.stdev(leads) / 50**0.5, rel=1e-3)
+    assert compare("easy", "easy", 5).lead == (0, 0, 0)
+
+
+def test_intervals_cover_the_truth_about_95_times_in_100():
+    rng, covered = np.random.default_rng(1), np.zeros(2)
+    for _ in range(300):
+        parts, rest = rng.poisson([[2], [6]], (2, 200))
+        measures = [measure_of(each.tolist()) for each in (deviation_samples(rest), ratio_samples(parts, parts + rest))]
+        covered += [each.low < truth < each.high for each, truth in zip(measures, (6**0.5, 0.25), strict=True)]
+    assert all(270 <= count <= 295 for count in covered)
+
+
+@pytest.mark.parametrize(("count", "most"), [(2, 3), (7, 60), (30, 130), (31, 20)])
+def test_match_lengths_equal_playing_the_hands_in_turn(count, most):
+    rng = random.Random(count)
+    dealers, others = ([rng.randint(1, most) for _ in range(count)] for _ in range(2))
+
+    def length(start):
+        scores, hands = [0, 0], 0
+        while max(scores) < 121:
+            scores[hands % 2] += dealers[(start + hands) % count]
+            scores[1 - hands % 2] += others[(start + hands) % count]
+            hands += 1
+        return hands
+
+    assert match_lengths(np.array(dealers), np.array(others)).tolist() == [length(start) for start in range(count)]
+
+
+def test_balance_measures_the_games_that_simulate_plays(tmp_path):
+    standard, same, dear = balance([{"wrap": True}, {"Last": 30}], 60, seed=2)
+    games = list(simulate(60, seed=2, bots="standard"))
+    edges = [game.scores[game.dealer % 2] - game.scores[1 - game.dealer % 2] for game in games]
+    assert standard.total.mean == pytest.approx(statistics.fmean(game.total for game in games))
+    assert standard.dealer_edge.mean == pytest.approx(statistics.fmean(edges), abs=1e-4)
+    assert standard.swing.mean == pytest.approx(statistics.stdev(game.scores[0] - game.scores[1] for game in games))
+    assert standard.skill == compare("standard", "easy", 60, seed=2).lead
+    assert sum(share.mean for share in dear.shares.values()) == pytest.approx(1, abs=1e-3)
+    assert not any(change.clear for change in same.change.values())
+    assert dear.change["total"].low > 20
+    assert dear.change["match_hands"].mean < 0
+    havilering.write(tmp_path / "balance.csv", [standard, dear])
+    rows = list(csv.DictReader((tmp_path / "balance.csv").read_text().splitlines()))
+    assert [row["change_total_clear"] for row in rows] == ["False", "True"]
+
+
+def test_games_go_to_csv_and_back(tmp_path):
+    position = havilering.Position(GAMES[0])
+    games = [position.as_game(("=1+1", "a,b", "Zoë", "")), *simulate(3, bots="easy", rules={"Pair": 5})]
+    path = tmp_path / "games.csv"
+    havilering.write(path, games)
+    assert "'=1+1" in path.read_text()
+    assert list(havilering.read(path)) == games
+    path.write_text(path.read_text().replace(f"\n{games[0].total},", "\n99,", 1))
+    assert not next(havilering.verify_file(path)).valid
+
+
+@pytest.mark.parametrize("name", ["games.parquet", "games.jsonl", "games.csv"])
+def test_sql_has_the_store_views_over_files(tmp_path, name):
+    games = [*simulate(3, bots="easy"), *simulate(2, bots="easy", rules={"Last": 9})]
+    havilering.write(tmp_path / name, games)
+    rows = havilering.sql("SELECT reduced_total, score_02, score_13 FROM games ORDER BY game", files=tmp_path / name)
+    assert [tuple(row.values()) for row in rows] == [(game.reduced_total, *game.scores) for game in games]
+
+
+def test_parquet_has_the_sides_scores(tmp_path):
+    import pyarrow.parquet as pq
+
+    match = havilering.match(number=1)
+    for results, records in (([match], [match]), (match.games, match.games), (havilering.solve(70).batches(), None)):
+        havilering.write(tmp_path / "out.parquet", results)
+        rows = pq.read_table(tmp_path / "out.parquet").to_pylist()
+        expected = [record.scores for record in records or havilering.solve(70)]
+        assert [(row["score_02"], row["score_13"]) for row in rows] == expected
+        assert all(havilering.verify_file(tmp_path / "out.parquet"))
