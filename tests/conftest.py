@@ -49,3 +49,6 @@ def server():
     with started("web", "--port", 0, "--no-browser", stderr=None) as child:
         yield child.stdout.readline().strip()
         child.kill()
+
+
+pytest_plugins = ["browsing"]

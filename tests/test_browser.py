@@ -1,60 +1,11 @@
 import datetime
 import json
-import os
-import shutil
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import havilering
+from browsing import MARKUP, answering, backup, downloaded, open_table, own_cards, paste, play_cards, press
 from helpers import GAME_FILES, GAMES, PARTITIONS, SAMPLES, process, started
-
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--no-first-run"]
-PATIENCE = 180_000  # a first search may have to compile
-MARKUP = "<img src=x onerror=alert(1)>"
-expect.set_options(timeout=PATIENCE)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("HAVILERING_REQUIRE_BROWSER") else pytest.skip)("Chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-
-
-@pytest.fixture
-def page(browser, server):
-    context, faults = browser.new_context(base_url=server, viewport={"width": 375, "height": 740}), []
-    context.set_default_timeout(PATIENCE)
-    page = context.new_page()
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on(
-        "request",
-        lambda sent: sent.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")) or faults.append(sent.url),
-    )
-    yield page
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
-    assert page.locator("img").count() == 0
-    context.close()
-    assert not faults
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def downloaded(page, name):
-    with page.expect_download() as download:
-        press(page, name)
-    return next(havilering.read(download.value.path()))
-
-
-def paste(page, text):
-    page.locator("#opener").evaluate("opener => opener.open = true")
-    page.fill("#pasted", text)
-    press(page, "Open the text")
 
 
 def test_the_viewer(page):
@@ -77,7 +28,7 @@ def test_the_viewer(page):
     press(page, "Follow the best line")
     expect(page.locator("#title")).to_have_text(f"Total {greatest}")
     paste(page, "\n".join(map(" ".join, PARTITIONS[0].tricks)).replace("7S", "7H"))
-    expect(page.locator("#notice")).to_contain_text("7H appears twice")
+    expect(page.locator("#notice")).to_contain_text("7♥\ufe0e appears twice")
     paste(page, "\n".join(map(" ".join, PARTITIONS[0].tricks)))
     press(page, "Rebuild into a game")
     expect(page.locator("#title")).to_have_text("Total 5")
@@ -105,49 +56,25 @@ def test_the_puzzle(page):
         with page.expect_response("**/api/puzzle") as answer:
             page.locator("#hint").press("Enter")
         state = answer.value.json()
-        expect(page.locator("#notice")).to_contain_text("Try")
+        expect(page.locator("#status")).to_contain_text("Try")
         barred = [
             (trick, card) for trick in state["left"] for card in trick if card[1] in state["voids"][state["leader"]]
         ]
         for trick, card in barred[:1]:
             for each in (card, *(other for other in trick if other != card)):
                 page.locator(f"#left [data-card='{each}']").press("Enter")
-            expect(page.locator("#notice")).to_contain_text(f"cannot hold {card}: it did not follow")
+            expect(page.locator("#notice")).to_contain_text(": it did not follow")
         for card in state["hint"]:
             page.locator(f"#left [data-card='{card}']").press("Enter")
         expect(page.locator("#played tr")).to_have_count(done + 1)
     expect(page.locator(".voids", has_text="no ").first).to_be_visible()
-    expect(page.locator("#notice")).to_contain_text("Solved")
+    expect(page.locator("#status")).to_contain_text("Solved")
     page.keyboard.press("Escape")
     assert havilering.verify(downloaded(page, "Download the game")).total == 5
     press(page, "Undo")
     expect(page.locator("#played tr")).to_have_count(12)
     press(page, "Can it be finished?")
-    expect(page.locator("#notice")).to_contain_text("Yes")
-
-
-def open_table(page, address="/table"):
-    page.goto(address)
-    page.locator("details").evaluate_all("panels => panels.forEach(panel => panel.open = true)")
-    page.select_option("[name=speed]", "instant")
-
-
-def own_cards(page):
-    return page.locator(".seat-0 .card").evaluate_all("cards => cards.map(card => card.dataset.card)")
-
-
-def play_cards(page, count):
-    for _ in range(count):
-        expect(page.locator(".playable").first).to_be_visible()
-        held = len(own_cards(page))
-        page.locator(".playable").first.press("Enter")
-        expect(page.locator(".seat-0 .card")).to_have_count(held - 1)
-
-
-def backup(page):
-    press(page, "Make a backup")
-    page.keyboard.press("Escape")
-    return json.loads(page.input_value("#backup"))
+    expect(page.locator("#status")).to_contain_text("Yes")
 
 
 def test_a_hand_with_a_hint_an_undo_and_a_reload(page):
@@ -175,9 +102,19 @@ def test_a_hand_with_a_hint_an_undo_and_a_reload(page):
     (game,) = havilering.parse(page.input_value("#copied"))
     assert (havilering.verify(game).complete, game.scores[0]) == (True, int(page.inner_text("#us")))
     page.keyboard.press("Escape")
+    answering(page, accept=True)
     press(page, "Replay this deal")
     expect(page.locator(".seat-0 .card")).to_have_count(13)
     assert own_cards(page) == dealt
+
+
+def play_the_match_out(page):
+    while "the match" not in page.inner_text("#caption"):
+        if own_cards(page):
+            play_cards(page, 1)
+        else:
+            press(page, "Next hand")
+            expect(page.locator(".seat-0 .card")).to_have_count(13)
 
 
 def test_a_whole_match_of_todays_deal_is_recorded_once(page):
@@ -185,16 +122,27 @@ def test_a_whole_match_of_todays_deal_is_recorded_once(page):
     open_table(page)
     press(page, "Today's deal")
     expect(page.locator("#about")).to_contain_text(f"Deal {havilering.todays_number(datetime.date(2031, 7, 4))},")
-    play_cards(page, 13)
-    while "the match" not in page.inner_text("#caption"):
-        press(page, "Next hand")
-        play_cards(page, 13)
+    play_cards(page, 2)
+    page.reload()
+    open_table(page)
+    press(page, "Today's deal")
+    expect(page.locator(".seat-0 .card")).to_have_count(11)
+    expect(page.locator("#about")).to_contain_text("daily deal of 2031-07-04")
+    play_the_match_out(page)
+    expect(page.locator("#caption")).to_contain_text("This hand: us")
     press(page, "Show all hands")
     expect(page.locator("#all-hands .card")).to_have_count(52)
     us, them, kept = int(page.inner_text("#us")), int(page.inner_text("#them")), backup(page)
     assert max(us, them) >= 121 > min(us, them)
     assert (kept["game"], kept["statistics"]["levels"]["standard"]) == (None, {"played": 1, "won": us > them})
     assert kept["statistics"]["days"] == [{"date": "2031-07-04", "won": us > them, "us": us, "them": them}]
+    open_table(page)
+    expect(page.locator("#result")).to_contain_text(f"{us} to {them}")
+    press(page, "See the last hand")
+    press(page, "Replay this deal")
+    expect(page.locator(".seat-0 .card")).to_have_count(13)
+    play_the_match_out(page)
+    assert backup(page)["statistics"] == kept["statistics"]
 
 
 def test_a_released_backup_restores_and_a_bad_one_changes_nothing(page):
@@ -204,11 +152,20 @@ def test_a_released_backup_restores_and_a_bad_one_changes_nothing(page):
     press(page, "Restore this text")
     expect(page.locator("#notice")).to_have_text("Restored.")
     kept = json.loads(text)
+    restored = page.evaluate("localStorage.havilering")
+    assert all(json.loads(restored)[part] == kept[part] for part in ("settings", "statistics"))
+
+    def with_statistics(**changes):
+        return json.dumps(kept | {"statistics": kept["statistics"] | changes})
+
     illegal = kept | {"game": kept["game"] | {"moves": [["2D", "2D"]]}}
     for bad in (
         text[:-30],
         "null",
-        text.replace("browser/1", "browser/2"),
+        text.replace("browser/1", "browser/99"),
+        with_statistics(levels=kept["statistics"]["levels"] | {"hard": None}),
+        with_statistics(played=4, won=99),
+        with_statistics(days=[{"date": "2026-99-99", "won": True, "us": 130, "them": 1}]),
         json.dumps(kept | {"statistics": MARKUP}),
         json.dumps(illegal),
     ):
@@ -218,9 +175,18 @@ def test_a_released_backup_restores_and_a_bad_one_changes_nothing(page):
         expect(page.locator("#notice")).to_contain_text("Nothing was changed")
     page.reload()
     expect(page.locator("html")).to_have_attribute("data-deck", "bold")
-    assert json.loads(page.evaluate("localStorage.havilering")) == kept
+    assert page.evaluate("localStorage.havilering") == restored
     press(page, "Resume")
     expect(page.locator(".seat-0 .card")).to_have_count(12)
+
+
+def test_a_backup_of_version_2_restores_whole(page):
+    open_table(page)
+    text = (SAMPLES / "released/backup-2.txt").read_text()
+    page.fill("#backup", text)
+    press(page, "Restore this text")
+    expect(page.locator("#notice")).to_have_text("Restored.")
+    assert backup(page) == json.loads(text)
 
 
 def test_with_storage_blocked_everything_still_plays(page):

@@ -1,5 +1,6 @@
 import datetime
 import hashlib
+import random
 from dataclasses import replace
 from itertools import combinations, permutations
 
@@ -13,7 +14,14 @@ from havilering.checking.checks import as_batch, check_pointless, checked_batch,
 from havilering.checking.tables import checker_tables
 from havilering.compiled.play import winning_places
 from havilering.rules.cards import RANKS, seasonal_suit
-from havilering.rules.tricks import combination_categories, points_of, winning_position
+from havilering.rules.house import STANDARD
+from havilering.rules.tricks import (
+    combination_categories,
+    played_categories,
+    points_of,
+    scoring_items,
+    winning_position,
+)
 from helpers import FREE_PAIRS, FREE_RUNS, GAMES, PARTITIONS, ROOT
 
 SCORES_DIGEST = "142203203c2d740acd1dd405d4328343cb4fd8d8ea62e2720efddc86dae54f42"
@@ -159,3 +167,16 @@ def test_the_checkers_refuse_wrong_results():
     with pytest.raises(havilering.CheckError):
         checked_batch(batch.cards[:, ::-1], batch.leaders, "D", Rules())
     assert not verify(Partition(GAMES[1].partition.tricks, stated_points=0))
+
+
+def test_a_tricks_items_are_its_categories_with_their_cards():
+    rng = random.Random(1)
+    for _ in range(3000):
+        trick = rng.sample(havilering.DECK[rng.randrange(40) :][:20], 4)
+        found = played_categories(trick, "D", dealer_won=rng.random() < 0.5, last=True, rules=STANDARD)
+        assert sorted(name for name, _ in scoring_items(trick, found, "D", STANDARD)) == sorted(found)
+    assert scoring_items(["9D", "TD", "TC", "JD"], ["3-ruffle", "3-run", "Pair"], "H", STANDARD) == [
+        ("Pair", ("TD", "TC")),
+        ("3-ruffle", ("9D", "TD", "JD")),
+        ("3-run", ("9D", "TC", "JD")),
+    ]

@@ -14,8 +14,8 @@ DECK = tuple(rank + suit for rank in RANKS for suit in SUITS)
 CARD_INDEX = {card: index for index, card in enumerate(DECK)}
 SEATS = range(4)
 DEFAULT_DEALER = 3
-_SEASONS = {"WINTER": "D", "SPRING": "H", "SUMMER": "S", "AUTUMN": "C"}
-_SEASON_STARTS = (((3, 20), "H"), ((6, 21), "S"), ((9, 22), "C"), ((12, 21), "D"))
+SEASONS = {"WINTER": "D", "SPRING": "H", "SUMMER": "S", "AUTUMN": "C"}
+SEASON_STARTS = (((3, 20), "H"), ((6, 21), "S"), ((9, 22), "C"), ((12, 21), "D"))
 
 Cards = tuple[str, ...]
 
@@ -67,8 +67,8 @@ def seasonal_suit(season: str, today: datetime.date | None = None) -> str:
     name = str(season).strip().upper()
     if name == "TODAY":
         date = today or datetime.date.today()
-        started = [suit for start, suit in _SEASON_STARTS if start <= (date.month, date.day)]
+        started = [suit for start, suit in SEASON_STARTS if start <= (date.month, date.day)]
         return started[-1] if started else "D"
-    if (suit := _SEASONS.get(name, name)) not in SUIT_NAMES:
+    if (suit := SEASONS.get(name, name)) not in SUIT_NAMES:
         raise UsageError(f"the season must be D, H, S, C, winter, spring, summer, autumn or today, not {season!r}")
     return suit

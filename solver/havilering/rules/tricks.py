@@ -12,9 +12,9 @@ from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, Rules, ru
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.notation import parse_trick
 
-_COUNT_VALUES = dict(zip(RANKS, (2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10, 1), strict=True))
+COUNT_VALUES = dict(zip(RANKS, (2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10, 1), strict=True))
 _SETS = {2: "Pair", 3: "Prial", 4: "Morny"}
-_TRUMPED_BY = dict(zip(SUITS, SUITS[1:] + SUITS[0], strict=True))
+TRUMPED_BY = dict(zip(SUITS, SUITS[1:] + SUITS[0], strict=True))
 
 
 def legal_cards(hand: Iterable[str], trick: Sequence[str]) -> list[str]:
@@ -28,8 +28,8 @@ def _winning_suit(suits: str) -> str | None:
     if len(set(suits)) == 4:
         return None
     suit = suits[0]
-    while _TRUMPED_BY[suit] in suits:
-        suit = _TRUMPED_BY[suit]
+    while TRUMPED_BY[suit] in suits:
+        suit = TRUMPED_BY[suit]
     return suit
 
 
@@ -59,7 +59,7 @@ def why_won(trick: Sequence[str]) -> str:
 @functools.cache
 def _rank_facts(ranks: str, wrap: bool) -> tuple[list[str], list[tuple[int, ...]]]:
     """The categories that ranks alone decide, and the positions of each longest run."""
-    values = [_COUNT_VALUES[rank] for rank in ranks]
+    values = [COUNT_VALUES[rank] for rank in ranks]
     found = ["15" for size in (2, 3, 4) for chosen in combinations(values, size) if sum(chosen) == 15]
     found += ["31"] * (sum(values) == 31)
     found += [_SETS[count] for count in Counter(ranks).values() if count > 1]
@@ -71,13 +71,17 @@ def _rank_facts(ranks: str, wrap: bool) -> tuple[list[str], list[tuple[int, ...]
     return found, []
 
 
+def _run_category(run: Sequence[str]) -> str:
+    return f"{len(run)}-{'ruffle' if len({card[1] for card in run}) == 1 else 'run'}"
+
+
 def combination_categories(trick: Sequence[str], rules: Rules = STANDARD) -> list[str]:
     """The sorted categories that do not depend on the play."""
     first, second, third, fourth = cards = sorted(trick)
     by_rank, runs = _rank_facts(first[0] + second[0] + third[0] + fourth[0], rules.wrap)
     found = by_rank.copy()
     for run in runs:
-        found.append(f"{len(run)}-{'ruffle' if len({cards[i][1] for i in run}) == 1 else 'run'}")
+        found.append(_run_category([cards[i] for i in run]))
     if first[1] == second[1] == third[1] == fourth[1]:
         found.append("Flush")
     return sorted(category for category in found if rules[category]) if found else found
@@ -91,6 +95,20 @@ def played_categories(trick: Sequence[str], suit: str, *, dealer_won: bool, last
     if last and rules[LAST]:
         found.append(LAST)
     return tuple(found)
+
+
+def scoring_items(trick: Sequence[str], categories: Iterable[str], suit: str, rules: Rules) -> list[tuple[str, Cards]]:
+    """Each of a trick's categories with the cards that make it."""
+    _, runs = _rank_facts("".join(card[0] for card in trick), rules.wrap)
+    chosen = (cards for size in (2, 3, 4) for cards in combinations(trick, size))
+    makers = [("15", cards) for cards in chosen if sum(COUNT_VALUES[card[0]] for card in cards) == 15]
+    for rank, count in Counter(card[0] for card in trick).items():
+        if count > 1:
+            makers.append((_SETS[count], tuple(card for card in trick if card[0] == rank)))
+    makers += [(_run_category([trick[i] for i in run]), tuple(trick[i] for i in run)) for run in runs]
+    makers += [("31", tuple(trick)), ("Flush", tuple(trick)), (JACK, ("J" + suit,)), (DEALERS_JACK, ("J" + suit,))]
+    scored = set(categories)
+    return [(category, cards) for category, cards in (*makers, (LAST, ())) if category in scored]
 
 
 def points_of(categories: Iterable[str], rules: Rules = STANDARD) -> int:

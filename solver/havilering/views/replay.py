@@ -12,6 +12,7 @@ from havilering.rules.game import NO_PLAYERS, Game
 from havilering.rules.partition import Partition
 from havilering.rules.position import Position
 from havilering.rules.tricks import combination_categories, points_of, why_won
+from havilering.views.categories import item_rows
 from havilering.views.records import caption, house_note
 
 
@@ -24,12 +25,29 @@ def trick_rows(position: Position) -> list[dict[str, Any]]:
     rows, scores = [], [0, 0]
     for trick in position.tricks:
         scores[(trick.winner or 0) % 2] += trick.score
-        rows.append(trick._asdict() | {"why": why_won(trick.cards), "scores": scores.copy()})
+        items = item_rows(trick.cards, trick.categories or (), position.start.seasonal_suit, position.start.rules)
+        rows.append(trick._asdict() | {"why": why_won(trick.cards), "items": items, "scores": scores.copy()})
     if position.trick:
         rows.append(
             {"cards": position.trick, "seats": [(position.leader + place) % 4 for place in range(len(position.trick))]}
         )
     return rows
+
+
+def _legal_at_each_step(position: Position) -> list[list[str]]:
+    again = Position(position.start)
+    steps = [again.legal_cards]
+    for card in position.line:
+        again.play(card)
+        steps.append(again.legal_cards)
+    return steps
+
+
+def _played_json(position: Position) -> dict[str, Any]:
+    """An ending is no game, so its cards go beside it."""
+    if position.start.is_whole:
+        return position.as_game().to_json()
+    return position.start.to_json() | {"line": list(position.line)}
 
 
 def replay_data(record: Game | Deal | Partition, line: Cards | None = None) -> dict[str, Any]:
@@ -38,7 +56,11 @@ def replay_data(record: Game | Deal | Partition, line: Cards | None = None) -> d
     if isinstance(record, Partition):
         found = [combination_categories(trick, record.rules) for trick in record.tricks]
         tricks = [
-            {"cards": trick, "categories": names, "score": points_of(names, record.rules)}
+            {
+                "cards": trick,
+                "items": item_rows(trick, names, "D", record.rules),
+                "score": points_of(names, record.rules),
+            }
             for trick, names in zip(record.tricks, found, strict=True)
         ]
         title = f"Partition worth {record.points}" if record.points else "Pointless partition"
@@ -51,12 +73,16 @@ def replay_data(record: Game | Deal | Partition, line: Cards | None = None) -> d
         "title": title,
         "notes": [caption(record), *notes],
         "hands": [in_hand_order(hand) for hand in deal.hands_before_trick],
-        "players": record.players if isinstance(record, Game) and record.players != NO_PLAYERS else None,
+        "players": record.players
+        if isinstance(record, Game) and line is None and record.players != NO_PLAYERS
+        else None,
         "dealer": deal.dealer,
         "leader": deal.first_seat,
         "given": len(deal.trick),
         "tricks": trick_rows(position),
-        "json": (record if line is None else position.as_game() if deal.is_whole else deal).to_json(),
+        "legal": _legal_at_each_step(position),
+        "start": deal.to_json(),
+        "json": record.to_json() if line is None else _played_json(position),
     }
 
 
@@ -67,7 +93,7 @@ def replay_page(records: Sequence[Game | Deal | Partition]) -> str:
     return f"""<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Havilering replay</title><link rel="icon" href="data:,"><style>{asset("style.css")}</style>
-<header><span class="brand">Havilering</span></header><main id="replay"></main>
+<header><h1 class="brand">Havilering</h1></header><main id="replay"></main>
 <script type="application/json" id="records">{data}</script>
 <script type="module">{script}
 new Replay(document.getElementById("replay")).open(JSON.parse(document.getElementById("records").textContent));

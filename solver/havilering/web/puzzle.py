@@ -35,3 +35,12 @@ def answer(question: Question) -> dict[str, Any]:
         elif game and ask == "hint":
             state["hint"] = game.tricks[len(attempt.steps)].cards
     return state
+
+
+def sheet(question: Question) -> dict[str, Any]:
+    """What is printed: the puzzle as it starts, and one solution."""
+    from havilering.search.rebuild.puzzles import LAST_PUZZLE, Attempt, puzzle
+
+    attempt = Attempt(puzzle(question.number("number", 1, LAST_PUZZLE)).partition, [])
+    game = attempt.finished(Limits(SEARCH_SECONDS))
+    return {"tricks": attempt.left, "solution": [trick._asdict() for trick in game.tricks] if game else []}

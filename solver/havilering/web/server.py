@@ -1,5 +1,6 @@
 """The local server. It keeps no state, and serves only files that it loaded from the package at the start."""
 
+import asyncio
 import os
 import socket
 import sys
@@ -20,12 +21,15 @@ from starlette.routing import Route
 
 from havilering.errors import HavileringError, ReadError, TooLargeError, UsageError
 from havilering.rules.house import Rules
-from havilering.web import lab, puzzle, table, viewer
+from havilering.runtime.limits import Cancellation, current_cancellation
+from havilering.web import lab, puzzle, rules_page, table, viewer
 from havilering.web.asking import Question
+from havilering.web.warm_up import start_warm_up
 
 MOST_REQUEST_BYTES = 2 << 20
 _PAGES = {
     "/": ("viewer", "Viewer"),
+    "/rules": ("rules", "Rules"),
     "/puzzle": ("puzzle", "Puzzle"),
     "/table": ("table", "Table"),
     "/lab": ("lab", "Dealing lab"),
@@ -39,13 +43,20 @@ _HEADERS = {
     "Cache-Control": "no-cache",
 }
 _QUICK: dict[str, Callable[[Question], Any]] = {
-    "solve": viewer.solve,
+    "score": rules_page.answer,
+    "puzzle-sheet": puzzle.sheet,
     "follow": viewer.follow,
     "puzzle": puzzle.answer,
     "table": table.answer,
     "lab": lab.answer,
 }
-_SEARCHES: dict[str, Callable[[Question], Any]] = {"analyse": viewer.analyse, "rebuild": viewer.rebuild}
+_SEARCHES: dict[str, Callable[[Question], Any]] = {
+    "solve": viewer.solve,
+    "analyse": viewer.analyse,
+    "rebuild": viewer.rebuild,
+    "review": table.review,
+}
+_ROUTES = {f"/api/{name}" for name in ("open", "opened", "status", *_QUICK, *_SEARCHES)}
 _SEARCHES_AT_ONCE = 2
 
 
@@ -57,6 +68,8 @@ def _files() -> dict[str, tuple[str, str]]:
             f'<a href="{to}"{" aria-current=page" * (to == address)}>{text}</a>' for to, (_, text) in _PAGES.items()
         )
         body = (web / f"pages/{name}.html").read_text(encoding="utf-8")
+        if name == "rules":
+            body = Template(body).substitute(rules_page.figures())
         files[address] = frame.substitute(title=title, links=links, body=body), "text/html"
     for folder in (web / "scripts", resources.files("havilering.views") / "assets"):
         for file in folder.iterdir():
@@ -74,23 +87,50 @@ async def _body(request: Request) -> bytes:
     return bytes(body)
 
 
+async def _until_disconnected(
+    request: Request, answer: Callable[[], Any], limiter: anyio.CapacityLimiter | None
+) -> Any:
+    """Work on a thread. A page gives up on a question by closing its connection, and that cancels the search."""
+    stopper = Cancellation()
+
+    async def watch() -> None:
+        await request.receive()  # the body is read, so only a disconnection can follow
+        stopper.request()
+
+    def work() -> Any:
+        current_cancellation.set(stopper)
+        if stopper.requested:
+            raise ClientDisconnect
+        try:
+            return answer()
+        except KeyboardInterrupt:  # how a cancelled job ends
+            raise ClientDisconnect from None
+
+    watcher = asyncio.ensure_future(watch())
+    try:
+        return await anyio.to_thread.run_sync(work, limiter=limiter, abandon_on_cancel=True)
+    finally:
+        watcher.cancel()
+
+
 def create_app(port: int, opened: dict[str, Any] | None = None, rules: Rules | None = None) -> Starlette:
     """`opened` is what the viewer starts with. `rules` serve the viewer's records that have none of their own."""
     hosts = {name + suffix for name in ("127.0.0.1", "localhost") for suffix in (f":{port}", *[""] * (port == 80))}
     files, searches = _files(), anyio.CapacityLimiter(_SEARCHES_AT_ONCE)
+    warm_up = start_warm_up()
 
     async def work(request: Request) -> Any:
         name, body = request.url.path.removeprefix("/api/"), await _body(request)
         if name == "opened":
             return opened
+        if name == "status":
+            return {"compiling": warm_up.is_alive()}
         if name == "open":
-            return await anyio.to_thread.run_sync(
-                viewer.open_bytes, body, request.query_params.get("season") or None, rules
-            )
-        answer = partial((_QUICK | _SEARCHES)[name], Question(body, rules))
-        return await anyio.to_thread.run_sync(
-            answer, limiter=searches if name in _SEARCHES else None, abandon_on_cancel=True
-        )
+            given = request.query_params
+            answer = partial(viewer.open_bytes, body, given.get("name"), given.get("season") or None, rules)
+        else:
+            answer = partial((_QUICK | _SEARCHES)[name], Question(body, rules))
+        return await _until_disconnected(request, answer, searches if name in _SEARCHES else None)
 
     async def respond(request: Request) -> Response:
         host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
@@ -99,7 +139,7 @@ def create_app(port: int, opened: dict[str, Any] | None = None, rules: Rules | N
         path = request.scope["path"]
         if request.method != "POST" and path in files:
             return Response(files[path][0], 200, _HEADERS, files[path][1])
-        if request.method != "POST" or path not in [f"/api/{name}" for name in ("open", "opened", *_QUICK, *_SEARCHES)]:
+        if request.method != "POST" or path not in _ROUTES:
             return PlainTextResponse("There is no such page.", 404, _HEADERS)
         try:
             return JSONResponse(await work(request), 200, _HEADERS)

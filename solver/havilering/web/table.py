@@ -98,3 +98,12 @@ def answer(question: Question) -> dict[str, Any]:
         "link": link,
         "details": details_text(options, link, lines),
     }
+
+
+def review(question: Question) -> dict[str, Any]:
+    """The person's cards of the latest hand, each judged by what they could see when they played it."""
+    from havilering.studies import reviews
+
+    *_, position = replayed_hands(_options(question), question.card_lists("moves") or [()])
+    made = reviews.review(position, "seen", seat=0)
+    return {"cards": len(made.moves), "blamed": [move._asdict() for move in made.moves if move.better]}

@@ -9,6 +9,7 @@ from havilering.formats.json_lines import json_text
 from havilering.formats.reader import entries
 from havilering.formats.source import Defaults
 from havilering.play.dealing import new_number
+from havilering.results.goals import goal_named
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
@@ -20,6 +21,7 @@ from havilering.web.asking import SEARCH_SECONDS, Question
 
 MOST_RECORDS = 200
 _MOST_CHARACTERS = 16 << 20
+_CONSTRAINTS = ("pinned", "holds", "play", "at", "wins")
 
 
 def open_source(source: Source, season: str | None, rules: Rules | None) -> dict[str, Any]:
@@ -40,17 +42,28 @@ def open_source(source: Source, season: str | None, rules: Rules | None) -> dict
     return {"records": records, "problems": problems + assumed}
 
 
-def open_bytes(body: bytes, season: str | None, rules: Rules | None) -> dict[str, Any]:
-    return open_source(io.BytesIO(body), season, rules)
+def open_bytes(body: bytes, name: str | None, season: str | None, rules: Rules | None) -> dict[str, Any]:
+    file = io.BytesIO(body)
+    file.name = (name or "the pasted text")[:100]
+    return open_source(file, season, rules)
+
+
+def _constraints(question: Question) -> dict[str, Any]:
+    """Each field may hold several, between semicolons."""
+    given = {key: question.text(key).split(";") for key in _CONSTRAINTS if question.has(key)}
+    return {key: [text for text in texts if text.strip()] for key, texts in given.items()}
 
 
 def solve(question: Question) -> dict[str, Any]:
     from havilering.studies import batch
 
-    games = batch.solve(
-        seed=new_number(), season=question.text("season"), rules=question.rules or STANDARD, seconds=SEARCH_SECONDS
+    (game,) = batch.solve(
+        seed=new_number(),
+        season=question.text("season"),
+        rules=question.rules or STANDARD,
+        seconds=SEARCH_SECONDS,
+        **_constraints(question),
     )
-    (game,) = games
     return replay_data(game)
 
 
@@ -79,8 +92,16 @@ def analyse(question: Question) -> dict[str, Any]:
     position = Position(record.deal if isinstance(record, Game) else record, question.cards("line"))
     if position.finished:
         raise UsageError("the game is over; step back to ask about it")
-    analysis = analyser.analyse(
-        position.as_deal(), question.choice("goal", ("min", "max")), cards=True, seconds=SEARCH_SECONDS
-    )
-    known = {"lower": analysis.lower, "upper": analysis.upper, "cards": analysis.card_bounds, "line": analysis.line}
-    return known | {"goal": analysis.goal, "scored": sum(position.scores), "seat": position.turn}
+    goal = goal_named(question.text("goal")[:40])
+    analysis = analyser.analyse(position.as_deal(), goal.name, cards=True, seconds=SEARCH_SECONDS)
+    return {
+        "goal": goal.name,
+        "seat": position.turn,
+        "scored": goal.value_of(position.scores),
+        "lower": analysis.lower,
+        "upper": analysis.upper,
+        "estimate": analysis.estimate,
+        "cards": analysis.card_bounds,
+        "card_estimates": analysis.card_estimates,
+        "line": analysis.line,
+    }

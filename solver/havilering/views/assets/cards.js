@@ -26,7 +26,28 @@ export const suitSymbol = (suit) => `${SUITS[suit].symbol}\uFE0E`;
 export const cardName = (card) => `${RANK_NAMES[card[0]] ?? card[0]} of ${SUITS[card[1]].name}`;
 export const cardText = (card) => card[0].replace("T", "10") + suitSymbol(card[1]);
 export const pointsText = (points) => `${points} point${points === 1 ? "" : "s"}`;
-export const scoredText = (trick) => (trick.score ? `${pointsText(trick.score)}: ${trick.categories.join(", ")}` : "no points");
+
+// Each item that a trick scores, as in "fifteen: 5♦ K♣, 1".
+export function scoredItems(trick) {
+  const text = ({ name, cards, points }) => `${name}${cards.length ? ": " : ""}${cards.map(cardText).join(" ")}, ${points}`;
+  if (!trick.items.length) return element("div", { class: "items" }, "No points.");
+  return element("ul", { class: "items", "aria-label": pointsText(trick.score) }, trick.items.map((item) => element("li", {}, text(item))));
+}
+
+export const whyBarred = (ledCard) => `You must follow suit: ${SUITS[ledCard[1]].name} were led, and this hand holds one.`;
+
+// A card that may not be played is still a button, so that it can say why. A double click counts once.
+export function cardToPlay(card, { isLegal, ledCard, onplay, onbarred, marks = [], ...attributes }) {
+  if (isLegal) return cardFace(card, { onclick: (event) => event.detail > 1 || onplay(card), marks: ["playable", ...marks], ...attributes });
+  const title = whyBarred(ledCard);
+  return cardFace(card, { onclick: () => onbarred(title), marks: ["barred"], title, "aria-disabled": "true", tabindex: -1, ...attributes });
+}
+
+// After a redraw: if the focused control is gone, focus the first of these that can take it.
+export function keepFocus(...candidates) {
+  const isUsable = (control) => control && control !== document.body && !control.disabled && control.checkVisibility();
+  if (!isUsable(document.activeElement)) candidates.find(isUsable)?.focus({ preventScroll: true });
+}
 
 // With `onclick` the card is a button. `marks` are extra classes.
 export function cardFace(card, { marks = [], ...attributes } = {}) {

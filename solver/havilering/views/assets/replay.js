@@ -1,11 +1,12 @@
 // Steps through records as the Python side describes them. It needs no server.
-import { cardChip, cardFace, download, element, fan, fill, scoredText, trickOnTable } from "./cards.js";
+import { cardChip, cardFace, cardToPlay, download, element, fan, fill, keepFocus, pointsText, scoredItems, trickOnTable } from "./cards.js";
 
 export class Replay {
-  // `onchange` is called after each move; `tools` is left for the caller to fill.
-  constructor(root, onchange = () => {}) {
-    Object.assign(this, { root, onchange, records: [], record: null, step: 0, badges: {} });
-    this.tools = element("div");
+  // `onchange` is called after each move. With `onplay` and `onbarred`, the cards of the seat to play are buttons.
+  // `tools` is left for the caller to fill.
+  constructor(root, { onchange = () => {}, onplay, onbarred } = {}) {
+    Object.assign(this, { root, onchange, onplay, onbarred, records: [], index: 0, variation: null, step: 0, badges: {} });
+    this.tools = element("div", { class: "tools" });
     document.addEventListener("keydown", (event) => {
       if (event.target.closest("input, textarea, select") || event.altKey || event.ctrlKey || event.metaKey) return;
       const to = { ArrowLeft: this.step - 1, ArrowRight: this.step + 1, Home: 0, End: 52 }[event.key];
@@ -15,51 +16,86 @@ export class Replay {
     });
   }
 
+  get game() {
+    return this.records[this.index];
+  }
+
+  // What is on the table: the chosen record, or a variation of it.
+  get record() {
+    return this.variation ?? this.game;
+  }
+
   get line() {
-    return this.record.tricks.flatMap((trick) => trick.cards);
+    return lineOf(this.record);
+  }
+
+  // How many cards the variation shares with the game.
+  get branch() {
+    const original = lineOf(this.game);
+    const first = this.line.findIndex((card, step) => card !== original[step]);
+    return first < 0 ? this.line.length : first;
+  }
+
+  get state() {
+    const { records, index, variation, step } = this;
+    return { records, index, variation, step };
   }
 
   open(records) {
-    this.records = records;
-    this.chooser = element(
-      "select",
-      { "aria-label": "Record", onchange: () => this.show(records[this.chooser.selectedIndex]) },
-      records.map((record, index) => element("option", {}, `${index + 1} of ${records.length}: ${record.title}`)),
-    );
-    this.show(records[0]);
+    this.show({ records, index: 0, variation: null, step: 0 });
   }
 
-  show(record, step = 0) {
-    this.record = record;
-    const save = () => download(`havilering-${record.json.format.split(/[./]/)[1]}.json`, `${JSON.stringify(record.json)}\n`);
-    this.heading ??= element("div");
-    fill(this.heading, element("h2", { id: "title" }, record.title), element("p", { class: "quiet" }, record.notes.join(". ")));
-    const chooserHadFocus = document.activeElement === this.chooser;
-    const bar = element("div", { class: "bar spread" }, this.heading,
-      element("div", { class: "bar" }, this.records.length > 1 && this.chooser, element("button", { onclick: save }, "Download JSON")));
-    fill(this.root, bar, record.kind === "play" ? this.playLayout() : this.partitionLayout());
-    if (chooserHadFocus) this.chooser.focus();
-    if (record.kind === "play") this.go(step);
+  show(changes) {
+    Object.assign(this, changes);
+    const hadFocus = this.root.contains(document.activeElement);
+    const wasChoosing = hadFocus && document.activeElement.tagName === "SELECT";
+    fill(this.root, this.heading(), this.record.kind === "play" ? this.playLayout() : this.partitionLayout());
+    if (this.record.kind === "play") this.go(this.step);
     else this.onchange();
+    if (wasChoosing) this.root.querySelector("select")?.focus();
+    if (hadFocus) this.refocus();
+  }
+
+  refocus() {
+    keepFocus(...this.root.querySelectorAll(".primary, .playable, .steps button, button"));
+  }
+
+  heading() {
+    const { record, records } = this;
+    const save = () => download(`havilering-${record.json.format.split(/[./]/)[1]}.json`, `${JSON.stringify(record.json)}\n`);
+    const chooser = element("select",
+      { "aria-label": "Record", onchange: () => this.show({ index: chooser.selectedIndex, variation: null, step: 0 }) },
+      records.map(({ title }, index) => element("option", { selected: index === this.index }, `${index + 1} of ${records.length}: ${title}`)));
+    return element("div", { class: "bar spread" },
+      element("div", { class: "heading" }, element("h2", { id: "title" }, record.title), element("p", { class: "quiet" }, record.notes.join(". "))),
+      element("div", { class: "bar" }, records.length > 1 && chooser, element("button", { onclick: save }, "Download JSON")));
   }
 
   partitionLayout() {
     const tricks = this.record.tricks.map((trick) =>
-      element("div", { class: "group" }, element("div", { class: "row" }, trick.cards.map((card) => cardFace(card))), trick.score > 0 && scoredText(trick)));
-    return [element("div", { class: "felt groups" }, tricks), this.tools];
+      element("div", { class: "group" }, element("div", { class: "row" }, trick.cards.map((card) => cardFace(card))), trick.score > 0 && scoredItems(trick)));
+    return [this.tools, element("div", { class: "felt groups" }, tricks)];
+  }
+
+  variationMark() {
+    const back = () => this.show({ step: this.branch, variation: null });
+    return element("div", { id: "variation", class: "bar spread variation" },
+      `Variation from trick ${Math.floor(this.branch / 4) + 1}`, element("button", { onclick: back }, "Back to the game"));
   }
 
   playLayout() {
     this.felt = element("div", { class: "felt table open" });
-    this.caption = element("p", { id: "caption", class: "caption", "aria-live": "polite" });
+    this.caption = element("div", { id: "caption", class: "caption", "aria-live": "polite" });
     this.list = element("tbody");
     const moves = { Start: () => 0, Back: () => this.step - 1, Next: () => this.step + 1, End: () => 52 };
-    const buttons = Object.entries(moves).map(([name, to]) => element("button", { class: name === "Next" && "primary", onclick: () => this.go(to()) }, name));
+    this.steppers = Object.entries(moves).map(([name, to]) => element("button", { class: name === "Next" && "primary", onclick: () => this.go(to()) }, name));
     const head = element("thead", {}, element("tr", {}, ["Trick", "Cards", "Points", "Total"].map((name) => element("th", {}, name))));
-    return element("div", { class: "columns" },
-      element("div", {}, this.felt, element("div", { class: "bar centred" }, buttons), this.caption, this.tools),
-      element("div", { class: "panel" }, element("table", { class: "tricks" }, head, this.list),
-        element("p", { class: "quiet" }, "The arrow keys, Home and End also step.")));
+    return element("div", { class: "board" },
+      element("div", { class: "story" }, this.variation && this.variationMark(), element("div", { class: "bar centred steps" }, this.steppers), this.caption),
+      element("div", { class: "baize" }, this.felt),
+      element("div", { class: "side" }, this.tools,
+        element("div", { class: "panel" }, element("table", { class: "tricks" }, head, this.list),
+          element("p", { class: "quiet" }, "The arrow keys, Home and End also step."))));
   }
 
   go(step) {
@@ -71,32 +107,56 @@ export class Replay {
 
   draw() {
     const { record, step } = this;
-    const played = new Set(this.line.slice(0, step));
+    const focused = document.activeElement;
+    const [wasInList, wasOnFelt, wasStepping] = [this.list.contains(focused), this.felt.contains(focused), this.steppers.includes(focused)];
     const index = Math.ceil(step / 4) - 1;
-    const [trick, count] = [record.tricks[index], step - 4 * index];
+    const trick = record.tricks[index];
+    const count = step - 4 * index;
     const turn = !trick ? record.leader : count === 4 ? trick.winner : (trick.seats[0] + count) % 4;
-    const seats = record.hands.map((hand, seat) => {
-      const held = hand.filter((card) => !played.has(card));
-      const name = [`Seat ${seat}`, record.players?.[seat], seat === record.dealer && "dealer"].filter(Boolean).join(" · ");
-      return element("div", { class: `seat seat-${seat}` },
-        element("div", { class: `name${seat === turn && held.length ? " turn" : ""}` }, name),
-        fan(held.map((card) => cardFace(card, { "data-badge": this.badges[card] }))));
-    });
-    fill(this.felt, seats, trickOnTable(trick, count));
-    const [even, odd] = record.tricks[Math.floor(step / 4) - 1]?.scores ?? [0, 0];
-    const story = trick && count === 4 ? `Seat ${trick.winner} wins trick ${index + 1}, for ${scoredText(trick)}. Why: ${trick.why}.` : `Seat ${turn} to play.`;
-    fill(this.caption, element("strong", {}, `Total ${even + odd}`), ` (seats 0 and 2: ${even}, seats 1 and 3: ${odd})`, element("br"), story);
-    const focused = this.list.contains(document.activeElement);
+    fill(this.felt, record.hands.map((hand, seat) => this.seat(hand, seat, turn, trick)), trickOnTable(trick, count));
+    fill(this.caption, this.story(count === 4 && trick, index, turn));
     fill(this.list, record.tricks.map((row, number) => this.trickRow(row, number, index)));
-    if (focused) this.list.querySelector(".current button")?.focus();
+    const [start, back, next, end] = this.steppers;
+    start.disabled = back.disabled = step === record.given;
+    next.disabled = end.disabled = step === this.line.length;
+    if (wasInList) this.list.querySelector(".current button")?.focus();
+    if (wasOnFelt || wasStepping) keepFocus(wasOnFelt && this.felt.querySelector(".playable"), next, back);
+  }
+
+  seat(hand, seat, turn, trick) {
+    const { record, step, onplay, onbarred } = this;
+    const played = this.line.slice(0, step);
+    const held = hand.filter((card) => !played.includes(card));
+    const face = (card) => {
+      const badge = { "data-badge": this.badges[card] };
+      if (seat !== turn || !onplay) return cardFace(card, badge);
+      const isLegal = record.legal[step - record.given].includes(card);
+      return cardToPlay(card, { isLegal, ledCard: trick?.cards[0], onplay, onbarred, ...badge });
+    };
+    const name = [`Seat ${seat}`, record.players?.[seat], seat === record.dealer && "dealer"].filter(Boolean).join(" · ");
+    return element("div", { class: `seat seat-${seat}` },
+      element("div", { class: `name${seat === turn && held.length ? " turn" : ""}` }, name), fan(held.map(face)));
+  }
+
+  story(won, index, turn) {
+    const { record, step } = this;
+    const [even, odd] = record.tricks[Math.floor(step / 4) - 1]?.scores ?? [0, 0];
+    const isStuck = step === this.line.length && step < record.hands.flat().length;
+    return [
+      element("p", {}, element("strong", {}, `Total ${even + odd}`), ` (seats 0 and 2: ${even}, seats 1 and 3: ${odd})`),
+      won ? [element("p", {}, `Seat ${won.winner} wins trick ${index + 1}, for ${pointsText(won.score)}.`), won.score > 0 && scoredItems(won),
+        element("p", { class: "quiet" }, `Why it won: ${won.why}.`)] : element("p", {}, `Seat ${turn} to play.`),
+      isStuck && element("p", { class: "quiet" }, `No more cards have been played.${this.onplay ? " Pick one to go on." : ""}`),
+    ];
   }
 
   trickRow(trick, number, current) {
     return element("tr", { class: number === current ? "current" : number > current && "later" },
       element("td", {}, element("button", { class: "small", "aria-label": `Go to trick ${number + 1}`, onclick: () => this.go(4 * number + 4) }, number + 1)),
-      element("td", {}, trick.cards.map((card, place) => cardChip(card, trick.seats[place] === trick.winner)),
-        trick.score > 0 && element("div", { class: "quiet" }, trick.categories.join(", "))),
+      element("td", {}, trick.cards.map((card, place) => cardChip(card, trick.seats[place] === trick.winner)), trick.score > 0 && scoredItems(trick)),
       element("td", {}, trick.score),
       element("td", {}, trick.scores && trick.scores[0] + trick.scores[1]));
   }
 }
+
+const lineOf = (record) => record.tricks.flatMap((trick) => trick.cards);

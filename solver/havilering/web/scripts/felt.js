@@ -1,6 +1,7 @@
 // Draws a match as it stood after `shown` cards of the present hand.
-import { SUITS, cardChip, cardFace, element, fan, fill, scoredText, suitSymbol, trickOnTable } from "./cards.js";
-import { byId } from "./server.js";
+import { SUITS, cardChip, cardFace, cardText, cardToPlay, element, fan, fill, pointsText, scoredItems, suitSymbol, trickOnTable, whyBarred } from "./cards.js";
+import { byId, notice } from "./page.js";
+import { LEVELS } from "./storage.js";
 
 const NAMES = ["You", "West", "Partner", "East"];
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
@@ -10,14 +11,23 @@ export function scoresAt(state, shown) {
   return state.before.map((points, side) => points + hand[side]);
 }
 
+function headline(state, shown) {
+  if (state.hint) return `The Expert would play ${cardText(state.hint)}.`;
+  if (!state.finished) return "Your turn.";
+  const [us, them] = scoresAt(state, shown);
+  const hand = `This hand: us ${us - state.before[0]}, them ${them - state.before[1]}.`;
+  return state.winner === null ? hand : `You ${state.winner ? "lose" : "win"} the match, ${us} to ${them}. ${hand}`;
+}
+
 function story(state, shown, settled) {
   const last = state.tricks[Math.floor(shown / 4) - 1];
-  const [us, them] = scoresAt(state, shown);
-  let headline = settled ? "Your turn." : "…";
-  if (settled && state.finished) {
-    headline = state.winner === null ? `This hand: us ${last.scores[0]}, them ${last.scores[1]}.` : `You ${state.winner ? "lose" : "win"} the match, ${us} to ${them}.`;
-  }
-  return [element("strong", {}, headline), element("br"), last && `${NAMES[last.winner]} won the last trick, for ${scoredText(last)}. Why: ${last.why}.`];
+  const mustFollow = settled && !state.finished && state.legal.length < state.hand.length;
+  return [
+    element("p", {}, element("strong", {}, settled ? headline(state, shown) : "The others are playing…"),
+      mustFollow && ` ${whyBarred(state.tricks.at(-1).cards[0])}`),
+    last && [element("p", {}, `${NAMES[last.winner]} won the last trick, for ${pointsText(last.score)}.`),
+      last.score > 0 && scoredItems(last), element("p", { class: "quiet" }, `Why it won: ${last.why}.`)],
+  ];
 }
 
 export function drawMatch(state, shown, play) {
@@ -27,9 +37,9 @@ export function drawMatch(state, shown, play) {
   const seatsPlayed = state.tricks.flatMap((trick) => trick.seats);
   const turn = settled ? (state.finished ? null : 0) : seatsPlayed[shown];
   const own = state.hand.map((card) => {
-    const legal = state.legal.includes(card);
-    const marks = settled ? [legal ? "playable" : "barred", card === state.hint && "hinted"] : [];
-    return cardFace(card, { onclick: () => play(card), disabled: !(settled && legal), marks });
+    if (!settled || state.finished) return cardFace(card);
+    const marks = [card === state.hint && "hinted"];
+    return cardToPlay(card, { isLegal: state.legal.includes(card), ledCard: state.tricks.at(-1)?.cards[0], onplay: play, onbarred: notice, marks });
   });
   const seats = NAMES.map((name, seat) => {
     const held = 13 - seatsPlayed.slice(0, shown).filter((other) => other === seat).length;
@@ -42,27 +52,38 @@ export function drawMatch(state, shown, play) {
   fill(byId("felt"), seats, trickOnTable(state.tricks[index], shown - 4 * index));
   fill(byId("caption"), story(state, shown, settled));
   [byId("us").textContent, byId("them").textContent] = scoresAt(state, shown);
-  byId("about").textContent = `Deal ${options.deal}, hand ${state.moves.length}. ${capital(options.style)} dealing. ` +
+  byId("about").textContent = `${state.date ? `The daily deal of ${state.date}. ` : ""}Deal ${options.deal}, hand ${state.moves.length}. ${capital(options.style)} dealing. ` +
     `${capital(SUITS[options.season].name)} are in season, so Jack Havel is the J${suitSymbol(options.season)}. ` +
     (options.finish === "trick" ? `The first side to reach ${state.target} wins.` : `A side must end a hand past ${state.target}.`);
   fill(byId("tricks"), state.tricks.slice(0, Math.floor(shown / 4)).map((trick) => element("tr", {},
     element("td", {}, NAMES[trick.winner]),
-    element("td", {}, trick.cards.map((card, place) => cardChip(card, trick.seats[place] === trick.winner))),
+    element("td", {}, trick.cards.map((card, place) => cardChip(card, trick.seats[place] === trick.winner)), trick.score > 0 && scoredItems(trick)),
     element("td", {}, trick.score))));
   fill(byId("all-hands"), state.all_hands && element("div", { class: "felt" }, state.all_hands.map((hand, seat) =>
     element("div", { class: "seat" }, element("div", { class: "name" }, NAMES[seat]), fan(hand.map((card) => cardFace(card)))))));
   const ended = settled && state.finished;
   byId("hint").hidden = ended;
-  byId("reveal").hidden = !ended;
+  byId("hint").disabled = !settled;
+  for (const id of ["reveal", "review", "view"]) byId(id).hidden = !ended;
   byId("next").hidden = !ended || state.winner !== null;
   byId("undo").disabled = !state.can_undo || state.winner !== null;
+}
+
+export function drawReview({ cards, blamed }) {
+  const verdict = ({ trick, card, better, loss, margin }) =>
+    element("li", {}, `Trick ${trick}: `, cardChip(card), ` cost ${loss.toFixed(1)} ± ${margin.toFixed(1)}; `, cardChip(better), " was better.");
+  fill(byId("reviewed"), element("div", { class: "panel" },
+    element("h2", {}, `${blamed.length || "None"} of your ${cards} cards clearly cost points`),
+    element("p", { class: "quiet" }, "These are estimates, over many deals that fit what you could see."),
+    blamed.length > 0 && element("ul", {}, blamed.map(verdict))));
+  byId("reviewed").scrollIntoView({ block: "nearest" });
 }
 
 export function drawStatistics(statistics) {
   const table = (columns, rows) => element("table", {},
     element("tr", {}, columns.map((name) => element("th", {}, name))),
     rows.map((row) => element("tr", {}, row.map((cell) => element("td", {}, cell)))));
-  const records = [["all", statistics], ...Object.entries(statistics.levels)];
+  const records = [["all", statistics], ...LEVELS.map((level) => [level, statistics.levels[level]])];
   fill(byId("statistics"),
     table(["Opponents", "Played", "Won"], records.map(([level, record]) => [capital(level), record.played, record.won])),
     element("p", {}, `Best score ${statistics.bestScore}. Winning streak ${statistics.streak}, and at best ${statistics.bestStreak}.`),

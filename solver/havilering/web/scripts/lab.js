@@ -1,5 +1,6 @@
 import { cardFace, element, fan, fill } from "./cards.js";
-import { ask, byId } from "./server.js";
+import { byId } from "./page.js";
+import { ask } from "./server.js";
 import { applySettings } from "./storage.js";
 
 function bar(share, colour, lifted) {
@@ -17,12 +18,13 @@ function pack(title, { places, neighbours, packet = [0, 0] }) {
 const PICTURES = {
   cuts: (counts) => [
     element("div", { class: "bars", role: "img", "aria-label": `Cuts by cards lifted: ${counts.join(", ")}` }, counts.map((count) => bar(count / Math.max(...counts), ""))),
-    element("div", { class: "axis quiet" }, ["0", "26 cards lifted", "52"].map((text) => element("span", {}, text))),
+    element("div", { class: "axis quiet" }, ["0", "26", "52"].map((text) => element("span", {}, text))),
+    element("p", { class: "quiet" }, `Across: how many cards were lifted. Up: how many cuts lifted that many, at most ${Math.max(...counts)}.`),
   ],
   steps: (steps) => steps.map((step, index) => pack(index ? `After packet ${index}` : "The new pack", step)),
   shuffles: ([human, random]) => [pack("Human", human), pack("Random", random)],
   hands: (hands) => hands.map((hand, index) => [
-    element("p", { class: "quiet" }, `${index ? "Random" : "Pre-dealt"}: ${hand.lengths.join("-")}`),
+    element("p", { class: "quiet" }, `${index ? "Random" : "Pre-dealt"}: its suits are ${hand.lengths.join(", ")} cards long, longest first`),
     fan(hand.cards.map((card) => cardFace(card))),
   ]),
 };
@@ -31,12 +33,10 @@ applySettings();
 for (const section of document.querySelectorAll("[data-picture]")) {
   const { picture } = section.dataset;
   const box = section.querySelector(".picture");
-  let latest = 0;
   const redraw = async () => {
-    const mine = ++latest;
     byId("times-shown").value = byId("times").value;
-    const answer = await ask("lab", { picture, times: byId("times").value });
-    if (answer && mine === latest) fill(box, PICTURES[picture](answer));
+    const answer = await ask("lab", { picture, times: byId("times").value }, picture);
+    if (answer) fill(box, PICTURES[picture](answer));
   };
   for (const target of [box, section.querySelector("button")]) target.addEventListener("click", redraw);
   section.querySelector("input")?.addEventListener("input", redraw);

@@ -1,31 +1,50 @@
-// Questions to the local server, and notices to the person.
+// Questions to the local server. On each channel the latest wins: the one before is aborted, which stops its search.
+import { byId, notice } from "./page.js";
 
 const SLOW_MILLISECONDS = 1200;
-const noticeBox = document.getElementById("notice");
-noticeBox.addEventListener("click", () => notice(""));
-document.addEventListener("keydown", (event) => event.key === "Escape" && notice(""));
+const POLL_MILLISECONDS = 1500;
+const pending = new Map();
 
-export const byId = (id) => document.getElementById(id);
+export const isPending = (channel) => pending.has(channel);
 
-export function notice(text, isProblem = false) {
-  noticeBox.textContent = text;
-  noticeBox.className = isProblem ? "problem" : "";
+export function cancel(channel) {
+  pending.get(channel)?.abort();
+  pending.delete(channel);
 }
 
-// The answer; or undefined, once the problem has been shown.
-export async function ask(name, question = {}) {
+// The answer; or undefined, if it was overtaken or once its problem has been shown.
+export async function ask(name, question = {}, channel = name) {
+  cancel(channel);
+  const controller = new AbortController();
+  pending.set(channel, controller);
   notice("");
-  const timer = setTimeout(() => notice("Working… The first use of each search also compiles it, which takes a while."), SLOW_MILLISECONDS);
+  let isSlow = false;
+  const timer = setTimeout(() => {
+    isSlow = true;
+    notice("Working…");
+  }, SLOW_MILLISECONDS);
+  controller.signal.addEventListener("abort", () => isSlow && notice(""));
   try {
     const body = question instanceof Blob ? question : JSON.stringify(question);
-    const response = await fetch(`/api/${name}`, { method: "POST", body });
+    const response = await fetch(`/api/${name}`, { method: "POST", body, signal: controller.signal });
     const answer = await response.json();
-    notice(response.ok ? "" : answer.error[0].toUpperCase() + answer.error.slice(1), true);
+    if (controller.signal.aborted) return undefined;
+    if (!response.ok) notice(answer.error[0].toUpperCase() + answer.error.slice(1), true);
+    else if (isSlow) notice("");
     return response.ok ? answer : undefined;
   } catch {
-    notice("The server did not answer. Is `havilering web` still running?", true);
+    if (!controller.signal.aborted) notice("The server did not answer. Is `havilering web` still running?", true);
     return undefined;
   } finally {
     clearTimeout(timer);
+    if (pending.get(channel) === controller) pending.delete(channel);
   }
 }
+
+async function showCompiling() {
+  const status = await fetch("/api/status", { method: "POST" }).then((response) => response.json()).catch(() => ({}));
+  byId("compiling").hidden = !status.compiling;
+  if (status.compiling) setTimeout(showCompiling, POLL_MILLISECONDS);
+}
+
+showCompiling();

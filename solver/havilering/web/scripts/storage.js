@@ -4,15 +4,21 @@ const KEY = "havilering";
 const FORMAT = "havilering.browser/2";
 export const LEVELS = ["easy", "standard", "expert"];
 const DAYS_KEPT = 7;
+const MATCHES_REMEMBERED = 2000;
 
 const oneOf = (...choices) => (value) => choices.includes(value);
 const count = (value) => Number.isSafeInteger(value) && value >= 0;
 const orNull = (shape) => (value) => value === null || !misfit(value, shape);
 const listOf = (shape) => (value) => Array.isArray(value) && value.every((item) => !misfit(item, shape));
 const matching = (pattern) => (value) => typeof value === "string" && pattern.test(value);
-const DATE = matching(/^\d{4}-\d\d-\d\d$/);
+const DATE = (value) => typeof value === "string" && new Date(value).toJSON()?.slice(0, 10) === value;
 const OPTIONS = { opponents: oneOf(...LEVELS), partner: oneOf(...LEVELS), season: oneOf(..."DHSC"), style: oneOf("random", "whist", "manille") };
-const RECORD = { played: count, won: count };
+const RECORD = (record) => !misfit(record, { played: count, won: count }) && record.won <= record.played;
+const MATCH = {
+  options: { ...OPTIONS, deal: count, finish: oneOf("trick", "hand") },
+  date: orNull(DATE),
+  moves: listOf(listOf(matching(/^[2-9TJQKA][DHSC]$/))),
+};
 const SHAPE = {
   settings: {
     deck: oneOf("classic", "bold"),
@@ -21,9 +27,12 @@ const SHAPE = {
     speed: oneOf("slow", "normal", "fast", "instant"),
     options: OPTIONS,
   },
-  game: orNull({ options: { ...OPTIONS, deal: count, finish: oneOf("trick", "hand") }, date: orNull(DATE), moves: listOf(listOf(matching(/^[2-9TJQKA][DHSC]$/))) }),
+  game: orNull(MATCH),
+  finished: orNull({ ...MATCH, us: count, them: count }),
+  counted: listOf(matching(/^\d+ \w+$/)), // the deal number and level of each match in the statistics
   statistics: {
-    ...RECORD,
+    played: count,
+    won: count,
     levels: Object.fromEntries(LEVELS.map((level) => [level, RECORD])),
     bestScore: count,
     streak: count,
@@ -40,6 +49,14 @@ function misfit(value, shape, path = "it") {
   return Object.entries(shape).map(([key, inner]) => misfit(value[key], inner, prefix + key)).find(Boolean) ?? null;
 }
 
+// The same for values that fit their shapes, but not one another.
+function contradiction({ played, won, levels, streak, bestStreak }) {
+  const unknown = Object.keys(levels).find((level) => !LEVELS.includes(level));
+  if (unknown !== undefined) return `statistics.levels.${unknown}`;
+  if (won > played) return "statistics.won";
+  return streak > bestStreak || bestStreak > won ? "statistics.bestStreak" : null;
+}
+
 const fresh = () => ({
   format: FORMAT,
   settings: {
@@ -47,6 +64,8 @@ const fresh = () => ({
     options: { opponents: "standard", partner: "standard", season: "D", style: "random" },
   },
   game: null,
+  finished: null,
+  counted: [],
   statistics: {
     played: 0, won: 0, bestScore: 0, streak: 0, bestStreak: 0, days: [],
     levels: Object.fromEntries(LEVELS.map((level) => [level, { played: 0, won: 0 }])),
@@ -56,10 +75,10 @@ const fresh = () => ({
 // A match of version 1 goes on under the rule that it began with.
 function fromVersion1(kept) {
   const game = kept.game?.options ? { ...kept.game, options: { ...kept.game.options, finish: "hand" } } : kept.game;
-  return { ...kept, format: FORMAT, game };
+  return { ...kept, format: FORMAT, game, finished: null, counted: [] };
 }
 
-export function parseBackup(text) {
+function parseKept(text) {
   let kept;
   try {
     kept = JSON.parse(text.trim());
@@ -74,6 +93,13 @@ export function parseBackup(text) {
   return kept;
 }
 
+export function parseBackup(text) {
+  const kept = parseKept(text);
+  const path = contradiction(kept.statistics);
+  if (path) throw new Error(`${path} cannot be right`);
+  return kept;
+}
+
 let inMemory = fresh();
 export let isKept = true;
 
@@ -81,7 +107,7 @@ export let isKept = true;
 export function load() {
   try {
     const text = isKept && localStorage.getItem(KEY);
-    if (text) inMemory = parseBackup(text);
+    if (text) inMemory = parseKept(text);
   } catch {
     isKept = false;
   }
@@ -103,7 +129,13 @@ export function update(change) {
   if (isKept) replace(inMemory);
 }
 
-export function recordMatch(statistics, { level, date, us, them }) {
+// A deal counts once against each level, however often it is replayed, and in whichever tab.
+export function recordMatch(kept, { options, date, us, them }) {
+  const { statistics } = kept;
+  const level = options.opponents;
+  const key = `${options.deal} ${level}`;
+  if (kept.counted.includes(key)) return;
+  kept.counted = [...kept.counted, key].slice(-MATCHES_REMEMBERED);
   const won = us > them;
   for (const record of [statistics, statistics.levels[level]]) {
     record.played += 1;

@@ -1,0 +1,31 @@
+// The rules page's trick to try.
+import { SUITS, cardChip, cardFace, element, fill, scoredItems } from "./cards.js";
+import { byId } from "./page.js";
+import { ask, cancel } from "./server.js";
+import { applySettings } from "./storage.js";
+
+let picked = [];
+
+async function show() {
+  for (const face of byId("deck").querySelectorAll(".card")) {
+    face.classList.toggle("won", picked.includes(face.dataset.card));
+    face.setAttribute("aria-pressed", picked.includes(face.dataset.card));
+  }
+  fill(byId("picked"), picked.map((card) => cardChip(card)), picked.length < 4 && ` Pick ${4 - picked.length} more.`);
+  fill(byId("scored"));
+  if (picked.length < 4) return cancel("score");
+  const trick = await ask("score", { cards: picked });
+  if (trick) fill(byId("scored"), element("p", {}, cardChip(trick.winner), ` wins: ${trick.why}.`), scoredItems(trick));
+}
+
+function pick(card) {
+  if (picked.includes(card)) picked = picked.filter((other) => other !== card);
+  else picked = picked.length === 4 ? [card] : [...picked, card];
+  show();
+}
+
+const suitRow = (suit) => element("div", {}, [..."23456789TJQKA"].map((rank) => cardFace(rank + suit, { onclick: () => pick(rank + suit) })));
+
+applySettings();
+fill(byId("deck"), Object.keys(SUITS).map(suitRow));
+show();
