@@ -1,6 +1,8 @@
 import inspect
 import json
 import pickle
+import subprocess
+import sys
 from types import FunctionType
 
 import numpy as np
@@ -8,7 +10,7 @@ import pytest
 
 import havilering
 from havilering import Deal, Rules, UsageError
-from helpers import GAMES, SAMPLES
+from helpers import GAMES, ROOT, SAMPLES
 
 FUNCTIONS = [name for name in havilering.__all__ if isinstance(getattr(havilering, name), FunctionType)]
 
@@ -61,3 +63,16 @@ def test_a_wrong_type_is_named(name):
 def test_other_wrong_types(call):
     with pytest.raises(UsageError):
         call()
+
+
+def test_a_typical_script_passes_strict_mypy():
+    """Its last line has a wrong goal; strict mode would object to the `ignore` there if that were not caught."""
+    command = [sys.executable, "-m", "mypy", "--strict", SAMPLES / "typed_script.py"]
+    checked = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert checked.returncode == 0, checked.stdout
+
+
+def test_every_public_name_has_a_docstring():
+    offered = [getattr(havilering, name) for name in havilering.__all__ if name != "DECK"]
+    assert [each.__name__ for each in offered if (each.__doc__ or each.__name__).startswith(each.__name__ + "(")] == []
+    assert [each.__name__ for each in offered if not each.__doc__] == []

@@ -193,7 +193,7 @@ def test_ctrl_c_keeps_what_was_found_and_a_kill_keeps_the_old_file(tmp_path, how
 
 def test_ctrl_c_gives_the_best_analysis_so_far():
     with started("analyse", GAME_FILES[1], "--goal", "duel", "--seconds", 1000, "--json") as child:
-        wait_until(lambda: "the difference is from" in child.stderr.readline())
+        wait_until(lambda: "the estimate is" in child.stderr.readline())
         child.send_signal(signal.SIGINT)
         answer = json.loads(child.communicate(timeout=120)[0])
     assert (child.returncode, answer["status"], len(answer["line"])) == (130, "stopped", 52)

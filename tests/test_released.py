@@ -92,3 +92,18 @@ def test_the_api_keeps_its_names_and_arguments():
         offered = getattr(havilering, name)
         if arguments:
             assert list(inspect.signature(offered).parameters)[: len(arguments)] == arguments
+
+
+def test_the_second_releases_exports_open_whole():
+    games = lines_of("games-1-sides.jsonl")
+    assert objects_in("games-1.csv") == objects_in("games-1-sides.parquet") == games
+    (match,) = lines_of("match-1-finish.jsonl")
+    assert objects_in("match-1-finish.jsonl") == objects_in("match-1-finish.parquet") == match["games"]
+    assert objects_in("analyses-1-estimate.jsonl") == lines_of("analyses-1-estimate.jsonl")
+    assert [len(game.line) for game in havilering.read(RELEASED / "details-2.txt")] == [52]
+
+
+def test_a_store_of_version_2_opens_and_extends(tmp_path):
+    store = shutil.copytree(RELEASED / "store-2-simulate", tmp_path / "store")
+    games = [game.to_json() for game in havilering.simulate(3, bots="easy", store=store)]
+    assert (len(games), games[:2]) == (3, lines_of("games-1-sides.jsonl"))

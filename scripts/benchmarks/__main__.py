@@ -4,7 +4,7 @@ import argparse
 import platform
 import sys
 
-from benchmarks import analysis, batches, constraints, finding, playing
+from benchmarks import analysis, batches, constraints, finding, laboratory, playing
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -20,8 +20,12 @@ BENCHMARKS = {
         analysis.least_by_cpsat,
         analysis.greatest,
         analysis.duel,
+        analysis.estimate,
         analysis.corpus,
         playing.ismcts,
+        laboratory.openspiel,
+        laboratory.position,
+        laboratory.balance,
         batches.million,
         batches.workers,
     )

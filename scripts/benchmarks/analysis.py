@@ -10,7 +10,9 @@ from benchmarks.timing import ROOT, Row, one_core, seconds
 from havilering.formats.analyses import analysis_from
 from havilering.results.goals import GOALS
 from havilering.runtime.limits import Budget, Limits
+from havilering.runtime.threads import ordered_map
 from havilering.search.analysis.analyser import analyser_for
+from research.endings import played_endings
 
 
 @one_core()
@@ -73,19 +75,36 @@ def greatest():
 
 
 def duel():
-    for tricks, count in ((7, 20), (8, 10), (9, 6), (10, 3), (13, 1)):
-        packs = (
-            havilering.full_shuffle(havilering.DECK, havilering.shuffler(1000, hand)) for hand in range(1, count + 1)
-        )
-        results = _timed(
-            (havilering.Deal([pack[seat : 4 * tricks : 4] for seat in range(4)]) for pack in packs), "duel", 10
-        )
-        width = statistics.median(analysis.upper - analysis.lower for analysis, _, _ in results)
+    """Endings of hands that bots have played. Each hand is tried with one more trick until it is not proven."""
+    hands = 7
+    endings = {tricks: list(played_endings(1000, hands, tricks)) for tricks in range(7, 14)}
+    reach = [0] * hands
+    for tricks, deals in endings.items():
+        open_hands = [hand for hand in range(hands) if tricks == 7 or reach[hand] == tricks - 1]
+        if len(open_hands) <= hands // 2:
+            break
+        results = _timed([deals[hand] for hand in open_hands], "duel", 10)
+        for hand, (analysis, _, _) in zip(open_hands, results, strict=True):
+            reach[hand] = reach[hand] if analysis.gap else tricks
         median = statistics.median(each for _, each, _ in results)
         yield Row(
-            f"duels of {tricks} tricks in 10 s: proven; median time; median upper − lower",
-            f"{_proven(results)}; {median:.2f} s; {width:g}",
+            f"played endings of {tricks} tricks in 10 s: proven; median time", f"{_proven(results)}; {median:.2f} s"
         )
+    yield Row("tricks proven in 10 s, at the median", f"{statistics.median(reach)}")
+
+
+def estimate():
+    """No ending of this deal number played a part in the fitting."""
+    endings = list(played_endings(1000, 40, 9))
+    values = ordered_map(lambda ending: havilering.analyse(ending, "duel", nodes=10**12).value, endings, None)
+    errors = {depth: [] for depth in (1, 2, 3, 4)}
+    for ending, value in zip(endings, values, strict=True):
+        for depth, found in errors.items():
+            found.append(abs(havilering.analyse(ending, "duel", depth=depth).best_guess - value))
+    means = ", ".join(f"{statistics.fmean(found):.2f}" for found in errors.values())
+    yield Row(f"mean error on {len(endings)} played endings of 9 tricks, at depths 1 to 4", means)
+    depths = [analysis.depth for analysis, _, _ in _timed(havilering.deals(5, number=1000), "duel", 1)]
+    yield Row("depth reached in 1 s on 5 whole deals", f"{min(depths)} to {max(depths)}")
 
 
 def corpus():

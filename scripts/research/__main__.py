@@ -27,6 +27,7 @@ STUDIES = {
         play.game_1,
         play.table_dealing,
         play.bots,
+        play.dealer_edge,
         play.tuning,
     )
 }

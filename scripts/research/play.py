@@ -117,7 +117,20 @@ def bots(setting):
         ("ismcts:1000", "standard", 300),
         ("expert", "ismcts:1000", 300),
     ]
-    return {f"{first} over {second}": _lead(setting, first, second, n) for first, second, n in pairs}
+    return {
+        f"{first} over {second}": havilering.compare(first, second, setting.size(n, 2), seed=2).lead.to_json()
+        for first, second, n in pairs
+    }
+
+
+def dealer_edge(setting):
+    """What the dealer's side gains in a hand: under the standard rules, and with no extra for the dealer's jack."""
+    found = {}
+    for bot, n in (("standard", 20_000), ("expert", 500)):
+        rows = havilering.balance([{"J. Havel (d)": 3}], setting.size(n, 2), seed=2, bots=bot)
+        found[bot] = {"deals": rows[0].deals, "edge": rows[0].dealer_edge.to_json()}
+        found[bot]["without_the_dealers_jack"] = rows[1].dealer_edge.to_json()
+    return found
 
 
 def tuning(setting):

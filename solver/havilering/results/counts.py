@@ -42,6 +42,8 @@ def all_partitions(tricks: int) -> int:
 
 @dataclass(frozen=True)
 class Estimate:
+    """How many pointless partitions there are, by sampling, with a standard error."""
+
     noun: ClassVar[str] = "estimate"
     ranks: str
     estimate: float

@@ -10,6 +10,8 @@ from havilering.rules.match import Finish, match_scores
 
 @dataclass(frozen=True)
 class Match:
+    """The hands of one deal number, played until a side wins."""
+
     noun: ClassVar[str] = "match"
     number: int
     style: str

@@ -36,6 +36,8 @@ class PlayedTrick(NamedTuple):
 
 @dataclass(frozen=True)
 class Game(Drawable):
+    """The hands as dealt, and the tricks played from them so far. Making one does not check the play; `verify` does."""
+
     noun: ClassVar[str] = "game"
     hands: tuple[Cards, ...]
     tricks: tuple[PlayedTrick, ...]

@@ -83,7 +83,7 @@ def query_rows(
 
 
 def sql(
-    query: str, *, store: Folder | None = None, files: Folder | Iterable[Folder] = (), rules: RulesLike | None = None
+    query: str, *, store: Folder | None = None, rules: RulesLike | None = None, files: Folder | Iterable[Folder] = ()
 ) -> Iterator[dict[str, Any]]:
     """The rows of a DuckDB query on `tricks` and, with a store or files, `games`, `played_tricks` and `analyses`."""
     rules = None if rules is None else as_rules(rules)

@@ -79,6 +79,7 @@ def over_files(files: Iterable[Folder], given: Rules | None, spill: Path | None)
     """Whatever their format, the records are checked and copied to Parquet, beside the query's other scratch files."""
     if spill is None:
         raise UsageError("a query on files needs a temporary folder, and none can be made")
+    spill.mkdir(parents=True, exist_ok=True)
     copies = {format_name: spill / f"{view}.parquet" for format_name, view in _VIEWS.items()}
     rule_sets = set()
     with ExitStack() as stack:
