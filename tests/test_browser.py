@@ -27,6 +27,7 @@ def test_the_viewer(page):
     expect(page.locator("[data-badge]")).to_have_count(4)
     press(page, "Follow the best line")
     expect(page.locator("#title")).to_have_text(f"Total {greatest}")
+    page.on("dialog", lambda dialog: dialog.accept())  # to give up the variation
     paste(page, "\n".join(map(" ".join, PARTITIONS[0].tricks)).replace("7S", "7H"))
     expect(page.locator("#notice")).to_contain_text("7♥\ufe0e appears twice")
     paste(page, "\n".join(map(" ".join, PARTITIONS[0].tricks)))

@@ -6,6 +6,8 @@ from havilering.rules.house import Rules, rules_field
 
 
 class Hint(NamedTuple):
+    """The card that the expert would play for a seat."""
+
     seat: int
     card: str
     rules: Rules

@@ -57,7 +57,7 @@ export class Replay {
   }
 
   refocus() {
-    keepFocus(...this.root.querySelectorAll(".primary, .playable, .steps button, button"));
+    keepFocus(...[".primary", ".playable", ".steps button"].flatMap((selector) => [...this.root.querySelectorAll(selector)]));
   }
 
   heading() {

@@ -1,6 +1,6 @@
 // The viewer: finds and opens records, and plays variations on them.
 import { GOALS, answerPanel, badgesOf } from "./answers.js";
-import { element, fill, keepFocus } from "./cards.js";
+import { element, fill } from "./cards.js";
 import { linkTo, linkedGame } from "./links.js";
 import { byId, click, copy, notice } from "./page.js";
 import { Place } from "./places.js";
@@ -70,7 +70,7 @@ function showRecords({ records, problems = [] }, link = "/") {
     replay.open(records);
     byId("opener").open = false;
     if (byId("opener").contains(document.activeElement)) document.activeElement.blur();
-    keepFocus(...byId("replay").querySelectorAll(".primary, .playable"));
+    replay.refocus();
   }
   const more = problems.length > MOST_PROBLEMS ? [`and ${problems.length - MOST_PROBLEMS} more`] : [];
   notice([...problems.slice(0, MOST_PROBLEMS), ...more].join("\n"), true);
