@@ -52,3 +52,13 @@ def server():
 
 
 pytest_plugins = ["browsing"]
+SECOND_LANE = {"analysis", "bounds", "constraints", "estimates", "position", "rebuild", "rules", "theorem"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The browser takes the most memory, so it goes last, when the second lane has ended."""
+    for item in items:
+        if item.path.stem.removeprefix("test_") in SECOND_LANE:
+            item.add_marker(pytest.mark.second_lane)
+    items.sort(key=lambda item: "browser" in item.path.name)

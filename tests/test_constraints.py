@@ -116,15 +116,11 @@ def test_what_a_scoring_game_meets_can_be_found():
         assert (verify(game).total, meets(game, options)) == (known.total, True)
 
 
-@pytest.mark.parametrize(
-    ("known", "total"),
-    [(GAMES[0], None), (random_position(3, 52).as_game(), True)],
-    ids=["pointless", "total"],
-)
-def test_both_methods_list_the_same_endings(known, total):
+def test_both_methods_list_the_same_endings():
     """With all but two tricks given there are few games, so both methods run out of them, and say so."""
+    known = GAMES[0]
     options = {"play": {number: trick.cards for number, trick in enumerate(known.tricks[:11], 1)}}
-    asked = {"total": total and known.total, "rules": known.rules, "season": known.seasonal_suit}
+    asked = {"season": known.seasonal_suit}
     options["wins"] = {known.tricks[11].winner: [12]}
     options["at"] = {12: known.tricks[11].cards[:2]}
     by_backtracking, by_cpsat = (

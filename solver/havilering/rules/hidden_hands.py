@@ -4,9 +4,10 @@ Suit by suit, a *split* says how many cards go to each seat. It is drawn in prop
 """
 
 import functools
+import operator
 import random
-from itertools import accumulate, product
-from math import factorial, prod
+from itertools import accumulate
+from math import comb, factorial, prod
 
 from havilering.rules.cards import SUITS, Cards
 
@@ -15,12 +16,26 @@ Suits = tuple[tuple[int, tuple[bool, ...]], ...]  # for each: how many cards, an
 
 
 def _less(room: BySeat, split: BySeat) -> BySeat:
-    return tuple(space - share for space, share in zip(room, split, strict=True))
+    return tuple(map(operator.sub, room, split))
 
 
+@functools.lru_cache(maxsize=4096)
+def _shares(count: int, most: BySeat) -> list[tuple[BySeat, int]]:
+    """Each way to share out a number, with how many ways there are to pick the cards for it."""
+    if not most:
+        return [((), 1)]
+    firsts = range(max(0, count - sum(most[1:])), min(count, most[0]) + 1)
+    return [
+        ((first, *rest), comb(count, first) * picks)
+        for first in firsts
+        for rest, picks in _shares(count - first, most[1:])
+    ]
+
+
+@functools.lru_cache(maxsize=4096)
 def _deals(suits: Suits, room: BySeat) -> int:
-    if not suits:
-        return 1
+    if not any(space and is_void for _, voids in suits for space, is_void in zip(room, voids, strict=True)):
+        return factorial(sum(room)) // prod(map(factorial, room))  # any card may go anywhere
     _, running_totals = _splits(suits, room)
     return running_totals[-1] if running_totals else 0
 
@@ -29,9 +44,10 @@ def _deals(suits: Suits, room: BySeat) -> int:
 def _splits(suits: Suits, room: BySeat) -> tuple[list[BySeat], list[int]]:
     """The first suit's splits, and the running total of their deals."""
     count, voids = suits[0]
-    shares = [range(1 if is_void else min(count, space) + 1) for space, is_void in zip(room, voids, strict=True)]
-    splits = [split for split in product(*shares) if sum(split) == count]
-    ways = (factorial(count) // prod(map(factorial, split)) * _deals(suits[1:], _less(room, split)) for split in splits)
+    most = tuple(0 if is_void else min(count, space) for space, is_void in zip(room, voids, strict=True))
+    options = _shares(count, most)
+    ways = (orders * _deals(suits[1:], _less(room, split)) for split, orders in options)
+    splits = [split for split, _ in options]
     return splits, list(accumulate(ways))
 
 

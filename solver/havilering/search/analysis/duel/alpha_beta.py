@@ -153,7 +153,7 @@ def _weigh_fourths(context: Context, node: Node, rest: int, fourths: int, outcom
             child = _child(node, rest, d, outcomes[d])
             guess = evaluate(context.evaluation, context.tables, child.hands, child.leader, child.tricks)
             value = _for_leader(outcomes[d], guess) * MERIT_A_POINT
-        context.merits[node.tricks, d] = history[d] - value
+        context.merits[node.tricks, d] = int(history[d]) - value
 
 
 @inline

@@ -53,17 +53,17 @@ def in_hands(indices: int, seat: int) -> int:
 
 @inline
 def gain_of(outcome: int) -> int:
-    return outcome >> 2
+    return int(outcome) >> 2
 
 
 @inline
 def place_of(outcome: int) -> int:
-    return outcome & 3
+    return int(outcome) & 3
 
 
 @inline
 def leader_loses(outcome: int) -> bool:
-    return side_of(outcome) == 1
+    return side_of(place_of(outcome)) == 1
 
 
 @inline
@@ -89,9 +89,9 @@ def reward(history: Array, best: int, tried: int, tricks: int) -> None:
     if tried == bit(best):
         return
     bonus = tricks * tricks
-    history[best] += bonus - history[best] * bonus // _HISTORY_LIMIT
+    history[best] += bonus - int(history[best]) * bonus // _HISTORY_LIMIT
     for index in each_bit(tried ^ bit(best)):
-        history[index] -= bonus + history[index] * bonus // _HISTORY_LIMIT
+        history[index] -= bonus + int(history[index]) * bonus // _HISTORY_LIMIT
 
 
 @inline
