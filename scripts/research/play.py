@@ -6,6 +6,7 @@ import numpy as np
 
 import havilering
 from havilering.play.bots import REWARDS, chance_key, play_game
+from havilering.results.measures import measure_of
 from havilering.rules.cards import RANKS
 from havilering.studies.tallies import GameTally
 from havilering.views import plots
@@ -126,10 +127,12 @@ def bots(setting):
 def dealer_edge(setting):
     """What the dealer's side gains in a hand: under the standard rules, and with no extra for the dealer's jack."""
     found = {}
-    for bot, n in (("standard", 20_000), ("expert", 500)):
-        rows = havilering.balance([{"J. Havel (d)": 3}], setting.size(n, 2), seed=2, bots=bot)
-        found[bot] = {"deals": rows[0].deals, "edge": rows[0].dealer_edge.to_json()}
-        found[bot]["without_the_dealers_jack"] = rows[1].dealer_edge.to_json()
+    for bot, n in (("standard", 10_000), ("expert", 300)):
+        found[bot] = {"deals": setting.size(n, 2)}
+        for name, rules in (("edge", havilering.Rules()), ("without_the_dealers_jack", {"J. Havel (d)": 3})):
+            games = havilering.simulate(setting.size(n, 2), seed=2, bots=bot, rules=rules)
+            leads = [2 * game.scores[game.dealer % 2] - game.total for game in games]
+            found[bot][name] = measure_of(leads).to_json()
     return found
 
 
