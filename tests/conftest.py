@@ -52,13 +52,17 @@ def server():
 
 
 pytest_plugins = ["browsing"]
-SECOND_LANE = {"analysis", "bounds", "constraints", "estimates", "position", "rebuild", "rules", "theorem"}
+GROUPS = {
+    "searches": ("analysis", "bounds", "estimates", "rebuild", "theorem"),
+    "laboratory": ("constraints", "counting", "openspiel", "partitions", "play", "position", "rules"),
+    "commands": ("api", "batches", "cache", "commands"),
+    "pages": ("browser", "server"),
+}
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The browser takes the most memory, so it goes last, when the second lane has ended."""
+    """Mark each test with its file's group, for scripts/test. Any other file is in `others`."""
     for item in items:
-        if item.path.stem.removeprefix("test_") in SECOND_LANE:
-            item.add_marker(pytest.mark.second_lane)
-    items.sort(key=lambda item: "browser" in item.path.name)
+        topic = item.path.stem.split("_")[1]
+        item.add_marker(next((group for group, topics in GROUPS.items() if topic in topics), "others"))

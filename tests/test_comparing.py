@@ -1,4 +1,5 @@
 import csv
+import json
 import random
 import statistics
 
@@ -150,3 +151,21 @@ def test_parquet_has_the_sides_scores(tmp_path):
         expected = [record.scores for record in records or havilering.solve(70)]
         assert [(row["score_02"], row["score_13"]) for row in rows] == expected
         assert all(havilering.verify_file(tmp_path / "out.parquet"))
+
+
+def test_the_commands_keep_their_json_clean_and_make_a_page(run, tmp_path):
+    (tmp_path / "loud.py").write_text("def bot(view, rng):\n    print('hm')\n    return view.legal_cards[0]\n")
+    outcome = run("compare", f"{tmp_path}/loud.py:bot", "easy", "-n", "2", "--json")
+    assert (json.loads(outcome.out)["deals"], "hm" in outcome.err) == (2, True)
+    (tmp_path / "<b>.toml").write_text("Last = 9")
+    assert run("balance", tmp_path / "<b>.toml", "-n", "4", "--out", tmp_path / "page.html").code == 0
+    assert "&lt;b&gt;: 4 deals" in (tmp_path / "page.html").read_text()
+
+
+def test_a_review_adds_up_a_match(run, tmp_path):
+    match = havilering.match(number=1, target=40, bots="random")
+    havilering.write(tmp_path / "match.json", match)
+    printed = run("review", tmp_path / "match.json", "--goal", "seen", "--seat", "1").out
+    loss = sum(havilering.review(game, "seen", seat=1).players[0].loss for game in match.games)
+    assert f"Seat 1 gave up {round(loss, 2)} in {len(match.games)} hands" in printed
+    assert [game.line for game in havilering.parse(printed)] == [game.line for game in match.games]

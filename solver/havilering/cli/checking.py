@@ -64,7 +64,7 @@ def score(
     out: o.Out = None,
 ) -> None:
     """Explain one trick: its categories, combination points and winner."""
-    from havilering.cli.output import Output, to_stdout
+    from havilering.cli.output import Output
     from havilering.formats.writer import TABLES
     from havilering.rules import tricks
     from havilering.rules.cards import seasonal_suit
@@ -76,6 +76,5 @@ def score(
         if json or out:
             o.warn_unused("to combination points", {"--season": season})
         elif jack in trick.cards:
-            to_stdout(
-                f"In play, Jack Havel ({jack}) adds {house[JACK]}, or {house[DEALERS_JACK]} if the dealer wins it\n"
-            )
+            remark = f"In play, Jack Havel ({jack}) adds {house[JACK]}, or {house[DEALERS_JACK]} if the dealer wins it"
+            output.conclude(lambda _: remark + "\n")

@@ -3,9 +3,9 @@
 import os
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TextIO
 
 import typer
 
@@ -27,14 +27,12 @@ from havilering.views.text import as_text
 _WORST_FIRST = (2, 1, 3, 0)
 
 
-def to_stdout(data: bytes | str) -> None:
+def to_stdout(data: bytes | str, stdout: TextIO) -> None:
     notices.clear()
     try:
         with uninterrupted():
-            sys.stdout.buffer.write(
-                data.encode(sys.stdout.encoding, "backslashreplace") if isinstance(data, str) else data
-            )
-            sys.stdout.buffer.flush()
+            stdout.buffer.write(data.encode(stdout.encoding, "backslashreplace") if isinstance(data, str) else data)
+            stdout.buffer.flush()
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -59,6 +57,7 @@ class Output:
         self._terminal = None if json or out or store else Terminal()
         self._exit_code = 0
         self._reader_left = False
+        self._stdout = sys.stdout
         self._stack = ExitStack()
         if out and os.path.exists(out) and any(s and os.path.exists(s) and out.samefile(s) for s in sources):
             raise UsageError(f"{out} is the input too; write to another file")
@@ -66,6 +65,8 @@ class Output:
         self._to_file = self._stack.enter_context(writing(out, extensions, writers)) if out else None
 
     def __enter__(self) -> Self:
+        if self._json:  # what a user's bot prints must stay out of the JSON
+            self._stack.enter_context(redirect_stdout(sys.stderr))
         return self
 
     def __exit__(self, kind: Any, error: BaseException | None, trace: Any) -> bool:
@@ -96,14 +97,14 @@ class Output:
     def _summarise(self, *targets: Path | None) -> None:
         if self.summary.count and (places := [str(target) for target in targets if target]):
             text = f"{self.summary.text()}, in {printable(' and '.join(places))}"
-            say(text) if self._json else to_stdout(text + "\n")
+            say(text) if self._json else to_stdout(text + "\n", self._stdout)
 
     def print(self, result: Result) -> None:
         if self._terminal:
-            to_stdout(as_text(self._terminal, result) + "\n")
+            to_stdout(as_text(self._terminal, result) + "\n", self._stdout)
         elif self._json and not self._reader_left:
             try:
-                to_stdout(json_lines(result))
+                to_stdout(json_lines(result), self._stdout)
             except BrokenPipeError:
                 self._reader_left = True
                 if not (self._out or self._store):
@@ -111,7 +112,7 @@ class Output:
 
     def conclude(self, text: Callable[[Terminal], str]) -> None:
         """Words for a person about all the results together. They are no result, so they stay out of JSON."""
-        say(text(Terminal())) if self._json else to_stdout(text(Terminal()))
+        say(text(Terminal())) if self._json else to_stdout(text(Terminal()), self._stdout)
 
     def keep(self, result: Result) -> None:
         with uninterrupted():
