@@ -21,11 +21,12 @@ from havilering.runtime.records import new_record
 from havilering.search.analysis.abstraction_bound import ABSTRACTION, abstraction_allows, build_abstraction
 from havilering.search.analysis.analyser import Analyser
 from havilering.search.analysis.candidates import earliest_turn
+from havilering.search.analysis.exhaustive import search_exhaustively
 from havilering.search.analysis.fives_bound import FIVES, fives_allow, list_five_tricks
 from havilering.search.analysis.flush_bound import forced_flushes
 from havilering.search.analysis.greatest import Greatest
 from havilering.search.analysis.root import new_search, root_node
-from havilering.search.analysis.transposition import new_table
+from havilering.search.analysis.transposition import cleared, new_table
 from havilering.search.rank_bound import pattern_costs, ranks_allow
 from havilering.search.suit_lengths import suit_lengths
 from havilering.search.threshold_memo import THRESHOLD_MEMO
@@ -178,3 +179,11 @@ def test_no_trick_is_played_before_its_earliest_turn():
             assert earliest <= turn
             late += earliest == turn > 0
     assert late > 20
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_exhaustive_search_matches_its_twin(seed):
+    deal = balanced_ending(seed, 4, suits=3) if seed % 2 else random_ending(seed, 4, played=seed // 2)
+    search = new_search(deal, deal.trick, cleared(new_table(1)), new_meter())
+    assert search_exhaustively(search, root_node(search.root))
+    assert search.root.line_value + deal.rules["Last"] == max(naive.card_values(deal, "max").values())

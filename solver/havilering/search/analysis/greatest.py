@@ -17,6 +17,7 @@ from havilering.runtime.metering import must_stop
 from havilering.runtime.notices import progress
 from havilering.runtime.records import Array, Record, new_record
 from havilering.search.analysis.beam import BEAM, WIDEST, beam_search
+from havilering.search.analysis.exhaustive import search_exhaustively
 from havilering.search.analysis.lagrangian import RELAXATION, UNIT, expand, relax_root
 from havilering.search.analysis.openings import NO_OPENING, leader_for_key, opening_suits
 from havilering.search.analysis.root import (
@@ -36,6 +37,8 @@ from havilering.search.methods import NO, STOPPED, YES
 
 _ROOT_STEPS_A_TRICK = 30
 _ASPIRATION = 4  # points below the root's bound
+_SHORT_ENDING = 8  # tricks; up to here, half of the nodes go to exhaustive search
+_FIRST_SLICE = 2000
 _PROOF_SHARE = 2  # nodes for the bound, for each that the last beam took
 
 
@@ -99,6 +102,7 @@ class Greatest:
         self._relaxation.sign = sign
         self._lower = -INFINITY
         self._line: list[int] = []
+        self._exhaustive_nodes = 0
 
     def _relaxed(self, search: Search, rules: Rules, suit: int) -> _Opening:
         stakes = _stakes(rules)
@@ -119,13 +123,18 @@ class Greatest:
         target = INFINITY if aims.enough is None else sign * (aims.enough - last)
         openings = [self._relaxed(search, rules, suit) for suit in opening_suits(search.root)]
         self._find_any_line(search, openings)
+        is_short = sign > 0 and tricks_at(search.root) <= _SHORT_ENDING
+        nodes_at_start = budget.nodes
+        self._exhaustive_nodes = 0
         while True:
             highest = max(openings, key=lambda opening: opening.upper)
             upper = max(self._lower, highest.upper)
             if self._lower >= min(upper, target) or budget.spent:
                 break
             self._turn_to(highest)
-            if highest.width <= WIDEST and highest.proof_nodes >= _PROOF_SHARE * highest.beam_nodes:
+            if is_short and 2 * self._exhaustive_nodes < budget.nodes - nodes_at_start:
+                self._try_every_line(search, budget, openings)
+            elif highest.width <= WIDEST and highest.proof_nodes >= _PROOF_SHARE * highest.beam_nodes:
                 self._widen_beam(search, budget, highest)
             else:
                 self._lower_bound(search, budget, highest)
@@ -141,7 +150,8 @@ class Greatest:
     def _find_any_line(self, search: Search, openings: list[_Opening]) -> None:
         """A first line, whatever the limits. With so little needed, the search never backtracks."""
         stopped = search._replace(meter=new_meter(0))
-        beam_search(stopped, self._relaxation, self._beam, 0, 0, 1)  # this only gets it compiled in the warm-up
+        beam_search(stopped, self._relaxation, self._beam, 0, 0, 1)  # these only get them compiled in the warm-up
+        search_exhaustively(stopped, Node(0, 0, 0))
         for opening in sorted(openings, key=lambda opening: -opening.upper):
             self._turn_to(opening)
             unlimited = search._replace(meter=new_meter())
@@ -149,6 +159,16 @@ class Greatest:
                 self._lower, self._line = found_line(search.root)
                 return
             opening.upper = -INFINITY  # a forced card opens another suit
+
+    def _try_every_line(self, search: Search, budget: Budget, openings: list[_Opening]) -> None:
+        """One slice. The table keeps the positions that a stopped slice has solved."""
+        budget.allow(max(_FIRST_SLICE, self._exhaustive_nodes))
+        nodes_before = budget.nodes
+        if search_exhaustively(search, root_node(search.root)):
+            self._lower, self._line = found_line(search.root)
+            for opening in openings:
+                opening.upper = self._lower
+        self._exhaustive_nodes += budget.nodes - nodes_before
 
     def _widen_beam(self, search: Search, budget: Budget, opening: _Opening) -> None:
         budget.allow(UNLIMITED)

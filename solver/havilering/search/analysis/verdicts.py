@@ -8,8 +8,8 @@ from havilering.runtime.limits import NO_LIMITS, Budget, Limits
 from havilering.search.analysis.analyser import Analyser, analyser_for, limits_in_force
 from havilering.search.analysis.root import Aims
 
-_HOPE_OF_PROOF = 10  # tricks; with more, a review's duel only estimates
-_ESTIMATE_LIMITS = Limits(nodes=12_000_000)
+_HOPE_OF_PROOF = 9  # tricks; with more, a review's duel only estimates
+_ESTIMATE_LIMITS = Limits(nodes=3_000_000)
 
 
 def _limits_for(goal: Goal, limits: Limits, tricks: int) -> Limits:
