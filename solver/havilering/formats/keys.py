@@ -16,7 +16,7 @@ _OF_HANDS = {*_OF_ALL, *ORIGIN_FIELDS, "hands", "dealer", "leader", "seasonal_su
 _KNOWN = {
     "trick": {*_OF_ALL, "cards", "points", "categories", "winner"},
     "partition": {*_OF_ALL, "tricks", "points", "cursor"},
-    "deal": {*_OF_HANDS, "trick"},
+    "deal": {*_OF_HANDS, "trick", "line"},
     "game": {*_OF_HANDS, ROWS_KEY, "tricks", "total", "complete", "gameID", "logVersion", "playerCount"},
 }
 _ALL_KNOWN = set().union(*_KNOWN.values())

@@ -19,6 +19,7 @@ from havilering.rules.house import Rules, category_name
 from havilering.rules.house_files import rules_from
 from havilering.rules.notation import as_card, parse_trick, shortened, words
 from havilering.rules.partition import Partition
+from havilering.rules.position import Position
 from havilering.runtime.splitmix import derive
 
 _FORMAT = re.compile(r"havilering\.([a-z_-]+)/([0-9]{1,9})")
@@ -148,6 +149,9 @@ def _deal(value: dict[str, Any], suit: str, rules: Rules, defaults: Defaults) ->
     deal = Deal(_hands(value), suit, dealer, leader, trick, rules, _origin(value))
     if strays := set(chain(*deal.hands_before_trick)) - set(_deck(value)):
         raise DeckError(f"{min(strays)} is not in the deck of ranks {value['ranks']}")
+    if line := _optional(value, "line", fields.cards, ()):  # the viewer saves a variation of an ending so
+        Position(deal, line)
+        defaults.tell("its line is legal, but the deal is read as it stands before that line")
     return deal
 
 
