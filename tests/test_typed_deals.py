@@ -216,3 +216,8 @@ def test_an_answer_reads_back_as_its_deal(run, command):
     game = havilering.rebuild(next(havilering.partitions(ranks="2468J")), season="S")
     (read,) = parse(run(*command.split(), stdin=json.dumps(game.to_json())).out)
     assert summary(read) == summary(game)
+
+
+def test_an_ending_that_is_mostly_suit_symbols_is_utf_8():
+    text = "Seat 2 deals, diamonds in season\nSeat 0  Q♠\nSeat 1  8♥\nSeat 2  3♣\nSeat 3  2♦\nSeat 2 leads\n\n"
+    assert next(havilering.read(io.BytesIO(text.encode()))).hands == (("QS",), ("8H",), ("3C",), ("2D",))

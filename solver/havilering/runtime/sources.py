@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -58,8 +59,8 @@ def decoded(prefix: bytes, rest: IO[bytes]) -> IO[str]:
     from charset_normalizer import from_bytes
 
     # An encoding must decode the whole prefix, but is judged for looks by its first characters only, and without the
-    # escapes of colour. Judged by more, UTF-8 with suit symbols or unusual names can lose to Windows-1252.
-    sample = prefix.replace(b"\x1b", b" ")
+    # escapes of colour or UTF-8's suit symbols. Those, and unusual names, make UTF-8 look worse than Windows-1252.
+    sample = re.sub(rb"\x1b|\xe2\x99[\xa0-\xa7]", b" ", prefix)
     best = from_bytes(
         sample, steps=1, chunk_size=48, threshold=0.5, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     ).best()
