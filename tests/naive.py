@@ -1,6 +1,7 @@
 """Short, slow twins of the kernels, on the plain Python rules alone."""
 
 import functools
+import math
 from itertools import combinations, groupby, permutations, product
 
 from havilering.rules.tricks import combination_points, legal_cards, played_categories, points_of, winning_position
@@ -97,6 +98,40 @@ def values(deal):
         return min(totals), max(totals), minimax(duels, leader)
 
     return dict(zip(("min", "max", "duel"), solve(frozenset().union(*deal.hands), deal.first_seat), strict=True))
+
+
+def candidates(deal):
+    """Every trick of one card from each seat, as (cards by seat, a seat that can win it, points without Last)."""
+    for cards in product(*deal.hands):
+        for winner in {(leader + winning_position(cards[leader:] + cards[:leader])) % 4 for leader in range(4)}:
+            names = played_categories(
+                cards, deal.seasonal_suit, dealer_won=winner == deal.dealer, last=False, rules=deal.rules
+            )
+            yield cards, winner, points_of(names, deal.rules)
+
+
+def lagrangian_bound(deal, multipliers, unit):
+    """The best way to play the suits out, when each trick may be any of its suits and winner, plus the multipliers."""
+    profits = {}
+    for cards, winner, points in candidates(deal):
+        kind = tuple(card[1] for card in cards), winner
+        profits[kind] = max(profits.get(kind, -math.inf), unit * points - sum(map(multipliers.get, cards)))
+
+    @functools.cache
+    def longest(hands, leader):
+        lengths = [] if hands[0] else [0]
+        for (suits, winner), profit in profits.items():
+            led = suits[leader]
+            is_legal = all(
+                suit in hand and (suit == led or led not in hand) for suit, hand in zip(suits, hands, strict=True)
+            )
+            if is_legal and (set(suits) not in ({"D", "S"}, {"H", "C"}) or suits[winner] == led):
+                rest = tuple(hand.replace(suit, "", 1) for suit, hand in zip(suits, hands, strict=True))
+                lengths.append(profit + longest(rest, winner))
+        return max(lengths)
+
+    suits_held = tuple("".join(sorted(card[1] for card in hand)) for hand in deal.hands)
+    return longest(suits_held, deal.first_seat) + sum(multipliers[card] for hand in deal.hands for card in hand)
 
 
 def lines_by_total(deal):

@@ -7,25 +7,29 @@ import numpy as np
 import pytest
 
 import naive
-from havilering import Rules
+from havilering import Deal, Rules
 from havilering.compiled.rank_counts import rank_counts
-from havilering.compiled.suitings import suiting_of
-from havilering.results.goals import MIN
-from havilering.rules.cards import CARD_INDEX, SUITS
-from havilering.rules.position import Position
+from havilering.results.goals import MAX, MIN
+from havilering.rules.cards import DECK, RANKS, SUITS
 from havilering.rules.tricks import combination_points
 from havilering.runtime.intrinsics import as_int64
 from havilering.runtime.jit import kernel
-from havilering.runtime.limits import Budget, new_meter
+from havilering.runtime.limits import Budget, Limits, new_meter
 from havilering.runtime.records import new_record
 from havilering.search.analysis.abstraction_bound import ABSTRACTION, abstraction_allows, build_abstraction
 from havilering.search.analysis.analyser import Analyser
-from havilering.search.analysis.candidates import earliest_turn
-from havilering.search.analysis.exhaustive import search_exhaustively
 from havilering.search.analysis.fives_bound import FIVES, fives_allow, list_five_tricks
 from havilering.search.analysis.flush_bound import forced_flushes
-from havilering.search.analysis.greatest import Greatest
+from havilering.search.analysis.greatest.branch_and_bound import WORKSPACE, build_root, relax_root
+from havilering.search.analysis.greatest.builder import source_node
+from havilering.search.analysis.greatest.candidates import UNIT
+from havilering.search.analysis.greatest.card_weights import weigh_cards
+from havilering.search.analysis.greatest.diagram import LEVEL, MOST_ARCS
+from havilering.search.analysis.greatest.multipliers import TUNING
+from havilering.search.analysis.greatest.openings import NO_OPENING
+from havilering.search.analysis.greatest.solver import Greatest
 from havilering.search.analysis.root import new_search, root_node
+from havilering.search.analysis.stakes import stakes_of
 from havilering.search.analysis.transposition import cleared, new_table
 from havilering.search.rank_bound import pattern_costs, ranks_allow
 from havilering.search.suit_lengths import suit_lengths
@@ -150,40 +154,51 @@ def test_the_abstraction_is_a_lower_bound(rules):
 
 
 @by_rules
-def test_the_lagrangian_bounds_both_totals(rules):
-    upper, lower, tight = Greatest(), Greatest(sign=-1), 0
+@pytest.mark.parametrize("goal", [MIN, MAX], ids=["min", "max"])
+def test_the_lagrangian_search_finds_both_totals(goal, rules):
+    solver = Greatest(sign=goal.sign_for(0))
     for deal, values in solved_endings(rules):
-        assert lower.root_bound(search_of(deal), rules) <= values["min"]
-        bound = upper.root_bound(search_of(deal), rules)
-        assert bound >= values["max"]
-        tight += bound == values["max"]
-        assert Analyser(deal, MIN, lower, new_table(1)).bounds(Budget()).bound == values["min"]
-    assert tight > 2
+        for nodes in (0, 10, 30, None):
+            found = Analyser(deal, goal, solver, cleared(new_table(1))).bounds(Budget(Limits(nodes=nodes)))
+            assert found.lower <= values[goal.name] <= found.upper
+        assert found.status == "proven"
 
 
-@kernel
-def earliest_turn_of(root, a, b, c, d):
-    return earliest_turn(suit_lengths(root, root.cards, 0), suiting_of(a, b, c, d), root.leader)
+@by_rules
+def test_no_trick_scores_more_than_its_cards_weigh(rules):
+    level, tuning = new_record(LEVEL), new_record(TUNING)
+    for deal, _ in solved_endings(rules)[::3]:
+        weigh_cards(search_of(deal), level, tuning, stakes_of(rules), 0, 1)
+        weights = dict(zip(DECK, level["candidates"]["multipliers"].tolist(), strict=True))
+        slacks = [sum(map(weights.get, cards)) - UNIT * points for cards, _, points in naive.candidates(deal)]
+        assert min(slacks) == 0
 
 
-def test_no_trick_is_played_before_its_earliest_turn():
-    generator, late = np.random.default_rng(1), 0
-    for seed in range(150):
-        deal = random_ending(seed, 3 + seed % 11)
-        root, position = search_of(deal).root, Position(deal)
-        while not position.finished:
-            position.play(str(generator.choice(position.legal_cards)))
-        for turn, trick in enumerate(position.tricks):
-            by_seat = [CARD_INDEX[card] for _, card in sorted(zip(trick.seats, trick.cards, strict=True))]
-            earliest = earliest_turn_of(root, *by_seat)
-            assert earliest <= turn
-            late += earliest == turn > 0
-    assert late > 20
+def diagram_of(deal, openings):
+    search, work = search_of(deal), new_record(WORKSPACE)
+    weigh_cards(search, work.diagram.levels[0], work.tuning, stakes_of(deal.rules), 0, 1)
+    build_root(search, work, np.array(openings))
+    return search, work
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_exhaustive_search_matches_its_twin(seed):
-    deal = balanced_ending(seed, 4, suits=3) if seed % 2 else random_ending(seed, 4, played=seed // 2)
-    search = new_search(deal, deal.trick, cleared(new_table(1)), new_meter())
-    assert search_exhaustively(search, root_node(search.root))
-    assert search.root.line_value + deal.rules["Last"] == max(naive.card_values(deal, "max").values())
+@by_rules
+def test_the_longest_path_matches_its_twin(rules):
+    generator = np.random.default_rng(1)
+    for deal, values in solved_endings(rules)[::2]:
+        search, work = diagram_of(deal, [NO_OPENING])
+        multipliers = generator.integers(-2 * UNIT, 4 * UNIT, 52)
+        work.diagram.levels[0]["candidates"]["multipliers"][:] = multipliers
+        bound = relax_root(search, work, source_node(search.root, 0, NO_OPENING))
+        assert bound >= UNIT * (values["max"] - rules["Last"])
+        assert bound == naive.lagrangian_bound(deal, dict(zip(DECK, multipliers.tolist(), strict=True)), UNIT)
+
+
+def test_the_largest_known_diagram_fits():
+    unused = {suit: list(RANKS) for suit in SUITS}
+    lengths = [(3, 3, 2, 5), (2, 2, 9, 0), (4, 4, 1, 4), (4, 4, 1, 4)]
+    hands = [
+        [unused[suit].pop() + suit for suit, n in zip(SUITS, row, strict=True) for _ in range(n)] for row in lengths
+    ]
+    shuffled = [[RANKS[5 * RANKS.index(card[0]) % 13] + card[1] for card in hand] for hand in hands]
+    _, work = diagram_of(Deal(shuffled), [NO_OPENING])
+    assert MOST_ARCS // 4 < work.diagram.levels[0]["arc_count"] < MOST_ARCS * 3 // 4

@@ -40,8 +40,8 @@ class Goal:
         return max(items, key=lambda item: self.sign_for(seat) * value(item))
 
 
-MIN = Goal("min", "Least total", "least total", (1, 1), (False, False), 10_000_000, deals_a_chunk=50, version=3)
-MAX = Goal("max", "Greatest total", "greatest total", (1, 1), (True, True), 3_000_000, deals_a_chunk=1, version=2)
+MIN = Goal("min", "Least total", "least total", (1, 1), (False, False), 10_000_000, deals_a_chunk=50, version=4)
+MAX = Goal("max", "Greatest total", "greatest total", (1, 1), (True, True), 3_000_000, deals_a_chunk=1, version=3)
 DUEL = Goal(
     "duel",
     "Seats 0 and 2 minus seats 1 and 3, at best play",
@@ -50,7 +50,7 @@ DUEL = Goal(
     (True, False),
     50_000_000,
     deals_a_chunk=1,
-    version=2,
+    version=3,
     has_estimate=True,
 )
 GOALS: dict[str, Goal] = {goal.name: goal for goal in (MIN, MAX, DUEL)}

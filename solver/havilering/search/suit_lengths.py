@@ -101,8 +101,14 @@ def replies_in_order(held: int, place: int, led: int) -> int:
 @inline
 def possible_winners(suiting: int) -> int:
     """The set of places that could win a trick of these suits, given a high enough card."""
-    led = suit_at(suiting, 0)
-    suits = winning_suits(suits_present(led, suit_at(suiting, 1), suit_at(suiting, 2), suit_at(suiting, 3)), led)
+    return winners_given_lead(suiting, suit_at(suiting, 0))
+
+
+@inline
+def winners_given_lead(suiting: int, led: int) -> int:
+    """The same where any place may have led."""
+    present = suits_present(suit_at(suiting, 0), suit_at(suiting, 1), suit_at(suiting, 2), suit_at(suiting, 3))
+    suits = winning_suits(present, led)
     places = 0
     for place in range(4):
         places |= bit(place) * has_bit(suits, suit_at(suiting, place))

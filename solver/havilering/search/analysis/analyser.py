@@ -20,7 +20,7 @@ from havilering.runtime.threads import interruptible
 from havilering.runtime.workspace import Workspaces
 from havilering.search.analysis.card_values import merged, with_cards
 from havilering.search.analysis.duel.solver import Duel
-from havilering.search.analysis.greatest import Greatest
+from havilering.search.analysis.greatest.solver import Greatest
 from havilering.search.analysis.least import Least
 from havilering.search.analysis.root import THE_TRUE_VALUE, Aims, Solver, new_search
 from havilering.search.analysis.transposition import TranspositionTable, cleared, new_table

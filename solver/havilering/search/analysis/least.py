@@ -23,7 +23,7 @@ from havilering.search.analysis.abstraction_bound import ABSTRACTION, abstractio
 from havilering.search.analysis.cheap_moves import MOVE_LISTS, generate_moves, jack_cost, least_for_jack
 from havilering.search.analysis.fives_bound import FIVES, fives_allow, list_five_tricks, narrow_five_tricks
 from havilering.search.analysis.flush_bound import forced_flushes
-from havilering.search.analysis.greatest import Greatest
+from havilering.search.analysis.greatest.solver import Greatest
 from havilering.search.analysis.moves import MOVES_A_NODE, flush_points_of
 from havilering.search.analysis.root import Aims, Bounds, Node, Search, found_line, root_node, write_trick
 from havilering.search.analysis.transposition import INFINITY, probe, store
@@ -37,7 +37,11 @@ _ABSTRACTION_DEPTHS = 7
 _NO_ABSTRACTION = -1
 _TRICKS_A_NODE = 100  # adding this many tricks to an abstraction takes about as long as a node
 _FIRST_RESTART_LIMIT = 200
-_RESTARTS_BEFORE_LAGRANGIAN = 16  # by then the search has taken about as long as a first Lagrangian bound does
+# Some hands force points that our four bounds miss. The method of `max` sees them, but is slow to start, and at times
+# slower to finish. So the two take turns, once this search has run about as long as that one needs for its first bound.
+_FIRST_HANDOVER = 20
+_RESTARTS_A_HANDOVER = 6
+_HANDOVER_SHARE = 3  # times the restart limit
 _WORKSPACE = layout(
     lists=MOVE_LISTS, fives=FIVES, abstractions=(ABSTRACTION, _ABSTRACTION_DEPTHS), rank_memo=THRESHOLD_MEMO
 )
@@ -164,8 +168,8 @@ class Least:
             else:
                 restarts += 1
                 restart_limit += restart_limit // 3
-                if restarts == _RESTARTS_BEFORE_LAGRANGIAN and self._should_hand_over(search, rules, certain, lower):
-                    other = self._lagrangian.solve(search, rules, budget, aims)
+                if restarts >= _FIRST_HANDOVER and (restarts - _FIRST_HANDOVER) % _RESTARTS_A_HANDOVER == 0:
+                    other = self._lagrangian.solve(search, rules, budget, aims, _HANDOVER_SHARE * restart_limit)
                     lower = max(lower, other.lower - certain)
                     upper, line = min((upper, line), (other.value - certain, other.line))
                 progress.info("the least total is %s or more, after %s nodes", certain + lower, f"{budget.nodes:,}")
@@ -183,7 +187,3 @@ class Least:
     def _ask(self, search: Search, rules: Rules, slack: int) -> int:
         node = root_node(search.root)
         return _line_within(search, pattern_costs(rules), self._work, node, _Allowance(slack, slack), _NO_ABSTRACTION)
-
-    def _should_hand_over(self, search: Search, rules: Rules, certain: int, lower: int) -> bool:
-        """Some hands force points that our four bounds miss. The Lagrangian bound sees them, but its nodes are dear."""
-        return self._lagrangian.root_bound(search, rules) > certain + max(lower - 2, 2)

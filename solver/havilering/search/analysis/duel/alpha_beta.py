@@ -25,7 +25,7 @@ from havilering.search.analysis.duel.deal_tables import (
     reward,
 )
 from havilering.search.analysis.duel.evaluation import evaluate
-from havilering.search.analysis.lagrangian import UNIT
+from havilering.search.analysis.greatest.candidates import UNIT
 from havilering.search.analysis.transposition import (
     INFINITY,
     NO_MOVE,

@@ -26,12 +26,14 @@ from havilering.search.analysis.duel.deal_tables import (
     place_of,
 )
 from havilering.search.analysis.duel.evaluation import new_evaluation
-from havilering.search.analysis.lagrangian import RELAXATION, card_weights
+from havilering.search.analysis.greatest.card_weights import weigh_cards
+from havilering.search.analysis.greatest.diagram import LEVEL
+from havilering.search.analysis.greatest.multipliers import TUNING
 from havilering.search.analysis.root import Aims, Bounds, Search, tricks_at
+from havilering.search.analysis.stakes import stakes_of
 from havilering.search.analysis.transposition import INFINITY, cleared, new_table
 
 _LAST_HORIZON = 4  # tricks; nearer the end than this, an estimate costs as much as a proof
-_WEIGHT_STEPS_A_TRICK = 10
 _ESTIMATE_MEGABYTES = 32
 _LONG_ITERATION = 1_000_000  # nodes; after one so long, a little time goes to the true bounds
 _SHARE_FOR_BOUNDS = 10
@@ -55,7 +57,8 @@ class _Estimate(NamedTuple):
 class Duel:
     def __init__(self) -> None:
         self._tables = new_record(DEAL_TABLES)
-        self._relaxation = new_record(RELAXATION)
+        self._level = new_record(LEVEL)
+        self._tuning = new_record(TUNING)
         self._estimates = new_table(_ESTIMATE_MEGABYTES)
         self._merits = np.zeros((14, 16), np.int32)
         self._rules: Rules | None = None
@@ -69,9 +72,8 @@ class Duel:
         root = search.root
         if search.table.generation != self._generation:
             self._generation = search.table.generation
-            weights = np.zeros(52, np.int64)
-            card_weights(search, self._relaxation, weights, _WEIGHT_STEPS_A_TRICK * tricks_at(root))
-            fill_tables(search.scoring, root, self._tables, weights)
+            weigh_cards(search, self._level, self._tuning, stakes_of(rules), 0, 1)
+            fill_tables(search.scoring, root, self._tables, self._level["candidates"]["multipliers"])
             self._evaluation.jack = root.jack
             self._evaluation.dealer = root.dealer
         return Context(self._tables, self._evaluation, self._merits, search.table, search.meter)
