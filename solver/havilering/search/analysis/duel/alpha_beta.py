@@ -40,7 +40,7 @@ EVERY_CARD = -1  # for `choices`, below the root
 # With fewer tricks left than these, each technique costs more than it saves.
 _STORE_FROM = 3
 _PROBE_AHEAD_FROM = 4
-_EVALUATE_FROM = 6
+_EVALUATE_FROM = 8
 
 
 class Context(NamedTuple):
@@ -151,7 +151,7 @@ def _weigh_fourths(context: Context, node: Node, rest: int, fourths: int, outcom
         value = gain_of(outcomes[d]) * MERIT_A_POINT
         if node.tricks >= _EVALUATE_FROM:
             child = _child(node, rest, d, outcomes[d])
-            guess = evaluate(context.evaluation, context.tables, child.hands, child.leader, child.tricks)
+            guess = evaluate(context.evaluation, context.tables, context.meter, child.hands, child.leader)
             value = _for_leader(outcomes[d], guess) * MERIT_A_POINT
         context.merits[node.tricks, d] = int(history[d]) - value
 
@@ -167,7 +167,7 @@ def _leaf_value(context: Context, node: Node, need: int) -> int:
         return _two_tricks(context.tables, node, need)
     if node.tricks > 1:
         context.meter.nodes += 1
-        return evaluate(context.evaluation, context.tables, node.hands, node.leader, node.tricks)
+        return evaluate(context.evaluation, context.tables, context.meter, node.hands, node.leader)
     if node.tricks == 1:
         return _last_trick(context.tables, node.hands, node.leader)
     return int(context.tables.last)

@@ -1,130 +1,115 @@
 """A guess at what the leader's side will gain from a position at the start of a trick.
 
-Technique: an n-tuple network. A position has a few features for each suit, each feature has a weight, and the weights
-add up. Places are counted from the leader. A suit's *holders* are the set of places that have a card of it, and its
-*owners* are the places with its highest cards. `scripts/fit_evaluation` fits the weights to solved endings.
+Technique: a small neural network in whole numbers, like a chess engine's NNUE. Each feature adds a row of weights to
+the first hidden layer. Both hidden layers are rectified, and both feed the output. `scripts/fit_evaluation` trains it.
 """
 
 import functools
-import json
 from importlib import resources
+from typing import NamedTuple
 
 import numpy as np
 
-from havilering.catalogue.tables import patterns
-from havilering.compiled.cards import in_suit, seat_at, suit_of
-from havilering.rules.house import STANDARD, Rules
-from havilering.runtime.bits import bit, has_bit
-from havilering.runtime.intrinsics import highest_bit, popcount
-from havilering.runtime.jit import inline
-from havilering.runtime.records import Record, layout, new_record
+from havilering.compiled.cards import seat_at
+from havilering.runtime.bits import bits_below
+from havilering.runtime.hashing import slot_of
+from havilering.runtime.intrinsics import unsigned_shift_right, wrapping_shift_left
+from havilering.runtime.jit import helper, inline
+from havilering.runtime.records import Array, Record, layout, new_record
+from havilering.runtime.vectors import dot_with_row, rectified_sum_of_rows
 from havilering.search.analysis.duel.deal_tables import hand_of
+from havilering.search.analysis.duel.features import FEATURE_COUNT, MOST_FEATURES, Placed, find_features
+from havilering.search.analysis.transposition import position_key
 
-_NOBODY = 4
-# Where each group of features starts.
-_OWNERS = 0  # the owners of the top three cards, and the holders
-_TRUMPS = _OWNERS + 5**3 * 16  # the top card's owner, the holders, and the holders of the suit that trumps it
-_CYCLE = _TRUMPS + 5 * 16 * 16  # the holders of this suit and of the next two
-_LENGTHS = _CYCLE + 16**3  # each place's length, up to 3, and the top card's owner
-_JACK = _LENGTHS + 4**4 * 5  # its owner, the dealer's place, its suit's holders, and the top card's owner
-FEATURE_COUNT = _JACK + 5 * 4 * 16 * 5
-FEATURES_A_POSITION = 17
-WEIGHT_UNIT = 32  # weights are whole numbers of 1/32 points
+FIRST_WIDTH = 128
+SECOND_WIDTH = 32
+FIRST_UNIT = 128  # the first layer's weights, and both layers' outputs, are whole numbers of 1/128
+WEIGHT_UNIT = 1024  # the same for the other weights
 _SCALE_UNIT = 256
+_NODES_AN_EVALUATION = 6
+_CACHE_BITS = 16
+_VALUE_BITS = 10  # a cached value is in 1/4 points, below its position's key
+_VALUE_LIMIT = 2 ** (_VALUE_BITS - 1) - 1
 EVALUATION = layout(
+    first=(np.int8, FEATURE_COUNT, FIRST_WIDTH),
+    second=(np.int16, SECOND_WIDTH + 1, FIRST_WIDTH),  # the last row goes straight to the output
+    hidden=(np.int16, FIRST_WIDTH),
+    second_bias=(np.int32, SECOND_WIDTH),
+    output=(np.int32, SECOND_WIDTH),
+    scale=np.int64,
     jack=np.int64,
     dealer=np.int64,
-    scale=(np.int64, 14),  # by tricks left
-    offset=(np.int64, 14),
-    features=(np.int64, FEATURES_A_POSITION),
-    weights=(np.int16, FEATURE_COUNT),
+    features=(np.int64, MOST_FEATURES),
+    cache=(np.int64, 2**_CACHE_BITS),
 )
-Hands = tuple[int, int, int, int]
 
 
-def _mean_points(rules: Rules) -> float:
-    points = patterns(rules).points
-    return float(points[points >= 0].mean())
+class Weights(NamedTuple):
+    first: Array
+    second: Array
+    second_bias: Array
+    output: Array
 
 
 @functools.cache
-def _fitted() -> dict[str, list[float]]:
-    return dict(json.loads(resources.files(__package__).joinpath("weights.json").read_bytes()))
+def fitted_weights() -> Weights:
+    with resources.files(__package__).joinpath("weights.npz").open("rb") as file:
+        return Weights(**np.load(file))
 
 
-def new_evaluation(rules: Rules) -> Record:
-    """The fit is to the standard rules. Under others it is only scaled, by the mean points of a trick."""
+def new_evaluation(weights: Weights) -> Record:
     evaluation = new_record(EVALUATION)
-    fitted = _fitted()
-    stakes = _SCALE_UNIT * _mean_points(rules) / _mean_points(STANDARD)
-    evaluation.weights[:] = fitted["weights"]
-    evaluation.scale[:] = np.round(stakes * np.array(fitted["scale"]))
-    evaluation.offset[:] = (
-        np.round(stakes * WEIGHT_UNIT * (np.array(fitted["offset"]))) + _SCALE_UNIT * WEIGHT_UNIT // 2
-    )
+    evaluation.first[:] = weights.first
+    evaluation.second[:] = weights.second
+    evaluation.second_bias[:] = weights.second_bias
+    evaluation.output[:] = weights.output
     return evaluation
 
 
-@inline
-def _holders(hands: Hands, suit: int) -> int:
-    holders = 0
-    for place in range(4):
-        holders |= bit(place) * (in_suit(hands[place], suit % 4) != 0)
-    return holders
+def turn_to_deal(evaluation: Record, root: Record, scale: float) -> None:
+    """The fit is to the standard rules. Under others it is only scaled."""
+    evaluation.scale = round(_SCALE_UNIT * scale)
+    evaluation.jack = root.jack
+    evaluation.dealer = root.dealer
+    evaluation.cache[:] = 0
+
+
+@helper
+def network_output(evaluation: Record, position: Placed) -> int:
+    """In 1/4 points, rounded down."""
+    count = find_features(position, evaluation.features)
+    rectified_sum_of_rows(evaluation.first, evaluation.features, count, evaluation.hidden)
+    total = dot_with_row(evaluation.hidden, evaluation.second, SECOND_WIDTH)
+    for unit in range(SECOND_WIDTH):
+        activation = dot_with_row(evaluation.hidden, evaluation.second, unit) // WEIGHT_UNIT
+        total += max(0, activation + evaluation.second_bias[unit]) * evaluation.output[unit]
+    return int(4 * total // (FIRST_UNIT * WEIGHT_UNIT))
 
 
 @inline
-def _owner(hands: Hands, cards: int) -> int:
-    """Of the one card in a set, or _NOBODY if it is empty."""
-    return (hands[1] & cards != 0) + 2 * (hands[2] & cards != 0) + 3 * (hands[3] & cards != 0) + _NOBODY * (cards == 0)
+def _rounded(value: int, unit: int) -> int:
+    return int((value + unit // 2) // unit)
 
 
 @inline
-def _top_card(cards: int) -> int:
-    """As a set."""
-    return cards & bit(highest_bit(cards | 1))
-
-
-@inline
-def find_features(evaluation: Record, tables: Record, packed_hands: int, leader: int) -> None:
-    hands = (
-        tables.cards[leader, hand_of(packed_hands, leader)],
-        tables.cards[seat_at(leader, 1), hand_of(packed_hands, seat_at(leader, 1))],
-        tables.cards[seat_at(leader, 2), hand_of(packed_hands, seat_at(leader, 2))],
-        tables.cards[seat_at(leader, 3), hand_of(packed_hands, seat_at(leader, 3))],
+def placed_hands(tables: Record, hands: int, leader: int) -> tuple[int, int, int, int]:
+    return (
+        tables.cards[leader, hand_of(hands, leader)],
+        tables.cards[seat_at(leader, 1), hand_of(hands, seat_at(leader, 1))],
+        tables.cards[seat_at(leader, 2), hand_of(hands, seat_at(leader, 2))],
+        tables.cards[seat_at(leader, 3), hand_of(hands, seat_at(leader, 3))],
     )
-    everything = hands[0] | hands[1] | hands[2] | hands[3]
-    features = evaluation.features
-    for suit in range(4):
-        cards = in_suit(everything, suit)
-        top_owner = _owner(hands, _top_card(cards))
-        owners = 0
-        for _ in range(3):
-            owners = 5 * owners + _owner(hands, _top_card(cards))
-            cards ^= _top_card(cards)
-        lengths = 0
-        for place in range(4):
-            lengths = 4 * lengths + min(3, popcount(in_suit(hands[place], suit)))
-        with_trumps = 16 * _holders(hands, suit) + _holders(hands, suit + 1)
-        features[4 * suit] = _OWNERS + 16 * owners + _holders(hands, suit)
-        features[4 * suit + 1] = _TRUMPS + 256 * top_owner + with_trumps
-        features[4 * suit + 2] = _CYCLE + 16 * with_trumps + _holders(hands, suit + 2)
-        features[4 * suit + 3] = _LENGTHS + 5 * lengths + top_owner
-    jack_suit = suit_of(evaluation.jack)
-    about_jack = 4 * _NOBODY * 16 * 5
-    if has_bit(everything, evaluation.jack):
-        places = 4 * _owner(hands, bit(evaluation.jack)) + seat_at(evaluation.dealer, -leader)
-        about_jack = 5 * (16 * places + _holders(hands, jack_suit)) + _owner(
-            hands, _top_card(in_suit(everything, jack_suit))
-        )
-    features[16] = _JACK + about_jack
 
 
 @inline
-def evaluate(evaluation: Record, tables: Record, hands: int, leader: int, tricks: int) -> int:
+def evaluate(evaluation: Record, tables: Record, meter: Record, hands: int, leader: int) -> int:
     """In whole points."""
-    find_features(evaluation, tables, hands, leader)
-    total = 0
-    for index in range(FEATURES_A_POSITION):
-        total += evaluation.weights[evaluation.features[index]]
-    return int((total * evaluation.scale[tricks] + evaluation.offset[tricks]) // (_SCALE_UNIT * WEIGHT_UNIT))
+    key = position_key(hands, leader)
+    slot = slot_of(key, _CACHE_BITS)
+    if unsigned_shift_right(evaluation.cache[slot], _VALUE_BITS) != key:
+        meter.nodes += _NODES_AN_EVALUATION
+        position = Placed(placed_hands(tables, hands, leader), evaluation.jack, seat_at(evaluation.dealer, -leader))
+        output = max(-_VALUE_LIMIT, min(network_output(evaluation, position), _VALUE_LIMIT))
+        evaluation.cache[slot] = wrapping_shift_left(key, _VALUE_BITS) | (output + _VALUE_LIMIT)
+    quarters = (evaluation.cache[slot] & bits_below(_VALUE_BITS)) - _VALUE_LIMIT
+    return _rounded(quarters * evaluation.scale, 4 * _SCALE_UNIT)

@@ -25,7 +25,7 @@ from havilering.search.analysis.duel.deal_tables import (
     in_hands,
     place_of,
 )
-from havilering.search.analysis.duel.evaluation import new_evaluation
+from havilering.search.analysis.duel.evaluation import Weights, fitted_weights, new_evaluation, turn_to_deal
 from havilering.search.analysis.greatest.card_weights import weigh_cards
 from havilering.search.analysis.greatest.diagram import LEVEL
 from havilering.search.analysis.greatest.multipliers import TUNING
@@ -55,27 +55,23 @@ class _Estimate(NamedTuple):
 
 
 class Duel:
-    def __init__(self) -> None:
+    def __init__(self, weights: Weights | None = None) -> None:
+        self._evaluation = new_evaluation(weights or fitted_weights())
         self._tables = new_record(DEAL_TABLES)
         self._level = new_record(LEVEL)
         self._tuning = new_record(TUNING)
         self._estimates = new_table(_ESTIMATE_MEGABYTES)
         self._merits = np.zeros((14, 16), np.int32)
-        self._rules: Rules | None = None
         self._generation = 0
 
     def prepare(self, search: Search, rules: Rules) -> Context:
         """The context for an exact search. The tables are kept while the questions are about one position."""
-        if rules != self._rules:
-            self._evaluation = new_evaluation(rules)
-            self._rules = rules
         root = search.root
         if search.table.generation != self._generation:
             self._generation = search.table.generation
             weigh_cards(search, self._level, self._tuning, stakes_of(rules), 0, 1)
             fill_tables(search.scoring, root, self._tables, self._level["candidates"]["multipliers"])
-            self._evaluation.jack = root.jack
-            self._evaluation.dealer = root.dealer
+            turn_to_deal(self._evaluation, root, stakes_of(rules).scale)
         return Context(self._tables, self._evaluation, self._merits, search.table, search.meter)
 
     def solve(self, search: Search, rules: Rules, budget: Budget, aims: Aims) -> Bounds:
