@@ -22,7 +22,7 @@ def test_an_estimate_lies_within_true_bounds_and_nears_the_value():
             assert guess.lower <= min(value, guess.estimate) <= max(value, guess.estimate) <= guess.upper
             found.append(abs(guess.estimate - value))
         assert analyse(ending, "duel", depth=7).status == "proven"
-    assert statistics.fmean(errors[4]) < min(2.4, statistics.fmean(errors[1]))
+    assert statistics.fmean(errors[4]) < min(1.5, statistics.fmean(errors[1]))
 
 
 def test_each_card_has_an_estimate():

@@ -16,7 +16,7 @@ from havilering.runtime.hashing import small_below
 from havilering.runtime.intrinsics import as_int64, nth_bit, popcount
 from havilering.runtime.jit import inline, kernel
 from havilering.runtime.limits import new_meter
-from havilering.search.analysis.duel.alpha_beta import Node, null_window
+from havilering.search.analysis.duel.alpha_beta import null_window
 from havilering.search.analysis.duel.deal_tables import (
     ALL_HANDS,
     hand_of,
@@ -25,6 +25,7 @@ from havilering.search.analysis.duel.deal_tables import (
     legal_indices,
     place_of,
 )
+from havilering.search.analysis.duel.nodes import Node
 from havilering.search.analysis.duel.solver import Duel
 from havilering.search.analysis.root import new_search
 from havilering.search.analysis.transposition import INFINITY, cleared, new_table

@@ -1,35 +1,43 @@
-"""Fail-soft null-window alpha-beta, a whole trick to a call. A value is what the leader's side gains over the other.
+"""Fail-soft null-window alpha-beta, a whole trick to a call.
 
-Cards are ordered by the transposition table's lead, by the histories, and for the fourth card also by its points and
-the evaluation. Ordering never changes a value. The only bound is the sum of `card_weights` over the cards left, which
-is sound because neither side can gain more than all the points that remain.
+The only bound is the sum of the cards' weights, which is sound because neither side can gain more than all the points
+that remain.
 """
 
-from typing import NamedTuple
-
-from havilering.compiled.cards import seat_at, side_of, suit_of
+from havilering.compiled.cards import seat_at
 from havilering.runtime.bits import bit, has_several
-from havilering.runtime.intrinsics import as_int64, each_bit, lowest_bit
+from havilering.runtime.intrinsics import as_int64, each_bit
 from havilering.runtime.jit import inline, kernel
 from havilering.runtime.metering import must_stop
 from havilering.runtime.records import Array, Record
 from havilering.search.analysis.duel.deal_tables import (
-    MERIT_A_POINT,
-    best_index,
     gain_of,
     hand_of,
-    in_hands,
     leader_loses,
-    legal_indices,
-    place_of,
-    reward,
 )
 from havilering.search.analysis.duel.evaluation import evaluate
+from havilering.search.analysis.duel.last_tricks import last_trick, three_tricks_bound, two_tricks_value
+from havilering.search.analysis.duel.nodes import (
+    Context,
+    Node,
+    Replies,
+    child_of,
+    for_leader,
+    replies_to,
+    without_three,
+)
+from havilering.search.analysis.duel.ordering import (
+    best_index,
+    reward,
+    weigh_fourths,
+    weigh_leads,
+    weigh_seconds,
+    weigh_thirds,
+)
 from havilering.search.analysis.greatest.candidates import UNIT
 from havilering.search.analysis.transposition import (
     INFINITY,
     NO_MOVE,
-    TranspositionTable,
     prefetch_position,
     probe,
     probe_with_move,
@@ -40,86 +48,6 @@ EVERY_CARD = -1  # for `choices`, below the root
 # With fewer tricks left than these, each technique costs more than it saves.
 _STORE_FROM = 3
 _PROBE_AHEAD_FROM = 4
-_EVALUATE_FROM = 8
-
-
-class Context(NamedTuple):
-    tables: Record
-    evaluation: Record
-    merits: Array  # by tricks left: room to order the fourth cards
-    table: TranspositionTable
-    meter: Record
-
-
-class Node(NamedTuple):
-    hands: int
-    leader: int
-    tricks: int
-
-
-@inline
-def _last_trick(tables: Record, hands: int, leader: int) -> int:
-    a = lowest_bit(hand_of(hands, leader))
-    b = lowest_bit(hand_of(hands, seat_at(leader, 1)))
-    c = lowest_bit(hand_of(hands, seat_at(leader, 2)))
-    d = lowest_bit(hand_of(hands, seat_at(leader, 3)))
-    outcome = tables.outcome[leader, a, b, c, d]
-    return int(gain_of(outcome) + tables.last * (1 - 2 * side_of(outcome)))
-
-
-@inline
-def _without_three(node: Node, a: int, b: int, c: int) -> int:
-    leader = node.leader
-    return (
-        node.hands
-        ^ in_hands(bit(a), leader)
-        ^ in_hands(bit(b), seat_at(leader, 1))
-        ^ in_hands(bit(c), seat_at(leader, 2))
-    )
-
-
-@inline
-def _child(node: Node, rest: int, d: int, outcome: int) -> Node:
-    """`rest` is the hands without the trick's first three cards."""
-    return Node(
-        rest ^ in_hands(bit(d), seat_at(node.leader, 3)), seat_at(node.leader, place_of(outcome)), node.tricks - 1
-    )
-
-
-@inline
-def _for_leader(outcome: int, child_value: int) -> int:
-    return gain_of(outcome) + child_value * (1 - 2 * side_of(outcome))
-
-
-@inline
-def _two_tricks(tables: Record, node: Node, need: int) -> int:
-    """The same search with no ordering and no table, which would cost more than they save."""
-    hands, leader, _ = node
-    first = -INFINITY
-    for a in each_bit(hand_of(hands, leader)):
-        suit = suit_of(tables.card[leader, a])
-        thirds = legal_indices(tables, hands, seat_at(leader, 2), suit)
-        fourths = legal_indices(tables, hands, seat_at(leader, 3), suit)
-        second = INFINITY
-        for b in each_bit(legal_indices(tables, hands, seat_at(leader, 1), suit)):
-            third = -INFINITY
-            for c in each_bit(thirds):
-                rest = _without_three(node, a, b, c)
-                fourth = INFINITY
-                for d in each_bit(fourths):
-                    outcome = tables.outcome[leader, a, b, c, d]
-                    child = _child(node, rest, d, outcome)
-                    fourth = min(fourth, _for_leader(outcome, _last_trick(tables, child.hands, child.leader)))
-                third = max(third, fourth)
-                if third >= need:
-                    break
-            second = min(second, third)
-            if second < need:
-                break
-        first = max(first, second)
-        if first >= need:
-            break
-    return first
 
 
 @inline
@@ -135,42 +63,51 @@ def points_left(tables: Record, hands: int) -> int:
 def _known_upper_bound(context: Context, node: Node, rest: int, fourths: int, outcomes: Array) -> int:
     """An enhanced transposition cutoff: the least that the table already knows any fourth card to hold the value to."""
     for d in each_bit(fourths):
-        child = _child(node, rest, d, outcomes[d])
+        child = child_of(node, rest, d, outcomes[d])
         prefetch_position(context.table, child.hands, child.leader)
     least = INFINITY
     for d in each_bit(fourths):
-        child = _child(node, rest, d, outcomes[d])
+        child = child_of(node, rest, d, outcomes[d])
         lower, upper = probe(context.table, child.hands, child.leader)
-        least = min(least, _for_leader(outcomes[d], lower if leader_loses(outcomes[d]) else upper))
+        least = min(least, for_leader(outcomes[d], lower if leader_loses(outcomes[d]) else upper))
     return least
 
 
 @inline
-def _weigh_fourths(context: Context, node: Node, rest: int, fourths: int, outcomes: Array, history: Array) -> None:
-    for d in each_bit(fourths):
-        value = gain_of(outcomes[d]) * MERIT_A_POINT
-        if node.tricks >= _EVALUATE_FROM:
-            child = _child(node, rest, d, outcomes[d])
-            guess = evaluate(context.evaluation, context.tables, context.meter, child.hands, child.leader)
-            value = _for_leader(outcomes[d], guess) * MERIT_A_POINT
-        context.merits[node.tricks, d] = int(history[d]) - value
-
-
-@inline
 def _is_leaf(tables: Record, node: Node) -> bool:
-    return bool(node.tricks <= 2 or node.tricks == tables.horizon)
+    return bool(node.tricks == tables.horizon or (node.tricks <= 2 and not tables.horizon))
 
 
 @inline
-def _leaf_value(context: Context, node: Node, need: int) -> int:
-    if node.tricks == 2 and context.tables.horizon < 2:
-        return _two_tricks(context.tables, node, need)
-    if node.tricks > 1:
-        context.meter.nodes += 1
-        return evaluate(context.evaluation, context.tables, context.meter, node.hands, node.leader)
+def _leaf_value(context: Context, node: Node) -> int:
+    if node.tricks == 0:
+        return int(context.tables.last)
     if node.tricks == 1:
-        return _last_trick(context.tables, node.hands, node.leader)
-    return int(context.tables.last)
+        return last_trick(context.tables, node)
+    if not context.tables.horizon:
+        return two_tricks_value(context, node)
+    context.meter.nodes += 1
+    return evaluate(context.evaluation, context.tables, context.meter, node.hands, node.leader)
+
+
+@inline
+def _chosen_replies(tables: Record, node: Node, a: int, choices: int) -> Replies:
+    seconds, thirds, fourths = replies_to(tables, node, a)
+    return Replies(
+        seconds & hand_of(choices, seat_at(node.leader, 1)),
+        thirds & hand_of(choices, seat_at(node.leader, 2)),
+        fourths & hand_of(choices, seat_at(node.leader, 3)),
+    )
+
+
+@inline
+def _store_bound(context: Context, node: Node, need: int, value: int, known: tuple[int, int, int], lead: int) -> None:
+    """`known` is what the table held before."""
+    lower, upper, known_lead = known
+    if value >= need:
+        store(context.table, node.hands, node.leader, value, upper, lead)
+    else:
+        store(context.table, node.hands, node.leader, lower, value, known_lead)
 
 
 @kernel
@@ -181,6 +118,7 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
     """
     tables = context.tables
     hands, leader, tricks = node
+    merits = context.merits[tricks]
     is_root = choices != EVERY_CARD
     if must_stop(context.meter):
         return 0
@@ -200,38 +138,44 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
             return lower
         if upper < need:
             return upper
+        if tricks == 3 and not tables.horizon:
+            value = three_tricks_bound(context, node, need)
+            _store_bound(context, node, need, value, (lower, upper, known_lead), NO_MOVE)
+            return value
 
     # Step 2. The leader and the third hand want at least `need`; the second and fourth want less.
     leads = hand_of(hands & choices, leader)
     leads_left = leads
+    are_weighed = False
     first = -INFINITY
     a = 0
     while leads_left and first < need:
-        a = (
-            known_lead
-            if known_lead != NO_MOVE and leads_left == leads
-            else best_index(leads_left, tables.lead_history[leader, tricks])
-        )
+        if known_lead != NO_MOVE and leads_left == leads:
+            a = known_lead
+        else:
+            if not are_weighed:
+                are_weighed = True
+                weigh_leads(context, node, leads_left)
+            a = best_index(leads_left, merits[0])
         leads_left ^= bit(a)
-        suit = suit_of(tables.card[leader, a])
-        seconds = legal_indices(tables, hands, seat_at(leader, 1), suit) & hand_of(choices, seat_at(leader, 1))
-        thirds = legal_indices(tables, hands, seat_at(leader, 2), suit) & hand_of(choices, seat_at(leader, 2))
-        fourths = legal_indices(tables, hands, seat_at(leader, 3), suit) & hand_of(choices, seat_at(leader, 3))
+        replies = _chosen_replies(tables, node, a, choices)
+        seconds, thirds, fourths = replies
+        weigh_seconds(context, node, a, replies)
         seconds_left = seconds
         second = INFINITY
         b = 0
         while seconds_left and second >= need:
-            b = best_index(seconds_left, tables.second_history[leader, a])
+            b = best_index(seconds_left, merits[1])
             seconds_left ^= bit(b)
+            weigh_thirds(context, node, a, b, replies)
             thirds_left = thirds
             third = -INFINITY
             c = 0
             while thirds_left and third < need:
-                c = best_index(thirds_left, tables.third_history[leader, a, b])
+                c = best_index(thirds_left, merits[2])
                 thirds_left ^= bit(c)
-                rest = _without_three(node, a, b, c)
+                rest = without_three(node, a, b, c)
                 outcomes = tables.outcome[leader, a, b, c]
-                history = tables.fourth_history[leader, a, b, c]
 
                 # Step 3. Before searching any fourth card, ask the table about them all.
                 if has_several(fourths):
@@ -240,29 +184,29 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
                         if known < need:
                             third = max(third, known)
                             continue
-                    _weigh_fourths(context, node, rest, fourths, outcomes, history)
+                    weigh_fourths(context, node, a, b, c, fourths)
 
                 # Step 4. Search on from each whole trick.
                 fourths_left = fourths
                 fourth = INFINITY
                 d = 0
                 while fourths_left and fourth >= need:
-                    d = best_index(fourths_left, context.merits[tricks])
+                    d = best_index(fourths_left, merits[3])
                     fourths_left ^= bit(d)
                     outcome = outcomes[d]
-                    child = _child(node, rest, d, outcome)
+                    child = child_of(node, rest, d, outcome)
                     child_need = gain_of(outcome) - need + 1 if leader_loses(outcome) else need - gain_of(outcome)
                     if _is_leaf(tables, child):
-                        value = _leaf_value(context, child, child_need)
+                        value = _leaf_value(context, child)
                     else:
                         value = null_window(context, child, child_need, as_int64(EVERY_CARD))
-                    fourth = min(fourth, _for_leader(outcome, value))
+                    fourth = min(fourth, for_leader(outcome, value))
                 if is_root:
                     _note_trick(tables, a, b, c, d)
 
                 # Step 5. Each cutoff teaches its history.
                 if fourth < need:
-                    reward(history, d, fourths ^ fourths_left, tricks)
+                    reward(tables.fourth_history[leader, a, b, c], d, fourths ^ fourths_left, tricks)
                 third = max(third, fourth)
             if third >= need:
                 reward(tables.third_history[leader, a, b], c, thirds ^ thirds_left, tricks)
@@ -275,10 +219,7 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
 
     # Step 6. Keep the new bound.
     if tricks >= _STORE_FROM and not is_root and not must_stop(context.meter):
-        if first >= need:
-            store(context.table, hands, leader, first, upper, a)
-        else:
-            store(context.table, hands, leader, lower, first, known_lead)
+        _store_bound(context, node, need, first, (lower, upper, known_lead), a)
     return first
 
 

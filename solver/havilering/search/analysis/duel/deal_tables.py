@@ -13,30 +13,30 @@ import numpy as np
 from havilering.compiled.cards import seat_at, set_of, side_of, suit_of
 from havilering.compiled.play import winning_place
 from havilering.compiled.scoring import trick_points
-from havilering.runtime.bits import bit, bits_below, without_lowest
-from havilering.runtime.intrinsics import as_int64, each_bit, lowest_bit, popcount
+from havilering.runtime.bits import bit, bits_below
+from havilering.runtime.intrinsics import as_int64, each_bit, popcount
 from havilering.runtime.jit import inline, kernel
 from havilering.runtime.records import Array, Record, layout
 from havilering.search.analysis.root import jack_bonus
 
 ALL_HANDS = (1 << 52) - 1
 MERIT_A_POINT = 1000
-_HISTORY_LIMIT = 16384
-_ROW = 16  # indices, padded so that rows line up
+HISTORY_LIMIT = 16384
+ROW = 16  # indices, padded so that rows line up
 DEAL_TABLES = layout(
     last=np.int64,
     horizon=np.int64,  # positions with this many tricks left are estimated; 0 in an exact search
     last_tried=(np.int64, 4),  # by place: the index that the root of the latest search tried last
-    card=(np.int8, 4, _ROW),  # by seat and index
+    card=(np.int8, 4, ROW),  # by seat and index
     of_suit=(np.int64, 4, 4),  # by seat and suit: a set of indices
     cards=(np.int64, 4, 2**13),  # by seat and set of indices: the set of cards
     weight=(np.int32, 4, 2**13),  # the same for the sum of their `card_weights`
-    outcome=(np.int16, 4, 13, 13, 13, _ROW),  # by leader, and the indices in playing order
+    outcome=(np.int16, 4, 13, 13, 13, ROW),  # by leader, and the indices in playing order
     # Within a deal, the best reply to the same start of a trick is mostly the same. So each start has its own history.
-    lead_history=(np.int16, 4, 14, _ROW),  # by leader and tricks left
-    second_history=(np.int16, 4, 13, _ROW),
-    third_history=(np.int16, 4, 13, 13, _ROW),
-    fourth_history=(np.int16, 4, 13, 13, 13, _ROW),
+    lead_history=(np.int16, 4, 14, ROW),  # by leader and tricks left
+    second_history=(np.int16, 4, 13, ROW),
+    third_history=(np.int16, 4, 13, 13, ROW),
+    fourth_history=(np.int16, 4, 13, 13, 13, ROW),
 )
 
 
@@ -73,28 +73,6 @@ def legal_indices(tables: Record, hands: int, seat: int, led_suit: int) -> int:
 
 
 @inline
-def best_index(indices: int, merits: Array) -> int:
-    best = lowest_bit(indices)
-    best_merit = merits[best]
-    for index in each_bit(without_lowest(indices)):
-        if merits[index] > best_merit:
-            best = index
-            best_merit = merits[index]
-    return best
-
-
-@inline
-def reward(history: Array, best: int, tried: int, tricks: int) -> None:
-    """Raise the card that caused a cutoff, and lower those tried before it. Gravity keeps the values in range."""
-    if tried == bit(best):
-        return
-    bonus = tricks * tricks
-    history[best] += bonus - int(history[best]) * bonus // _HISTORY_LIMIT
-    for index in each_bit(tried ^ bit(best)):
-        history[index] -= bonus + int(history[index]) * bonus // _HISTORY_LIMIT
-
-
-@inline
 def _index_cards(root: Record, tables: Record, weights: Array) -> None:
     for seat in range(4):
         for suit in range(4):
@@ -122,7 +100,7 @@ def _outcome(scoring: Record, root: Record, tables: Record, leader: int, indices
 
 @inline
 def _as_history(points: int) -> int:
-    return max(-_HISTORY_LIMIT, min(_HISTORY_LIMIT, MERIT_A_POINT * points))
+    return max(-HISTORY_LIMIT, min(HISTORY_LIMIT, MERIT_A_POINT * points))
 
 
 @inline
@@ -133,9 +111,9 @@ def _fill_lead(scoring: Record, root: Record, tables: Record, leader: int, a: in
     thirds = legal_indices(tables, hands_of_size(tricks), seat_at(leader, 2), led_suit)
     fourths = legal_indices(tables, hands_of_size(tricks), seat_at(leader, 3), led_suit)
     for b in range(tricks):
-        best_third = -_HISTORY_LIMIT
+        best_third = -HISTORY_LIMIT
         for c in range(tricks):
-            best_fourth = _HISTORY_LIMIT
+            best_fourth = HISTORY_LIMIT
             for d in range(tricks):
                 outcome = _outcome(scoring, root, tables, leader, (a, b, c, d))
                 tables.outcome[leader, a, b, c, d] = outcome

@@ -15,10 +15,11 @@ from havilering.runtime.limits import UNLIMITED, Budget, new_meter
 from havilering.runtime.metering import must_stop
 from havilering.runtime.notices import progress
 from havilering.runtime.records import Record, new_record
-from havilering.search.analysis.duel.alpha_beta import Context, Node, null_window, points_left
+from havilering.search.analysis.duel.alpha_beta import null_window, points_left
 from havilering.search.analysis.duel.deal_tables import (
     ALL_HANDS,
     DEAL_TABLES,
+    ROW,
     fill_tables,
     gain_of,
     hands_of_size,
@@ -26,6 +27,8 @@ from havilering.search.analysis.duel.deal_tables import (
     place_of,
 )
 from havilering.search.analysis.duel.evaluation import Weights, fitted_weights, new_evaluation, turn_to_deal
+from havilering.search.analysis.duel.last_tricks import TWO_TRICKS, clear_two_tricks
+from havilering.search.analysis.duel.nodes import Context, Node
 from havilering.search.analysis.greatest.card_weights import weigh_cards
 from havilering.search.analysis.greatest.diagram import LEVEL
 from havilering.search.analysis.greatest.multipliers import TUNING
@@ -33,7 +36,7 @@ from havilering.search.analysis.root import Aims, Bounds, Search, tricks_at
 from havilering.search.analysis.stakes import stakes_of
 from havilering.search.analysis.transposition import INFINITY, cleared, new_table
 
-_LAST_HORIZON = 4  # tricks; nearer the end than this, an estimate costs as much as a proof
+_LAST_HORIZON = 6  # tricks; nearer the end than this, an estimate costs too large a part of a proof
 _ESTIMATE_MEGABYTES = 32
 _LONG_ITERATION = 1_000_000  # nodes; after one so long, a little time goes to the true bounds
 _SHARE_FOR_BOUNDS = 10
@@ -61,7 +64,8 @@ class Duel:
         self._level = new_record(LEVEL)
         self._tuning = new_record(TUNING)
         self._estimates = new_table(_ESTIMATE_MEGABYTES)
-        self._merits = np.zeros((14, 16), np.int32)
+        self._merits = np.zeros((14, 4, ROW), np.int32)
+        self._two_tricks = new_record(TWO_TRICKS)
         self._generation = 0
 
     def prepare(self, search: Search, rules: Rules) -> Context:
@@ -71,8 +75,9 @@ class Duel:
             self._generation = search.table.generation
             weigh_cards(search, self._level, self._tuning, stakes_of(rules), 0, 1)
             fill_tables(search.scoring, root, self._tables, self._level["candidates"]["multipliers"])
+            clear_two_tricks(self._two_tricks, tricks_at(root))
             turn_to_deal(self._evaluation, root, stakes_of(rules).scale)
-        return Context(self._tables, self._evaluation, self._merits, search.table, search.meter)
+        return Context(self._tables, self._evaluation, self._two_tricks, self._merits, search.table, search.meter)
 
     def solve(self, search: Search, rules: Rules, budget: Budget, aims: Aims) -> Bounds:
         exact = self.prepare(search, rules)
