@@ -82,7 +82,7 @@ class _Annealing(NamedTuple):
 
 _ANNEALING = {
     MIN: _Annealing(_hands_that_must_score, 1_000_000, 0.3),
-    MAX: _Annealing(_hands_that_cannot_score, 60_000, 0.4),
+    MAX: _Annealing(_hands_that_cannot_score, 400_000, 0.4),
 }
 
 
