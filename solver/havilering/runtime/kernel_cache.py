@@ -6,44 +6,46 @@ Numba's own cache misses a changed callee in another file, and trusts damaged fi
 import ast
 import functools
 import hashlib
+import os
 import pickle
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import numba
 import numpy as np
-from numba.core import serialize
-from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
-from numba.core.runtime import rtsys
 
 from havilering.runtime import cache
+from havilering.runtime.machine_code import MachineCode, entry_point_of, target
 from havilering.runtime.notices import messages
 
 _SOURCE_ROOT = Path(__file__).parents[2]
 
 
-class KernelCache(NullCache):  # type: ignore[misc]
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
+def _entry_name(function: Callable[..., Any], kinds: object) -> str:
+    settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
+    sources = _source_digest(function.__module__)
+    return cache.entry_name(f"kernel-{function.__name__}", sources, kinds, target(), np.__version__, settings)
 
-    def _name(self, signature: Any, codegen: Any) -> str:
-        versions = (sys.version, numba.__version__, np.__version__, codegen.magic_tuple(), numba.config.BOUNDSCHECK)
-        sources = _source_digest(self._function.__module__)
-        return cache.entry_name(f"kernel-{self._function.__name__}", sources, str(signature), versions)
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        stored = cache.load(self._name(signature, context.codegen()))
-        if stored is None:
-            _announce_compiling()
-            return None
-        rtsys.initialize(context)  # all that loading needs of context.refresh(), which takes far longer
-        return CompileResult._rebuild(context, *pickle.loads(stored))
+def _is_ours(function: Callable[..., Any]) -> bool:
+    """We can only follow changes to our own source."""
+    return function.__module__.startswith("havilering.")
 
-    def save_overload(self, signature: Any, result: Any) -> None:
-        cache.save(self._name(signature, result.codegen), serialize.dumps(result._reduce()))
+
+def load_kernel(function: Callable[..., Any], kinds: object) -> Callable[..., Any] | None:
+    """Its entry point for arguments of these kinds, if it is cached."""
+    if not _is_ours(function):
+        return None
+    stored = cache.load(_entry_name(function, kinds))
+    entry_point = entry_point_of(pickle.loads(stored), function.__name__) if stored else None
+    if entry_point is None:
+        _announce_compiling()
+    return entry_point
+
+
+def save_kernel(function: Callable[..., Any], kinds: object, code: MachineCode) -> None:
+    if _is_ours(function):
+        cache.save(_entry_name(function, kinds), pickle.dumps(code))
 
 
 @functools.cache

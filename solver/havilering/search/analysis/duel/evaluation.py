@@ -13,10 +13,9 @@ import numpy as np
 from havilering.compiled.cards import seat_at
 from havilering.runtime.bits import bits_below
 from havilering.runtime.hashing import slot_of
-from havilering.runtime.intrinsics import unsigned_shift_right, wrapping_shift_left
+from havilering.runtime.intrinsics import dot_with_row, rectified_sum_of_rows, unsigned_shift_right, wrapping_shift_left
 from havilering.runtime.jit import helper, inline
 from havilering.runtime.records import Array, Record, layout, new_record
-from havilering.runtime.vectors import dot_with_row, rectified_sum_of_rows
 from havilering.search.analysis.duel.deal_tables import hand_of
 from havilering.search.analysis.duel.features import FEATURE_COUNT, MOST_FEATURES, Placed, find_features
 from havilering.search.analysis.transposition import position_key
