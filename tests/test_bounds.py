@@ -169,14 +169,14 @@ def test_no_trick_scores_more_than_its_cards_weigh(rules):
     level, tuning = new_record(LEVEL), new_record(TUNING)
     for deal, _ in solved_endings(rules)[::3]:
         weigh_cards(search_of(deal), level, tuning, stakes_of(rules), 0, 1)
-        weights = dict(zip(DECK, level["candidates"]["multipliers"].tolist(), strict=True))
+        weights = dict(zip(DECK, level.candidates.multipliers.tolist(), strict=True))
         slacks = [sum(map(weights.get, cards)) - UNIT * points for cards, _, points in naive.candidates(deal)]
         assert min(slacks) == 0
 
 
 def diagram_of(deal, openings):
     search, work = search_of(deal), new_record(WORKSPACE)
-    weigh_cards(search, work.diagram.levels[0], work.tuning, stakes_of(deal.rules), 0, 1)
+    weigh_cards(search, work.relaxation.diagram.levels[0], work.relaxation.tuning, stakes_of(deal.rules), 0, 1)
     build_root(search, work, np.array(openings))
     return search, work
 
@@ -187,7 +187,7 @@ def test_the_longest_path_matches_its_twin(rules):
     for deal, values in solved_endings(rules)[::2]:
         search, work = diagram_of(deal, [NO_OPENING])
         multipliers = generator.integers(-2 * UNIT, 4 * UNIT, 52)
-        work.diagram.levels[0]["candidates"]["multipliers"][:] = multipliers
+        work.relaxation.diagram.levels[0].candidates.multipliers[:] = multipliers
         bound = relax_root(search, work, source_node(search.root, 0, NO_OPENING))
         assert bound >= UNIT * (values["max"] - rules["Last"])
         assert bound == naive.lagrangian_bound(deal, dict(zip(DECK, multipliers.tolist(), strict=True)), UNIT)
@@ -201,4 +201,4 @@ def test_the_largest_known_diagram_fits():
     ]
     shuffled = [[RANKS[5 * RANKS.index(card[0]) % 13] + card[1] for card in hand] for hand in hands]
     _, work = diagram_of(Deal(shuffled), [NO_OPENING])
-    assert MOST_ARCS // 4 < work.diagram.levels[0]["arc_count"] < MOST_ARCS * 3 // 4
+    assert MOST_ARCS // 4 < work.relaxation.diagram.levels[0].arc_count < MOST_ARCS * 3 // 4

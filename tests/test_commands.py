@@ -173,6 +173,15 @@ def test_help_loads_no_heavy_library():
     assert not loaded & {"numpy", "numba", "duckdb", "ortools", "pyarrow", "matplotlib"}
 
 
+def test_cached_kernels_run_without_numba():
+    command = [sys.executable, "-X", "importtime", "-m", "havilering", "solve", "--json"]
+    first, warm = (subprocess.run(command, capture_output=True, text=True, check=True) for _ in range(2))
+    loaded = {line.rpartition("|")[2].strip() for line in warm.stderr.splitlines()}
+    assert warm.stdout == first.stdout != ""
+    assert "llvmlite" in loaded
+    assert "numba" not in loaded
+
+
 def test_a_closed_pipe_ends_quietly():
     with started("solve", "-n", 10**8, "--json") as child:
         child.stdout.readline()

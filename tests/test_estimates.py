@@ -59,6 +59,14 @@ def test_unseen_cards_do_not_change_a_verdict():
     assert seen_move(other.view(), card) == seen_move(position.view(), card)
 
 
+@pytest.mark.parametrize(("name", "true_value"), [("max-max", 181), ("min-min", 5)])
+def test_an_extreme_that_is_stopped_at_once_has_a_game_and_a_bound(name, true_value):
+    found = havilering.extreme(name, nodes=0)
+    assert havilering.verify(found.game).total == found.value
+    assert min(found.value, found.bound) <= true_value <= max(found.value, found.bound)
+    assert found.status == ("proven" if found.value == found.bound else "stopped")
+
+
 def test_the_highest_total_is_found_when_flushes_are_dear():
     highest = havilering.extreme("max-max", rules={"Flush": 100}, ranks="234567")
     assert highest.status == "proven"

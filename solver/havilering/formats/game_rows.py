@@ -8,6 +8,7 @@ from typing import Any
 
 from havilering.errors import HavileringError, ReadError
 from havilering.formats.entries import Entry, Place, RawEntry
+from havilering.formats.formulas import without_formula_quote
 from havilering.rules.deal import ORIGIN_FIELDS, Deal
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, rules_field
@@ -38,17 +39,12 @@ def delimiter_of_games(text: str) -> str | None:
     return next((each for each in _DELIMITERS if start.startswith(each.join(_FIRST_COLUMNS))), None)
 
 
-def _player(cell: str) -> str:
-    """Without the quote that kept a spreadsheet from running it."""
-    return cell[1:] if cell.startswith("'") and cell[1:].lstrip().startswith(tuple("=+-@")) else cell
-
-
 def _game_object(row: dict[str, str]) -> dict[str, Any]:
     rules = rules_from(json.loads(row["rules"]), "rules") if row["rules"] else STANDARD
     origin = {name: kind(row[name]) for name, kind in ORIGIN_FIELDS.items() if row[name]}
     hands = tuple(parse_cards(row[f"hand{seat}"]) for seat in range(4))
     deal = Deal(hands, row["seasonal_suit"], int(row["dealer"]), rules=rules, origin=origin)
-    game = Position(deal, row["line"]).as_game(tuple(_player(row[f"player{seat}"]) for seat in range(4)))
+    game = Position(deal, row["line"]).as_game(tuple(without_formula_quote(row[f"player{seat}"]) for seat in range(4)))
     if game.scores != (int(row["score_02"]), int(row["score_13"])):
         raise ReadError(f"the sides score {game.scores[0]} and {game.scores[1]}, which the row does not say")
     return game.to_json() | {"total": int(row["total"])}

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from havilering.errors import UsageError, WriteError
+from havilering.formats.formulas import quoted_if_formula
 from havilering.formats.game_rows import game_row
 from havilering.formats.json_lines import Writer, json_lines, json_text
 from havilering.formats.pbn import to_pbn
@@ -54,8 +55,7 @@ class _Pbn(Writer):
 def _cell(value: Any) -> Any:
     if isinstance(value, dict | list):
         value = json_text(value)
-    # A spreadsheet would run these as formulas.
-    return f"'{value}" if isinstance(value, str) and (value.lstrip()[:1] or "x") in "=+-@" else value
+    return quoted_if_formula(value) if isinstance(value, str) else value
 
 
 def _flattened(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

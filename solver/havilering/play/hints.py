@@ -7,15 +7,12 @@ from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.partition import Partition
 from havilering.rules.position import Position
-from havilering.rules.referee import deal_to_play, replay
+from havilering.rules.referee import as_position
 
 
 def hint(position: Deal | Game | Partition | Position, *, seed: int | None = None) -> Hint:
     """What the expert would play for the seat whose turn it is, seeing only what that seat could."""
-    if isinstance(position, Position):
-        played = position
-    else:
-        played = replay(position) if isinstance(position, Game) else Position(deal_to_play(position))
+    played = as_position(position)
     if played.finished:
         raise UsageError("the game is over, so there is no card to play")
     origin = played.start.origin

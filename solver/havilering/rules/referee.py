@@ -106,16 +106,21 @@ def checked(record: Checkable) -> Checkable:
     return record
 
 
-def deal_to_play(record: Game | Deal | Partition | Position) -> Deal:
-    """A deal as it is, a finished game's deal, or where an unfinished game stands."""
+def as_position(record: Game | Deal | Partition | Position) -> Position:
+    """Where a deal starts, or where a game stands, once the referee has replayed it."""
     if isinstance(record, Position):
-        return record.deal if record.finished or not record.line else record.as_deal()
+        return record
     if isinstance(record, Game):
-        position = replay(record)
-        return record.deal if position.finished or not record.tricks else position.as_deal()
+        return replay(record)
     if not isinstance(record, Deal):
         raise UsageError("a partition has no hands; rebuild it into a game first")
-    return record
+    return Position(record)
+
+
+def deal_to_play(record: Game | Deal | Partition | Position) -> Deal:
+    """A deal as it is, a finished game's deal, or where an unfinished game stands."""
+    position = as_position(record)
+    return position.deal if position.finished or not position.line else position.as_deal()
 
 
 def _difference(written: PlayedTrick, true: PlayedTrick) -> str | None:

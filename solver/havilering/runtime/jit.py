@@ -14,10 +14,8 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from havilering.runtime.kernel_cache import load_kernel, save_kernel
-from havilering.runtime.records import KernelRecord
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-_DTYPE_OF_RECORD = vars(np.void)["dtype"]
 _IS_OFF = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 _new_inline_functions: list[Callable[..., Any]] = []  # that Numba has not been told of
 
@@ -25,15 +23,13 @@ _new_inline_functions: list[Callable[..., Any]] = []  # that Numba has not been 
 def _kind_of(argument: object) -> object:
     """Equal for two arguments only if Numba gives them the same type."""
     kind = type(argument)
-    if kind is KernelRecord:
-        return _DTYPE_OF_RECORD.__get__(argument)  # `argument.dtype` would go through np.record's slow lookup
+    if isinstance(argument, np.void):
+        return argument.dtype
     if isinstance(argument, tuple):
         return kind, *map(_kind_of, argument)
     if isinstance(argument, np.ndarray):
         flags = argument.flags
         return argument.dtype, argument.ndim, flags.c_contiguous, flags.f_contiguous, flags.writeable
-    if isinstance(argument, np.void):
-        return argument.dtype
     return kind
 
 

@@ -10,10 +10,21 @@ Record = Any  # one element of a NumPy record array; its fields are attributes
 
 
 class KernelRecord(np.record):  # type: ignore[misc]
-    """Numba finds a record's memory through `data`. NumPy's own describes every field at each call, which is slow."""
+    """A record whose fields are attributes. NumPy's own takes microseconds over each, and a search makes many calls."""
+
+    __getattribute__ = np.void.__getattribute__
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in (self.dtype.fields or ()):
+            raise AttributeError(name)
+        return self[name]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
 
     @property
     def data(self) -> Any:
+        """Where Numba finds the memory. NumPy's own describes every field at each call."""
         owner: Any = self.base
         if isinstance(owner, np.ndarray) and owner.shape == (1,) and owner.nbytes == self.nbytes:
             return owner.view(np.uint8)

@@ -1,6 +1,9 @@
 """Going through a played game, card by card."""
 
+from collections.abc import Iterator
+
 from havilering.errors import require_choice, require_range
+from havilering.play.seen import seen_move
 from havilering.results.goals import goal_named
 from havilering.results.reviews import REVIEW_GOALS, Move, Review, ReviewGoal, SeenMove
 from havilering.rules.game import Game
@@ -9,8 +12,15 @@ from havilering.rules.referee import as_game, checked
 from havilering.runtime.limits import NO_LIMITS, Limits
 from havilering.runtime.notices import messages, progress, without_progress
 from havilering.runtime.threads import fitted_workers, ordered_map
+from havilering.search.analysis.analyser import SOLVER_MEGABYTES, TABLE_MEGABYTES
+from havilering.search.analysis.verdicts import open_move
 
-_MEGABYTES_A_WORKER = 180
+
+def _before_each_card(game: Game) -> Iterator[tuple[Position, str]]:
+    position = Position(game.deal)
+    for card in game.line:
+        yield position.copy(), card
+        position.play(card)
 
 
 def review(
@@ -33,21 +43,16 @@ def review(
     if goal == "seen" and limits != NO_LIMITS:
         messages.warning("A limit makes no difference to the goal seen, which samples a fixed number of deals.")
     played = checked(as_game(game, "reviewed"))
-    positions = [Position(played.deal, played.line[:ply]) for ply in range(len(played.line))]
-    cards = [(at, card) for at, card in zip(positions, played.line, strict=True) if seat in (None, at.turn)]
+    cards = [(at, card) for at, card in _before_each_card(played) if seat in (None, at.turn)]
 
     def judge(step: tuple[Position, str]) -> Move | SeenMove:
         if goal == "seen":
-            from havilering.play.seen import seen_move
-
             return seen_move(step[0].view(), step[1])
-        from havilering.search.analysis.verdicts import open_move
-
         with without_progress():
             return open_move(*step, goal_named(goal), limits)
 
     moves = []
-    for move in ordered_map(judge, cards, fitted_workers(workers, _MEGABYTES_A_WORKER), ahead=8):
+    for move in ordered_map(judge, cards, fitted_workers(workers, TABLE_MEGABYTES + SOLVER_MEGABYTES), ahead=8):
         moves.append(move)
         progress.info("%s of %s cards", len(moves), len(cards))
     return Review(played, goal, tuple(moves))

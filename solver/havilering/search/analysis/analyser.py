@@ -26,7 +26,7 @@ from havilering.search.analysis.root import THE_TRUE_VALUE, Aims, Solver, new_se
 from havilering.search.analysis.transposition import TranspositionTable, cleared, new_table
 
 TABLE_MEGABYTES = 64
-SOLVER_MEGABYTES = 75
+SOLVER_MEGABYTES = 130  # for `max` on the largest diagrams; a third of that is usual
 ALWAYS_PROVEN = 7  # with this many tricks or fewer there is no default limit
 _CARDS_LIMIT_FACTOR = 4
 _SOLVERS: dict[Goal, Callable[[], Solver]] = {MIN: Least, MAX: Greatest, DUEL: Duel}

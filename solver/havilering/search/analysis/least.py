@@ -4,6 +4,7 @@ Technique: iterative deepening on cost, as in IDA*, a whole trick at a time, wit
 whether some line costs at most a slack. Four lower bounds prune it; each file says why its bound is sound.
 """
 
+import functools
 from typing import NamedTuple
 
 from havilering.compiled.cards import tricks_in
@@ -142,8 +143,11 @@ def _next_slack(lower: int, upper: int, restarts: int) -> int:
 class Least:
     def __init__(self) -> None:
         self._work = new_record(_WORKSPACE)
-        self._lagrangian = Greatest(sign=-1)
         self._rules: Rules | None = None
+
+    @functools.cached_property
+    def _lagrangian(self) -> Greatest:
+        return Greatest(sign=-1)
 
     def solve(self, search: Search, rules: Rules, budget: Budget, aims: Aims) -> Bounds:
         root = search.root

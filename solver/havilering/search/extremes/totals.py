@@ -62,6 +62,14 @@ def best_points(problem: Problem, sign: int, budget: Budget, beyond: int | None 
     return None if outline is None else sum(kind.points for kind in outline)
 
 
+def _quick_bound(problem: Problem, sign: int) -> int:
+    """Looser than `best_points`, but it needs no search: each card gets a quarter of the best trick with its rank."""
+    every = patterns(problem.rules).within(problem.counts)
+    best = np.array([(sign * row[row >= 0]).max() for row in every.points])
+    quarters = sum(int(best[(every.ranks == card // 4).any(axis=1)].max()) for card in problem.free_cards)
+    return sign * (quarters // 4)
+
+
 def games_scoring(
     points: int, jack: JackWinner, seed: int, suit: str, budget: Budget, problem: Problem
 ) -> Iterator[Game]:
@@ -133,15 +141,17 @@ def extreme_game(goal: Goal, seed: int, suit: str, budget: Budget, problem: Prob
     """A game with the highest or lowest total of all, and a bound. They differ if a limit came in mid-search."""
     sign = goal.sign_for(0)
     options = extras(problem)
-    points: dict[JackWinner, int | None] = dict.fromkeys(options, best_points(problem, sign, budget))
-    while True:
-        totals = {jack: level + options[jack] for jack, level in points.items() if level is not None}
-        jack = max(totals, key=lambda jack: sign * totals[jack])
-        try:
-            for game in games_scoring(totals[jack] - options[jack], jack, seed, suit, budget, problem):
+    bound = _quick_bound(problem, sign) + goal.best_for(0, options.values(), float)
+    try:
+        points: dict[JackWinner, int | None] = dict.fromkeys(options, best_points(problem, sign, budget))
+        while True:
+            totals = {jack: level + options[jack] for jack, level in points.items() if level is not None}
+            jack = max(totals, key=lambda jack: sign * totals[jack])
+            bound = totals[jack]
+            for game in games_scoring(bound - options[jack], jack, seed, suit, budget, problem):
                 return game, game.total
             points[jack] = best_points(problem, sign, budget, points[jack])
-        except StoppedError:
-            if (fallback := _fallback_game(goal, seed, suit, problem)) is None:
-                raise
-            return fallback, totals[jack]
+    except StoppedError:
+        if (fallback := _fallback_game(goal, seed, suit, problem)) is None:
+            raise
+        return fallback, bound

@@ -74,7 +74,7 @@ class Duel:
         if search.table.generation != self._generation:
             self._generation = search.table.generation
             weigh_cards(search, self._level, self._tuning, stakes_of(rules), 0, 1)
-            fill_tables(search.scoring, root, self._tables, self._level["candidates"]["multipliers"])
+            fill_tables(search.scoring, root, self._tables, self._level.candidates.multipliers)
             clear_two_tricks(self._two_tricks, tricks_at(root))
             turn_to_deal(self._evaluation, root, stakes_of(rules).scale)
         return Context(self._tables, self._evaluation, self._two_tricks, self._merits, search.table, search.meter)

@@ -25,7 +25,7 @@ _LEAD_LABELS = 16  # so that a run of lead arcs does not wait on one memory cell
 LABELS = LEAD + _LEAD_LABELS
 # The largest diagram that hill climbing over the suit lengths finds has 5.7 million arcs and 0.9 million nodes.
 MOST_ARCS = 8 * 2**20
-MOST_NODES = 2**21
+MOST_NODES = 3 * 2**19
 _STACKED_DIAGRAMS = 3
 _SPARE_ARCS = 8  # a copy may run a little past its end
 LEVEL = layout(

@@ -90,15 +90,14 @@ class _Problem:
         self._stages = _stages_for(self._schedule, self._stakes)
         self._forced = forced_cards(search.root)
         self._enough = enough
-        weigh_cards(search, work.diagram.levels[0], work.tuning, self._stakes, self._forced, sign)
+        weigh_cards(search, work.relaxation.diagram.levels[0], work.relaxation.tuning, self._stakes, self._forced, sign)
         suits = opening_suits(search.root)
         build_root(search, work, np.array(suits))
         self._openings = [self._new_opening(index, suit) for index, suit in enumerate(suits)]
         search.root.line_value = -INFINITY
         self._turn_to(self._highest)
-        self._ask(
-            self._highest, INFINITY, self._effort(1.0, 0, 0), may_branch=False
-        )  # only so that a warm-up compiles it
+        # An empty question, so that a warm-up with no nodes to spend still compiles the search.
+        self._ask(self._highest, INFINITY, self._effort(1.0, 0, 0), may_branch=False)
 
     @property
     def lower(self) -> int:
@@ -123,7 +122,7 @@ class _Problem:
             self._lower_bound(opening)
 
     def _multipliers(self, level: int) -> Array:
-        multipliers: Array = self._work.diagram.levels[level]["candidates"]["multipliers"]
+        multipliers: Array = self._work.relaxation.diagram.levels[level].candidates.multipliers
         return multipliers
 
     def _new_opening(self, index: int, suit: int) -> _Opening:
