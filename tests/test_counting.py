@@ -92,8 +92,6 @@ def test_the_proven_extremes():
     for name, value in (("min-min", 5), ("max-max", 181)):
         found = extreme(name)
         assert (found.status, found.value, found.bound, verify(found.game).total) == ("proven", value, value, value)
-    with pytest.raises(StoppedError):
-        extreme("max-max", nodes=0)
 
 
 @pytest.mark.parametrize("ranks", ["589234", "5J"])

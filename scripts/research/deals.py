@@ -12,7 +12,7 @@ from research.setting import histogram, mean_with_margin, published_games, share
 
 def published(setting):
     def bounds(question):
-        analysis = havilering.analyse(*question, nodes=setting.size(10_000_000, 200))
+        analysis = havilering.analyse(*question, nodes=setting.size(None, 200))
         return [analysis.lower, analysis.upper]
 
     games = published_games()

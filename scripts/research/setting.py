@@ -39,10 +39,8 @@ class Setting:
         return havilering.simulate(n, bots=bots, reward=reward, style=style, store=store, workers=self.workers)
 
     def analyses(self, n, goal="min", style="random"):
-        store, nodes = (
-            self.stores / f"{goal}-{style}{'-quick' * self.quick}",
-            self.size(1_000_000 if goal == "max" else None, 2000),
-        )
+        store = self.stores / f"{goal}-{style}{'-quick' * self.quick}"
+        nodes = self.size(None, 2000)
         return havilering.survey(n, goal=goal, style=style, nodes=nodes, store=store, workers=self.workers)
 
 

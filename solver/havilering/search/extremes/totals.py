@@ -14,7 +14,7 @@ from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, Rules
 from havilering.runtime.limits import Budget, Limits
-from havilering.runtime.notices import progress
+from havilering.runtime.notices import progress, without_progress
 from havilering.runtime.records import Array
 from havilering.runtime.splitmix import SplitMix64, derive
 from havilering.search.analysis.analyser import analyse_within
@@ -134,7 +134,8 @@ def _fallback_game(goal: Goal, seed: int, suit: str, problem: Problem) -> Game |
     cards = [DECK[card] for card in problem.free_cards]
     SplitMix64(derive("fallback", seed)).shuffle(cards)
     deal = Deal(tuple(tuple(cards[seat::4]) for seat in range(4)), suit, rules=problem.rules)
-    return analyse_within(deal, goal, Limits(nodes=_FALLBACK_NODES)).game
+    with without_progress():
+        return analyse_within(deal, goal, Limits(nodes=_FALLBACK_NODES)).game
 
 
 def extreme_game(goal: Goal, seed: int, suit: str, budget: Budget, problem: Problem) -> tuple[Game, int]:
