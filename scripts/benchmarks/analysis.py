@@ -14,6 +14,8 @@ from havilering.runtime.threads import ordered_map
 from havilering.search.analysis.analyser import analyser_for
 from research.endings import played_endings
 
+_HOUSE_RULES = {"3-run = 20": {"3-run": 20}, "Pair = 0": {"Pair": 0}}
+
 
 @one_core()
 def _timed(deals, goal, limit):
@@ -66,11 +68,16 @@ def least_by_cpsat():
 
 
 def greatest():
-    results = _timed(havilering.deals(15, number=1000), "max", 10)
-    gaps = [analysis.bound / analysis.value - 1 for analysis, _, _ in results]
+    results = _timed(havilering.deals(60, number=1000), "max", 10)
+    widest = max(analysis.bound / analysis.value - 1 for analysis, _, _ in results)
+    median = statistics.median(each for _, each, _ in results)
     yield Row(
-        "greatest total in 10 s: proven; median and widest gap",
-        f"{_proven(results)}; {statistics.median(gaps):.1%}, {max(gaps):.1%}",
+        "greatest total in 10 s: proven; widest gap; median time", f"{_proven(results)}; {widest:.1%}; {median:.2f} s"
+    )
+    endings = [ending for rules in ({}, *_HOUSE_RULES.values()) for ending in played_endings(1000, 30, 7, rules=rules)]
+    slowest = max(each for _, each, _ in _timed(endings, "max", None))
+    yield Row(
+        f"the slowest of {len(endings)} played endings of 7 tricks, under three sets of rules", f"{slowest:.2f} s"
     )
 
 
@@ -93,18 +100,29 @@ def duel():
     yield Row("tricks proven in 10 s, at the median", f"{statistics.median(reach)}")
 
 
-def estimate():
-    """No ending of this deal number played a part in the fitting."""
-    endings = list(played_endings(1000, 40, 9))
+def _mean_errors(endings, depths):
     values = ordered_map(lambda ending: havilering.analyse(ending, "duel", nodes=10**12).value, endings, None)
-    errors = {depth: [] for depth in (1, 2, 3, 4)}
+    errors = {depth: [] for depth in depths}
     for ending, value in zip(endings, values, strict=True):
         for depth, found in errors.items():
             found.append(abs(havilering.analyse(ending, "duel", depth=depth).best_guess - value))
-    means = ", ".join(f"{statistics.fmean(found):.2f}" for found in errors.values())
-    yield Row(f"mean error on {len(endings)} played endings of 9 tricks, at depths 1 to 4", means)
-    depths = [analysis.depth for analysis, _, _ in _timed(havilering.deals(5, number=1000), "duel", 1)]
-    yield Row("depth reached in 1 s on 5 whole deals", f"{min(depths)} to {max(depths)}")
+    return ", ".join(f"{statistics.fmean(found):.2f}" for found in errors.values())
+
+
+def estimate():
+    """No ending of this deal number played a part in the training."""
+    endings = list(played_endings(1000, 100, 9))
+    yield Row(
+        f"mean error on {len(endings)} played endings of 9 tricks, at depths 1 to 4", _mean_errors(endings, range(1, 5))
+    )
+    for name, rules in _HOUSE_RULES.items():
+        yield Row(
+            f"the same on 25 endings at depth 4, with {name}",
+            _mean_errors(list(played_endings(1000, 25, 9, rules=rules)), [4]),
+        )
+    for limit in (1, 10):
+        depths = [analysis.depth for analysis, _, _ in _timed(havilering.deals(5, number=1000), "duel", limit)]
+        yield Row(f"depth reached in {limit} s on 5 whole deals", f"{min(depths)} to {max(depths)}")
 
 
 def corpus():
