@@ -95,16 +95,16 @@ def census(setting):
 def records(setting):
     """Several short searches, then a long one from the best. A record already kept is replaced only by a better."""
     found = {}
-    for name, sign, (starts, short, long) in (
-        ("max-min", 1, setting.size((12, 30, 600), (1, 0, 0))),
-        ("min-max", -1, setting.size((30, 25, 450), (1, 0, 0))),
+    for name, sign, (seeds, short, long) in (
+        ("max-min", 1, setting.size((range(12, 20), 40, 420), ([0], 0, 0))),
+        ("min-max", -1, setting.size((range(30, 40), 40, 420), ([0], 0, 0))),
     ):
         path = setting.path(f"data/records/{name}.json")
 
         def merit(extreme, sign=sign):
             return extreme.analysis.status == "proven", sign * extreme.analysis.bound
 
-        tried = [havilering.extreme(name, seed=seed, seconds=short, workers=setting.workers) for seed in range(starts)]
+        tried = [havilering.extreme(name, seed=seed, seconds=short, workers=setting.workers) for seed in seeds]
         if path.exists():
             tried.append(havilering.extreme(name, start=next(havilering.read(path)), nodes=0))
         best = max(tried, key=merit)
@@ -115,5 +115,5 @@ def records(setting):
             for key, value in best.to_json().items()
             if key in ("value", "bound", "deal_status", "deal_bound")
         }
-        found[name] = summary | {"seconds": starts * short + long}
+        found[name] = summary | {"seconds": len(seeds) * short + long}
     return found

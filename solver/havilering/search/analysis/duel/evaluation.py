@@ -81,7 +81,7 @@ def network_output(evaluation: Record, position: Placed) -> int:
     total = dot_with_row(evaluation.hidden, evaluation.second, SECOND_WIDTH)
     for unit in range(SECOND_WIDTH):
         activation = dot_with_row(evaluation.hidden, evaluation.second, unit) // WEIGHT_UNIT
-        total += max(0, activation + evaluation.second_bias[unit]) * evaluation.output[unit]
+        total += max(0, activation + int(evaluation.second_bias[unit])) * int(evaluation.output[unit])
     return int(4 * total // (FIRST_UNIT * WEIGHT_UNIT))
 
 

@@ -68,4 +68,4 @@ def child_of(node: Node, rest: int, d: int, outcome: int) -> Node:
 
 @inline
 def for_leader(outcome: int, child_value: int) -> int:
-    return gain_of(outcome) + child_value * (1 - 2 * side_of(outcome))
+    return gain_of(outcome) + child_value * (1 - 2 * side_of(place_of(outcome)))

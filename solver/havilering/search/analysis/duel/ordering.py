@@ -105,7 +105,7 @@ def weigh_leads(context: Context, node: Node, leads: int) -> None:
         cost = int(_REPLIES_COST[popcount(replies.seconds) * popcount(replies.fourths)])
         if looks_ahead:
             cost = 8 * cost - _MERIT_A_GUESSED_POINT * _guess_after_lead(context, node, a, replies)
-        context.merits[node.tricks, 0, a] = tables.lead_history[node.leader, node.tricks, a] - cost
+        context.merits[node.tricks, 0, a] = int(tables.lead_history[node.leader, node.tricks, a]) - cost
 
 
 @inline
@@ -113,7 +113,7 @@ def weigh_seconds(context: Context, node: Node, a: int, replies: Replies) -> Non
     looks_ahead = _looks_ahead(context.tables, node, replies.seconds)
     for b in each_bit(replies.seconds):
         guess = _guess_after_two(context, node, a, b, replies, as_int64(INFINITY)) if looks_ahead else 0
-        history = context.tables.second_history[node.leader, a, b]
+        history = int(context.tables.second_history[node.leader, a, b])
         context.merits[node.tricks, 1, b] = history - _MERIT_A_GUESSED_POINT * guess
 
 
@@ -122,7 +122,7 @@ def weigh_thirds(context: Context, node: Node, a: int, b: int, replies: Replies)
     looks_ahead = _looks_ahead(context.tables, node, replies.thirds)
     for c in each_bit(replies.thirds):
         guess = _guess_after_three(context, node, a, b, c, replies.fourths, as_int64(-INFINITY)) if looks_ahead else 0
-        history = context.tables.third_history[node.leader, a, b, c]
+        history = int(context.tables.third_history[node.leader, a, b, c])
         context.merits[node.tricks, 2, c] = history + _MERIT_A_GUESSED_POINT * guess
 
 
@@ -134,4 +134,4 @@ def weigh_fourths(context: Context, node: Node, a: int, b: int, c: int, fourths:
             cost = _MERIT_A_GUESSED_POINT * _guess_after_trick(context, node, a, b, c, d)
         else:
             cost = MERIT_A_POINT * gain_of(context.tables.outcome[node.leader, a, b, c, d])
-        context.merits[node.tricks, 3, d] = context.tables.fourth_history[node.leader, a, b, c, d] - cost
+        context.merits[node.tricks, 3, d] = int(context.tables.fourth_history[node.leader, a, b, c, d]) - cost

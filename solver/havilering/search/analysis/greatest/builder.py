@@ -28,7 +28,7 @@ from havilering.search.suit_lengths import (
 
 _SLOT_BITS = 16
 _MOST_SHAPES = 2**_SLOT_BITS * 3 // 4  # of one layer
-_SHAPE = layout(lengths=np.int64, opening=np.int8, leaders=np.int8, led_suits=np.int8)  # the last two are sets
+_SHAPE = layout(lengths=np.int64, opening=np.int64, leaders=np.int64, led_suits=np.int64)  # the last two are sets
 _LAYER = layout(first_node=np.int64, count=np.int64, shapes=(_SHAPE, 2**_SLOT_BITS))
 BUILDER = layout(
     layers=(_LAYER, 2),  # by the parity of the tricks played

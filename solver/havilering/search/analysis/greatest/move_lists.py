@@ -56,7 +56,7 @@ def list_moves(lists: Record, diagram: Record, level: Record, node: Node, source
             continue
         cards = cards_in(candidate)
         if is_subset(cards, node.cards) and is_subset(forced & node.cards, cards):
-            heap[size] = pack_ranked_move(profit_of(level.candidates, candidate) + to_sink[head], index)
+            heap[size] = pack_ranked_move(profit_of(level.candidates, candidate) + int(to_sink[head]), index)
             size += 1
     heapify(heap, size)
     return size
