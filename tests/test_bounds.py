@@ -22,10 +22,9 @@ from havilering.search.analysis.fives_bound import FIVES, fives_allow, list_five
 from havilering.search.analysis.flush_bound import forced_flushes
 from havilering.search.analysis.greatest.branch_and_bound import WORKSPACE, build_root, relax_root
 from havilering.search.analysis.greatest.builder import source_node
-from havilering.search.analysis.greatest.candidates import UNIT
-from havilering.search.analysis.greatest.card_weights import weigh_cards
-from havilering.search.analysis.greatest.diagram import LEVEL, MOST_ARCS
-from havilering.search.analysis.greatest.multipliers import TUNING
+from havilering.search.analysis.greatest.candidates import CANDIDATES, UNIT
+from havilering.search.analysis.greatest.card_weights import SHARES, weigh_cards
+from havilering.search.analysis.greatest.diagram import MOST_ARCS
 from havilering.search.analysis.greatest.openings import NO_OPENING
 from havilering.search.analysis.greatest.solver import Greatest
 from havilering.search.analysis.root import new_search, root_node
@@ -166,17 +165,19 @@ def test_the_lagrangian_search_finds_both_totals(goal, rules):
 
 @by_rules
 def test_no_trick_scores_more_than_its_cards_weigh(rules):
-    level, tuning = new_record(LEVEL), new_record(TUNING)
+    candidates, shares = new_record(CANDIDATES), new_record(SHARES)
     for deal, _ in solved_endings(rules)[::3]:
-        weigh_cards(search_of(deal), level, tuning, stakes_of(rules), 0, 1)
-        weights = dict(zip(DECK, level.candidates.multipliers.tolist(), strict=True))
+        weigh_cards(search_of(deal), candidates, shares, stakes_of(rules), 0, 1)
+        weights = dict(zip(DECK, candidates.weights.tolist(), strict=True))
         slacks = [sum(map(weights.get, cards)) - UNIT * points for cards, _, points in naive.candidates(deal)]
         assert min(slacks) == 0
 
 
 def diagram_of(deal, openings):
     search, work = search_of(deal), new_record(WORKSPACE)
-    weigh_cards(search, work.relaxation.diagram.levels[0], work.relaxation.tuning, stakes_of(deal.rules), 0, 1)
+    weigh_cards(
+        search, work.relaxation.diagram.levels[0].candidates, work.relaxation.shares, stakes_of(deal.rules), 0, 1
+    )
     build_root(search, work, np.array(openings))
     return search, work
 

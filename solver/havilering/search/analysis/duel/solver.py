@@ -29,9 +29,8 @@ from havilering.search.analysis.duel.deal_tables import (
 from havilering.search.analysis.duel.evaluation import Weights, fitted_weights, new_evaluation, turn_to_deal
 from havilering.search.analysis.duel.last_tricks import TWO_TRICKS, clear_two_tricks
 from havilering.search.analysis.duel.nodes import Context, Node
-from havilering.search.analysis.greatest.card_weights import weigh_cards
-from havilering.search.analysis.greatest.diagram import LEVEL
-from havilering.search.analysis.greatest.multipliers import TUNING
+from havilering.search.analysis.greatest.candidates import CANDIDATES
+from havilering.search.analysis.greatest.card_weights import SHARES, weigh_cards
 from havilering.search.analysis.root import Aims, Bounds, Search, tricks_at
 from havilering.search.analysis.stakes import stakes_of
 from havilering.search.analysis.transposition import INFINITY, cleared, new_table
@@ -61,8 +60,8 @@ class Duel:
     def __init__(self, weights: Weights | None = None) -> None:
         self._evaluation = new_evaluation(weights or fitted_weights())
         self._tables = new_record(DEAL_TABLES)
-        self._level = new_record(LEVEL)
-        self._tuning = new_record(TUNING)
+        self._candidates = new_record(CANDIDATES)
+        self._shares = new_record(SHARES)
         self._estimates = new_table(_ESTIMATE_MEGABYTES)
         self._merits = np.zeros((14, 4, ROW), np.int32)
         self._two_tricks = new_record(TWO_TRICKS)
@@ -73,8 +72,8 @@ class Duel:
         root = search.root
         if search.table.generation != self._generation:
             self._generation = search.table.generation
-            weigh_cards(search, self._level, self._tuning, stakes_of(rules), 0, 1)
-            fill_tables(search.scoring, root, self._tables, self._level.candidates.multipliers)
+            weigh_cards(search, self._candidates, self._shares, stakes_of(rules), 0, 1)
+            fill_tables(search.scoring, root, self._tables, self._candidates.weights)
             clear_two_tricks(self._two_tricks, tricks_at(root))
             turn_to_deal(self._evaluation, root, stakes_of(rules).scale)
         return Context(self._tables, self._evaluation, self._two_tricks, self._merits, search.table, search.meter)

@@ -7,6 +7,7 @@ from havilering.search.analysis.greatest.candidates import (
     inherit_candidates,
     sum_of_multipliers,
 )
+from havilering.search.analysis.greatest.card_weights import SHARES, balance_weights, weights_allow
 from havilering.search.analysis.greatest.diagram import (
     DIAGRAM,
     index_arcs,
@@ -29,7 +30,7 @@ from havilering.search.analysis.greatest.multipliers import (
 from havilering.search.analysis.root import Node, Search
 
 _WORK_A_NODE = 1000  # arcs and candidates passed over
-RELAXATION = layout(diagram=DIAGRAM, paths=PATHS, tuning=TUNING, flows=FLOWS)
+RELAXATION = layout(diagram=DIAGRAM, paths=PATHS, tuning=TUNING, flows=FLOWS, shares=SHARES)
 
 
 @inline
@@ -39,11 +40,10 @@ def charge_passes(meter: Record, level: Record, passes: int) -> None:
 
 @inline
 def _enter(search: Search, relaxation: Record, node: Node, source: int, wanted: int) -> bool:
-    """Make a position's level from its parent's, whose node `source` is the position."""
+    """Give a position's level its part of the parent's diagram, whose node `source` is the position."""
     parent = relaxation.diagram.levels[node.depth]
     level = relaxation.diagram.levels[node.depth + 1]
     require_room_above(relaxation.diagram, parent)
-    inherit_candidates(parent.candidates, level.candidates, node.cards)
     price_arcs(level)
     is_open = inherit_arcs(
         relaxation.diagram, relaxation.paths, parent, level, source, wanted - sum_of_multipliers(level.candidates)
@@ -75,7 +75,14 @@ def _tighten(meter: Record, relaxation: Record, level: Record, wanted: int, effo
 @helper
 def may_reach(search: Search, relaxation: Record, node: Node, source: int, wanted: int, effort: Effort) -> bool:
     """Whether the tricks to come may be worth `wanted`, in 1/UNIT points. If so, the level is ready to search."""
+    parent = relaxation.diagram.levels[node.depth]
     level = relaxation.diagram.levels[node.depth + 1]
-    return _enter(search, relaxation, node, source, wanted) and _tighten(
-        search.meter, relaxation, level, wanted, effort
+    candidates = level.candidates
+    inherit_candidates(parent.candidates, candidates, node.cards)
+    search.meter.nodes += 1 + (parent.candidates.count + 4 * effort.sweeps * candidates.count) // _WORK_A_NODE
+    balance_weights(search.root, candidates, relaxation.shares, effort.weights_temperature, effort.sweeps)
+    return (
+        weights_allow(candidates, wanted)
+        and _enter(search, relaxation, node, source, wanted)
+        and _tighten(search.meter, relaxation, level, wanted, effort)
     )

@@ -26,7 +26,8 @@ _KIND_BITS = 10
 MOST_CANDIDATES = 2**16  # of the 13**4 tricks, only a few hundred have more than two winners
 CANDIDATES = layout(
     cards=np.int64,  # that are left to play
-    multipliers=(np.int64, 52),
+    weights=(np.int64, 52),  # see card_weights.py
+    multipliers=(np.int64, 52),  # see lagrangian.py
     count=np.int64,
     items=(np.int64, MOST_CANDIDATES),
 )
@@ -105,7 +106,7 @@ def list_candidates(scoring: Record, root: Record, candidates: Record, forced: i
 
 @inline
 def inherit_candidates(parent: Record, child: Record, cards: int) -> None:
-    """The parent's multipliers, and those of its candidates that lie within `cards`."""
+    """The parent's weights and multipliers, and those of its candidates that lie within `cards`."""
     count = 0
     for index in range(parent.count):
         candidate = parent.items[index]
@@ -114,4 +115,5 @@ def inherit_candidates(parent: Record, child: Record, cards: int) -> None:
     child.count = count
     child.cards = cards
     for card in range(52):
+        child.weights[card] = parent.weights[card]
         child.multipliers[card] = parent.multipliers[card]

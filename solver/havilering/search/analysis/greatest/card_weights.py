@@ -1,42 +1,99 @@
 """Weights for the cards, such that no trick scores more than those of its four cards, whenever it is played.
 
-Their sum over the cards that are left bounds the points to come. It is far looser than the diagram's bound, but quick.
+Their sum over the cards that are left bounds the points to come. It is looser than the diagram's bound but far quicker,
+so it is tried first. A candidate's *slack* is what its cards weigh beyond its points, and a line loses the slack of each
+of its tricks.
+
+Technique: Sinkhorn's algorithm. Each candidate has a share of exp(-slack / temperature). The seats take turns to move
+their weights so that each of their cards has shares that add up to 1.
 """
 
-from havilering.compiled.tricks import card_at
-from havilering.runtime.intrinsics import each_bit
-from havilering.runtime.jit import inline, kernel
-from havilering.runtime.records import Record
-from havilering.search.analysis.greatest.candidates import list_candidates, profit_of
-from havilering.search.analysis.greatest.multipliers import start_tuning, take_step_without_diagram
+import math
+
+import numpy as np
+
+from havilering.compiled.tricks import card_at, unpack_trick
+from havilering.runtime.intrinsics import as_int64, each_bit
+from havilering.runtime.jit import helper, inline, kernel
+from havilering.runtime.records import Record, layout
+from havilering.search.analysis.greatest.candidates import MOST_CANDIDATES, UNIT, list_candidates, points_of
 from havilering.search.analysis.root import Search
 from havilering.search.analysis.stakes import Stakes
 
-_TEMPERATURES = (6.0, 3.0, 1.5, 0.75)  # in turn, under the standard rules
-_STEPS_A_TEMPERATURE = 5
+_FIRST_TEMPERATURES = (2.0, 1.0, 0.5, 0.25)  # in turn, under the standard rules
+_FIRST_SWEEPS = 4
+_LEAST_USE = 1e-30
+_NO_WEIGHT = -(2**30)
+SHARES = layout(of_candidate=(np.float64, MOST_CANDIDATES), of_card=(np.float64, 52), factor=(np.float64, 52))
 
 
 @inline
-def _take_up_slack(root: Record, candidates: Record) -> None:
-    """Set each multiplier of seat 0 so that its best candidate makes no profit."""
-    lowest = -(2**30)
-    for card in each_bit(root.hands[0]):
-        candidates.multipliers[card] = lowest
+def _slack(candidates: Record, candidate: int) -> int:
+    a, b, c, d = unpack_trick(candidate)
+    weights = candidates.weights
+    return int(weights[a] + weights[b] + weights[c] + weights[d] - points_of(candidate) * UNIT)
+
+
+@inline
+def _make_sound(root: Record, candidates: Record) -> None:
+    """Set each weight of seat 0 so that its best candidate has no slack."""
+    for card in each_bit(root.hands[0] & candidates.cards):
+        candidates.weights[card] = _NO_WEIGHT
     for index in range(candidates.count):
         candidate = candidates.items[index]
-        candidates.multipliers[card_at(candidate, 0)] += max(0, profit_of(candidates, candidate))
+        candidates.weights[card_at(candidate, 0)] -= min(0, _slack(candidates, candidate))
+
+
+@inline
+def _balance_seat(root: Record, candidates: Record, shares: Record, seat: int, temperature: float) -> None:
+    """The shares catch up with the previous seat's move on the way, which saves a pass."""
+    hand = root.hands[seat] & candidates.cards
+    for card in each_bit(hand):
+        shares.of_card[card] = _LEAST_USE
+    for index in range(candidates.count):
+        candidate = candidates.items[index]
+        shares.of_candidate[index] *= shares.factor[card_at(candidate, (seat + 3) % 4)]
+        shares.of_card[card_at(candidate, seat)] += shares.of_candidate[index]
+    for card in each_bit(hand):
+        shares.factor[card] = 1.0 / shares.of_card[card]
+        candidates.weights[card] += round(UNIT * temperature * math.log(shares.of_card[card]))
+
+
+@helper
+def balance_weights(root: Record, candidates: Record, shares: Record, temperature: float, sweeps: int) -> None:
+    """They must be sound for these candidates, and are left so."""
+    for index in range(candidates.count):
+        shares.of_candidate[index] = math.exp(-_slack(candidates, candidates.items[index]) / (UNIT * temperature))
+    for card in range(52):
+        shares.factor[card] = 1.0
+    for turn in range(4 * sweeps):
+        _balance_seat(root, candidates, shares, turn % 4, temperature)
+    _make_sound(root, candidates)
+
+
+@inline
+def weights_allow(candidates: Record, wanted: int) -> bool:
+    """Whether a line may be worth `wanted`, in 1/UNIT points. Candidates with too much slack for that are dropped."""
+    spare = -wanted
+    for card in each_bit(candidates.cards):
+        spare += candidates.weights[card]
+    count = 0
+    for index in range(candidates.count):
+        candidate = candidates.items[index]
+        candidates.items[count] = candidate
+        count += _slack(candidates, candidate) <= spare  # kept or overwritten, without a branch
+    candidates.count = count
+    return count > 0
 
 
 @kernel
-def weigh_cards(search: Search, level: Record, tuning: Record, stakes: Stakes, forced: int, sign: int) -> None:
-    """List the root's candidates, and leave the weights as their multipliers."""
-    candidates = level.candidates
+def weigh_cards(search: Search, candidates: Record, shares: Record, stakes: Stakes, forced: int, sign: int) -> None:
+    """List the root's candidates and find their weights, which are also their first multipliers."""
     list_candidates(search.scoring, search.root, candidates, forced, sign)
     for card in range(52):
-        candidates.multipliers[card] = 0
-    _take_up_slack(search.root, candidates)
-    for temperature in _TEMPERATURES:
-        start_tuning(tuning, temperature * stakes.peak_scale)
-        for _ in range(_STEPS_A_TEMPERATURE):
-            take_step_without_diagram(level, tuning)
-    _take_up_slack(search.root, candidates)
+        candidates.weights[card] = 0
+    _make_sound(search.root, candidates)
+    for temperature in _FIRST_TEMPERATURES:
+        balance_weights(search.root, candidates, shares, temperature * stakes.peak_scale, as_int64(_FIRST_SWEEPS))
+    for card in range(52):
+        candidates.multipliers[card] = candidates.weights[card]

@@ -28,7 +28,7 @@ MOST_ARCS = 8 * 2**20
 MOST_NODES = 3 * 2**19
 _STACKED_DIAGRAMS = 3
 _SPARE_ARCS = 8  # a copy may run a little past its end
-LEVEL = layout(
+_LEVEL = layout(
     candidates=CANDIDATES,
     arc_start=np.int64,
     arc_count=np.int64,
@@ -37,7 +37,7 @@ LEVEL = layout(
     best_profit=(np.int32, LABELS),  # by label: the length of its arcs
 )
 DIAGRAM = layout(
-    levels=(LEVEL, 14),
+    levels=(_LEVEL, 14),
     arcs=(np.int64, _STACKED_DIAGRAMS * MOST_ARCS),
     first_arcs=(np.int32, _STACKED_DIAGRAMS * MOST_NODES),  # by node: its arcs run from here up to the next node's
     to_sink=(np.int32, _STACKED_DIAGRAMS * MOST_NODES),  # by node: the length of the longest path from it

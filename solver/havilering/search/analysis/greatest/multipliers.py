@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from havilering.compiled.cards import tricks_in
 from havilering.compiled.tricks import unpack_trick
 from havilering.runtime.intrinsics import each_bit
 from havilering.runtime.jit import helper, inline
@@ -53,6 +52,8 @@ class Effort(NamedTuple):
     temperature: float  # in points
     rounds: int  # after each of which short paths are dropped
     steps: int  # in a round
+    weights_temperature: float
+    sweeps: int  # of the card weights
 
 
 @inline
@@ -138,15 +139,3 @@ def take_step(diagram: Record, level: Record, tuning: Record, flows: Record) -> 
         price_arcs(level)
     else:
         tuning.temperature *= 2
-
-
-@helper
-def take_step_without_diagram(level: Record, tuning: Record) -> None:
-    """As if any candidate could be played at any time."""
-    price_arcs(level)
-    _weigh_labels(tuning, level)
-    total = 0.0
-    for kind in range(KINDS):
-        total += tuning.label_weight[kind]
-    _fill(tuning.label_use, KINDS, tricks_in(level.candidates.cards) / total)
-    _move_multipliers(tuning, level.candidates)

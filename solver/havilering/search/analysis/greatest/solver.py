@@ -49,12 +49,14 @@ class _Schedule(NamedTuple):
     steps: int  # in each round of tuning
     easing: float
     reach: int  # with a line so near the aspiration, the search asks only to beat it
+    weights_temperature: float
+    sweeps: int  # of the card weights, at each position
 
 
 _SCHEDULES = {
-    1: _Schedule((_Stage(0.7, 7, 10),), 0.7, 1, 0.8, 4),
+    1: _Schedule((_Stage(0.7, 7, 10),), 0.7, 1, 0.8, 4, 0.12, 6),
     # Very many tricks tie at no points, and only a low temperature tells the paths apart.
-    -1: _Schedule((_Stage(0.3, 4, 12), _Stage(0.1, 2, 20)), 0.08, 2, 0.0, 1),
+    -1: _Schedule((_Stage(0.3, 4, 12), _Stage(0.1, 2, 20)), 0.08, 2, 0.0, 1, 0.05, 2),
 }
 _ROUNDS = 3  # of tuning, at each position below the root
 _ROOT_ROUNDS = 10
@@ -90,7 +92,8 @@ class _Problem:
         self._stages = _stages_for(self._schedule, self._stakes)
         self._forced = forced_cards(search.root)
         self._enough = enough
-        weigh_cards(search, work.relaxation.diagram.levels[0], work.relaxation.tuning, self._stakes, self._forced, sign)
+        candidates = work.relaxation.diagram.levels[0].candidates
+        weigh_cards(search, candidates, work.relaxation.shares, self._stakes, self._forced, sign)
         suits = opening_suits(search.root)
         build_root(search, work, np.array(suits))
         self._openings = [self._new_opening(index, suit) for index, suit in enumerate(suits)]
@@ -131,7 +134,13 @@ class _Problem:
         return _Opening(suit, source, self._multipliers(0).copy(), upper, max(1, round(self._stakes.scale)))
 
     def _effort(self, temperature: float, rounds: int, steps: int) -> Effort:
-        return Effort(temperature * self._stakes.scale, rounds, steps)
+        return Effort(
+            temperature * self._stakes.scale,
+            rounds,
+            steps,
+            self._schedule.weights_temperature * self._stakes.scale,
+            self._schedule.sweeps,
+        )
 
     def _question(self, opening: _Opening, aspiration: int) -> Question:
         schedule = self._schedule
