@@ -110,6 +110,18 @@ def candidates(deal):
             yield cards, winner, points_of(names, deal.rules)
 
 
+def best_partition(deal):
+    """The most points of candidates that use each card once."""
+    tricks = list(candidates(deal))
+
+    @functools.cache
+    def best(left):
+        fitting = [(cards, points) for cards, _, points in tricks if left.issuperset(cards) and min(left) in cards]
+        return max((points + best(left.difference(cards)) for cards, points in fitting), default=0)
+
+    return best(frozenset().union(*deal.hands))
+
+
 def lagrangian_bound(deal, multipliers, unit):
     """The best way to play the suits out, when each trick may be any of its suits and winner, plus the multipliers."""
     profits = {}

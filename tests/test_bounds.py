@@ -25,6 +25,8 @@ from havilering.search.analysis.greatest.builder import source_node
 from havilering.search.analysis.greatest.candidates import CANDIDATES, UNIT
 from havilering.search.analysis.greatest.card_weights import SHARES, weigh_cards
 from havilering.search.analysis.greatest.diagram import MOST_ARCS
+from havilering.search.analysis.greatest.effort import Effort
+from havilering.search.analysis.greatest.exact_cover import COVERS, cover_allows
 from havilering.search.analysis.greatest.openings import NO_OPENING
 from havilering.search.analysis.greatest.solver import Greatest
 from havilering.search.analysis.root import new_search, root_node
@@ -173,10 +175,27 @@ def test_no_trick_scores_more_than_its_cards_weigh(rules):
         assert min(slacks) == 0
 
 
+@kernel
+def cover_says(search, covers, candidates, wanted, effort):
+    return cover_allows(search, covers, candidates, wanted, effort, as_int64(0))
+
+
+@by_rules
+def test_the_exact_cover_matches_its_twin(rules):
+    candidates, covers, effort = new_record(CANDIDATES), new_record(COVERS), Effort(0.7, 1, 1, 0.2, 2)
+    for deal, _ in solved_endings(rules)[:12:2]:
+        search, best = search_of(deal), UNIT * naive.best_partition(deal)
+        weigh_cards(search, candidates, covers.shares, stakes_of(rules), 0, 1)
+        assert [cover_says(search, covers, candidates, wanted, effort) for wanted in (best, best + UNIT)] == [
+            True,
+            False,
+        ]
+
+
 def diagram_of(deal, openings):
     search, work = search_of(deal), new_record(WORKSPACE)
     weigh_cards(
-        search, work.relaxation.diagram.levels[0].candidates, work.relaxation.shares, stakes_of(deal.rules), 0, 1
+        search, work.relaxation.diagram.levels[0].candidates, work.relaxation.covers.shares, stakes_of(deal.rules), 0, 1
     )
     build_root(search, work, np.array(openings))
     return search, work

@@ -41,7 +41,7 @@ class Goal:
 
 
 MIN = Goal("min", "Least total", "least total", (1, 1), (False, False), 10_000_000, deals_a_chunk=50, version=4)
-MAX = Goal("max", "Greatest total", "greatest total", (1, 1), (True, True), 3_000_000, deals_a_chunk=1, version=3)
+MAX = Goal("max", "Greatest total", "greatest total", (1, 1), (True, True), 5_000_000, deals_a_chunk=1, version=3)
 DUEL = Goal(
     "duel",
     "Seats 0 and 2 minus seats 1 and 3, at best play",

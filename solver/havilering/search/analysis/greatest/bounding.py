@@ -1,18 +1,26 @@
-"""Bounding one position of the search: making its level, and tuning that until it is ruled out or worth searching."""
+"""Bounding one position of the search, the quickest bound first.
 
+The card weights come first, and then the diagram. A level is *loose* if its diagram bounds it no better than its
+weights, as when every hand has a void. Then an exact cover is tried too, and the children borrow a large diagram
+without tuning it.
+"""
+
+from havilering.runtime.intrinsics import as_int64
 from havilering.runtime.jit import helper, inline
 from havilering.runtime.metering import must_stop
 from havilering.runtime.records import Record, layout
 from havilering.search.analysis.greatest.candidates import (
-    inherit_candidates,
     sum_of_multipliers,
 )
-from havilering.search.analysis.greatest.card_weights import SHARES, balance_weights, weights_allow
+from havilering.search.analysis.greatest.card_weights import sum_of_weights, weights_allow
 from havilering.search.analysis.greatest.diagram import (
     DIAGRAM,
+    borrow_diagram,
     index_arcs,
     require_room_above,
 )
+from havilering.search.analysis.greatest.effort import WORK_A_NODE, Effort
+from havilering.search.analysis.greatest.exact_cover import COVERS, cover_allows
 from havilering.search.analysis.greatest.lagrangian import (
     PATHS,
     drop_short_paths,
@@ -23,19 +31,18 @@ from havilering.search.analysis.greatest.lagrangian import (
 from havilering.search.analysis.greatest.multipliers import (
     FLOWS,
     TUNING,
-    Effort,
     start_tuning,
     take_step,
 )
 from havilering.search.analysis.root import Node, Search
 
-_WORK_A_NODE = 1000  # arcs and candidates passed over
-RELAXATION = layout(diagram=DIAGRAM, paths=PATHS, tuning=TUNING, flows=FLOWS, shares=SHARES)
+_ARCS_A_CANDIDATE = 10  # with more, tuning a diagram costs more than balancing the weights
+RELAXATION = layout(diagram=DIAGRAM, paths=PATHS, tuning=TUNING, flows=FLOWS, covers=COVERS)
 
 
 @inline
 def charge_passes(meter: Record, level: Record, passes: int) -> None:
-    meter.nodes += 1 + passes * (level.arc_count + level.candidates.count) // _WORK_A_NODE
+    meter.nodes += 1 + passes * (level.arc_count + level.candidates.count) // WORK_A_NODE
 
 
 @inline
@@ -69,6 +76,10 @@ def _tighten(meter: Record, relaxation: Record, level: Record, wanted: int, effo
         if must_stop(meter):
             break
     index_arcs(relaxation.diagram, level)
+    level.source = 0
+    level.reachable_arcs = level.arc_count
+    bound = relaxation.diagram.to_sink[level.node_start] + sum_of_multipliers(level.candidates)
+    level.is_loose = bound > sum_of_weights(level.candidates)
     return True
 
 
@@ -78,11 +89,14 @@ def may_reach(search: Search, relaxation: Record, node: Node, source: int, wante
     parent = relaxation.diagram.levels[node.depth]
     level = relaxation.diagram.levels[node.depth + 1]
     candidates = level.candidates
-    inherit_candidates(parent.candidates, candidates, node.cards)
-    search.meter.nodes += 1 + (parent.candidates.count + 4 * effort.sweeps * candidates.count) // _WORK_A_NODE
-    balance_weights(search.root, candidates, relaxation.shares, effort.weights_temperature, effort.sweeps)
-    return (
-        weights_allow(candidates, wanted)
-        and _enter(search, relaxation, node, source, wanted)
-        and _tighten(search.meter, relaxation, level, wanted, effort)
-    )
+    if not weights_allow(search, relaxation.covers.shares, parent.candidates, candidates, node.cards, wanted, effort):
+        return False
+    if node.depth and parent.is_loose and parent.reachable_arcs > _ARCS_A_CANDIDATE * candidates.count:
+        borrow_diagram(parent, level, source)
+    elif not (
+        _enter(search, relaxation, node, source, wanted) and _tighten(search.meter, relaxation, level, wanted, effort)
+    ):
+        return False
+    if not (node.depth and level.is_loose):  # at the root there is nearly always a cover, but it is slow to find
+        return True
+    return cover_allows(search, relaxation.covers, candidates, wanted, effort, as_int64(0))

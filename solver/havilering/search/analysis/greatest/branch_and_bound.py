@@ -23,14 +23,12 @@ from havilering.search.analysis.greatest.candidates import (
     sum_of_multipliers,
     winner_of,
 )
+from havilering.search.analysis.greatest.effort import Effort
 from havilering.search.analysis.greatest.lagrangian import (
     find_longest_paths,
     price_arcs,
 )
 from havilering.search.analysis.greatest.move_lists import MOVE_LISTS, list_moves
-from havilering.search.analysis.greatest.multipliers import (
-    Effort,
-)
 from havilering.search.analysis.greatest.openings import NO_OPENING, opening_at
 from havilering.search.analysis.moves import candidate_index_of, path_length_of
 from havilering.search.analysis.root import Node, Search, write_trick
@@ -97,7 +95,7 @@ def _search_lines(search: Search, work: Record, question: Question, node: Node, 
     level = work.relaxation.diagram.levels[node.depth + 1]
     before_path = points * UNIT + sum_of_multipliers(level.candidates)
     for size in range(
-        list_moves(work.lists, work.relaxation.diagram, level, node, as_int64(0), question.forced), 0, -1
+        list_moves(work.lists, work.relaxation.diagram, level, node, level.source, question.forced), 0, -1
     ):
         # Step 1. Make the next move, unless it and all the rest promise too little.
         move = pop_greatest(work.lists.moves[node.depth], size)

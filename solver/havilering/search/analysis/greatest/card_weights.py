@@ -1,8 +1,8 @@
 """Weights for the cards, such that no trick scores more than those of its four cards, whenever it is played.
 
 Their sum over the cards that are left bounds the points to come. It is looser than the diagram's bound but far quicker,
-so it is tried first. A candidate's *slack* is what its cards weigh beyond its points, and a line loses the slack of each
-of its tricks.
+so it is tried first. A candidate's *slack* is what its cards weigh beyond its points, and a line loses the slack of
+each of its tricks.
 
 Technique: Sinkhorn's algorithm. Each candidate has a share of exp(-slack / temperature). The seats take turns to move
 their weights so that each of their cards has shares that add up to 1.
@@ -16,7 +16,14 @@ from havilering.compiled.tricks import card_at, unpack_trick
 from havilering.runtime.intrinsics import as_int64, each_bit
 from havilering.runtime.jit import helper, inline, kernel
 from havilering.runtime.records import Record, layout
-from havilering.search.analysis.greatest.candidates import MOST_CANDIDATES, UNIT, list_candidates, points_of
+from havilering.search.analysis.greatest.candidates import (
+    MOST_CANDIDATES,
+    UNIT,
+    inherit_candidates,
+    list_candidates,
+    points_of,
+)
+from havilering.search.analysis.greatest.effort import WORK_A_NODE, Effort
 from havilering.search.analysis.root import Search
 from havilering.search.analysis.stakes import Stakes
 
@@ -60,7 +67,7 @@ def _balance_seat(root: Record, candidates: Record, shares: Record, seat: int, t
 
 
 @helper
-def balance_weights(root: Record, candidates: Record, shares: Record, temperature: float, sweeps: int) -> None:
+def _balance_weights(root: Record, candidates: Record, shares: Record, temperature: float, sweeps: int) -> None:
     """They must be sound for these candidates, and are left so."""
     for index in range(candidates.count):
         shares.of_candidate[index] = math.exp(-_slack(candidates, candidates.items[index]) / (UNIT * temperature))
@@ -72,11 +79,22 @@ def balance_weights(root: Record, candidates: Record, shares: Record, temperatur
 
 
 @inline
-def weights_allow(candidates: Record, wanted: int) -> bool:
-    """Whether a line may be worth `wanted`, in 1/UNIT points. Candidates with too much slack for that are dropped."""
-    spare = -wanted
+def sum_of_weights(candidates: Record) -> int:
+    total = 0
     for card in each_bit(candidates.cards):
-        spare += candidates.weights[card]
+        total += candidates.weights[card]
+    return total
+
+
+@helper
+def weights_allow(
+    search: Search, shares: Record, parent: Record, candidates: Record, cards: int, wanted: int, effort: Effort
+) -> bool:
+    """Whether these of the parent's cards may be worth `wanted`, in 1/UNIT points. Lists what could help."""
+    inherit_candidates(parent, candidates, cards)
+    search.meter.nodes += 1 + (parent.count + 4 * effort.sweeps * candidates.count) // WORK_A_NODE
+    _balance_weights(search.root, candidates, shares, effort.weights_temperature, effort.sweeps)
+    spare = sum_of_weights(candidates) - wanted
     count = 0
     for index in range(candidates.count):
         candidate = candidates.items[index]
@@ -94,6 +112,6 @@ def weigh_cards(search: Search, candidates: Record, shares: Record, stakes: Stak
         candidates.weights[card] = 0
     _make_sound(search.root, candidates)
     for temperature in _FIRST_TEMPERATURES:
-        balance_weights(search.root, candidates, shares, temperature * stakes.peak_scale, as_int64(_FIRST_SWEEPS))
+        _balance_weights(search.root, candidates, shares, temperature * stakes.peak_scale, as_int64(_FIRST_SWEEPS))
     for card in range(52):
         candidates.multipliers[card] = candidates.weights[card]

@@ -27,6 +27,7 @@ LABELS = LEAD + _LEAD_LABELS
 MOST_ARCS = 8 * 2**20
 MOST_NODES = 3 * 2**19
 _STACKED_DIAGRAMS = 3
+_SHRINKING = 4  # about how many times fewer arcs can be reached after one more trick
 _SPARE_ARCS = 8  # a copy may run a little past its end
 _LEVEL = layout(
     candidates=CANDIDATES,
@@ -34,6 +35,9 @@ _LEVEL = layout(
     arc_count=np.int64,
     node_start=np.int64,
     node_count=np.int64,
+    source=np.int64,  # the position's node: 0, unless the level borrows its parent's arcs and nodes
+    reachable_arcs=np.int64,  # from the source; only a guess, where they are borrowed
+    is_loose=np.int64,  # see bounding.py
     best_profit=(np.int32, LABELS),  # by label: the length of its arcs
 )
 DIAGRAM = layout(
@@ -83,6 +87,17 @@ def sink_of(level: Record) -> int:
 def stack_on(parent: Record, level: Record) -> None:
     level.arc_start = parent.arc_start + parent.arc_count
     level.node_start = parent.node_start + parent.node_count + 1
+
+
+@inline
+def borrow_diagram(parent: Record, level: Record, source: int) -> None:
+    level.arc_start = parent.arc_start
+    level.arc_count = parent.arc_count
+    level.node_start = parent.node_start
+    level.node_count = parent.node_count
+    level.source = source
+    level.reachable_arcs = parent.reachable_arcs // _SHRINKING
+    level.is_loose = parent.is_loose
 
 
 @inline

@@ -10,7 +10,6 @@ much.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -46,14 +45,6 @@ TUNING = layout(
     velocity=(np.float64, 52),
 )
 FLOWS = layout(forward=(np.float64, MOST_NODES), backward=(np.float64, MOST_NODES))
-
-
-class Effort(NamedTuple):
-    temperature: float  # in points
-    rounds: int  # after each of which short paths are dropped
-    steps: int  # in a round
-    weights_temperature: float
-    sweeps: int  # of the card weights
 
 
 @inline

@@ -26,7 +26,7 @@ from havilering.search.analysis.greatest.branch_and_bound import (
 from havilering.search.analysis.greatest.builder import source_node
 from havilering.search.analysis.greatest.candidates import UNIT
 from havilering.search.analysis.greatest.card_weights import weigh_cards
-from havilering.search.analysis.greatest.multipliers import Effort
+from havilering.search.analysis.greatest.effort import Effort
 from havilering.search.analysis.greatest.openings import opening_suits
 from havilering.search.analysis.root import Aims, Bounds, Search, forced_cards, found_line
 from havilering.search.analysis.stakes import Stakes, stakes_of
@@ -54,7 +54,7 @@ class _Schedule(NamedTuple):
 
 
 _SCHEDULES = {
-    1: _Schedule((_Stage(0.7, 7, 10),), 0.7, 1, 0.8, 4, 0.12, 6),
+    1: _Schedule((_Stage(0.7, 7, 10),), 0.7, 1, 0.8, 4, 0.2, 2),
     # Very many tricks tie at no points, and only a low temperature tells the paths apart.
     -1: _Schedule((_Stage(0.3, 4, 12), _Stage(0.1, 2, 20)), 0.08, 2, 0.0, 1, 0.05, 2),
 }
@@ -93,7 +93,7 @@ class _Problem:
         self._forced = forced_cards(search.root)
         self._enough = enough
         candidates = work.relaxation.diagram.levels[0].candidates
-        weigh_cards(search, candidates, work.relaxation.shares, self._stakes, self._forced, sign)
+        weigh_cards(search, candidates, work.relaxation.covers.shares, self._stakes, self._forced, sign)
         suits = opening_suits(search.root)
         build_root(search, work, np.array(suits))
         self._openings = [self._new_opening(index, suit) for index, suit in enumerate(suits)]
@@ -134,12 +134,9 @@ class _Problem:
         return _Opening(suit, source, self._multipliers(0).copy(), upper, max(1, round(self._stakes.scale)))
 
     def _effort(self, temperature: float, rounds: int, steps: int) -> Effort:
+        scale = self._stakes.scale
         return Effort(
-            temperature * self._stakes.scale,
-            rounds,
-            steps,
-            self._schedule.weights_temperature * self._stakes.scale,
-            self._schedule.sweeps,
+            temperature * scale, rounds, steps, self._schedule.weights_temperature * scale, self._schedule.sweeps
         )
 
     def _question(self, opening: _Opening, aspiration: int) -> Question:
