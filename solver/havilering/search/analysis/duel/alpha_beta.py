@@ -10,11 +10,7 @@ from havilering.runtime.intrinsics import as_int64, each_bit
 from havilering.runtime.jit import inline, kernel
 from havilering.runtime.metering import must_stop
 from havilering.runtime.records import Array, Record
-from havilering.search.analysis.duel.deal_tables import (
-    gain_of,
-    hand_of,
-    leader_loses,
-)
+from havilering.search.analysis.duel.deal_tables import gain_of, hand_of, leader_loses
 from havilering.search.analysis.duel.evaluation import evaluate
 from havilering.search.analysis.duel.last_tricks import last_trick, three_tricks_bound, two_tricks_value
 from havilering.search.analysis.duel.nodes import (
@@ -35,14 +31,7 @@ from havilering.search.analysis.duel.ordering import (
     weigh_thirds,
 )
 from havilering.search.analysis.greatest.candidates import UNIT
-from havilering.search.analysis.transposition import (
-    INFINITY,
-    NO_MOVE,
-    prefetch_position,
-    probe,
-    probe_with_move,
-    store,
-)
+from havilering.search.analysis.transposition import INFINITY, NO_MOVE, prefetch_position, probe, probe_with_move, store
 
 EVERY_CARD = -1  # for `choices`, below the root
 # With fewer tricks left than these, each technique costs more than it saves.

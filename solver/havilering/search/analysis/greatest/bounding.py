@@ -9,16 +9,9 @@ from havilering.runtime.intrinsics import as_int64
 from havilering.runtime.jit import helper, inline
 from havilering.runtime.metering import must_stop
 from havilering.runtime.records import Record, layout
-from havilering.search.analysis.greatest.candidates import (
-    sum_of_multipliers,
-)
-from havilering.search.analysis.greatest.card_weights import sum_of_weights, weights_allow
-from havilering.search.analysis.greatest.diagram import (
-    DIAGRAM,
-    borrow_diagram,
-    index_arcs,
-    require_room_above,
-)
+from havilering.search.analysis.greatest.candidates import sum_of_multipliers, sum_of_weights
+from havilering.search.analysis.greatest.card_weights import weights_allow
+from havilering.search.analysis.greatest.diagram import DIAGRAM, borrow_diagram, index_arcs, require_room_above
 from havilering.search.analysis.greatest.effort import WORK_A_NODE, Effort
 from havilering.search.analysis.greatest.exact_cover import COVERS, cover_allows
 from havilering.search.analysis.greatest.lagrangian import (
@@ -28,15 +21,11 @@ from havilering.search.analysis.greatest.lagrangian import (
     inherit_arcs,
     price_arcs,
 )
-from havilering.search.analysis.greatest.multipliers import (
-    FLOWS,
-    TUNING,
-    start_tuning,
-    take_step,
-)
+from havilering.search.analysis.greatest.multipliers import FLOWS, TUNING, start_tuning, take_step
 from havilering.search.analysis.root import Node, Search
 
 _ARCS_A_CANDIDATE = 10  # with more, tuning a diagram costs more than balancing the weights
+_PASSES_TO_COPY = 6  # copying an arc takes as long as passing over so many
 RELAXATION = layout(diagram=DIAGRAM, paths=PATHS, tuning=TUNING, flows=FLOWS, covers=COVERS)
 
 
@@ -46,39 +35,38 @@ def charge_passes(meter: Record, level: Record, passes: int) -> None:
 
 
 @inline
-def _enter(search: Search, relaxation: Record, node: Node, source: int, wanted: int) -> bool:
+def _inherit_diagram(meter: Record, relaxation: Record, depth: int, source: int, wanted: int) -> bool:
     """Give a position's level its part of the parent's diagram, whose node `source` is the position."""
-    parent = relaxation.diagram.levels[node.depth]
-    level = relaxation.diagram.levels[node.depth + 1]
-    require_room_above(relaxation.diagram, parent)
+    diagram = relaxation.diagram
+    parent = diagram.levels[depth]
+    level = diagram.levels[depth + 1]
+    require_room_above(diagram, parent)
     price_arcs(level)
-    is_open = inherit_arcs(
-        relaxation.diagram, relaxation.paths, parent, level, source, wanted - sum_of_multipliers(level.candidates)
-    )
-    charge_passes(search.meter, level, 6)
+    need = wanted - sum_of_multipliers(level.candidates)
+    is_open = inherit_arcs(diagram, relaxation.paths, parent, level, source, need)
+    charge_passes(meter, level, _PASSES_TO_COPY)
     return is_open
 
 
 @inline
 def _tighten(meter: Record, relaxation: Record, level: Record, wanted: int, effort: Effort) -> bool:
     """Tune the multipliers and drop short paths, by turns. Returns whether the level may still be worth `wanted`."""
+    diagram = relaxation.diagram
     start_tuning(relaxation.tuning, effort.temperature)
     for _ in range(effort.rounds):
         charge_passes(meter, level, 2 * effort.steps + 2)
         for _ in range(effort.steps):
-            take_step(relaxation.diagram, level, relaxation.tuning, relaxation.flows)
-        find_longest_paths(relaxation.diagram, level)
+            take_step(diagram, level, relaxation.tuning, relaxation.flows)
+        find_longest_paths(diagram, level)
         need = wanted - sum_of_multipliers(level.candidates)
-        if relaxation.diagram.to_sink[level.node_start] < need or not drop_short_paths(
-            relaxation.diagram, relaxation.paths, level, need
-        ):
+        if diagram.to_sink[level.node_start] < need or not drop_short_paths(diagram, relaxation.paths, level, need):
             return False
         if must_stop(meter):
             break
-    index_arcs(relaxation.diagram, level)
+    index_arcs(diagram, level)
     level.source = 0
     level.reachable_arcs = level.arc_count
-    bound = relaxation.diagram.to_sink[level.node_start] + sum_of_multipliers(level.candidates)
+    bound = diagram.to_sink[level.node_start] + sum_of_multipliers(level.candidates)
     level.is_loose = bound > sum_of_weights(level.candidates)
     return True
 
@@ -93,10 +81,11 @@ def may_reach(search: Search, relaxation: Record, node: Node, source: int, wante
         return False
     if node.depth and parent.is_loose and parent.reachable_arcs > _ARCS_A_CANDIDATE * candidates.count:
         borrow_diagram(parent, level, source)
-    elif not (
-        _enter(search, relaxation, node, source, wanted) and _tighten(search.meter, relaxation, level, wanted, effort)
-    ):
-        return False
+    else:
+        if not _inherit_diagram(search.meter, relaxation, node.depth, source, wanted):
+            return False
+        if not _tighten(search.meter, relaxation, level, wanted, effort):
+            return False
     if not (node.depth and level.is_loose):  # at the root there is nearly always a cover, but it is slow to find
         return True
     return cover_allows(search, relaxation.covers, candidates, wanted, effort, as_int64(0))

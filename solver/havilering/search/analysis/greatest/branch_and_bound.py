@@ -16,18 +16,9 @@ from havilering.runtime.metering import must_stop
 from havilering.runtime.records import Array, Record, layout
 from havilering.search.analysis.greatest.bounding import RELAXATION, charge_passes, may_reach
 from havilering.search.analysis.greatest.builder import BUILDER, build_diagram
-from havilering.search.analysis.greatest.candidates import (
-    UNIT,
-    kind_of,
-    points_of,
-    sum_of_multipliers,
-    winner_of,
-)
+from havilering.search.analysis.greatest.candidates import UNIT, kind_of, points_of, sum_of_multipliers, winner_of
 from havilering.search.analysis.greatest.effort import Effort
-from havilering.search.analysis.greatest.lagrangian import (
-    find_longest_paths,
-    price_arcs,
-)
+from havilering.search.analysis.greatest.lagrangian import find_longest_paths, price_arcs
 from havilering.search.analysis.greatest.move_lists import MOVE_LISTS, list_moves
 from havilering.search.analysis.greatest.openings import NO_OPENING, opening_at
 from havilering.search.analysis.moves import candidate_index_of, path_length_of

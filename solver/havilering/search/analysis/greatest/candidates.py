@@ -17,7 +17,7 @@ from havilering.compiled.tricks import TRICK_BITS, cards_in, pack_trick, rotated
 from havilering.runtime.bits import bit, is_subset
 from havilering.runtime.intrinsics import each_bit
 from havilering.runtime.jit import helper, inline
-from havilering.runtime.records import Record, layout
+from havilering.runtime.records import Array, Record, layout
 from havilering.search.analysis.root import jack_bonus
 
 UNIT = 256  # multipliers are whole numbers of 1/UNIT points, so a bound loses nothing to rounding
@@ -67,11 +67,21 @@ def profit_of(candidates: Record, candidate: int) -> int:
 
 
 @inline
-def sum_of_multipliers(candidates: Record) -> int:
+def _sum_over(cards: int, values: Array) -> int:
     total = 0
-    for card in each_bit(candidates.cards):
-        total += candidates.multipliers[card]
+    for card in each_bit(cards):
+        total += values[card]
     return total
+
+
+@inline
+def sum_of_multipliers(candidates: Record) -> int:
+    return _sum_over(candidates.cards, candidates.multipliers)
+
+
+@inline
+def sum_of_weights(candidates: Record) -> int:
+    return _sum_over(candidates.cards, candidates.weights)
 
 
 @inline

@@ -22,6 +22,7 @@ from havilering.search.analysis.greatest.candidates import (
     inherit_candidates,
     list_candidates,
     points_of,
+    sum_of_weights,
 )
 from havilering.search.analysis.greatest.effort import WORK_A_NODE, Effort
 from havilering.search.analysis.root import Search
@@ -76,14 +77,6 @@ def _balance_weights(root: Record, candidates: Record, shares: Record, temperatu
     for turn in range(4 * sweeps):
         _balance_seat(root, candidates, shares, turn % 4, temperature)
     _make_sound(root, candidates)
-
-
-@inline
-def sum_of_weights(candidates: Record) -> int:
-    total = 0
-    for card in each_bit(candidates.cards):
-        total += candidates.weights[card]
-    return total
 
 
 @helper

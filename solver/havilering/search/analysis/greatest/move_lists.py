@@ -8,17 +8,8 @@ from havilering.runtime.bits import is_subset
 from havilering.runtime.heap import heapify
 from havilering.runtime.jit import helper, inline
 from havilering.runtime.records import Array, Record, layout
-from havilering.search.analysis.greatest.candidates import (
-    KINDS,
-    MOST_CANDIDATES,
-    kind_of,
-    profit_of,
-    winner_of,
-)
-from havilering.search.analysis.greatest.diagram import (
-    head_of,
-    label_of,
-)
+from havilering.search.analysis.greatest.candidates import KINDS, MOST_CANDIDATES, kind_of, profit_of, winner_of
+from havilering.search.analysis.greatest.diagram import head_of, label_of
 from havilering.search.analysis.moves import pack_ranked_move
 from havilering.search.analysis.root import Node
 

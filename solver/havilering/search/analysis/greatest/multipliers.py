@@ -18,15 +18,7 @@ from havilering.runtime.intrinsics import each_bit
 from havilering.runtime.jit import helper, inline
 from havilering.runtime.records import Array, Record, layout
 from havilering.search.analysis.greatest.candidates import KINDS, MOST_CANDIDATES, UNIT, kind_of, profit_of
-from havilering.search.analysis.greatest.diagram import (
-    LABELS,
-    LEAD,
-    MOST_NODES,
-    head_of,
-    label_of,
-    sink_of,
-    tail_of,
-)
+from havilering.search.analysis.greatest.diagram import LABELS, LEAD, MOST_NODES, head_of, label_of, sink_of, tail_of
 from havilering.search.analysis.greatest.lagrangian import price_arcs
 
 _STEP_SIZE = 0.2

@@ -47,17 +47,31 @@ class _Schedule(NamedTuple):
     stages: tuple[_Stage, ...]
     temperature: float  # of the search
     steps: int  # in each round of tuning
-    easing: float
+    easing: float  # how much less the search asks with each trick
     reach: int  # with a line so near the aspiration, the search asks only to beat it
     weights_temperature: float
     sweeps: int  # of the card weights, at each position
 
 
-_SCHEDULES = {
-    1: _Schedule((_Stage(0.7, 7, 10),), 0.7, 1, 0.8, 4, 0.2, 2),
-    # Very many tricks tie at no points, and only a low temperature tells the paths apart.
-    -1: _Schedule((_Stage(0.3, 4, 12), _Stage(0.1, 2, 20)), 0.08, 2, 0.0, 1, 0.05, 2),
-}
+_FOR_GREATEST = _Schedule(
+    stages=(_Stage(temperature=0.7, width=7, steps=10),),
+    temperature=0.7,
+    steps=1,
+    easing=0.8,
+    reach=4,
+    weights_temperature=0.2,
+    sweeps=2,
+)
+# Very many tricks tie at no points, and only a low temperature tells the paths apart.
+_FOR_LEAST = _Schedule(
+    stages=(_Stage(temperature=0.3, width=4, steps=12), _Stage(temperature=0.1, width=2, steps=20)),
+    temperature=0.08,
+    steps=2,
+    easing=0.0,
+    reach=1,
+    weights_temperature=0.05,
+    sweeps=2,
+)
 _ROUNDS = 3  # of tuning, at each position below the root
 _ROOT_ROUNDS = 10
 
@@ -87,7 +101,7 @@ class _Problem:
     def __init__(self, search: Search, work: Record, rules: Rules, sign: int, enough: int) -> None:
         self._search = search
         self._work = work
-        self._schedule = _SCHEDULES[sign]
+        self._schedule = _FOR_GREATEST if sign > 0 else _FOR_LEAST
         self._stakes = stakes_of(rules)
         self._stages = _stages_for(self._schedule, self._stakes)
         self._forced = forced_cards(search.root)
@@ -168,9 +182,8 @@ class _Problem:
         aspiration = opening.upper + 1 - opening.stride
         if aspiration - self.lower <= schedule.reach * self._stakes.scale:
             aspiration = self.lower + 1
-        self._ask(
-            opening, aspiration, self._effort(schedule.temperature, _ROOT_ROUNDS, schedule.steps), may_branch=True
-        )
+        effort = self._effort(schedule.temperature, _ROOT_ROUNDS, schedule.steps)
+        self._ask(opening, aspiration, effort, may_branch=True)
 
         # Each search repeats the work of the one before, so they should grow dearer about threefold.
         cost = int(search.meter.nodes) - nodes_before
