@@ -72,8 +72,8 @@ def test_the_corpus(goal):
 def test_published_deals():
     assert analyse(GAMES[0]).value == 5
     assert verify(analyse(GAMES[5]).game).total == analyse(GAMES[5]).value < GAMES[5].total
-    greatest = analyse(GAMES[1], "max", nodes=600_000)
-    assert 141 <= greatest.value <= greatest.bound <= 145
+    greatest = analyse(GAMES[1], "max")
+    assert (greatest.status, greatest.value) == ("proven", 141)
 
 
 def test_results_depend_on_neither_history_nor_the_table():

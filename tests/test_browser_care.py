@@ -64,6 +64,18 @@ def test_a_found_game_meets_its_constraints_and_has_a_link(page):
     assert downloaded(other, "Download JSON").line == found.line
 
 
+def test_the_first_game_does_not_close_the_panel_on_someone_pasting(page):
+    waiting = []
+    page.route("**/solve", lambda route: waiting.append(route))
+    with page.expect_request("**/solve"):
+        page.goto("/")
+    page.locator("#opener").evaluate("opener => opener.open = true")
+    page.fill("#pasted", "half of a deal")
+    waiting[0].continue_()
+    expect(page.get_by_role("button", name="Next")).to_be_enabled()
+    expect(page.locator("#pasted")).to_be_focused()
+
+
 def test_best_play_on_an_ending_downloads_with_its_line(page):
     ending = random_ending(3, 4)
     best = havilering.analyse(ending, "duel")

@@ -64,13 +64,18 @@ async function rebuild() {
   if (game) replay.show({ records: records.toSpliced(index + 1, 0, game), index: index + 1, step: 0 });
 }
 
-function showRecords({ records, problems = [] }, link = "/") {
+function closeOpener() {
+  byId("opener").open = false;
+  if (byId("opener").contains(document.activeElement)) document.activeElement.blur();
+  replay.refocus();
+}
+
+// The page's first game may come while someone is already pasting their own, so it leaves that panel alone.
+function showRecords({ records, problems = [] }, link = "/", isFirstGame = false) {
   if (records.length) {
     history.replaceState(null, "", link);
     replay.open(records);
-    byId("opener").open = false;
-    if (byId("opener").contains(document.activeElement)) document.activeElement.blur();
-    replay.refocus();
+    if (!(isFirstGame && byId("opener").open)) closeOpener();
   }
   const more = problems.length > MOST_PROBLEMS ? [`and ${problems.length - MOST_PROBLEMS} more`] : [];
   notice([...problems.slice(0, MOST_PROBLEMS), ...more].join("\n"), true);
@@ -78,12 +83,15 @@ function showRecords({ records, problems = [] }, link = "/") {
 
 const mayReplace = () => !replay.variation || confirm("This replaces the open game, and your variation of it. Go on?");
 
-async function showGame(name, question) {
+async function showGame(name, question, isFirstGame = false) {
   const game = await ask(name, question, "records");
-  if (game) showRecords({ records: [game] }, linkTo(game.start, game.tricks.flatMap((trick) => trick.cards)));
+  if (game) showRecords({ records: [game] }, linkTo(game.start, game.tricks.flatMap((trick) => trick.cards)), isFirstGame);
 }
 
-const find = () => showGame("solve", { season: season() || "D", ...Object.fromEntries(new FormData(byId("constraints"))) });
+function find(isFirstGame = false) {
+  const constraints = Object.fromEntries(new FormData(byId("constraints")));
+  return showGame("solve", { season: season() || "D", ...constraints }, isFirstGame);
+}
 
 async function open(blob) {
   const answer = await ask(`open?${new URLSearchParams({ season: season(), name: blob.name ?? "" })}`, blob, "records");
@@ -109,7 +117,7 @@ async function start() {
     replay.show({ records: kept.records, index: kept.index, variation: kept.variation, step: kept.step });
   } else if (location.hash) openLink();
   else if (opened) showRecords(opened);
-  else find();
+  else find(true);
 }
 
 applySettings();
