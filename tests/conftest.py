@@ -60,9 +60,15 @@ GROUPS = {
 }
 
 
+# The files of `scripts/test --quick`.
+QUICK = ("rules", "position", "rebuild", "released", "versions", "writing", "typed_deals", "analysis", "play")
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Mark each test with its file's group, for scripts/test. Any other file is in `others`."""
     for item in items:
         topic = item.path.stem.split("_")[1]
         item.add_marker(next((group for group, topics in GROUPS.items() if topic in topics), "others"))
+        if item.path.stem.removeprefix("test_") in QUICK:
+            item.add_marker("quick")

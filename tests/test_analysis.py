@@ -9,7 +9,17 @@ from havilering.formats.analyses import analysis_from
 from havilering.results.goals import GOALS
 from havilering.rules.position import Position
 from havilering.search import census
-from helpers import DEAR_FLUSHES, FREE_PAIRS, FREE_RUNS, GAMES, ROOT, balanced_ending, random_ending, random_position
+from helpers import (
+    DEAR_FLUSHES,
+    FREE_PAIRS,
+    FREE_RUNS,
+    GAMES,
+    ROOT,
+    SAMPLES,
+    balanced_ending,
+    random_ending,
+    random_position,
+)
 
 CORPUS = [json.loads(line) for line in (ROOT / "data/solved-deals.jsonl").read_text().splitlines()]
 
@@ -111,3 +121,12 @@ def test_the_census_matches_counting():
     assert census.pointless_games(deal, 100_000, 2, 1) == (lines[2], 0)
     estimate, error = census.pointless_games(deal, 4, 400, 1)
     assert abs(estimate - lines[2]) <= 4 * error
+
+
+@pytest.mark.parametrize("line", (SAMPLES / "duel-9-tricks.jsonl").read_text().splitlines(), ids=range(4))
+def test_a_duel_of_nine_tricks_has_the_value_that_another_solver_found(line):
+    """From 9 tricks on, endings of two tricks share the slots of their table."""
+    sample = json.loads(line)
+    (deal,) = havilering.parse(json.dumps(sample["deal"]))
+    found = havilering.analyse(deal, "duel")
+    assert (found.status, found.value) == ("proven", sample["value"])

@@ -9,32 +9,33 @@ import pytest
 import naive
 from havilering import Deal, Rules
 from havilering.compiled.rank_counts import rank_counts
+from havilering.jit.decorators import kernel
+from havilering.jit.intrinsics import as_int64
 from havilering.results.goals import MAX, MIN
 from havilering.rules.cards import DECK, RANKS, SUITS
 from havilering.rules.tricks import combination_points
-from havilering.runtime.intrinsics import as_int64
-from havilering.runtime.jit import kernel
 from havilering.runtime.limits import Budget, Limits, new_meter
-from havilering.runtime.records import new_record
-from havilering.search.analysis.abstraction_bound import ABSTRACTION, abstraction_allows, build_abstraction
 from havilering.search.analysis.analyser import Analyser
-from havilering.search.analysis.fives_bound import FIVES, fives_allow, list_five_tricks
-from havilering.search.analysis.flush_bound import forced_flushes
-from havilering.search.analysis.greatest.branch_and_bound import WORKSPACE, build_root, relax_root
-from havilering.search.analysis.greatest.builder import source_node
-from havilering.search.analysis.greatest.candidates import CANDIDATES, UNIT
-from havilering.search.analysis.greatest.card_weights import SHARES, weigh_cards
-from havilering.search.analysis.greatest.diagram import MOST_ARCS
-from havilering.search.analysis.greatest.effort import Effort
-from havilering.search.analysis.greatest.exact_cover import COVERS, cover_allows
-from havilering.search.analysis.greatest.openings import NO_OPENING
-from havilering.search.analysis.greatest.solver import Greatest
+from havilering.search.analysis.greatest.solver import GREATEST_SCHEDULE
+from havilering.search.analysis.lagrangian.branch_and_bound import BranchAndBound, build_root, relax_root
+from havilering.search.analysis.lagrangian.builder import source_node
+from havilering.search.analysis.lagrangian.candidates import UNIT, Candidates
+from havilering.search.analysis.lagrangian.card_weights import Shares, weigh_cards
+from havilering.search.analysis.lagrangian.diagram import MOST_ARCS
+from havilering.search.analysis.lagrangian.effort import Effort
+from havilering.search.analysis.lagrangian.exact_cover import Covers, cover_allows
+from havilering.search.analysis.lagrangian.openings import NO_OPENING
+from havilering.search.analysis.lagrangian.solver import Lagrangian
+from havilering.search.analysis.least.abstraction_bound import Abstraction, abstraction_allows, build_abstraction
+from havilering.search.analysis.least.fives_bound import Fives, fives_allow, list_five_tricks
+from havilering.search.analysis.least.flush_bound import forced_flushes
+from havilering.search.analysis.least.solver import LEAST_SCHEDULE
 from havilering.search.analysis.root import new_search, root_node
 from havilering.search.analysis.stakes import stakes_of
 from havilering.search.analysis.transposition import cleared, new_table
 from havilering.search.rank_bound import pattern_costs, ranks_allow
 from havilering.search.suit_lengths import suit_lengths
-from havilering.search.threshold_memo import THRESHOLD_MEMO
+from havilering.search.threshold_memo import ThresholdMemo
 from helpers import DEAR_FLUSHES, FREE_PAIRS, FREE_RUNS, balanced_ending, random_ending
 
 RULES = [Rules(), FREE_PAIRS, FREE_RUNS, DEAR_FLUSHES]
@@ -76,7 +77,7 @@ def threshold(allows):
 
 @kernel
 def flushes_of(root, memo):
-    return forced_flushes(memo, suit_lengths(root, root.cards, root.leader), as_int64(13))
+    return forced_flushes(memo, suit_lengths(root.hands, root.cards, root.leader), as_int64(13))
 
 
 @kernel
@@ -98,8 +99,8 @@ def abstraction_says(search, costs, abstraction, node, allowed):
 
 @by_rules
 def test_the_flush_bound_adds_to_those_of_the_ranks_and_the_fives(rules):
-    costs, fives = pattern_costs(rules), new_record(FIVES)
-    flush_memo, rank_memo = new_record(THRESHOLD_MEMO), new_record(THRESHOLD_MEMO)
+    costs, fives = pattern_costs(rules), Fives()
+    flush_memo, rank_memo = ThresholdMemo(), ThresholdMemo()
     tight = set()
     for deal, _ in solved_endings(rules):
         search, true = search_of(deal), least_combination_points(deal)
@@ -114,7 +115,7 @@ def test_the_flush_bound_adds_to_those_of_the_ranks_and_the_fives(rules):
 
 
 def test_the_flush_bound_matches_its_twin():
-    memo, found = new_record(THRESHOLD_MEMO), set()
+    memo, found = ThresholdMemo(), set()
     for seed in range(40):
         deal = balanced_ending(seed, 4) if seed % 2 else random_ending(seed, 4)
         hands = ["".join(sorted(card[1] for card in deal.hands[(deal.first_seat + place) % 4])) for place in range(4)]
@@ -136,7 +137,7 @@ def test_the_rank_bound_matches_its_twin():
             default=0,
         )
 
-    memo, costs = new_record(THRESHOLD_MEMO), pattern_costs(Rules())
+    memo, costs = ThresholdMemo(), pattern_costs(Rules())
     for seed in range(8):
         deal = random_ending(seed, 3)
         says = functools.partial(ranks_say, costs, memo, search_of(deal).root.cards)
@@ -145,7 +146,7 @@ def test_the_rank_bound_matches_its_twin():
 
 @by_rules
 def test_the_abstraction_is_a_lower_bound(rules):
-    abstraction, tight = new_record(ABSTRACTION), 0
+    abstraction, tight = Abstraction(), 0
     for deal, values in solved_endings(rules):
         search, true = search_of(deal), values["min"] - rules["Last"]
         says = functools.partial(abstraction_says, search, pattern_costs(rules), abstraction, root_node(search.root))
@@ -157,7 +158,7 @@ def test_the_abstraction_is_a_lower_bound(rules):
 @by_rules
 @pytest.mark.parametrize("goal", [MIN, MAX], ids=["min", "max"])
 def test_the_lagrangian_search_finds_both_totals(goal, rules):
-    solver = Greatest(sign=goal.sign_for(0))
+    solver = Lagrangian(LEAST_SCHEDULE if goal == MIN else GREATEST_SCHEDULE)
     for deal, values in solved_endings(rules):
         for nodes in (0, 10, 30, None):
             found = Analyser(deal, goal, solver, cleared(new_table(1))).bounds(Budget(Limits(nodes=nodes)))
@@ -167,7 +168,7 @@ def test_the_lagrangian_search_finds_both_totals(goal, rules):
 
 @by_rules
 def test_no_trick_scores_more_than_its_cards_weigh(rules):
-    candidates, shares = new_record(CANDIDATES), new_record(SHARES)
+    candidates, shares = Candidates(), Shares()
     for deal, _ in solved_endings(rules)[::3]:
         weigh_cards(search_of(deal), candidates, shares, stakes_of(rules), 0, 1)
         weights = dict(zip(DECK, candidates.weights.tolist(), strict=True))
@@ -182,7 +183,7 @@ def cover_says(search, covers, candidates, wanted, effort):
 
 @by_rules
 def test_the_exact_cover_matches_its_twin(rules):
-    candidates, covers, effort = new_record(CANDIDATES), new_record(COVERS), Effort(0.7, 1, 1, 0.2, 2)
+    candidates, covers, effort = Candidates(), Covers(), Effort(0.7, 1, 1, 0.2, 2)
     for deal, _ in solved_endings(rules)[:12:2]:
         search, best = search_of(deal), UNIT * naive.best_partition(deal)
         weigh_cards(search, candidates, covers.shares, stakes_of(rules), 0, 1)
@@ -193,7 +194,7 @@ def test_the_exact_cover_matches_its_twin(rules):
 
 
 def diagram_of(deal, openings):
-    search, work = search_of(deal), new_record(WORKSPACE)
+    search, work = search_of(deal), BranchAndBound()
     weigh_cards(
         search, work.relaxation.diagram.levels[0].candidates, work.relaxation.covers.shares, stakes_of(deal.rules), 0, 1
     )

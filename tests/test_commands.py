@@ -1,6 +1,5 @@
 import csv
 import json
-import logging
 import os
 import resource
 import signal
@@ -13,8 +12,6 @@ from pathlib import Path
 import pytest
 
 import havilering
-from havilering.results.goals import GOALS
-from havilering.search.analysis import analyser
 from helpers import GAME_FILES, GAMES, PARTITIONS_FILE, process, random_ending, started, wait_until
 
 
@@ -268,8 +265,7 @@ def test_dealing_statistics_follow_the_rules(run):
     assert run("deal", "--stats", "--rules", "missing.toml").code == 2
 
 
-def test_the_warm_up_shows_no_progress(caplog):
-    with caplog.at_level("INFO", "havilering.progress"):
-        logging.getLogger("havilering.progress").addHandler(caplog.handler)
-        analyser._warm_up.__wrapped__(GOALS["duel"], havilering.Rules())
-    assert caplog.messages == []
+def test_each_front_end_has_its_own_words_for_an_option(run):
+    assert 'write it like --holds "0:AS KS 2D"' in run("solve", "--holds", "AS").err
+    with pytest.raises(havilering.UsageError, match='write it like holds="0:AS KS 2D"'):
+        havilering.solve(holds="AS")

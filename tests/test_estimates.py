@@ -67,7 +67,8 @@ def test_an_extreme_that_is_stopped_at_once_has_a_game_and_a_bound(name, true_va
     assert found.status == ("proven" if found.value == found.bound else "stopped")
 
 
-def test_the_highest_total_is_found_when_flushes_are_dear():
-    highest = havilering.extreme("max-max", rules={"Flush": 100}, ranks="234567")
+@pytest.mark.parametrize("flush", [20, 100])
+def test_the_highest_total_is_found_when_flushes_are_dear(flush):
+    highest = havilering.extreme("max-max", rules={"Flush": flush})
     assert highest.status == "proven"
-    assert havilering.verify(highest.game).total == highest.value > 400
+    assert havilering.verify(highest.game).total == highest.value > 12 * flush

@@ -4,22 +4,23 @@ import numpy as np
 import pytest
 
 from havilering.compiled.cards import card_set
+from havilering.jit.decorators import kernel
 from havilering.rules.cards import CARD_INDEX
-from havilering.runtime.jit import kernel
 from havilering.search.analysis.duel.evaluation import (
     FIRST_UNIT,
     WEIGHT_UNIT,
+    Evaluator,
     fitted_weights,
     network_output,
-    new_evaluation,
+    new_network,
 )
 from havilering.search.analysis.duel.features import FEATURE_COUNT, MOST_FEATURES, Placed, find_features
 from helpers import random_ending
 
 
 @kernel
-def compiled_output(evaluation, position):
-    return network_output(evaluation, position)
+def compiled_output(network, evaluator, position):
+    return network_output(network, evaluator, position)
 
 
 def features_of(position):
@@ -35,14 +36,14 @@ def placed(seed, tricks):
 @pytest.mark.parametrize("tricks", [2, 5, 9, 13])
 def test_the_network_matches_its_twin(tricks):
     weights = fitted_weights()
-    evaluation = new_evaluation(weights)
+    network = new_network(weights)
     for seed in range(20):
         position = placed(seed, tricks)
         first = np.maximum(weights.first[features_of(position)].sum(axis=0), 0)
         *sums, direct = weights.second @ first
         second = np.maximum(np.array(sums) // WEIGHT_UNIT + weights.second_bias, 0)
         points = (direct + second @ weights.output) / (FIRST_UNIT * WEIGHT_UNIT)
-        assert compiled_output(evaluation, position) == np.floor(4 * points)
+        assert compiled_output(network, Evaluator(), position) == np.floor(4 * points)
 
 
 def test_features_tell_each_card_suit_and_rank():

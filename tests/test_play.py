@@ -12,6 +12,8 @@ import havilering
 import naive
 from havilering import DECK, UsageError, deals, shuffler, verify
 from havilering.compiled.cards import card_set
+from havilering.jit.decorators import kernel
+from havilering.jit.intrinsics import nth_bit, nth_bit_by_halving
 from havilering.play import dealing
 from havilering.play.bots import chance_key, choose, information_set, play_game
 from havilering.play.determinise import determinise, prepare_sampler
@@ -19,9 +21,7 @@ from havilering.play.workspace import new_workspace
 from havilering.rules.match import Ending
 from havilering.rules.position import Position
 from havilering.rules.view import View
-from havilering.runtime.intrinsics import nth_bit, nth_bit_by_halving
-from havilering.runtime.jit import kernel
-from havilering.runtime.splitmix import SplitMix64
+from havilering.splitmix import SplitMix64
 from helpers import FREE_PAIRS, GAMES, chi_square, random_position
 
 BOTS = ["random", "easy", "standard", "expert", "ismcts:50"]

@@ -6,12 +6,15 @@ import json
 import shutil
 
 import pytest
+import typer
 
 import havilering
+from havilering.cli.main import app
 from havilering.formats.reader import result_entries
 from havilering.formats.source import Defaults
-from havilering.runtime.release import release
+from havilering.release import release
 from havilering.search.rebuild.puzzles import puzzle
+from havilering.web.server import _PAGES, _ROUTES
 from helpers import SAMPLES
 
 RELEASED = SAMPLES / "released"
@@ -107,3 +110,34 @@ def test_a_store_of_version_2_opens_and_extends(tmp_path):
     store = shutil.copytree(RELEASED / "store-2-simulate", tmp_path / "store")
     games = [game.to_json() for game in havilering.simulate(3, bots="easy", store=store)]
     assert (len(games), games[:2]) == (3, lines_of("games-1-sides.jsonl"))
+
+
+OFFERED = json.loads((RELEASED / "api-2.json").read_text())
+
+
+@pytest.mark.parametrize("name", OFFERED["names"])
+def test_the_second_releases_names_keep_their_arguments_and_attributes(name):
+    offered, pinned = getattr(havilering, name), OFFERED["names"][name]
+    if arguments := pinned.get("arguments"):
+        assert list(inspect.signature(offered).parameters)[: len(arguments)] == arguments
+    fields = {field for base in getattr(offered, "__mro__", ()) for field in inspect.get_annotations(base)}
+    assert [each for each in pinned.get("attributes", ()) if each not in fields and not hasattr(offered, each)] == []
+
+
+def test_the_second_releases_flags_and_routes_remain():
+    commands = typer.main.get_command(app).commands
+    for name, flags in OFFERED["flags"].items():
+        assert set(flags) <= {flag for each in commands[name].params for flag in (*each.opts, *each.secondary_opts)}
+    assert set(OFFERED["routes"]) <= {*_PAGES, *_ROUTES}
+
+
+def test_the_second_releases_answers_keep_their_fields():
+    partition = next(havilering.partitions(ranks="2356"))
+    today = [havilering.count_games(partition), havilering.compare("standard", "easy", 20)]
+    released = lines_of("answers-1.jsonl")
+    assert [answer.to_json() for answer in today] == released[:2]
+    for row, old in zip(havilering.balance({"Pair": 0}, 20), released[2:], strict=True):
+        new = row.to_json()
+        assert old.keys() <= new.keys()
+        assert (new["total"], new["skill"], new.get("rules")) == (old["total"], old["skill"], old.get("rules"))
+        assert old["shares"].keys() == new["shares"].keys()

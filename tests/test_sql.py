@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import havilering
-from havilering.runtime.scratch import scratch_folder
+from havilering.files.scratch import scratch_folder
 from helpers import FREE_PAIRS, GAMES
 
 

@@ -1,20 +1,22 @@
 """A solver or bot whose results change must say so, because stores record its version beside their rows.
 
-When one of these fails, raise that engine's version and add the new fingerprint to samples/fingerprints.json.
+When one of these fails, raise that engine's version and add the new fingerprint to samples/engines.json.
 """
 
 import hashlib
 import json
+import subprocess
 
 import pytest
 
 import havilering
-from havilering.play.bots import LEVELS, REWARDS, built_in
+from havilering.play.bots import LEVELS, built_in
+from havilering.play.choices import REWARDS
 from havilering.results.goals import GOALS
-from havilering.search.solve import engine_version
-from helpers import FREE_PAIRS, SAMPLES, balanced_ending
+from havilering.search.pointless import engine_version
+from helpers import DEAR_FLUSHES, FREE_PAIRS, ROOT, SAMPLES, balanced_ending
 
-FINGERPRINTS = json.loads((SAMPLES / "fingerprints.json").read_text())
+FINGERPRINTS = json.loads((SAMPLES / "engines.json").read_text())
 
 
 def require_known(engine, version, results):
@@ -33,7 +35,10 @@ def test_a_bot_plays_as_its_version_did(bot):
 @pytest.mark.parametrize("goal", GOALS)
 def test_an_analysis_answers_as_its_version_did(goal):
     deals = [*havilering.deals(40 if goal == "min" else 2, number=5), *(balanced_ending(seed, 6) for seed in range(4))]
-    require_known(goal, GOALS[goal].version, [havilering.analyse(deal, goal, nodes=100_000) for deal in deals])
+    analyses = [havilering.analyse(deal, goal, nodes=100_000) for deal in deals]
+    if goal == "min":  # this one is hard enough to reach the Lagrangian search
+        analyses.append(havilering.analyse(next(havilering.deals(number=5, rules=DEAR_FLUSHES)), goal, nodes=400_000))
+    require_known(goal, GOALS[goal].version, analyses)
 
 
 def test_solve_finds_the_games_that_its_version_did():
@@ -47,3 +52,19 @@ def test_cpsat_finds_the_games_that_its_version_did():
     if not any(name.endswith(library) for name in FINGERPRINTS):
         pytest.skip(f"there is no fingerprint for {library}, whose version is recorded with ours ({own})")
     require_known("cpsat", version, havilering.solve(2, method="cpsat"))
+
+
+def test_no_two_versions_share_a_fingerprint():
+    """If they do, the sample does not reach what changed. Widen it."""
+    assert len(set(FINGERPRINTS.values())) == len(FINGERPRINTS)
+
+
+def test_no_fingerprint_was_ever_overwritten_or_dropped():
+    def git(*arguments):
+        return subprocess.check_output(["git", *arguments], cwd=ROOT, text=True)
+
+    if not (ROOT / ".git").exists():
+        pytest.skip("this copy has no history")
+    for commit in git("rev-list", "HEAD", "--", "tests/samples/engines.json").split():
+        earlier = json.loads(git("show", f"{commit}:tests/samples/engines.json"))
+        assert earlier.items() <= FINGERPRINTS.items(), f"since {commit[:7]}; raise the version instead"

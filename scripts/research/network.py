@@ -3,8 +3,8 @@
 import numpy as np
 
 from havilering.compiled.cards import card_of, in_suit, rank_of, suit_of
-from havilering.runtime.intrinsics import as_int64
-from havilering.runtime.jit import inline, kernel
+from havilering.jit.decorators import inline, kernel
+from havilering.jit.intrinsics import as_int64
 from havilering.search.analysis.duel.evaluation import FIRST_UNIT, FIRST_WIDTH, SECOND_WIDTH, WEIGHT_UNIT, Weights
 from havilering.search.analysis.duel.features import FEATURE_COUNT, MOST_FEATURES, Placed, find_features
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 import havilering
-from havilering.play.bots import REWARDS, chance_key, play_game
+from havilering.play.bots import chance_key, play_game
+from havilering.play.choices import REWARDS
 from havilering.results.measures import measure_of
 from havilering.rules.cards import RANKS
 from havilering.studies.tallies import GameTally

@@ -9,12 +9,12 @@ import numpy as np
 
 import havilering
 from havilering.compiled.cards import seat_at, suit_of
+from havilering.jit.bits import bit
+from havilering.jit.decorators import inline, kernel
+from havilering.jit.hashing import small_below
+from havilering.jit.intrinsics import as_int64, nth_bit, popcount
 from havilering.rules.cards import CARD_INDEX
 from havilering.rules.house import STANDARD
-from havilering.runtime.bits import bit
-from havilering.runtime.hashing import small_below
-from havilering.runtime.intrinsics import as_int64, nth_bit, popcount
-from havilering.runtime.jit import inline, kernel
 from havilering.runtime.limits import new_meter
 from havilering.search.analysis.duel.alpha_beta import null_window
 from havilering.search.analysis.duel.deal_tables import (
@@ -25,6 +25,7 @@ from havilering.search.analysis.duel.deal_tables import (
     legal_indices,
     place_of,
 )
+from havilering.search.analysis.duel.evaluation import placed_hands
 from havilering.search.analysis.duel.nodes import Node
 from havilering.search.analysis.duel.solver import Duel
 from havilering.search.analysis.root import new_search
@@ -85,9 +86,8 @@ def _fill_positions(context, root, line, tricks, generator, positions):
         while node.tricks > tricks:
             node = _after_a_random_trick(tables, node, generator)
         position = positions[row]
-        for place in range(4):
-            seat = seat_at(node.leader, place)
-            position.hands[place] = tables.cards[seat, hand_of(node.hands, seat)]
+        for place, hand in enumerate(placed_hands(tables, node.hands, node.leader)):
+            position.hands[place] = hand
         position.jack = root.jack
         position.dealer = seat_at(root.dealer, -node.leader)
         position.value = _value(context, node)
@@ -111,7 +111,7 @@ def valued_positions(number, deals, counts, weights, depth=13):
         context = duel.prepare(search, STANDARD)
         line = _line_as_indices(game)
         for tricks, count in counts.items():
-            context.tables.horizon = max(0, tricks - depth)
+            context.worker.horizon = max(0, tricks - depth)
             found.append(np.zeros(count, POSITION))
             _fill_positions(context._replace(table=cleared(table)), search.root, line, tricks, generator, found[-1])
     return np.concatenate(found)

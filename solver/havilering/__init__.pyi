@@ -40,6 +40,7 @@ from havilering.results.counts import Count as Count
 from havilering.results.counts import Estimate as Estimate
 from havilering.results.counts import GameCount as GameCount
 from havilering.results.extremes import Extreme as Extreme
+from havilering.results.games import Games as Games
 from havilering.results.hints import Hint as Hint
 from havilering.results.matches import Match as Match
 from havilering.results.measures import Measure as Measure
@@ -72,10 +73,9 @@ from havilering.search.partitions.stream import partitions as partitions
 from havilering.search.rebuild.all_games import count_games as count_games
 from havilering.search.rebuild.all_games import games_of as games_of
 from havilering.search.rebuild.all_games import rebuild as rebuild
+from havilering.solving import solve as solve
 from havilering.studies.balance import balance as balance
-from havilering.studies.batch import Games as Games
 from havilering.studies.batch import simulate as simulate
-from havilering.studies.batch import solve as solve
 from havilering.studies.batch import survey as survey
 from havilering.studies.duplicate import compare as compare
 from havilering.studies.queries import sql as sql

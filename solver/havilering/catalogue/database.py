@@ -6,12 +6,13 @@ from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from havilering.clock import clock
 from havilering.errors import require_choice
+from havilering.files import cache
+from havilering.notices import messages
 from havilering.rules.house import COMBINATION_POINTS, STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.tricks import Trick
-from havilering.runtime import cache
-from havilering.runtime.notices import messages
 
 if TYPE_CHECKING:
     import duckdb
@@ -38,6 +39,7 @@ def cache_name(kind: str, rules: Rules, *key: object) -> str:
     return cache.entry_name(kind, *map(script, ("cards.sql", "tricks.sql", "views.sql")), rules, *key)
 
 
+@clock.paused()
 def connect(rules: Rules = STANDARD, spill: Path | None = None) -> "duckdb.DuckDBPyConnection":
     """A new in-memory database that holds `cards`, `tricks` and the summary views.
 

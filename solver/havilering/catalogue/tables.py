@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from havilering.catalogue.database import cache_name, connect, ordered_query
+from havilering.files import cache
+from havilering.jit.layouts import Array, Int8s, Int16s
 from havilering.rules.house import Rules
-from havilering.runtime import cache
-from havilering.runtime.records import Array
 
 _VERSION = 1  # of the arrays below: raise it when one of them changes
 _CARDS = "card1, card2, card3, card4"
@@ -23,8 +23,8 @@ MOST_WITH_A_RANK = 455
 class Patterns(NamedTuple):
     """Patterns in rising order. A suiting is four suits as base-4 digits, the lowest card's first."""
 
-    ranks: Array  # (patterns, 4)
-    points: Array  # (patterns, 256) by suiting; -1 where equal ranks are not in rising suit order
+    ranks: Int8s  # (patterns, 4)
+    points: Int16s  # (patterns, 256) by suiting; -1 where equal ranks are not in rising suit order
 
     def pointless(self) -> "Patterns":
         keep = (self.points == 0).any(axis=1)

@@ -7,16 +7,16 @@ from typing import Any, ClassVar
 import numpy as np
 
 from havilering.checking.tables import checker_tables
+from havilering.jit.layouts import Array, Int8s, Int16s
 from havilering.rules.cards import DECK, ranks_of
 from havilering.rules.game import NO_PLAYERS, Game, PlayedTrick
 from havilering.rules.house import Rules
 from havilering.rules.partition import Partition
-from havilering.runtime.records import Array
 
 _NAMES = np.array(DECK, object)
 
 
-def card_names(cards: Array) -> Any:
+def card_names(cards: Int8s) -> Any:
     """An array of card numbers as nested lists of strings."""
     return _NAMES[cards].tolist()
 
@@ -26,7 +26,7 @@ class PartitionBatch:
     """Checked pointless partitions, with a cursor each if the search can be resumed."""
 
     noun: ClassVar[str] = "partition"
-    cards: Array  # (n, tricks, 4)
+    cards: Int8s  # (n, tricks, 4)
     cursors: list[str] | None
     ranks: str
     rules: Rules
@@ -44,14 +44,14 @@ class GameBatch:
     """Checked games of one deck. Cards are places in deck order. Iterate to get `Game` objects."""
 
     noun: ClassVar[str] = "game"
-    cards: Array  # (n, 13, 4), in playing order
-    leaders: Array  # (n, 13)
-    winners: Array  # (n, 13)
-    hands: Array  # (n, 4, 13)
-    scores: Array  # (n, 13)
+    cards: Int8s  # (n, 13, 4), in playing order
+    leaders: Int8s  # (n, 13)
+    winners: Int8s  # (n, 13)
+    hands: Int8s  # (n, 4, 13)
+    scores: Int16s  # (n, 13)
     seasonal_suit: str
     rules: Rules
-    _labels: Array = field(repr=False)
+    _labels: Int16s = field(repr=False)
     players: tuple[str, ...] = NO_PLAYERS
     origin: Mapping[str, int | str | Array] = field(default_factory=dict)  # each value is the same for all, or an array
 

@@ -8,10 +8,10 @@ from havilering.checking.batches import GameBatch, PartitionBatch
 from havilering.checking.kernels import PASSED_WORDS, Replay, first_bad_partition, replay_games, spell_hands
 from havilering.checking.tables import checker_tables
 from havilering.errors import CheckError
+from havilering.jit.layouts import Array
 from havilering.rules.cards import CARD_INDEX, deck_of
 from havilering.rules.game import Game
 from havilering.rules.house import Rules
-from havilering.runtime.records import Array
 
 
 def check_pointless(partitions: Array, ranks: str, rules: Rules) -> None:

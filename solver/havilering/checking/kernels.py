@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from havilering.checking.labels import DEALERS_JACK_WON, JACK_WON, LABELS_A_COMBINATION, LAST_TRICK
-from havilering.runtime.jit import inline, kernel
-from havilering.runtime.records import Array, Record
+from havilering.checking.tables import Lookup
+from havilering.jit.decorators import inline, kernel
+from havilering.jit.layouts import Bools, Int8s, Int16s, Int64s, UInt32s
 
 PASSED_WORDS = 1024
 
@@ -18,12 +19,12 @@ PASSED_WORDS = 1024
 class Replay(NamedTuple):
     """Games as their cards in playing order and each trick's leader; and, after those, what the checker fills in."""
 
-    cards: Array
-    leaders: Array
-    winners: Array
-    labels: Array
-    hand_masks: Array
-    legal: Array
+    cards: Int8s
+    leaders: Int8s
+    winners: Int8s
+    labels: Int16s
+    hand_masks: Int64s
+    legal: Bools
 
 
 @inline
@@ -53,7 +54,7 @@ def _hand_mask_bit(rank: int, suit: int) -> int:
 
 
 @inline
-def _combination(lookup: Record, a: int, b: int, c: int, d: int) -> int:
+def _combination(lookup: Lookup, a: int, b: int, c: int, d: int) -> int:
     # A sorting network, and then the trick's place among all sets of four cards.
     a, b = min(a, b), max(a, b)
     c, d = min(c, d), max(c, d)
@@ -64,7 +65,7 @@ def _combination(lookup: Record, a: int, b: int, c: int, d: int) -> int:
 
 
 @inline
-def _cards_if_pointless(lookup: Record, word: int) -> int:
+def _cards_if_pointless(lookup: Lookup, word: int) -> int:
     """The word's set of cards, or 0 unless they are four different cards that score nothing."""
     a = _byte(word, 0)
     b = _byte(word, 1)
@@ -78,7 +79,7 @@ def _cards_if_pointless(lookup: Record, word: int) -> int:
 
 
 @kernel
-def first_bad_partition(lookup: Record, words: Array, deck: int, passed: Array) -> int:
+def first_bad_partition(lookup: Lookup, words: UInt32s, deck: int, passed: Int64s) -> int:
     """The first row that is not a pointless partition of `deck`, or -1.
 
     Neighbouring rows share most of their tricks, so `passed` is a hash table of words that passed, with their cards.
@@ -100,7 +101,7 @@ def first_bad_partition(lookup: Record, words: Array, deck: int, passed: Array) 
 
 
 @inline
-def winning_place(lookup: Record, a: int, b: int, c: int, d: int) -> int:
+def winning_place(lookup: Lookup, a: int, b: int, c: int, d: int) -> int:
     suits = 0
     order = 0
     for card in (a, b, c, d):
@@ -111,7 +112,7 @@ def winning_place(lookup: Record, a: int, b: int, c: int, d: int) -> int:
 
 
 @inline
-def _replay_game(lookup: Record, replay: Replay, game: int, jack: int) -> bool:
+def _replay_game(lookup: Lookup, replay: Replay, game: int, jack: int) -> bool:
     """The hands follow from the play. So a game is legal if its cards differ, each winner leads, and no seat plays a
     suit after failing to follow it.
     """
@@ -147,13 +148,13 @@ def _replay_game(lookup: Record, replay: Replay, game: int, jack: int) -> bool:
 
 
 @kernel
-def replay_games(lookup: Record, replay: Replay, jack: int) -> None:
+def replay_games(lookup: Lookup, replay: Replay, jack: int) -> None:
     for game in range(len(replay.cards)):
         replay.legal[game] = _replay_game(lookup, replay, game, jack)
 
 
 @kernel
-def spell_hands(hand_masks: Array, hands: Array) -> None:
+def spell_hands(hand_masks: Int64s, hands: Int8s) -> None:
     """List each hand's cards by suit and then by rank."""
     for game in range(hand_masks.shape[0]):
         for seat in range(4):

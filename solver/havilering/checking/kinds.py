@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from havilering.checking.kernels import holds, only, wide, winning_place
-from havilering.runtime.jit import inline, kernel
-from havilering.runtime.records import Array, Record
+from havilering.checking.tables import Lookup
+from havilering.jit.decorators import inline, kernel
+from havilering.jit.layouts import Array, Bools, Int8s, Int64s
 
 _MIXES = 5**4
 _ALL_FOUR = 1 + 5 + 25 + 125
@@ -19,18 +20,18 @@ _DEALER = 3
 
 
 class KindTable(NamedTuple):
-    column: Array  # by code: the kind's column in a row of counts, or -1
-    suit_counts: Array  # by column
-    turned: Array  # by column: the column of the kind with each suit replaced by the next
+    column: Int64s  # by code: the kind's column in a row of counts, or -1
+    suit_counts: Int64s  # by column
+    turned: Int64s  # by column: the column of the kind with each suit replaced by the next
 
 
 class Claims(NamedTuple):
     """Rows of counts, and games that are said to cover them, in the same order."""
 
     counts: Array
-    cards: Array
-    leaders: Array
-    row_of_game: Array
+    cards: Int8s
+    leaders: Int8s
+    row_of_game: Int64s
 
 
 def kind_table(examples: Sequence[Sequence[int]]) -> KindTable:
@@ -54,7 +55,7 @@ def _code(a: int, b: int, c: int, d: int) -> int:
 
 
 @inline
-def _kinds_kept_from_dealer(lookup: Record, table: KindTable, claims: Claims, game: int, left: Array) -> int:
+def _kinds_kept_from_dealer(lookup: Lookup, table: KindTable, claims: Claims, game: int, left: Int64s) -> int:
     """The set of columns whose kind a seat but the dealer wins; or 0 if the game is illegal or has other kinds."""
     for column in range(len(left)):
         left[column] = claims.counts[claims.row_of_game[game], column]
@@ -95,7 +96,7 @@ def _is_balanced(table: KindTable, counts: Array, tricks: int) -> bool:
 
 
 @kernel
-def find_covered(lookup: Record, table: KindTable, claims: Claims, left: Array, covered: Array) -> None:
+def find_covered(lookup: Lookup, table: KindTable, claims: Claims, left: Int64s, covered: Bools) -> None:
     """Mark each row that has a whole deck's suits, and whose games keep each of its kinds from the dealer."""
     game = 0
     for row in range(len(claims.counts)):

@@ -5,7 +5,7 @@ label = 6 × (the number of its combination of categories) + (0, JACK_WON or DEA
 
 import numpy as np
 
-from havilering.runtime.records import Array
+from havilering.jit.layouts import Array, Int16s
 
 LABELS_A_COMBINATION = 6
 LAST_TRICK = 1
@@ -13,6 +13,6 @@ JACK_WON = 2
 DEALERS_JACK_WON = 4
 
 
-def without_extras(labels: Array) -> Array:
+def without_extras(labels: Int16s) -> Array:
     """The labels that the same tricks would have without Jack Havel and Last."""
     return np.asarray(labels - labels % LABELS_A_COMBINATION)

@@ -22,8 +22,8 @@ def verify(
     from havilering.cli.output import Output
     from havilering.formats.reader import verify_file
     from havilering.formats.writer import TABLES
+    from havilering.notices import progress
     from havilering.results.kinds import Several
-    from havilering.runtime.notices import progress
 
     with Output(json, out, TABLES, sources=files) as output:
         house, held, any_read = o.given_rules(rules), [], False

@@ -56,16 +56,16 @@ def solve(
     out: o.Out = None,
 ) -> None:
     """Find pointless partitions, and a pointless game for each."""
+    from havilering import solving
     from havilering.cli.output import Output
     from havilering.formats.writer import GAMES
-    from havilering.studies import batch
 
     if pinned or holds or play or at or wins:
         o.warn_unused("under constraints", {"--workers": workers})
     elif total is not None:
         o.warn_unused("with --total", {"--workers": workers, "--method": method != "backtrack"})
     with Output(json, out, GAMES, store=store) as output:
-        games = batch.solve(
+        games = solving.solve(
             n,
             seed=seed,
             method=o.method_of(method),
@@ -97,7 +97,7 @@ def _warn_unused_by_export(
 def partitions(
     n: o.Count = 1,
     seed: Annotated[
-        int | None, Option(help="Seeded the results over the whole space; with --order, break ties.")
+        int | None, Option(help="Spread the results over the whole space; with --order, break ties.")
     ] = None,
     method: o.Method = "backtrack",
     order: Annotated[str | None, Option(help="Walk a list of tricks: cards, score, scarcest, or a file.")] = None,
@@ -120,8 +120,8 @@ def partitions(
     from havilering.cli.output import Output
     from havilering.formats.reader import read_tricks
     from havilering.formats.writer import TABLES
+    from havilering.notices import messages
     from havilering.runtime.limits import Limits
-    from havilering.runtime.notices import messages
     from havilering.search.partitions.stream import PartitionSearch
 
     if export:
@@ -182,9 +182,9 @@ def rebuild(
     from havilering.cli.output import Output
     from havilering.formats.reader import read_one
     from havilering.formats.writer import GAMES, TABLES
+    from havilering.notices import messages
     from havilering.rules.constraints import parse_constraints
     from havilering.runtime.limits import Limits
-    from havilering.runtime.notices import messages
     from havilering.runtime.threads import fitted_workers
     from havilering.search.rebuild.all_games import Question, count_for, games_for, require_method
     from havilering.search.rebuild.backtracking import JACK_WINNERS

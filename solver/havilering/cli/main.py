@@ -13,9 +13,11 @@ from typing import Annotated
 import typer
 
 from havilering.cli import analysis, catalogue, checking, comparing, finding, playing, studies
+from havilering.cli.flags import Flags
 from havilering.cli.stderr import listen, notices, say
 from havilering.errors import HavileringError
-from havilering.runtime.release import VERSION
+from havilering.release import VERSION
+from havilering.wording import worded_by
 
 _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Find": (finding.solve, finding.partitions, finding.rebuild),
@@ -49,7 +51,7 @@ def _run() -> int:
     command = typer.main.get_command(app)
     try:
         # Not app(), which exits with 1 on a closed pipe and prints "Aborted" on Ctrl-C.
-        with command.make_context("havilering", sys.argv[1:]) as context:
+        with worded_by(Flags()), command.make_context("havilering", sys.argv[1:]) as context:
             command.invoke(context)
     except typer.Exit as done:
         return done.exit_code

@@ -7,10 +7,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from havilering.errors import UsageError, require_choice
+from havilering.notices import messages
 from havilering.play.choices import STYLE_NAMES, StyleName
 from havilering.rules.cards import seasonal_suit
 from havilering.rules.house import STANDARD, Rules
-from havilering.runtime.notices import messages
 from havilering.search import methods
 
 File = Annotated[str, Argument(metavar="FILE", help="A file, or - for standard input.", show_default=False)]

@@ -15,9 +15,9 @@ from havilering.errors import HavileringError, StoppedError, UsageError, WriteEr
 from havilering.formats.json_lines import json_lines
 from havilering.formats.source import Defaults
 from havilering.formats.writer import RECORDS, WRITERS, Writers, writing
+from havilering.notices import progress
 from havilering.results.kinds import Playable, Result
 from havilering.rules.house import Rules
-from havilering.runtime.notices import progress
 from havilering.runtime.threads import ordered_map, uninterrupted
 from havilering.views.records import counted
 from havilering.views.summary import Summary

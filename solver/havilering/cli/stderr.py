@@ -5,7 +5,7 @@ import shutil
 import sys
 import time
 
-from havilering.runtime.notices import messages, progress
+from havilering.notices import messages, progress
 
 
 class Notices(logging.Handler):

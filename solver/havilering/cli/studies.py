@@ -38,7 +38,7 @@ def web(
     rules: o.RulesFile = None,
 ) -> None:
     """Serve the viewer, the puzzle, the table and the dealing lab, to this machine only."""
-    from havilering.runtime.notices import progress
+    from havilering.notices import progress
     from havilering.web.server import serve
 
     if file is None:

@@ -11,11 +11,11 @@ A *place* is a turn within a trick, from 0 for the leader to 3.
 
 from collections.abc import Iterable
 
+from havilering.jit.decorators import inline
+from havilering.jit.hashing import small_below
+from havilering.jit.intrinsics import nth_bit, popcount
+from havilering.jit.layouts import Int64s
 from havilering.rules.cards import CARD_INDEX
-from havilering.runtime.hashing import small_below
-from havilering.runtime.intrinsics import nth_bit, popcount
-from havilering.runtime.jit import inline
-from havilering.runtime.records import Array
 
 ALL_CARDS = (1 << 52) - 1
 ALL_SUITS = 0b1111
@@ -74,7 +74,7 @@ def tricks_in(cards: int) -> int:
 
 
 @inline
-def random_card(cards: int, generator: Array) -> int:
+def random_card(cards: int, generator: Int64s) -> int:
     return nth_bit(cards, small_below(generator, popcount(cards)))
 
 

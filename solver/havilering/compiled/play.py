@@ -4,9 +4,9 @@ import numpy as np
 
 from havilering.compiled.cards import ALL_SUITS, in_suit, rank_of, seat_at, suit_of
 from havilering.compiled.tricks import unpack_trick
-from havilering.runtime.bits import bit
-from havilering.runtime.jit import inline, kernel
-from havilering.runtime.records import Array
+from havilering.jit.bits import bit
+from havilering.jit.decorators import inline, kernel
+from havilering.jit.layouts import Array, Int64s
 
 
 @inline
@@ -55,7 +55,7 @@ def winning_seat(leader: int, trick: int) -> int:
 
 
 @kernel
-def _fill_winning_places(tricks: Array, places: Array) -> None:
+def _fill_winning_places(tricks: Array, places: Int64s) -> None:
     for row in range(len(tricks)):
         places[row] = winning_place(tricks[row, 0], tricks[row, 1], tricks[row, 2], tricks[row, 3])
 

@@ -9,8 +9,8 @@ subtraction or addition compare all thirteen counts at once.
 
 import numpy as np
 
-from havilering.runtime.jit import inline
-from havilering.runtime.records import Array
+from havilering.jit.decorators import inline
+from havilering.jit.layouts import Array
 
 _ONES = 0x1111111111111
 _GUARDS = 8 * _ONES

@@ -1,28 +1,30 @@
 """What a trick scores, by looking it up in the catalogue's points."""
 
 import functools
-
-import numpy as np
+from typing import Annotated
 
 from havilering.catalogue.tables import SHAPES, points_by_shape, suit_shapes
-from havilering.compiled.cards import rank_of
+from havilering.compiled.cards import rank_of, set_of
 from havilering.compiled.suitings import SUITINGS, suiting_of
+from havilering.jit.bits import has_bit
+from havilering.jit.decorators import inline
+from havilering.jit.layouts import Int8s, Int16s, Layout
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, Rules
-from havilering.runtime.jit import inline
-from havilering.runtime.records import Record, layout, new_record
 
-_SCORING = layout(
-    jack=np.int64,
-    dealers_jack=np.int64,
-    last=np.int64,
-    shape_of=(np.int8, SUITINGS),
-    points=(np.int16, SHAPES, 16**4),  # by shape, then by a rank sequence
-)
+
+class Scoring(Layout):
+    """Filled once for a set of rules, and then only read."""
+
+    jack: int
+    dealers_jack: int
+    last: int
+    shape_of: Annotated[Int8s, SUITINGS]
+    points: Annotated[Int16s, SHAPES, 16**4]  # by shape, then by a rank sequence
 
 
 @functools.lru_cache(maxsize=8)
-def scoring_for(rules: Rules) -> Record:
-    scoring = new_record(_SCORING)
+def scoring_for(rules: Rules) -> Scoring:
+    scoring = Scoring()
     scoring.jack = rules[JACK]
     scoring.dealers_jack = rules[DEALERS_JACK]
     scoring.last = rules[LAST]
@@ -43,12 +45,20 @@ def rank_sequence(a: int, b: int, c: int) -> int:
 
 
 @inline
-def trick_points(scoring: Record, a: int, b: int, c: int, d: int) -> int:
+def trick_points(scoring: Scoring, a: int, b: int, c: int, d: int) -> int:
     """Combination points of four cards in any order."""
     shape = scoring.shape_of[suiting_of(a, b, c, d)]
     return int(scoring.points[shape, append_rank(rank_sequence(a, b, c), d)])
 
 
 @inline
-def jack_points(scoring: Record, dealer_won: bool) -> int:
-    return int(scoring.dealers_jack if dealer_won else scoring.jack)
+def jack_points(scoring: Scoring, cards: int, jack: int, dealer_won: bool) -> int:
+    """What Jack Havel adds to a trick of this set of cards."""
+    return has_bit(cards, jack) * int(scoring.dealers_jack if dealer_won else scoring.jack)
+
+
+@inline
+def points_in_play(scoring: Scoring, cards: tuple[int, int, int, int], jack: int, dealer_won: bool) -> int:
+    """All that a trick scores, but for Last."""
+    a, b, c, d = cards
+    return trick_points(scoring, a, b, c, d) + jack_points(scoring, set_of(a, b, c, d), jack, dealer_won)

@@ -4,9 +4,9 @@ bits 31-24 | 23-16 |  15-8  |  7-0
     fourth | third | second | first
 """
 
-from havilering.runtime.bits import without_lowest
-from havilering.runtime.intrinsics import lowest_bit
-from havilering.runtime.jit import inline
+from havilering.jit.bits import without_lowest
+from havilering.jit.decorators import inline
+from havilering.jit.intrinsics import lowest_bit
 
 WORD_BITS = 32
 

@@ -13,6 +13,7 @@ from havilering.formats.source import Defaults
 from havilering.rules.cards import SUIT_NAMES, SUITS
 from havilering.rules.game import Game
 from havilering.rules.referee import replay
+from havilering.wording import wording
 
 Other = TypeVar("Other")
 _MOST_WAITING = 200  # records held back while a hand's season may yet be settled; a match has about eight
@@ -82,7 +83,8 @@ class _Match:
         if self.named or defaults.suit:
             return replace(hand.game, seasonal_suit=defaults.suit_for(self.named))
         if len(self.possible) > 1:
-            raise ReadError(f"the scores fit the seasonal suits {', '.join(self.possible)}; say which with --season")
+            fitting = ", ".join(self.possible)
+            raise ReadError(f"the scores fit the seasonal suits {fitting}; say which with {wording().name('season')}")
         return replace(hand.game, seasonal_suit=self.possible[0])
 
 

@@ -12,9 +12,9 @@ from havilering.errors import HavileringError
 from havilering.formats.bulk import game_lines
 from havilering.formats.records import playable_from
 from havilering.formats.source import Defaults
+from havilering.jit.layouts import Array
 from havilering.rules.cards import DECK
 from havilering.rules.game import Game
-from havilering.runtime.records import Array
 
 _CARD_OF_BYTES = np.full((256, 256), -1, np.int8)
 _CARD_OF_BYTES[[ord(card[0]) for card in DECK], [ord(card[1]) for card in DECK]] = range(52)

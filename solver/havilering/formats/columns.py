@@ -13,10 +13,10 @@ from havilering.checking.batches import GameBatch
 from havilering.checking.tables import checker_tables
 from havilering.formats.bulk import pieces
 from havilering.formats.json_lines import json_text
+from havilering.jit.layouts import Array
 from havilering.rules.cards import DECK
 from havilering.rules.deal import ORIGIN_FIELDS
 from havilering.rules.game import GAME_FORMAT, ROWS_KEY, Game, game_fields
-from havilering.runtime.records import Array
 
 _TEXT, _TEXTS, _WHOLE = pa.string(), pa.list_(pa.string()), pa.int64()
 _GAME_ORIGIN = {name: _WHOLE if kind is int else _TEXT for name, kind in ORIGIN_FIELDS.items()}

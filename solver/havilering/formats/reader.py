@@ -9,6 +9,7 @@ from typing import IO, TypeVar
 
 from havilering.checking.batches import GameBatch
 from havilering.errors import HavileringError, IllegalPlayError, ReadError, TooLargeError
+from havilering.files.sources import Source, decoded, name_of, opened, read_prefix
 from havilering.formats.analyses import analysis_from
 from havilering.formats.app_logs import LoggedHand, with_seasons
 from havilering.formats.details import details_entries, looks_like_details
@@ -28,7 +29,6 @@ from havilering.rules.game import Game
 from havilering.rules.house import Rules
 from havilering.rules.house_files import RulesLike
 from havilering.rules.referee import Verdict, verify
-from havilering.runtime.sources import Source, decoded, name_of, opened, read_prefix
 
 MOST_FAULTS_IN_A_ROW = 1000
 # Not a PBN tag or comment, a Python list, or one hand as a list.

@@ -20,7 +20,7 @@ from havilering.rules.house_files import rules_from
 from havilering.rules.notation import as_card, parse_trick, shortened, words
 from havilering.rules.partition import Partition
 from havilering.rules.position import Position
-from havilering.runtime.splitmix import derive
+from havilering.splitmix import derive
 
 _FORMAT = re.compile(r"havilering\.([a-z_-]+)/([0-9]{1,9})")
 _CHECKED_BY_SHAPE = {"hands", ROWS_KEY, "players"}

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from havilering.errors import ReadError
+from havilering.notices import messages
 from havilering.rules.cards import DEFAULT_DEALER, SUIT_NAMES, seasonal_suit
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
-from havilering.runtime.notices import messages
+from havilering.wording import wording
 
 MOST_DEPTH = 64
 MOST_RECORD = 1 << 20  # characters in one JSON record, one Parquet row, or one line of text
@@ -28,7 +29,8 @@ class Defaults:
 
     def rules_for(self, own: Rules | None) -> Rules:
         if own is not None and self.rules is not None and own != self.rules:
-            raise ReadError(f"it was made under {own}, not the given {self.rules}; leave out --rules to use its own")
+            option = wording().name("rules")
+            raise ReadError(f"it was made under {own}, not the given {self.rules}; leave out {option} to use its own")
         return own or self.rules or STANDARD
 
     def suit_for(self, own: str | None) -> str:

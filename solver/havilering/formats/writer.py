@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from havilering.errors import UsageError, WriteError
+from havilering.files.atomic import replacing
 from havilering.formats.formulas import quoted_if_formula
 from havilering.formats.game_rows import game_row
 from havilering.formats.json_lines import Writer, json_lines, json_text
@@ -22,7 +23,6 @@ from havilering.rules.game import Game
 from havilering.rules.house import STANDARD
 from havilering.rules.notation import shortened
 from havilering.rules.partition import Partition
-from havilering.runtime.atomic import replacing
 from havilering.runtime.threads import uninterrupted
 
 RECORDS = (".json", ".jsonl", ".parquet")

@@ -17,7 +17,7 @@ from havilering.play.decisions import Decision, Seating, decide, play_out
 from havilering.play.heuristic import expected_points
 from havilering.play.pimc import EXPERT_WORLDS
 from havilering.play.workspace import Tables, Workspace, new_workspace
-from havilering.play.world import INFORMATION_SET, WORLD
+from havilering.play.world import InformationSet, World
 from havilering.rules.cards import CARD_INDEX, DECK, SUITS
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
@@ -26,9 +26,8 @@ from havilering.rules.position import Position
 from havilering.rules.tricks import legal_cards
 from havilering.rules.view import View
 from havilering.runtime.limits import Budget, new_meter
-from havilering.runtime.records import Record, new_record
-from havilering.runtime.splitmix import derive
 from havilering.runtime.workspace import Workspaces
+from havilering.splitmix import derive
 
 MOST_ITERATIONS = 1_000_000
 # UCB's constant times the reward's scale, in points: only that product matters. See docs/bots.md.
@@ -75,8 +74,8 @@ def workspaces(iterations: int, reward: str, exploration: float) -> Workspaces[W
     return Workspaces(lambda: new_workspace(iterations, REWARDS.index(reward), exploration))
 
 
-def information_set(view: View) -> Record:
-    known = new_record(INFORMATION_SET)
+def information_set(view: View) -> InformationSet:
+    known = InformationSet()
     leader, trick = view.tricks[-1]
     known.hand = card_set(view.hand)
     known.left = card_set(view.hand + view.unseen)
@@ -99,8 +98,8 @@ def choose(name: str, view: View, key: int, reward: str = "competitive") -> str:
     return card
 
 
-def _world_of(deal: Deal) -> Record:
-    world = new_record(WORLD)
+def _world_of(deal: Deal) -> World:
+    world = World()
     hands = [card_set(hand) for hand in deal.hands]
     world.hands[:] = hands
     world.left = sum(hands)
@@ -121,7 +120,7 @@ def play_game(
     budget = Budget()
     pool = workspaces(iterations, reward, EXPLORATION[reward] if exploration is None else exploration)
     with pool.borrow() as work, budget.watching():
-        play_out(tables_for(deal.rules), new_record(INFORMATION_SET), work, budget.meter, seating)
+        play_out(tables_for(deal.rules), InformationSet(), work, budget.meter, seating)
     if budget.meter.halt:
         raise StoppedError("the game was cancelled")
     try:

@@ -12,7 +12,7 @@ from havilering.errors import UsageError, require_choice, require_range
 from havilering.play.choices import STYLE_NAMES
 from havilering.rules.cards import DEFAULT_DEALER, RANKS, SEATS, Cards, deck_of, in_hand_order
 from havilering.rules.game import Game
-from havilering.runtime.splitmix import SplitMix64, derive
+from havilering.splitmix import SplitMix64, derive
 
 LAST_NUMBER = 2**32 - 1
 _PACKS = {52: RANKS, 32: RANKS[5:]}

@@ -3,17 +3,18 @@
 from typing import NamedTuple
 
 from havilering.compiled.cards import random_card
+from havilering.jit.bits import has_several
+from havilering.jit.decorators import kernel
+from havilering.jit.hashing import mix, small_below
+from havilering.jit.intrinsics import lowest_bit, wrapping_add
+from havilering.jit.layouts import Int64s
 from havilering.play.determinise import prepare_sampler
 from havilering.play.heuristic import heuristic_card
 from havilering.play.ismcts import ismcts_card
 from havilering.play.pimc import pimc_card
 from havilering.play.workspace import Tables, Workspace
-from havilering.play.world import copy_public, legal_in, play, turn_of
-from havilering.runtime.bits import has_several
-from havilering.runtime.hashing import mix, small_below
-from havilering.runtime.intrinsics import lowest_bit, wrapping_add
-from havilering.runtime.jit import kernel
-from havilering.runtime.records import Array, Record
+from havilering.play.world import InformationSet, World, copy_public, legal_in, play, turn_of
+from havilering.runtime.metering import Meter
 
 RANDOM, EASY, STANDARD, EXPERT, ISMCTS = range(5)
 _EASY_ERRS_ONE_IN = 3
@@ -29,14 +30,14 @@ class Decision(NamedTuple):
 class Seating(NamedTuple):
     """A game to play: the real world, each seat's kind and iterations, and room for the cards played."""
 
-    world: Record
-    bots: Array
+    world: World
+    bots: Int64s
     key: int
-    line: Array
+    line: Int64s
 
 
 @kernel
-def decide(tables: Tables, known: Record, work: Workspace, meter: Record, decision: Decision) -> int:
+def decide(tables: Tables, known: InformationSet, work: Workspace, meter: Meter, decision: Decision) -> int:
     legal = legal_in(known, known.hand)
     if not has_several(legal):
         return lowest_bit(legal)
@@ -54,7 +55,7 @@ def decide(tables: Tables, known: Record, work: Workspace, meter: Record, decisi
 
 
 @kernel
-def play_out(tables: Tables, known: Record, work: Workspace, meter: Record, seating: Seating) -> None:
+def play_out(tables: Tables, known: InformationSet, work: Workspace, meter: Meter, seating: Seating) -> None:
     """Play the real world to the end, showing each bot only its own hand."""
     world, bots, key, line = seating
     for moves in range(len(line)):

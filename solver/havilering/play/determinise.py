@@ -6,57 +6,55 @@ hands are numbered 0 to 2, from the next seat on. A *split* says how many cards 
 """
 
 from math import comb
+from typing import Annotated
 
 import numpy as np
 
 from havilering.compiled.cards import in_suit, seat_at
 from havilering.compiled.voids import is_void
-from havilering.play.world import copy_public, turn_of
-from havilering.runtime.bits import bit
-from havilering.runtime.hashing import below, small_below
-from havilering.runtime.intrinsics import each_bit, popcount
-from havilering.runtime.jit import helper, inline
-from havilering.runtime.records import Array, Record, layout, new_record
+from havilering.jit.bits import bit
+from havilering.jit.decorators import helper, inline
+from havilering.jit.hashing import below, small_below
+from havilering.jit.intrinsics import each_bit, popcount
+from havilering.jit.layouts import Int64s, Layout
+from havilering.play.world import InformationSet, World, copy_public, turn_of
 
-_SAMPLER = layout(
-    sizes=(np.int64, 3),
-    count=(np.int64, 4),  # of the unseen cards, by suit
-    cards=(np.int64, 4, 13),
-    binomial=(np.int64, 14, 14),
-    ways=(np.int64, 5, 14, 14),  # to share out this suit and the later ones, by room
-)
+_BINOMIAL = np.array([[comb(n, k) for k in range(14)] for n in range(14)])
 
 
-def new_sampler() -> Record:
-    sampler = new_record(_SAMPLER)
-    sampler.binomial[:] = [[comb(n, k) for k in range(14)] for n in range(14)]
-    return sampler
+class Sampler(Layout):
+    """One thread's, prepared for each decision."""
+
+    sizes: Annotated[Int64s, 3]
+    count: Annotated[Int64s, 4]  # of the unseen cards, by suit
+    cards: Annotated[Int64s, 4, 13]
+    ways: Annotated[Int64s, 5, 14, 14]  # to share out this suit and the later ones, by room
 
 
 @inline
-def _most_for(known: Record, hand: int, suit: int, most: int) -> int:
+def _most_for(known: InformationSet, hand: int, suit: int, most: int) -> int:
     return 0 if is_void(known.voids, seat_at(turn_of(known), 1 + hand), suit) else most
 
 
 @inline
-def _shares_of_first(known: Record, sampler: Record, suit: int, room: tuple[int, int]) -> range:
+def _shares_of_first(known: InformationSet, sampler: Sampler, suit: int, room: tuple[int, int]) -> range:
     return range(_most_for(known, 0, suit, min(sampler.count[suit], room[0])) + 1)
 
 
 @inline
-def _shares_of_second(known: Record, suit: int, room: tuple[int, int], rest: int) -> range:
+def _shares_of_second(known: InformationSet, suit: int, room: tuple[int, int], rest: int) -> range:
     return range(rest - _most_for(known, 2, suit, rest), _most_for(known, 1, suit, min(rest, room[1])) + 1)
 
 
 @inline
-def _ways_with_split(sampler: Record, suit: int, room: tuple[int, int], first: int, second: int) -> int:
+def _ways_with_split(sampler: Sampler, suit: int, room: tuple[int, int], first: int, second: int) -> int:
     count = sampler.count[suit]
-    choices = sampler.binomial[count, first] * sampler.binomial[count - first, second]
+    choices = _BINOMIAL[count, first] * _BINOMIAL[count - first, second]
     return int(choices * sampler.ways[suit + 1, room[0] - first, room[1] - second])
 
 
 @helper
-def prepare_sampler(known: Record, sampler: Record) -> None:
+def prepare_sampler(known: InformationSet, sampler: Sampler) -> None:
     """Count the ways to give the unseen cards to the other seats, with none going to a seat void in its suit."""
     for hand in range(3):
         has_played = known.place + 1 + hand > 3
@@ -80,7 +78,9 @@ def prepare_sampler(known: Record, sampler: Record) -> None:
 
 
 @inline
-def _draw_split(known: Record, sampler: Record, generator: Array, suit: int, room: tuple[int, int]) -> tuple[int, int]:
+def _draw_split(
+    known: InformationSet, sampler: Sampler, generator: Int64s, suit: int, room: tuple[int, int]
+) -> tuple[int, int]:
     if suit == 3:
         return room
     ticket = below(generator, sampler.ways[suit, room[0], room[1]])
@@ -93,7 +93,7 @@ def _draw_split(known: Record, sampler: Record, generator: Array, suit: int, roo
 
 
 @inline
-def _draw_cards(cards: Array, count: int, start: int, stop: int, generator: Array) -> int:
+def _draw_cards(cards: Int64s, count: int, start: int, stop: int, generator: Int64s) -> int:
     """Steps `start` to `stop` of a Fisher–Yates shuffle of `count` cards. Returns the set that they drew."""
     drawn = 0
     for index in range(start, stop):
@@ -104,7 +104,7 @@ def _draw_cards(cards: Array, count: int, start: int, stop: int, generator: Arra
 
 
 @helper
-def determinise(known: Record, sampler: Record, generator: Array, world: Record) -> None:
+def determinise(known: InformationSet, sampler: Sampler, generator: Int64s, world: World) -> None:
     """Fill `world`. The sampler must have been prepared for this information set."""
     copy_public(known, world)
     room = (sampler.sizes[0], sampler.sizes[1])

@@ -5,32 +5,38 @@ our *edge*, which runs from -16 (surely theirs) to 16 (surely ours), less what t
 """
 
 import functools
+from typing import Annotated
 
 import numpy as np
 
 from havilering.catalogue.tables import points_by_shape
 from havilering.compiled.cards import above, in_suit, rank_of, seat_at, side_of, suit_of
 from havilering.compiled.play import winning_suits
-from havilering.compiled.scoring import append_rank
+from havilering.compiled.scoring import Scoring, append_rank
 from havilering.compiled.tricks import card_at, with_card
 from havilering.compiled.voids import is_void
-from havilering.play.world import COMPETITIVE, MISERE, completed, legal_in, turn_of
+from havilering.jit.bits import bit, has_bit, has_several
+from havilering.jit.decorators import helper, inline
+from havilering.jit.intrinsics import each_bit, lowest_bit, popcount
+from havilering.jit.layouts import Int32s, Layout
+from havilering.play.world import COMPETITIVE, MISERE, Public, completed, legal_in, turn_of
 from havilering.rules.house import Rules
-from havilering.runtime.bits import bit, has_bit, has_several
-from havilering.runtime.intrinsics import each_bit, lowest_bit, popcount
-from havilering.runtime.jit import helper, inline
-from havilering.runtime.records import Record, layout, new_record
 
 _SURE = 16  # expected points are in sixteenths too
 _KEEP_FOR_RANK = 12
 _KEEP_FOR_LENGTH = 4
-_EXPECTED = layout(points=(np.int32, 3, 16**3))  # by the place, and the rank sequence up to and including it
+
+
+class ExpectedPoints(Layout):
+    """Filled once for a set of rules, and then only read."""
+
+    points: Annotated[Int32s, 3, 16**3]  # by the place, and the rank sequence up to and including it
 
 
 @functools.lru_cache(maxsize=8)
-def expected_points(rules: Rules) -> Record:
+def expected_points(rules: Rules) -> ExpectedPoints:
     """A trick's mean points, without suits, given its first one, two or three ranks."""
-    expected = new_record(_EXPECTED)
+    expected = ExpectedPoints()
     points = points_by_shape(rules)[0].reshape((16,) * 4)[:13, :13, :13, :13]
     ranks = np.indices(points.shape)
     ways = np.ones(points.shape)
@@ -61,7 +67,7 @@ def _winning_so_far(trick: int, last_place: int) -> tuple[int, int]:
 
 
 @inline
-def _edge(state: Record, hand: int, trick: int) -> int:
+def _edge(state: Public, hand: int, trick: int) -> int:
     """For a trick that now holds our card and is not yet full."""
     led = suit_of(card_at(trick, 0))
     top, holder = _winning_so_far(trick, state.place)
@@ -82,7 +88,7 @@ def _edge(state: Record, hand: int, trick: int) -> int:
 
 
 @helper
-def heuristic_card(scoring: Record, expected: Record, state: Record, hand: int, reward: int) -> int:
+def heuristic_card(scoring: Scoring, expected: ExpectedPoints, state: Public, hand: int, reward: int) -> int:
     legal = legal_in(state, hand)
     if not has_several(legal):
         return lowest_bit(legal)

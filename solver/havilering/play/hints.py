@@ -15,6 +15,6 @@ def hint(position: Deal | Game | Partition | Position, *, seed: int | None = Non
     played = as_position(position)
     if played.finished:
         raise UsageError("the game is over, so there is no card to play")
-    origin = played.start.origin
+    origin = played.deal.origin
     key = chance_key(int(origin.get("number", 0)) if seed is None else seed, int(origin.get("hand", 1)))
-    return Hint(played.turn, choose("expert", played.view(), key), played.start.rules)
+    return Hint(played.turn, choose("expert", played.view(), key), played.deal.rules)

@@ -6,13 +6,15 @@ There is one tree, and a new world for each iteration. UCB sets a move's visits 
 import math
 
 from havilering.compiled.cards import random_card
+from havilering.compiled.scoring import Scoring
+from havilering.jit.bits import bit, has_bit
+from havilering.jit.decorators import helper, inline
+from havilering.jit.intrinsics import as_int64
+from havilering.jit.layouts import Records
 from havilering.play.determinise import determinise
-from havilering.play.workspace import Workspace
-from havilering.play.world import legal_in, payoff, play, random_playout, turn_of
-from havilering.runtime.bits import bit, has_bit
-from havilering.runtime.intrinsics import as_int64
-from havilering.runtime.jit import helper, inline
-from havilering.runtime.records import Array, Record
+from havilering.play.workspace import TreeNode, Workspace
+from havilering.play.world import InformationSet, World, legal_in, payoff, play, random_playout, turn_of
+from havilering.runtime.metering import Meter
 
 _ROOT = 0
 
@@ -36,7 +38,7 @@ def _select(work: Workspace, parent: int, legal: int) -> int:
 
 
 @inline
-def _add_child(tree: Array, parent: int, child: int, seat: int, card: int) -> None:
+def _add_child(tree: Records[TreeNode], parent: int, child: int, seat: int, card: int) -> None:
     node = tree[child]
     node.card = card
     node.seat = seat
@@ -52,7 +54,7 @@ def _add_child(tree: Array, parent: int, child: int, seat: int, card: int) -> No
 
 
 @inline
-def _backpropagate(tree: Array, leaf: int, world: Record, reward: int) -> None:
+def _backpropagate(tree: Records[TreeNode], leaf: int, world: World, reward: int) -> None:
     index = leaf
     while index != _ROOT:
         node = tree[index]
@@ -64,7 +66,7 @@ def _backpropagate(tree: Array, leaf: int, world: Record, reward: int) -> None:
 
 
 @inline
-def _most_visited_card(tree: Array) -> int:
+def _most_visited_card(tree: Records[TreeNode]) -> int:
     chosen = tree[_ROOT].first_child
     child = chosen
     while child:
@@ -75,7 +77,7 @@ def _most_visited_card(tree: Array) -> int:
 
 
 @helper
-def ismcts_card(scoring: Record, known: Record, work: Workspace, iterations: int, meter: Record) -> int:
+def ismcts_card(scoring: Scoring, known: InformationSet, work: Workspace, iterations: int, meter: Meter) -> int:
     tree = work.tree
     world = work.scratch.world
     generator = work.scratch.generator

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from havilering.errors import UsageError, require_range
+from havilering.notices import progress
 from havilering.play.choices import StyleName
 from havilering.play.dealing import LAST_NUMBER, Style, new_number
 from havilering.play.players import Bots, Player, parse_players, play_deal
@@ -14,7 +15,6 @@ from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.match import TARGET, Ending, Finish, match_scores
-from havilering.runtime.notices import progress
 from havilering.runtime.threads import interruptible
 
 _MOST_HANDS = 10_000

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from havilering.errors import require_range
+from havilering.notices import progress
 from havilering.play.dealing import Style, cut_point, fresh_pack, full_shuffle, human_shuffle, shuffler
 from havilering.play.sequence import numbered_deal
 from havilering.play.table_policy import played_at_the_table
@@ -15,7 +16,6 @@ from havilering.rules.cards import SEATS, SUITS, Cards, seasonal_suit
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
-from havilering.runtime.notices import progress
 
 RowList = list[dict[str, Any]]
 _SHUFFLES = (0, 1, 2, 3, 5, 10, 20, 50)

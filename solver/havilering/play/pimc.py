@@ -3,14 +3,13 @@
 Every card is tried in the same sampled worlds, so that luck cancels when they are compared.
 """
 
+from havilering.jit.bits import bit
+from havilering.jit.decorators import helper, inline
+from havilering.jit.intrinsics import each_bit, lowest_bit
 from havilering.play.determinise import determinise
 from havilering.play.heuristic import heuristic_card
-from havilering.play.workspace import Tables, Workspace
-from havilering.play.world import copy_world, payoff, play, turn_of
-from havilering.runtime.bits import bit
-from havilering.runtime.intrinsics import each_bit, lowest_bit
-from havilering.runtime.jit import helper, inline
-from havilering.runtime.records import Record
+from havilering.play.workspace import Scratch, Tables, Workspace
+from havilering.play.world import InformationSet, copy_world, payoff, play, turn_of
 
 EXPERT_WORLDS = 400
 _WORLDS_A_ROUND = 100  # after each round, cards that are far behind are dropped
@@ -18,7 +17,7 @@ _FAR_BEHIND = 400  # points, summed over the worlds so far
 
 
 @inline
-def playout_payoff(tables: Tables, scratch: Record, card: int) -> int:
+def playout_payoff(tables: Tables, scratch: Scratch, card: int) -> int:
     """What playing `card` in the scratch world gains, if all seats then follow the heuristic policy."""
     world = scratch.playout
     copy_world(scratch.world, world)
@@ -30,7 +29,7 @@ def playout_payoff(tables: Tables, scratch: Record, card: int) -> int:
 
 
 @helper
-def pimc_card(tables: Tables, known: Record, work: Workspace, legal: int) -> int:
+def pimc_card(tables: Tables, known: InformationSet, work: Workspace, legal: int) -> int:
     scratch = work.scratch
     totals = scratch.totals
     for card in each_bit(legal):

@@ -6,25 +6,25 @@ them and measured on the rest, so that the luck which made it look best is not c
 
 import numpy as np
 
+from havilering.jit.decorators import kernel
+from havilering.jit.intrinsics import each_bit
+from havilering.jit.layouts import Int64s
 from havilering.play.bots import EXPLORATION, information_set, tables_for, workspaces
 from havilering.play.determinise import determinise, prepare_sampler
 from havilering.play.pimc import playout_payoff
 from havilering.play.workspace import Tables, Workspace
-from havilering.play.world import legal_in
+from havilering.play.world import InformationSet, legal_in
 from havilering.results.measures import Z_95
 from havilering.results.reviews import SeenMove
 from havilering.rules.cards import CARD_INDEX
 from havilering.rules.view import View
-from havilering.runtime.intrinsics import each_bit
-from havilering.runtime.jit import kernel
-from havilering.runtime.records import Array, Record
-from havilering.runtime.splitmix import derive
+from havilering.splitmix import derive
 
 _DEALS = 4000
 
 
 @kernel
-def _fill_payoffs(tables: Tables, known: Record, work: Workspace, key: int, payoffs: Array) -> None:
+def _fill_payoffs(tables: Tables, known: InformationSet, work: Workspace, key: int, payoffs: Int64s) -> None:
     """By card, and then by sampled deal."""
     scratch = work.scratch
     scratch.generator[0] = key

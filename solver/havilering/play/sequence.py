@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from havilering.errors import UsageError, require_range
+from havilering.notices import progress
 from havilering.play.dealing import LAST_NUMBER, Style, dealer_of, new_number
 from havilering.play.table_policy import played_at_the_table
 from havilering.rules.cards import deck_of, seasonal_suit
@@ -11,7 +12,6 @@ from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.referee import checked
-from havilering.runtime.notices import progress
 
 
 def numbered_deal(style: Style, number: int, hand: int, before: Game | None, suit: str, rules: Rules) -> Deal:

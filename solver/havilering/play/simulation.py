@@ -11,7 +11,7 @@ from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import Rules
 from havilering.rules.referee import checked
-from havilering.runtime.splitmix import derive
+from havilering.splitmix import derive
 
 _HAND_AT_A_TABLE = 3
 

@@ -16,7 +16,7 @@ from types import ModuleType
 from havilering.errors import BotError, IllegalPlayError
 from havilering.rules.position import Position
 from havilering.rules.view import View
-from havilering.runtime.splitmix import derive
+from havilering.splitmix import derive
 
 Bot = Callable[[View, random.Random], str]
 
@@ -40,7 +40,7 @@ class UserBot:
             raise self._fault(position, f"broke the rules: {error}") from None
 
     def _fault(self, position: Position, what: str) -> BotError:
-        origin = position.start.origin
+        origin = position.deal.origin
         deal = f"deal {origin['number']}, hand {origin['hand']}, " if origin.keys() >= {"number", "hand"} else ""
         return BotError(
             f"the bot {self.name} {what}\nIt was seat {position.turn}, in {deal}trick {len(position.tricks) + 1}, "

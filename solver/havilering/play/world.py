@@ -4,43 +4,53 @@ An *information set* is what one seat knows. A *world* is a position with all fo
 a bot has sampled to fit its information set. Both begin with the same public fields.
 """
 
-import numpy as np
+from typing import Annotated
 
 from havilering.compiled.cards import random_card, seat_at, set_of, side_of, suit_of
 from havilering.compiled.play import followers, winning_place
-from havilering.compiled.scoring import jack_points, trick_points
+from havilering.compiled.scoring import Scoring, points_in_play
 from havilering.compiled.tricks import card_at, with_card
 from havilering.compiled.voids import void_bit
-from havilering.runtime.bits import bit, has_bit
-from havilering.runtime.jit import inline
-from havilering.runtime.records import Array, Record, layout
+from havilering.jit.bits import bit
+from havilering.jit.decorators import inline
+from havilering.jit.layouts import Int64s, Layout
 
 COMPETITIVE, MISERE, MOST = range(3)  # rewards
-_PUBLIC = {
-    "left": np.int64,  # every card not yet played
-    "voids": np.int64,
-    "leader": np.int64,
-    "place": np.int64,  # how many cards this trick has
-    "trick": np.int64,
-    "dealer": np.int64,
-    "jack": np.int64,
-}
-INFORMATION_SET = layout(**_PUBLIC, hand=np.int64)
-WORLD = layout(**_PUBLIC, hands=(np.int64, 4), scores=(np.int64, 2))
+
+
+class Public(Layout):
+    """What every seat knows."""
+
+    left: int  # every card not yet played
+    voids: int
+    leader: int
+    place: int  # how many cards this trick has
+    trick: int
+    dealer: int
+    jack: int
+
+
+class InformationSet(Public):
+    hand: int
+
+
+class World(Public):
+    hands: Annotated[Int64s, 4]
+    scores: Annotated[Int64s, 2]
 
 
 @inline
-def turn_of(state: Record) -> int:
+def turn_of(state: Public) -> int:
     return seat_at(state.leader, state.place)
 
 
 @inline
-def legal_in(state: Record, hand: int) -> int:
+def legal_in(state: Public, hand: int) -> int:
     return followers(hand, card_at(state.trick, 0)) if state.place else hand
 
 
 @inline
-def copy_public(source: Record, target: Record) -> None:
+def copy_public(source: Public, target: Public) -> None:
     target.left = source.left
     target.voids = source.voids
     target.leader = source.leader
@@ -51,7 +61,7 @@ def copy_public(source: Record, target: Record) -> None:
 
 
 @inline
-def copy_world(source: Record, target: Record) -> None:
+def copy_world(source: World, target: World) -> None:
     """The copy's scores start from 0."""
     copy_public(source, target)
     for seat in range(4):
@@ -61,15 +71,14 @@ def copy_world(source: Record, target: Record) -> None:
 
 
 @inline
-def _outcome(scoring: Record, state: Record, leader: int, cards: tuple[int, int, int, int]) -> tuple[int, int]:
+def _outcome(scoring: Scoring, state: Public, leader: int, cards: tuple[int, int, int, int]) -> tuple[int, int]:
     a, b, c, d = cards
     winner = seat_at(leader, winning_place(a, b, c, d))
-    for_jack = has_bit(set_of(a, b, c, d), state.jack) * jack_points(scoring, winner == state.dealer)
-    return trick_points(scoring, a, b, c, d) + for_jack, winner
+    return points_in_play(scoring, cards, state.jack, winner == state.dealer), winner
 
 
 @inline
-def completed(scoring: Record, state: Record, card: int) -> tuple[int, int]:
+def completed(scoring: Scoring, state: Public, card: int) -> tuple[int, int]:
     """The points and the winner of this trick if `card` is its fourth."""
     cards = (card_at(state.trick, 0), card_at(state.trick, 1), card_at(state.trick, 2), card)
     points, winner = _outcome(scoring, state, state.leader, cards)
@@ -79,7 +88,7 @@ def completed(scoring: Record, state: Record, card: int) -> tuple[int, int]:
 
 
 @inline
-def play(scoring: Record, world: Record, card: int) -> None:
+def play(scoring: Scoring, world: World, card: int) -> None:
     seat = turn_of(world)
     led = suit_of(card_at(world.trick, 0))
     fails_to_follow = (world.place > 0) & (suit_of(card) != led)
@@ -98,7 +107,7 @@ def play(scoring: Record, world: Record, card: int) -> None:
 
 
 @inline
-def random_playout(scoring: Record, world: Record, generator: Array) -> None:
+def random_playout(scoring: Scoring, world: World, generator: Int64s) -> None:
     """Play to the end, for the scores alone. Whole tricks keep their state in registers."""
     while world.place:
         play(scoring, world, random_card(legal_in(world, world.hands[turn_of(world)]), generator))
@@ -118,7 +127,7 @@ def random_playout(scoring: Record, world: Record, generator: Array) -> None:
 
 
 @inline
-def payoff(world: Record, seat: int, reward: int) -> int:
+def payoff(world: World, seat: int, reward: int) -> int:
     ours = int(world.scores[side_of(seat)])
     theirs = int(world.scores[side_of(seat + 1)])
     if reward == COMPETITIVE:

@@ -10,6 +10,7 @@ from havilering.errors import CheckError, HavileringError, UsageError
 from havilering.rules.cards import Cards, require_deck
 from havilering.rules.game import Game
 from havilering.rules.notation import parse_cards, shortened
+from havilering.wording import wording
 
 Option = Literal["with", "holds", "play", "at", "wins"]
 # Texts as on the command line, such as "0:AS KS"; or a mapping from the seat or trick, such as {0: "AS KS"}.
@@ -17,6 +18,10 @@ Given = str | Iterable[str] | Mapping[int, Any]
 Pinned = str | Iterable[str | Iterable[str]]
 _EXAMPLES = {"with": "2C 4C 5C AH", "holds": "0:AS KS 2D", "play": "1:9D 8D", "at": "13:JD", "wins": "2:1,5-7"}
 _SEAT_NAMES = {"N": 0, "E": 1, "S": 2, "W": 3}
+
+
+def _worded(option: Option, value: str) -> str:
+    return wording().given("pinned" if option == "with" else option, value)
 
 
 @dataclass(frozen=True)
@@ -31,9 +36,9 @@ class Constraint:
         if self.option == "wins":
             is_stretch = len(self.tricks) > 2 and self.tricks[-1] - self.tricks[0] == len(self.tricks) - 1
             tricks = f"{self.tricks[0]}-{self.tricks[-1]}" if is_stretch else ",".join(map(str, self.tricks))
-            return f"--wins {self.seat}:{tricks}"
+            return _worded(self.option, f"{self.seat}:{tricks}")
         subject = f"{self.seat}:" if self.option == "holds" else "".join(f"{trick}:" for trick in self.tricks)
-        return f'--{self.option} "{subject}{cards}"'
+        return _worded(self.option, subject + cards)
 
     def is_met_by(self, game: Game) -> bool:
         if any(number > len(game.tricks) for number in self.tricks):
@@ -124,6 +129,8 @@ def parse_constraints(
             try:
                 constraints.append(_parse(option, text))
             except HavileringError as error:
-                example = f'--{option} "{_EXAMPLES[option]}"'
-                raise UsageError(f"--{option} {shortened(text)}: {error}; write it like {example}") from None
+                example = _worded(option, _EXAMPLES[option])
+                raise UsageError(
+                    f"{_worded(option, shortened(text)[1:-1])}: {error}; write it like {example}"
+                ) from None
     return tuple(dict.fromkeys(constraints))

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from havilering.errors import ReadError, TooLargeError, UsageError
+from havilering.files.sources import Source, decoded, name_of, opened, read_prefix
 from havilering.rules.house import STANDARD_POINTS, Rules, category_name
 from havilering.rules.notation import shortened
-from havilering.runtime.sources import Source, decoded, name_of, opened, read_prefix
 
 RulesLike = Rules | str | os.PathLike[str] | Mapping[str, Any]
 _MOST_CHARACTERS = 1 << 20

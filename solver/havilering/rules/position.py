@@ -28,18 +28,20 @@ class Position:
     """A deal, an ending, or a game as far as it has got, on which cards can be played and taken back.
 
     `hands` are by seat, `trick` has the cards played to this trick from `leader`'s on, and `tricks` the finished ones.
-    Read these freely, but change them only by `play` and `undo`.
+    `deal` is where play began, and `as_deal` gives where it stands now. Read these freely, but change
+    them only by `play` and `undo`.
     """
 
     noun: ClassVar[str] = "position"
+    deal: Deal
 
     def __init__(self, record: "Deal | Game | Position", line: Iterable[str] = ()) -> None:
         if not isinstance(record, Deal | Game | Position):
             raise UsageError(f"a position starts from a deal or a game, not {shortened(record)}")
-        self.start: Deal = record if isinstance(record, Deal) else record.deal
-        self.hands = [list(hand) for hand in self.start.hands]
-        self.leader = self.start.first_seat
-        self.trick = list(self.start.trick)
+        self.deal = record if isinstance(record, Deal) else record.deal
+        self.hands = [list(hand) for hand in self.deal.hands]
+        self.leader = self.deal.first_seat
+        self.trick = list(self.deal.trick)
         self.tricks: list[PlayedTrick] = []
         self._places_in_hand: list[int] = []  # of each card played, so that `undo` can put it back
         earlier = () if isinstance(record, Deal) else record.line
@@ -47,15 +49,15 @@ class Position:
             self.play(card)
 
     @property
-    def deal(self) -> Deal:
-        """Where play began. `as_deal` gives where it stands now."""
-        return self.start
+    def start(self) -> Deal:
+        """Another name for `deal`."""
+        return self.deal
 
     @property
     def line(self) -> Cards:
         """The cards played since `deal`."""
         played = (*(card for trick in self.tricks for card in trick.cards), *self.trick)
-        return played[len(self.start.trick) :]
+        return played[len(self.deal.trick) :]
 
     @property
     def turn(self) -> int:
@@ -89,7 +91,7 @@ class Position:
         self._places_in_hand.append(place)
         trick.append(card)
         if len(trick) == 4:
-            start = self.start
+            start = self.deal
             done = _finished_trick(tuple(trick), self.leader, start.dealer, start.seasonal_suit, not hand, start.rules)
             self.tricks.append(done)
             self.leader = done.winner or 0
@@ -137,7 +139,7 @@ class Position:
         seat = self.turn if seat is None else require_range("the seat", seat, 0, 3)
         unseen = (card for other, hand in enumerate(self.hands) if other != seat for card in hand)
         tricks = (*((trick.seats[0], trick.cards) for trick in self.tricks), (self.leader, tuple(self.trick)))
-        start = self.start
+        start = self.deal
         hand = in_deck_order(self.hands[seat])
         return View(
             seat, hand, in_deck_order(unseen), tricks, self.scores, start.dealer, start.seasonal_suit, start.rules
@@ -150,13 +152,13 @@ class Position:
         """The ending that is left."""
         if self.finished:
             raise UsageError("the game is over, so no ending is left")
-        start = self.start
+        start = self.deal
         hands = tuple(map(tuple, self.hands))
         return Deal(hands, start.seasonal_suit, start.dealer, self.leader, tuple(self.trick), start.rules)
 
     def as_game(self, players: tuple[str, ...] = NO_PLAYERS) -> Game:
         """The play so far. It must have started from a whole deal."""
-        start, rows = self.start, self.tricks.copy()
+        start, rows = self.deal, self.tricks.copy()
         if not start.is_whole:
             raise UsageError("a game starts from a whole deal, and this position started from an ending")
         if self.trick:
@@ -166,15 +168,15 @@ class Position:
     def as_record(self) -> Deal | Game:
         """What a file would hold: a game if play began with a whole deal, and otherwise the ending that is left."""
         if not self._places_in_hand:
-            return self.start
-        return self.as_game() if self.start.is_whole else self.as_deal()
+            return self.deal
+        return self.as_game() if self.deal.is_whole else self.as_deal()
 
     def to_json(self) -> dict[str, object]:
         return self.as_record().to_json()
 
     def _repr_svg_(self) -> str | None:
         if self.finished:
-            return self.as_game()._repr_svg_() if self.start.is_whole else None
+            return self.as_game()._repr_svg_() if self.deal.is_whole else None
         return self.as_deal()._repr_svg_()
 
     def __repr__(self) -> str:

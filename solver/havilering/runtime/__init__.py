@@ -1,1 +1,1 @@
-"""Plumbing that knows nothing of the game: caches, compilation, limits and threads."""
+"""Running a search: its limits, its threads and its working memory."""

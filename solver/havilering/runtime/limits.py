@@ -2,24 +2,20 @@
 
 import math
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-import numpy as np
-
+from havilering.clock import clock
 from havilering.errors import UsageError, require_range
-from havilering.runtime.records import Record, layout, new_record
+from havilering.runtime.metering import Meter
 
 UNLIMITED = 2**62
-# Kernels count `nodes` up, and stop on reaching `allowed` or when another thread sets `halt`.
-_METER = layout(nodes=np.int64, allowed=np.int64, halt=np.int64)
 
 
-def new_meter(allowed: int = UNLIMITED) -> Record:
-    meter = new_record(_METER)
+def new_meter(allowed: int = UNLIMITED) -> Meter:
+    meter = Meter()
     meter.allowed = allowed
     return meter
 
@@ -75,7 +71,7 @@ class Budget:
     def __init__(self, limits: Limits = NO_LIMITS) -> None:
         self.node_limit = UNLIMITED if limits.nodes is None else limits.nodes
         self.meter = new_meter(self.node_limit)
-        self._deadline = math.inf if limits.seconds is None else time.monotonic() + limits.seconds
+        self._deadline = math.inf if limits.seconds is None else clock.now() + limits.seconds
         self._cancellation = cancellation()
 
     @property
@@ -84,7 +80,7 @@ class Budget:
 
     @property
     def seconds_left(self) -> float:
-        return max(0.0, self._deadline - time.monotonic())
+        return max(0.0, self._deadline - clock.now())
 
     @property
     def spent(self) -> bool:
@@ -115,13 +111,17 @@ class Budget:
         def halt() -> None:
             self.meter.halt = 1
 
-        timer = threading.Timer(self.seconds_left, halt) if self.seconds_left < threading.TIMEOUT_MAX else None
-        if timer:
-            timer.daemon = True
-            timer.start()
+        def halt_at_the_deadline() -> None:
+            while not is_over.wait(min(self.seconds_left, threading.TIMEOUT_MAX)):
+                if not self.seconds_left:  # the clock may have stood still meanwhile
+                    halt()
+                    return
+
+        is_over = threading.Event()
+        if self._deadline < math.inf:
+            threading.Thread(target=halt_at_the_deadline, daemon=True).start()
         try:
             with self._cancellation.calling(halt), cancellation().calling(halt):  # this may be another thread's
                 yield
         finally:
-            if timer:
-                timer.cancel()
+            is_over.set()

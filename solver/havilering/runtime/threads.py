@@ -9,11 +9,12 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from contextvars import copy_context
 from typing import Generic, TypeVar
 
 from havilering.errors import require_range
+from havilering.notices import messages
 from havilering.runtime.limits import Cancellation, cancellation, current_cancellation
-from havilering.runtime.notices import messages
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -59,7 +60,7 @@ class _Pool(Generic[Item, Result]):
         self._tasks.put((item, future))
         if self._started < self._size:
             self._started += 1
-            threading.Thread(target=self._work, daemon=True).start()
+            threading.Thread(target=copy_context().run, args=[self._work], daemon=True).start()
         return future
 
     def close(self) -> None:

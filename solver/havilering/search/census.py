@@ -7,21 +7,21 @@ import numpy as np
 from havilering.compiled.cards import random_card, seat_at, tricks_in
 from havilering.compiled.play import followers, winning_seat
 from havilering.compiled.tricks import card_at, cards_in, with_card
+from havilering.jit.decorators import kernel
+from havilering.jit.hashing import below
+from havilering.jit.intrinsics import as_int64, popcount
+from havilering.jit.layouts import Float64s, Int64s
 from havilering.rules.deal import Deal
-from havilering.runtime.hashing import below
-from havilering.runtime.intrinsics import as_int64, popcount
-from havilering.runtime.jit import kernel
 from havilering.runtime.limits import new_meter
-from havilering.runtime.records import Array, Record, new_record
-from havilering.runtime.splitmix import derive
-from havilering.search.analysis.cheap_moves import MOVE_LISTS, generate_moves, least_for_jack
-from havilering.search.analysis.root import Node, Search, new_search
+from havilering.search.analysis.least.cheap_moves import CheapMoves, generate_moves, least_for_jack
+from havilering.search.analysis.root import Node, Root, Search, new_search
 from havilering.search.analysis.transposition import cards_of_key, leader_of_key, new_table, position_key
-from havilering.search.rank_bound import pattern_costs
+from havilering.search.rank_bound import PatternCosts, pattern_costs
+from havilering.splitmix import derive
 
 
 @kernel
-def _multiply_choices(root: Record, generator: Array, products: Array) -> None:
+def _multiply_choices(root: Root, generator: Int64s, products: Float64s) -> None:
     for sample in range(len(products)):
         cards = root.cards
         leader = root.leader
@@ -38,7 +38,7 @@ def _multiply_choices(root: Record, generator: Array, products: Array) -> None:
             leader = winning_seat(leader, trick)
 
 
-def _mean_and_error(samples: Array) -> tuple[float, float]:
+def _mean_and_error(samples: Float64s) -> tuple[float, float]:
     return float(samples.mean()), float(samples.std(ddof=1)) / math.sqrt(len(samples))
 
 
@@ -54,7 +54,9 @@ def legal_games(deal: Deal, samples: int, seed: int) -> tuple[float, float]:
 
 
 @kernel
-def _pointless_lines(search: Search, costs: Record, lists: Record, populations: Array, generator: Array) -> float:
+def _pointless_lines(
+    search: Search, costs: PatternCosts, lists: CheapMoves, populations: Int64s, generator: Int64s
+) -> float:
     """Stochastic enumeration: follow a population of positions, thinned after each trick by reservoir sampling."""
     width = populations.shape[1]
     populations[0, 0] = position_key(search.root.cards, search.root.leader)
@@ -78,7 +80,7 @@ def _pointless_lines(search: Search, costs: Record, lists: Record, populations: 
 
 def pointless_games(deal: Deal, width: int, repeats: int, seed: int) -> tuple[float, float]:
     """The same for pointless games, from independent populations of `width`."""
-    lists = new_record(MOVE_LISTS)
+    lists = CheapMoves()
     lists.jack_least = least_for_jack(deal.rules)
     populations = np.zeros((2, width), np.int64)
     generator = np.array([derive("pointless", seed)])

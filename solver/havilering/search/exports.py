@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from havilering.catalogue.tables import pointless_tricks
 from havilering.errors import UsageError, WriteError
+from havilering.files.atomic import replacing
 from havilering.rules.cards import DECK, Cards, deck_of
-from havilering.runtime.atomic import replacing
 from havilering.search.partitions.problem import Problem
 from havilering.search.rebuild.all_games import Question
 

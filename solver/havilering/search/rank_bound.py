@@ -9,30 +9,36 @@ not depend on the deal, so one memo serves all deals under the same rules.
 
 import functools
 from itertools import permutations
+from typing import Annotated
 
 import numpy as np
 
 from havilering.catalogue.tables import MOST_WITH_A_RANK, patterns
 from havilering.compiled.rank_counts import count_of, covers, pack_counts
+from havilering.jit.decorators import helper, inline
+from havilering.jit.layouts import Int16s, Int64s, Layout
 from havilering.rules.house import Rules
-from havilering.runtime.jit import helper, inline
-from havilering.runtime.records import Record, layout, new_record
-from havilering.search.threshold_memo import probe_threshold, store_threshold
+from havilering.search.threshold_memo import ThresholdMemo, probe_threshold, store_threshold
 
 _IMPOSSIBLE = 9999
-_PATTERN_COSTS = layout(
-    flush=np.int64,  # the least that a flush adds to its pattern's cost
-    scarcity=(np.int64, 13),  # high for a rank that fits few cheap tricks
-    scarcest=np.int64,  # under the standard rules, the five
-    need=(np.int64, 13, MOST_WITH_A_RANK),  # by rank: the rank counts of each pattern that holds it, cheapest first
-    cost=(np.int64, 13, MOST_WITH_A_RANK),
-    after_three=(np.int16, 16**3),  # by a sequence of three ranks: the least that a trick with them costs
-)
+
+
+class PatternCosts(Layout):
+    """Filled once for a set of rules, and then only read."""
+
+    flush: int  # the least that a flush adds to its pattern's cost
+    scarcity: Annotated[Int64s, 13]  # high for a rank that fits few cheap tricks
+    scarcest: int  # under the standard rules, the five
+    need: Annotated[
+        Int64s, 13, MOST_WITH_A_RANK
+    ]  # by rank: the rank counts of each pattern that holds it, cheapest first
+    cost: Annotated[Int64s, 13, MOST_WITH_A_RANK]
+    after_three: Annotated[Int16s, 16**3]  # by a sequence of three ranks: the least that a trick with them costs
 
 
 @functools.lru_cache(maxsize=8)
-def pattern_costs(rules: Rules) -> Record:
-    result = new_record(_PATTERN_COSTS)
+def pattern_costs(rules: Rules) -> PatternCosts:
+    result = PatternCosts()
     every = patterns(rules)
     needs = every.needs()
     costs = np.where(every.points < 0, _IMPOSSIBLE, every.points).min(axis=1)
@@ -54,7 +60,7 @@ def pattern_costs(rules: Rules) -> Record:
 
 
 @inline
-def _branching_rank(costs: Record, counts: int) -> int:
+def _branching_rank(costs: PatternCosts, counts: int) -> int:
     """The scarcest rank while any is left, and then the one with the most cards: those are the hardest to place."""
     chosen = costs.scarcest
     if not count_of(counts, chosen):
@@ -65,7 +71,7 @@ def _branching_rank(costs: Record, counts: int) -> int:
 
 
 @helper
-def ranks_allow(costs: Record, memo: Record, counts: int, allowed: int) -> bool:
+def ranks_allow(costs: PatternCosts, memo: ThresholdMemo, counts: int, allowed: int) -> bool:
     """Can these rank counts be split into patterns that cost at most `allowed`?"""
     if not counts:
         return True

@@ -11,10 +11,10 @@ suit order   bits 7-4: suits to try later | 3-0: suits to try first.  `each_bit`
 from havilering.compiled.cards import ALL_SUITS, in_suit, seat_at
 from havilering.compiled.play import suits_present, winning_suits
 from havilering.compiled.suitings import suit_at
-from havilering.runtime.bits import bit, has_bit
-from havilering.runtime.intrinsics import popcount, unsigned_shift_right, wrapping_add, wrapping_shift_left
-from havilering.runtime.jit import inline
-from havilering.runtime.records import Record
+from havilering.jit.bits import bit, has_bit
+from havilering.jit.decorators import inline
+from havilering.jit.intrinsics import popcount, unsigned_shift_right, wrapping_add, wrapping_shift_left
+from havilering.jit.layouts import Int64s
 
 
 @inline
@@ -23,11 +23,11 @@ def _offset(place: int, suit: int) -> int:
 
 
 @inline
-def suit_lengths(root: Record, cards: int, first_seat: int) -> int:
+def suit_lengths(hands: Int64s, cards: int, first_seat: int) -> int:
     """The lengths of `cards`, where `first_seat` is place 0."""
     lengths = 0
     for place in range(4):
-        hand = root.hands[seat_at(first_seat, place)] & cards
+        hand = hands[seat_at(first_seat, place)] & cards
         for suit in range(4):
             lengths |= wrapping_shift_left(popcount(in_suit(hand, suit)), _offset(place, suit))
     return lengths

@@ -3,19 +3,30 @@
 An entry brackets a key's threshold: less than `lower` is not enough, and `upper` is. A new key replaces an old one.
 """
 
-import numpy as np
+from typing import Annotated
 
-from havilering.runtime.hashing import slot_of
-from havilering.runtime.jit import inline
-from havilering.runtime.records import Record, layout
+from havilering.jit.decorators import inline
+from havilering.jit.hashing import slot_of
+from havilering.jit.layouts import Int32, Layout, Records
 
 _BITS = 19
 _UNKNOWN = 0xFFFF
-THRESHOLD_MEMO = layout(entries=(layout(key=np.int64, lower=np.int32, upper=np.int32), 1 << _BITS))  # 8 MB
+
+
+class _Entry(Layout):
+    key: int
+    lower: Int32
+    upper: Int32
+
+
+class ThresholdMemo(Layout):
+    """One thread's. It takes 8 MB."""
+
+    entries: Annotated[Records[_Entry], 1 << _BITS]
 
 
 @inline
-def probe_threshold(memo: Record, key: int) -> tuple[int, int]:
+def probe_threshold(memo: ThresholdMemo, key: int) -> tuple[int, int]:
     entry = memo.entries[slot_of(key, _BITS)]
     if entry.key == key:
         return entry.lower, entry.upper
@@ -23,8 +34,12 @@ def probe_threshold(memo: Record, key: int) -> tuple[int, int]:
 
 
 @inline
-def store_threshold(memo: Record, key: int, lower: int, upper: int) -> None:
+def store_threshold(memo: ThresholdMemo, key: int, lower: int, upper: int) -> None:
     entry = memo.entries[slot_of(key, _BITS)]
     entry.key = key
     entry.lower = lower
     entry.upper = upper
+
+
+def clear_memo(memo: ThresholdMemo) -> None:
+    memo.entries["key"][:] = 0

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from havilering.errors import UsageError
+from havilering.jit.layouts import Array
 from havilering.play.choices import StyleName
 from havilering.play.players import BotLike, Player, name_of, parse_player
 from havilering.results.comparisons import Balance
@@ -20,7 +21,6 @@ from havilering.results.measures import Measure, measure_of
 from havilering.rules.house import STANDARD, STANDARD_POINTS, Rules
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.match import TARGET
-from havilering.runtime.records import Array
 from havilering.studies.duplicate import Series
 
 _MOST_BATCHES = 20

@@ -7,8 +7,8 @@ from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
 from havilering.errors import HavileringError, UsageError
-from havilering.runtime.notices import messages
-from havilering.runtime.release import release
+from havilering.notices import messages
+from havilering.release import release
 from havilering.studies.jobs import Done, Job, Task, run_task
 
 _CONNECT_SECONDS = 10
@@ -28,7 +28,7 @@ def _guard() -> Callable[..., Any]:
         import distributed
 
         try:
-            from havilering.runtime.release import release
+            from havilering.release import release
 
             own = release()
         except ImportError:

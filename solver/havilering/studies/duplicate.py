@@ -8,12 +8,12 @@ from havilering.play.choices import STYLE_NAMES, StyleName
 from havilering.play.dealing import number_from_seed
 from havilering.play.players import BotLike, Player, name_of, parse_player
 from havilering.results.comparisons import Comparison
+from havilering.results.games import Games
 from havilering.results.measures import measure_of
 from havilering.rules.cards import seasonal_suit
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
-from havilering.studies.batch import Games
 from havilering.studies.jobs import Simulate
 from havilering.studies.runner import run
 

@@ -97,7 +97,7 @@ class Solve(Job):
         return plain | {"limits": asdict(self.limits), "rules": self.rules.to_json()}
 
     def engines(self) -> dict[str, int | str]:
-        from havilering.search.solve import engine_version
+        from havilering.search.pointless import engine_version
 
         return {self.method: engine_version(self.method)}
 
@@ -105,7 +105,7 @@ class Solve(Job):
         return self.limits
 
     def results(self, task: Task) -> list[JobResult]:
-        from havilering.search.solve import pointless_games
+        from havilering.search.pointless import pointless_games
 
         batch = pointless_games(task.chunk, task.stop, **vars(self))[task.start :]
         return [batch] if batch else []

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from havilering.runtime.notices import messages
-from havilering.runtime.release import release
+from havilering.notices import messages
+from havilering.release import release
 from havilering.studies.jobs import Job
 
 _FIRST_RELEASE = "0.1.0"

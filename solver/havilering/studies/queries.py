@@ -10,11 +10,11 @@ import pyarrow as pa
 
 from havilering.catalogue.database import connect
 from havilering.errors import UsageError
+from havilering.files.scratch import scratch_folder
 from havilering.results.rows import Rows
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.runtime.limits import cancellation
-from havilering.runtime.scratch import scratch_folder
 from havilering.runtime.threads import interruptible
 from havilering.studies.runner import Folder
 from havilering.studies.sql_types import portable
@@ -23,7 +23,7 @@ _ROWS_AT_ONCE = 4096
 
 
 def _database(
-    store: Folder | None, files: Sequence[Folder], rules: Rules | None, spill: Path | None
+    store: Folder | None, files: Sequence[Folder], rules: Rules | None, spill: Path
 ) -> duckdb.DuckDBPyConnection:
     if store is None and not files:
         return connect(rules or STANDARD, spill)

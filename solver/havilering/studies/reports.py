@@ -10,9 +10,11 @@ from matplotlib.figure import Figure
 from havilering.checking.batches import GameBatch
 from havilering.checking.checks import as_batch
 from havilering.errors import HavileringError, IllegalPlayError, ReadError, UsageError, WriteError
+from havilering.files.atomic import replacing
 from havilering.formats.entries import Entry, Place
 from havilering.formats.reader import result_entries
 from havilering.formats.source import Defaults
+from havilering.notices import messages, progress
 from havilering.play.measures import dealing_stats
 from havilering.results.analyses import Analysis
 from havilering.results.kinds import Playable
@@ -21,8 +23,6 @@ from havilering.rules.game import Game
 from havilering.rules.house import Rules
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.referee import checked
-from havilering.runtime.atomic import replacing
-from havilering.runtime.notices import messages, progress
 from havilering.studies.parts import sound_parts
 from havilering.studies.runner import Folder
 from havilering.studies.tallies import AnalysisTally, GameTally

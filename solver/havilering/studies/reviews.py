@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from havilering.errors import require_choice, require_range
+from havilering.notices import messages, progress, without_progress
 from havilering.play.seen import seen_move
 from havilering.results.goals import goal_named
 from havilering.results.reviews import REVIEW_GOALS, Move, Review, ReviewGoal, SeenMove
@@ -10,7 +11,6 @@ from havilering.rules.game import Game
 from havilering.rules.position import Position
 from havilering.rules.referee import as_game, checked
 from havilering.runtime.limits import NO_LIMITS, Limits
-from havilering.runtime.notices import messages, progress, without_progress
 from havilering.runtime.threads import fitted_workers, ordered_map
 from havilering.search.analysis.analyser import SOLVER_MEGABYTES, TABLE_MEGABYTES
 from havilering.search.analysis.verdicts import open_move

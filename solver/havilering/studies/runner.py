@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from havilering.errors import StoppedError, require_range
+from havilering.notices import messages, progress
 from havilering.results.kinds import size_of
-from havilering.runtime.notices import messages, progress
 from havilering.runtime.threads import fitted_workers, ordered_map
 from havilering.studies.jobs import Done, Job, JobResult, Task, run_task
 

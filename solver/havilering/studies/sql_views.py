@@ -51,7 +51,7 @@ def _add_views(database: duckdb.DuckDBPyConnection, files: dict[str, list[Path]]
     database.execute(resources.files(__package__).joinpath("views.sql").read_text(encoding="utf-8"))
 
 
-def over_store(folder: Path, given: Rules | None, spill: Path | None) -> duckdb.DuckDBPyConnection:
+def over_store(folder: Path, given: Rules | None, spill: Path) -> duckdb.DuckDBPyConnection:
     job = read_job(folder)
     parts = sound_parts(folder)
     own = (job.get("deals") or [job])[0].get("rules")
@@ -75,10 +75,8 @@ def _row_source(record: Playable | GameBatch | Analysis) -> Game | GameBatch | A
     return record
 
 
-def over_files(files: Iterable[Folder], given: Rules | None, spill: Path | None) -> duckdb.DuckDBPyConnection:
+def over_files(files: Iterable[Folder], given: Rules | None, spill: Path) -> duckdb.DuckDBPyConnection:
     """Whatever their format, the records are checked and copied to Parquet, beside the query's other scratch files."""
-    if spill is None:
-        raise UsageError("a query on files needs a temporary folder, and none can be made")
     spill.mkdir(parents=True, exist_ok=True)
     copies = {format_name: spill / f"{view}.parquet" for format_name, view in _VIEWS.items()}
     rule_sets = set()

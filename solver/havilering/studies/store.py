@@ -15,14 +15,14 @@ import filelock
 
 from havilering.checking.batches import GameBatch
 from havilering.errors import ReadError, UsageError, WriteError
+from havilering.files.atomic import replacing
 from havilering.formats.parquet import ParquetWriter
 from havilering.formats.reader import result_entries
 from havilering.formats.source import Defaults
+from havilering.notices import messages
 from havilering.results.analyses import Analysis
 from havilering.results.kinds import size_of
 from havilering.rules.game import Game
-from havilering.runtime.atomic import replacing
-from havilering.runtime.notices import messages
 from havilering.studies.jobs import Done, Job, JobResult, Task
 from havilering.studies.parts import (
     BLANK_SEAL,

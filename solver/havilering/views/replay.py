@@ -25,7 +25,7 @@ def trick_rows(position: Position) -> list[dict[str, Any]]:
     rows, scores = [], [0, 0]
     for trick in position.tricks:
         scores[(trick.winner or 0) % 2] += trick.score
-        items = item_rows(trick.cards, trick.categories or (), position.start.seasonal_suit, position.start.rules)
+        items = item_rows(trick.cards, trick.categories or (), position.deal.seasonal_suit, position.deal.rules)
         rows.append(trick._asdict() | {"why": why_won(trick.cards), "items": items, "scores": scores.copy()})
     if position.trick:
         rows.append(
@@ -35,7 +35,7 @@ def trick_rows(position: Position) -> list[dict[str, Any]]:
 
 
 def _legal_at_each_step(position: Position) -> list[list[str]]:
-    again = Position(position.start)
+    again = Position(position.deal)
     steps = [again.legal_cards]
     for card in position.line:
         again.play(card)
@@ -45,9 +45,9 @@ def _legal_at_each_step(position: Position) -> list[list[str]]:
 
 def _played_json(position: Position) -> dict[str, Any]:
     """An ending is no game, so its cards go beside it."""
-    if position.start.is_whole:
+    if position.deal.is_whole:
         return position.as_game().to_json()
-    return position.start.to_json() | {"line": list(position.line)}
+    return position.deal.to_json() | {"line": list(position.line)}
 
 
 def replay_data(record: Game | Deal | Partition, line: Cards | None = None) -> dict[str, Any]:

@@ -24,7 +24,9 @@ from havilering.rules.house import Rules
 from havilering.runtime.limits import Cancellation, current_cancellation
 from havilering.web import lab, puzzle, rules_page, table, viewer
 from havilering.web.asking import Question
+from havilering.web.labels import Labels
 from havilering.web.warm_up import start_warm_up
+from havilering.wording import worded_by, wording
 
 MOST_REQUEST_BYTES = 2 << 20
 _PAGES = {
@@ -102,7 +104,8 @@ async def _until_disconnected(
         if stopper.requested:
             raise ClientDisconnect
         try:
-            return answer()
+            with worded_by(Labels()):
+                return answer()
         except KeyboardInterrupt:  # how a cancelled job ends
             raise ClientDisconnect from None
 
@@ -162,9 +165,8 @@ def serve(file: str | None, port: int, browser: bool, season: str | None, rules:
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
-        raise UsageError(
-            f"cannot listen on port {port}: {os.strerror(error.errno or 0)}; choose another with --port"
-        ) from None
+        cause, option = os.strerror(error.errno or 0), wording().name("port")
+        raise UsageError(f"cannot listen on port {port}: {cause}; choose another with {option}") from None
     port = listener.getsockname()[1]
     config = uvicorn.Config(
         create_app(port, opened, rules), log_level="error", ws="none", lifespan="off", timeout_graceful_shutdown=0

@@ -46,7 +46,7 @@ def _options(question: Question) -> MatchOptions:
 
 def _last_decision(position: Position) -> int | None:
     """How many cards had been played when the person last had a choice."""
-    again, found = Position(position.start), None
+    again, found = Position(position.deal), None
     for moves, card in enumerate(position.as_game().line):
         if again.turn == 0 and len(again.legal_cards) > 1:
             found = moves
@@ -73,7 +73,7 @@ def answer(question: Question) -> dict[str, Any]:
     if action == "play":
         play_in_match(options, hands, "".join(question.cards("card")))
     elif action == "undo" and (moves := _last_decision(hands[-1])) is not None:
-        hands[-1] = Position(hands[-1].start, lines[-1][:moves])
+        hands[-1] = Position(hands[-1].deal, lines[-1][:moves])
     position = hands[-1]
     while position.turn != 0 and not is_over():
         position.play(choose(options.players[position.turn], position.view(), key))
@@ -84,7 +84,7 @@ def answer(question: Question) -> dict[str, Any]:
     return {
         "options": shared,
         "moves": lines,
-        "dealer": position.start.dealer,
+        "dealer": position.deal.dealer,
         "hand": in_hand_order(position.hands[0]),
         "legal": [] if is_over() else position.legal_cards,
         "tricks": trick_rows(position),
@@ -94,7 +94,7 @@ def answer(question: Question) -> dict[str, Any]:
         "winner": winning_side(options, hands),
         "can_undo": _last_decision(position) is not None,
         "hint": choose("expert", position.view(), key) if action == "hint" else None,
-        "all_hands": position.start.hands if action == "reveal" else None,
+        "all_hands": position.deal.hands if action == "reveal" else None,
         "link": link,
         "details": details_text(options, link, lines),
     }

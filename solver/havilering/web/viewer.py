@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from havilering.errors import HavileringError, UsageError
+from havilering.files.sources import Source
 from havilering.formats.json_lines import json_text
 from havilering.formats.reader import entries
 from havilering.formats.source import Defaults
@@ -15,7 +16,6 @@ from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.position import Position
 from havilering.rules.referee import as_partition, checked
-from havilering.runtime.sources import Source
 from havilering.views.replay import replay_data
 from havilering.web.asking import SEARCH_SECONDS, Question
 
@@ -35,7 +35,7 @@ def open_source(source: Source, season: str | None, rules: Rules | None) -> dict
             break
         shown = entry.then(lambda record: replay_data(checked(record))).value
         if isinstance(shown, HavileringError):
-            problems.append(str(shown).replace("with --season", "in the Season menu"))
+            problems.append(str(shown))
         else:
             records.append(shown)
             size += len(json_text(shown))
@@ -55,9 +55,9 @@ def _constraints(question: Question) -> dict[str, Any]:
 
 
 def solve(question: Question) -> dict[str, Any]:
-    from havilering.studies import batch
+    from havilering import solving
 
-    (game,) = batch.solve(
+    (game,) = solving.solve(
         seed=new_number(),
         season=question.text("season"),
         rules=question.rules or STANDARD,

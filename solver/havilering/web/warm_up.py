@@ -2,7 +2,7 @@
 
 import threading
 
-from havilering.runtime.notices import without_progress
+from havilering.notices import without_progress
 
 
 def _use_each_search() -> None:
@@ -12,7 +12,8 @@ def _use_each_search() -> None:
     from havilering.rules.position import Position
     from havilering.search.analysis.analyser import analyse
     from havilering.search.rebuild.puzzles import puzzle
-    from havilering.studies.batch import simulate, solve
+    from havilering.solving import solve
+    from havilering.studies.batch import simulate
 
     (game,) = solve(workers=1)
     next(simulate(bots="standard", workers=1))

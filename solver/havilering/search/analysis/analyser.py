@@ -11,17 +11,15 @@ from havilering.results.goals import DUEL, MAX, MIN, Goal, GoalName, goal_named
 from havilering.rules.cards import DECK, in_hand_order
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
-from havilering.rules.house import Rules
 from havilering.rules.position import Position
 from havilering.rules.referee import deal_to_play
 from havilering.runtime.limits import NO_LIMITS, Budget, Limits
-from havilering.runtime.notices import without_progress
 from havilering.runtime.threads import interruptible
 from havilering.runtime.workspace import Workspaces
 from havilering.search.analysis.card_values import merged, with_cards
 from havilering.search.analysis.duel.solver import Duel
 from havilering.search.analysis.greatest.solver import Greatest
-from havilering.search.analysis.least import Least
+from havilering.search.analysis.least.solver import Least
 from havilering.search.analysis.root import THE_TRUE_VALUE, Aims, Solver, new_search
 from havilering.search.analysis.transposition import TranspositionTable, cleared, new_table
 
@@ -87,17 +85,8 @@ class Analyser:
         return with_cards(whole, {card: by_card[card] for card in legal})
 
 
-@functools.lru_cache(maxsize=24)
-def _warm_up(goal: Goal, rules: Rules) -> None:
-    """Compile the kernels and build their tables before any clock starts."""
-    ending = Deal(tuple(DECK[seat:30:7][:4] for seat in range(4)), rules=rules)
-    with _solvers[goal].borrow() as solver, without_progress():
-        Analyser(ending, goal, solver, cleared(new_table(1))).bounds(Budget(Limits(nodes=1)))
-
-
 @contextmanager
 def analyser_for(deal: Deal, goal: Goal, megabytes: int = TABLE_MEGABYTES) -> Iterator[Analyser]:
-    _warm_up(goal, deal.rules)
     with _solvers[goal].borrow() as solver, _tables(megabytes).borrow() as table:
         yield Analyser(deal, goal, solver, cleared(table))
 

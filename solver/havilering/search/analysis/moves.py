@@ -5,7 +5,7 @@ ranked move, for `max`   63-16 length of the longest path that it starts   | 15-
 """
 
 from havilering.compiled.tricks import TRICK_BITS
-from havilering.runtime.jit import inline
+from havilering.jit.decorators import inline
 
 MOST_MOVES = 13**4  # that one position can offer
 MOVES_A_NODE = 32  # a position counts as one node, and one more for every so many moves that it weighs

@@ -4,40 +4,45 @@ A search starts at the beginning of a trick. Cards already played to it are put 
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
-
-import numpy as np
+from typing import Annotated, NamedTuple, Protocol
 
 from havilering.compiled.cards import ALL_CARDS, card_set, seat_at
-from havilering.compiled.play import winning_seat
-from havilering.compiled.scoring import jack_points, scoring_for, trick_points
-from havilering.compiled.tricks import card_at, cards_in, unpack_trick
+from havilering.compiled.scoring import Scoring, scoring_for
+from havilering.compiled.tricks import card_at
+from havilering.jit.decorators import inline
+from havilering.jit.layouts import Int64s, Layout
 from havilering.rules.cards import CARD_INDEX
 from havilering.rules.deal import Deal
 from havilering.rules.house import Rules
-from havilering.runtime.bits import has_bit
-from havilering.runtime.jit import inline
 from havilering.runtime.limits import Budget
-from havilering.runtime.records import Record, layout, new_record
+from havilering.runtime.metering import Meter
 from havilering.search.analysis.transposition import TranspositionTable
 
-_ROOT = layout(
-    hands=(np.int64, 4),
-    cards=np.int64,
-    leader=np.int64,
-    dealer=np.int64,
-    jack=np.int64,  # the card Jack Havel
-    choices=(np.int64, 4),  # the cards that each place of the first trick may take
-    line=(np.int64, 52),  # where a search leaves the line that it found
-    line_value=np.int64,
-)
+
+class Root(Layout):
+    """Filled once for a search, and then only read."""
+
+    hands: Annotated[Int64s, 4]
+    cards: int
+    leader: int
+    dealer: int
+    jack: int  # the card Jack Havel
+    choices: Annotated[Int64s, 4]  # the cards that each place of the first trick may take
+
+
+class Line(Layout):
+    """Where a search leaves the line that it found."""
+
+    cards: Annotated[Int64s, 52]
+    value: int
 
 
 class Search(NamedTuple):
-    scoring: Record
-    root: Record
+    scoring: Scoring
+    root: Root
+    line: Line
     table: TranspositionTable
-    meter: Record
+    meter: Meter
 
 
 class Node(NamedTuple):
@@ -75,8 +80,8 @@ class Solver(Protocol):
     def solve(self, search: Search, rules: Rules, budget: Budget, aims: Aims) -> Bounds: ...
 
 
-def new_search(deal: Deal, forced: Sequence[str], table: TranspositionTable, meter: Record) -> Search:
-    root = new_record(_ROOT)
+def new_search(deal: Deal, forced: Sequence[str], table: TranspositionTable, meter: Meter) -> Search:
+    root = Root()
     hands = [card_set(hand) for hand in deal.hands_before_trick]
     root.hands[:] = hands
     root.cards = sum(hands)
@@ -84,28 +89,28 @@ def new_search(deal: Deal, forced: Sequence[str], table: TranspositionTable, met
     root.dealer = deal.dealer
     root.jack = CARD_INDEX["J" + deal.seasonal_suit]
     root.choices[:] = [card_set([card]) for card in forced] + [ALL_CARDS] * (4 - len(forced))
-    return Search(scoring_for(deal.rules), root, table, meter)
+    return Search(scoring_for(deal.rules), root, Line(), table, meter)
 
 
-def root_node(root: Record) -> Node:
+def root_node(root: Root) -> Node:
     return Node(0, int(root.cards), int(root.leader))
 
 
-def tricks_at(root: Record) -> int:
+def tricks_at(root: Root) -> int:
     return int(root.cards).bit_count() // 4
 
 
-def forced_cards(root: Record) -> int:
+def forced_cards(root: Root) -> int:
     return sum(choice for choice in root.choices.tolist() if choice != ALL_CARDS)
 
 
-def found_line(root: Record) -> tuple[int, list[int]]:
+def found_line(search: Search) -> tuple[int, list[int]]:
     """The value and the cards of the line that a search left."""
-    return int(root.line_value), root.line[: 4 * tricks_at(root)].tolist()
+    return int(search.line.value), search.line.cards[: 4 * tricks_at(search.root)].tolist()
 
 
 @inline
-def hand_at(root: Record, node: Node, place: int) -> int:
+def hand_at(root: Root, node: Node, place: int) -> int:
     """The cards that this place of the node's trick holds and is not barred from by a forced card."""
     hand = root.hands[seat_at(node.leader, place)] & node.cards
     if node.cards == root.cards:
@@ -114,20 +119,6 @@ def hand_at(root: Record, node: Node, place: int) -> int:
 
 
 @inline
-def jack_bonus(scoring: Record, root: Record, cards: int, winner: int) -> int:
-    """What Jack Havel adds to a trick of these cards."""
-    return jack_points(scoring, winner == root.dealer) if has_bit(cards, root.jack) else 0
-
-
-@inline
-def outcome(scoring: Record, root: Record, trick: int, leader: int) -> tuple[int, int]:
-    """The points, without Last, and the winner of a packed trick in playing order."""
-    a, b, c, d = unpack_trick(trick)
-    winner = winning_seat(leader, trick)
-    return trick_points(scoring, a, b, c, d) + jack_bonus(scoring, root, cards_in(trick), winner), winner
-
-
-@inline
-def write_trick(root: Record, depth: int, trick: int) -> None:
+def write_trick(line: Line, depth: int, trick: int) -> None:
     for place in range(4):
-        root.line[4 * depth + place] = card_at(trick, place)
+        line.cards[4 * depth + place] = card_at(trick, place)

@@ -8,35 +8,44 @@ A position's key:   bits 53-2 | 1-0          An entry keeps a best move, from 0 
 """
 
 import itertools
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from havilering.runtime.bits import bits_below
-from havilering.runtime.hashing import slot_of
-from havilering.runtime.intrinsics import popcount, prefetch
-from havilering.runtime.jit import inline
-from havilering.runtime.records import Array, Record, layout
+from havilering.jit.bits import bits_below
+from havilering.jit.decorators import inline
+from havilering.jit.hashing import slot_of
+from havilering.jit.intrinsics import popcount, prefetch
+from havilering.jit.layouts import Int16, Int32, Layout, Records, dtype_of
 
 INFINITY = 30_000  # beyond any total, and within 16 bits
 NO_MOVE = 15
 _KEY_BITS = 54
-_ENTRY = layout(key=np.int64, generation=np.int32, lower=np.int16, upper=np.int16)
+
+
+class _Entry(Layout):
+    key: int
+    generation: Int32
+    lower: Int16
+    upper: Int16
+
+
+_BUCKET_BYTES = 2 * dtype_of(_Entry).itemsize
 _generations = itertools.count(1)
 
 
 class TranspositionTable(NamedTuple):
-    buckets: Array
+    buckets: Records[_Entry]
     bits: int
     generation: int
 
 
 def new_table(megabytes: int) -> TranspositionTable:
-    bits = (megabytes * 2**20 // (2 * _ENTRY.itemsize)).bit_length() - 1
-    memory = np.zeros((2**bits + 1) * 2 * _ENTRY.itemsize, np.uint8)
-    start = -memory.ctypes.data % (2 * _ENTRY.itemsize)  # so that no bucket straddles two cache lines
-    buckets = memory[start:][: 2**bits * 2 * _ENTRY.itemsize].view(_ENTRY).reshape(-1, 2)
-    return TranspositionTable(buckets, bits, 0)
+    bits = (megabytes * 2**20 // _BUCKET_BYTES).bit_length() - 1
+    memory = np.zeros((2**bits + 1) * _BUCKET_BYTES, np.uint8)
+    start = -memory.ctypes.data % _BUCKET_BYTES  # so that no bucket straddles two cache lines
+    buckets = memory[start:][: 2**bits * _BUCKET_BYTES].view(dtype_of(_Entry)).reshape(-1, 2)
+    return TranspositionTable(cast(Records[_Entry], buckets), bits, 0)
 
 
 def cleared(table: TranspositionTable) -> TranspositionTable:
@@ -60,7 +69,7 @@ def leader_of_key(key: int) -> int:
 
 
 @inline
-def _key_in(entry: Record) -> int:
+def _key_in(entry: _Entry) -> int:
     return int(entry.key & bits_below(_KEY_BITS))
 
 
@@ -88,7 +97,7 @@ def prefetch_position(table: TranspositionTable, cards: int, leader: int) -> Non
 
 
 @inline
-def _fill(entry: Record, key_and_move: int, generation: int, lower: int, upper: int) -> None:
+def _fill(entry: _Entry, key_and_move: int, generation: int, lower: int, upper: int) -> None:
     entry.key = key_and_move
     entry.generation = generation
     entry.lower = lower

@@ -11,24 +11,24 @@ from havilering.checking.checks import checked_batch
 from havilering.compiled.scoring import scoring_for
 from havilering.compiled.tricks import unpack_trick
 from havilering.errors import CheckError, NoSolutionError, StoppedError
+from havilering.jit.intrinsics import each_bit
+from havilering.jit.layouts import Array
+from havilering.notices import progress, without_progress
 from havilering.rules.cards import DECK, DEFAULT_DEALER
 from havilering.rules.constraints import Constraints, require_met
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD
 from havilering.rules.tricks import combination_categories
-from havilering.runtime.intrinsics import each_bit
 from havilering.runtime.limits import Budget, Limits
-from havilering.runtime.notices import progress, without_progress
-from havilering.runtime.records import Array, new_record
-from havilering.runtime.splitmix import derive
 from havilering.runtime.threads import interruptible
 from havilering.search.constrained.plan import Wish, new_plan
-from havilering.search.constrained.ranks import COVER, Context, add_if_new
+from havilering.search.constrained.ranks import Context, Cover, add_if_new
 from havilering.search.constrained.relaxation import has_a_partition
-from havilering.search.constrained.suits import SUIT_SEARCH, find_game
-from havilering.search.methods import NO, STOPPED, YES, Method
+from havilering.search.constrained.suits import SuitSearch, find_game
+from havilering.search.domains import blame, culprits
+from havilering.search.methods import NO, STOPPED, YES, Method, undecided
 from havilering.search.rank_bound import pattern_costs
-from havilering.search.rebuild.domains import blame, culprits
+from havilering.splitmix import derive
 
 _RESTART_NODES = 8000
 _RESTARTS_BEFORE_RELAXING = 8
@@ -49,8 +49,8 @@ class _Backtracking:
 
     def __init__(self, wish: Wish, seed: int) -> None:
         self._wish = wish
-        self._search = new_record(SUIT_SEARCH)
-        self._cover = new_record(COVER)
+        self._search = SuitSearch()
+        self._cover = Cover()
         self._cover.generator[0] = derive("constrained", seed)
         self._plan = new_plan(wish)
         self._seen = np.zeros(1021, np.int64)
@@ -91,24 +91,15 @@ class _Backtracking:
                 if NO in (answer, self._relaxation):
                     return None
                 progress.info("no game yet, after %s nodes", f"{budget.nodes:,}")
-        raise StoppedError(f"stopped after {budget.nodes:,} nodes, with no game and no proof that there is none")
+        raise undecided(budget)
 
 
 def _by_backtracking(wish: Wish, seed: int, limits: Limits) -> Iterator[Play]:
     if wish.contradicts_itself:
         return
-    _warm_up()
     search = _Backtracking(wish, seed)
     while play := interruptible(lambda: search.next_play(Budget(limits))):
         yield play
-
-
-@functools.cache
-def _warm_up() -> None:
-    """Compile before any clock starts."""
-    search = _Backtracking(Wish((), None, "D", STANDARD), 0)
-    for leaders in (np.zeros(13, np.int64), None):
-        interruptible(functools.partial(search._attempt, Budget(), 0, leaders))
 
 
 def _is_plainly_impossible(wish: Wish, constraints: Constraints) -> bool:

@@ -11,10 +11,10 @@ from ortools.sat.python import cp_model
 from havilering.catalogue.tables import FLUSH_SHAPE, PLAIN_SHAPE, patterns, suit_shapes
 from havilering.compiled.cards import rank_of, suit_of
 from havilering.compiled.play import winning_suits
+from havilering.jit.bits import has_bit
+from havilering.jit.layouts import Array
 from havilering.rules.cards import CARD_INDEX, SEATS
-from havilering.runtime.bits import has_bit
 from havilering.runtime.limits import Budget
-from havilering.runtime.records import Array
 from havilering.search.constrained.plan import Wish
 from havilering.search.cpsat import solved
 

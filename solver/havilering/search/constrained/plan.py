@@ -5,30 +5,34 @@ target. A *pin* is a trick that must be played whole, at any turn; every other c
 """
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
 from havilering.compiled.cards import ALL_CARDS, card_set, in_suit
+from havilering.jit.layouts import Int64s, Layout
 from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER
 from havilering.rules.constraints import Constraints
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, Rules
-from havilering.runtime.records import Record, layout, new_record
-from havilering.search.rebuild.domains import Domains, domains_of
+from havilering.search.domains import Domains, domains_of
 
 TOO_DEAR = 20_000
-_PLAN = layout(
-    target=np.int64,
-    jack=np.int64,
-    jack_cost=(np.int64, 4),  # by the seat that wins it
-    cards=(np.int64, 13, 4, 4),  # as in `Domains`
-    required=(np.int64, 13),
-    winners=(np.int64, 13),
-    free=np.int64,
-    pin_count=np.int64,
-    pins=(np.int64, 13),
-    reserved=(np.int64, 14, 4),  # by turn and suit: the free cards that this turn and later ones must hold
-    owed=(np.int64, 4, 4),  # by seat and suit: the free cards that it must play
-)
+
+
+class Plan(Layout):
+    """Filled once for a wish, and then only read."""
+
+    target: int
+    jack: int
+    jack_cost: Annotated[Int64s, 4]  # by the seat that wins it
+    cards: Annotated[Int64s, 13, 4, 4]  # as in `Domains`
+    required: Annotated[Int64s, 13]
+    winners: Annotated[Int64s, 13]
+    free: int
+    pin_count: int
+    pins: Annotated[Int64s, 13]
+    reserved: Annotated[Int64s, 14, 4]  # by turn and suit: the free cards that this turn and later ones must hold
+    owed: Annotated[Int64s, 4, 4]  # by seat and suit: the free cards that it must play
 
 
 @dataclass(frozen=True)
@@ -67,8 +71,8 @@ class Wish:
         return len(set(pinned)) < len(pinned) or not (is_placeable and hands_fit and 0 <= self.target < TOO_DEAR)
 
 
-def new_plan(wish: Wish) -> Record:
-    plan = new_record(_PLAN)
+def new_plan(wish: Wish) -> Plan:
+    plan = Plan()
     domains = wish.domains
     pins = wish.pins
     free = ALL_CARDS - sum(pins)

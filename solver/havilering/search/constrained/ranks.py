@@ -7,53 +7,60 @@ With `is_relaxed` the options have no turns, and the costs need only stay within
 play, so if it has no solution then there is no game.
 """
 
-from typing import NamedTuple
-
-import numpy as np
+from typing import Annotated, NamedTuple
 
 from havilering.compiled.cards import in_suit, seat_at, set_of, tricks_in
 from havilering.compiled.play import winning_place
 from havilering.compiled.rank_counts import rank_counts
-from havilering.compiled.scoring import rank_sequence, trick_points
+from havilering.compiled.scoring import Scoring, rank_sequence, trick_points
 from havilering.compiled.suitings import suit_at
 from havilering.compiled.tricks import card_at, pack_trick
-from havilering.runtime.bits import bit, has_bit
-from havilering.runtime.hashing import draw, mix
-from havilering.runtime.heap import heapify, pop_greatest
-from havilering.runtime.intrinsics import each_bit, popcount
-from havilering.runtime.jit import helper, inline
-from havilering.runtime.metering import must_stop
-from havilering.runtime.records import Array, Record, layout
-from havilering.search.constrained.plan import TOO_DEAR
+from havilering.jit.bits import bit, has_bit
+from havilering.jit.decorators import helper, inline
+from havilering.jit.hashing import draw, mix
+from havilering.jit.heap import heapify, pop_greatest
+from havilering.jit.intrinsics import each_bit, popcount
+from havilering.jit.layouts import Int16, Int32, Int64s, Layout, Records
+from havilering.runtime.metering import Meter, must_stop
+from havilering.search.constrained.plan import TOO_DEAR, Plan
 from havilering.search.methods import NO, STOPPED, YES
-from havilering.search.rank_bound import ranks_allow
-from havilering.search.threshold_memo import THRESHOLD_MEMO
+from havilering.search.rank_bound import PatternCosts, ranks_allow
+from havilering.search.threshold_memo import ThresholdMemo
 
 _MOST_OPTIONS = 13**4 * sum(range(14))  # on all levels together, if filtering removed only whole turns
 _OPTIONS_A_NODE = 256
 _TURN_ITEMS = 52  # where the turns follow the cards among the items
 _RANK_BOUND_TRICKS = 8
-_OPTION = layout(cards=np.int64, trick=np.int32, cost=np.int16, turn=np.int16)
-COVER = layout(
-    is_relaxed=np.bool_,
-    generator=(np.int64, 1),
-    tricks=(np.int64, 13),  # the solution: a packed trick for each turn
-    option_count=(np.int64, _TURN_ITEMS + 13),  # by item
-    cheapest=(np.int64, 13),
-    dearest=(np.int64, 13),
-    rank_memo=THRESHOLD_MEMO,
-    options=(_OPTION, _MOST_OPTIONS),  # a stack of lists; 42 MB, of which little is ever touched
-    order=(np.int64, _MOST_OPTIONS),  # beside each list, a heap:  bits 63-22: priority | 21-0: option
-)
+
+
+class _Option(Layout):
+    cards: int
+    trick: Int32
+    cost: Int16
+    turn: Int16
+
+
+class Cover(Layout):
+    """One thread's."""
+
+    is_relaxed: bool
+    generator: Annotated[Int64s, 1]
+    tricks: Annotated[Int64s, 13]  # the solution: a packed trick for each turn
+    option_count: Annotated[Int64s, _TURN_ITEMS + 13]  # by item
+    cheapest: Annotated[Int64s, 13]
+    dearest: Annotated[Int64s, 13]
+    rank_memo: ThresholdMemo
+    options: Annotated[Records[_Option], _MOST_OPTIONS]  # a stack of lists; 42 MB, of which little is ever touched
+    order: Annotated[Int64s, _MOST_OPTIONS]  # beside each list, a heap:  bits 63-22: priority | 21-0: option
 
 
 class Context(NamedTuple):
-    scoring: Record
-    costs: Record
-    plan: Record
-    cover: Record
-    meter: Record
-    seen: Array  # a hash set of the games already found
+    scoring: Scoring
+    costs: PatternCosts
+    plan: Plan
+    cover: Cover
+    meter: Meter
+    seen: Int64s  # a hash set of the games already found
 
 
 class Step(NamedTuple):
@@ -75,7 +82,7 @@ class Level(NamedTuple):
 
 
 @inline
-def _choices(plan: Record, step: Step, place: int) -> int:
+def _choices(plan: Plan, step: Step, place: int) -> int:
     return in_suit(plan.cards[step.turn, step.leader, place] & step.cards, suit_at(step.suiting, place))
 
 
@@ -107,7 +114,7 @@ def add_options(context: Context, step: Step, size: int, most: int) -> int:
 
 
 @inline
-def _tally(cover: Record, level: Level) -> None:
+def _tally(cover: Cover, level: Level) -> None:
     for item in range(len(cover.option_count)):
         cover.option_count[item] = 0
     for turn in range(13):
@@ -137,7 +144,7 @@ def _can_meet_target(context: Context, level: Level) -> bool:
 
 
 @inline
-def _scarcest_item(cover: Record, level: Level) -> int:
+def _scarcest_item(cover: Cover, level: Level) -> int:
     best = (_MOST_OPTIONS, 0)
     for card in each_bit(level.cards):
         if cover.option_count[card] < best[0]:
@@ -149,7 +156,7 @@ def _scarcest_item(cover: Record, level: Level) -> int:
 
 
 @inline
-def _order_options(cover: Record, level: Level, item: int) -> int:
+def _order_options(cover: Cover, level: Level, item: int) -> int:
     """Make a heap of the item's options: at random, among those whose cost is nearest to the mean that is needed."""
     size = 0
     tricks = tricks_in(level.cards)
@@ -166,7 +173,7 @@ def _order_options(cover: Record, level: Level, item: int) -> int:
 
 
 @inline
-def _level_after(cover: Record, level: Level, chosen: Record) -> Level:
+def _level_after(cover: Cover, level: Level, chosen: _Option) -> Level:
     turns = level.turns & ~bit(chosen.turn)
     cost = level.cost - chosen.cost
     stop = level.stop
@@ -183,7 +190,7 @@ def _level_after(cover: Record, level: Level, chosen: Record) -> Level:
 
 
 @inline
-def add_if_new(seen: Array, key: int) -> bool:
+def add_if_new(seen: Int64s, key: int) -> bool:
     """Linear probing. The set is never more than half full, and a key is never 0."""
     slot = key % len(seen)
     while seen[slot] and seen[slot] != key:

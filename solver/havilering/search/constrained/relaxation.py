@@ -8,10 +8,10 @@ from havilering.catalogue.tables import patterns
 from havilering.compiled.cards import ALL_CARDS
 from havilering.compiled.suitings import SUITS_OF_SUITING
 from havilering.compiled.tricks import pack_trick
+from havilering.jit.decorators import kernel
+from havilering.jit.intrinsics import as_int64
+from havilering.jit.layouts import Array
 from havilering.rules.house import Rules
-from havilering.runtime.intrinsics import as_int64
-from havilering.runtime.jit import kernel
-from havilering.runtime.records import Array
 from havilering.search.constrained.plan import Wish
 from havilering.search.constrained.ranks import Context, Level, find_cover
 
@@ -52,8 +52,8 @@ def has_a_partition(wish: Wish, context: Context) -> int:
     (chosen,) = (points <= allowed).nonzero()
     chosen = chosen[_could_be_played(wish, sets[chosen])]
     options = context.cover.options[: len(chosen)]
-    options["cards"] = sets[chosen]
-    options["trick"] = packed[chosen]
-    options["cost"] = points[chosen]
-    options["turn"] = 0
+    options["cards"][:] = sets[chosen]
+    options["trick"][:] = packed[chosen]
+    options["cost"][:] = points[chosen]
+    options["turn"][:] = 0
     return _solve(context, len(chosen), allowed)

@@ -10,18 +10,19 @@ on the path.
 A move:   bits 63-14: priority | 13-10: its pin, or 13 for free cards | 9-8: winning place | 7-0: suiting
 """
 
-import numpy as np
+from typing import Annotated
 
 from havilering.compiled.cards import ALL_CARDS, ALL_SUITS, in_suit, seat_at
 from havilering.compiled.suitings import SUITINGS, is_flush, suit_at
 from havilering.compiled.voids import is_void, void_bit, voids_of
-from havilering.runtime.bits import bit, bits_below, has_bit
-from havilering.runtime.hashing import draw, mix, slot_of
-from havilering.runtime.heap import heapify, pop_greatest
-from havilering.runtime.intrinsics import as_int64, each_bit, popcount, wrapping_shift_left
-from havilering.runtime.jit import helper, inline, kernel
+from havilering.jit.bits import bit, bits_below, has_bit
+from havilering.jit.decorators import helper, inline, kernel
+from havilering.jit.hashing import draw, mix, slot_of
+from havilering.jit.heap import heapify, pop_greatest
+from havilering.jit.intrinsics import as_int64, each_bit, popcount, wrapping_shift_left
+from havilering.jit.layouts import Int8s, Int64s, Layout, Records
 from havilering.runtime.metering import must_stop
-from havilering.runtime.records import Array, Record, layout
+from havilering.search.constrained.plan import Plan
 from havilering.search.constrained.ranks import Context, Level, Step, add_options, find_cover
 from havilering.search.methods import NO, STOPPED
 from havilering.search.suit_lengths import possible_winners
@@ -32,21 +33,25 @@ _NODES_A_POSITION = 16
 _NODES_A_LIST = 100
 _PRIORITY_FOR_A_NEW_VOID = -(2**15)  # beside noise of 2**16
 _UNKNOWN, _HAS_A_TRICK, _HAS_NONE = range(3)
-_POSITION = layout(
-    leader=np.int64,
-    voids=np.int64,
-    pins=np.int64,  # a set of those not yet played
-    left=(np.int64, 4),  # free cards, by suit
-    owed=(np.int64, 4, 4),
-    move=np.int64,  # being tried
-)
-SUIT_SEARCH = layout(
-    leaves=np.int64,
-    positions=(_POSITION, 14),  # by turn
-    moves=(np.int64, 13, 14 * SUITINGS * 4),
-    has_trick=(np.int8, 13, 4, 14 * SUITINGS * 4),  # by turn, leader and move
-    nogoods=(np.int64, 2**_NOGOOD_BITS, 2),
-)
+
+
+class _Position(Layout):
+    leader: int
+    voids: int
+    pins: int  # a set of those not yet played
+    left: Annotated[Int64s, 4]  # free cards, by suit
+    owed: Annotated[Int64s, 4, 4]
+    move: int  # being tried
+
+
+class SuitSearch(Layout):
+    """One thread's."""
+
+    leaves: int
+    positions: Annotated[Records[_Position], 14]  # by turn
+    moves: Annotated[Int64s, 13, 14 * SUITINGS * 4]
+    has_trick: Annotated[Int8s, 13, 4, 14 * SUITINGS * 4]  # by turn, leader and move
+    nogoods: Annotated[Int64s, 2**_NOGOOD_BITS, 2]
 
 
 @inline
@@ -65,13 +70,13 @@ def _unpack_move(move: int) -> tuple[int, int, int]:
 
 
 @inline
-def _step(plan: Record, turn: int, leader: int, move: int) -> Step:
+def _step(plan: Plan, turn: int, leader: int, move: int) -> Step:
     pin, place, suiting = _unpack_move(move)
     return Step(turn, leader, suiting, place, plan.free if pin == _FREE else plan.pins[pin])
 
 
 @inline
-def _has_a_trick(context: Context, search: Record, turn: int, leader: int, move: int) -> bool:
+def _has_a_trick(context: Context, search: SuitSearch, turn: int, leader: int, move: int) -> bool:
     """Worked out once for each move. It uses the start of the options, which are free until the second layer."""
     if search.has_trick[turn, leader, move] == _UNKNOWN:
         found = add_options(context, _step(context.plan, turn, leader, move), as_int64(0), as_int64(1))
@@ -80,7 +85,7 @@ def _has_a_trick(context: Context, search: Record, turn: int, leader: int, move:
 
 
 @inline
-def _play_suits(position: Record, pin: int, suiting: int, child: Record) -> bool:
+def _play_suits(position: _Position, pin: int, suiting: int, child: _Position) -> bool:
     """Fill in the child but for its leader. False if a seat is void in its suit."""
     child.voids = position.voids
     child.pins = position.pins & ~bit(pin)
@@ -103,7 +108,7 @@ def _play_suits(position: Record, pin: int, suiting: int, child: Record) -> bool
 
 
 @inline
-def _can_be_shared(plan: Record, position: Record, turn: int) -> bool:
+def _can_be_shared(plan: Plan, position: _Position, turn: int) -> bool:
     """Hall's condition, for the free cards that are owed to nobody and for each pin."""
     free_tricks = 13 - turn - popcount(position.pins)
     for suits in range(1, ALL_SUITS + 1):
@@ -140,7 +145,7 @@ def _can_be_shared(plan: Record, position: Record, turn: int) -> bool:
 
 
 @inline
-def _generate_moves(context: Context, search: Record, turn: int) -> int:
+def _generate_moves(context: Context, search: SuitSearch, turn: int) -> int:
     plan = context.plan
     position = search.positions[turn]
     child = search.positions[turn + 1]
@@ -168,7 +173,7 @@ def _generate_moves(context: Context, search: Record, turn: int) -> int:
 
 
 @inline
-def _nogood_key(position: Record, turn: int) -> tuple[int, int]:
+def _nogood_key(position: _Position, turn: int) -> tuple[int, int]:
     """Sixteen counts owed; and, as digits, 1, the turn, the leader, the pins, the voids and the four counts left."""
     owed = 0
     rest = ((16 + turn) * 4 + position.leader) * 2**13 + position.pins
@@ -181,7 +186,7 @@ def _nogood_key(position: Record, turn: int) -> tuple[int, int]:
 
 
 @inline
-def _fill_in_ranks(context: Context, search: Record) -> int:
+def _fill_in_ranks(context: Context, search: SuitSearch) -> int:
     search.leaves += 1
     size = as_int64(0)
     for turn in range(13):
@@ -192,7 +197,7 @@ def _fill_in_ranks(context: Context, search: Record) -> int:
 
 
 @helper
-def _search(context: Context, search: Record, turn: int) -> int:
+def _search(context: Context, search: SuitSearch, turn: int) -> int:
     if turn == 13:
         return _fill_in_ranks(context, search)
     if must_stop(context.meter):
@@ -222,7 +227,7 @@ def _search(context: Context, search: Record, turn: int) -> int:
 
 
 @inline
-def _turn_is_possible(context: Context, search: Record, turn: int) -> bool:
+def _turn_is_possible(context: Context, search: SuitSearch, turn: int) -> bool:
     plan = context.plan
     leaders = plan.winners[turn - 1] if turn else 1
     for leader in each_bit(leaders):
@@ -236,7 +241,7 @@ def _turn_is_possible(context: Context, search: Record, turn: int) -> bool:
 
 
 @kernel
-def find_game(context: Context, search: Record, leaders: Array) -> int:
+def find_game(context: Context, search: SuitSearch, leaders: Int64s) -> int:
     """One attempt, until the meter runs out. With YES, the game is in the cover's `tricks` and in `leaders`."""
     plan = context.plan
     for turn in range(13):

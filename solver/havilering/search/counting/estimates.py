@@ -12,18 +12,18 @@ import numpy as np
 from havilering.checking.tables import checker_tables
 from havilering.compiled.cards import card_set, in_rank, rank_of
 from havilering.errors import require_range
+from havilering.jit.bits import bit, is_subset
+from havilering.jit.decorators import inline, kernel
+from havilering.jit.hashing import small_below
+from havilering.jit.intrinsics import lowest_bit, popcount
+from havilering.jit.layouts import Float64s, Int64s
+from havilering.notices import progress
 from havilering.results.counts import Estimate
 from havilering.rules.cards import CARD_INDEX, RANKS, deck_of, parse_ranks
 from havilering.rules.house import STANDARD
 from havilering.rules.house_files import RulesLike, as_rules
-from havilering.runtime.bits import bit, is_subset
-from havilering.runtime.hashing import small_below
-from havilering.runtime.intrinsics import lowest_bit, popcount
-from havilering.runtime.jit import inline, kernel
-from havilering.runtime.notices import progress
-from havilering.runtime.records import Array
-from havilering.runtime.splitmix import derive
 from havilering.runtime.threads import ordered_map
+from havilering.splitmix import derive
 
 _BLOCK = 2048
 
@@ -40,7 +40,9 @@ def _next_card(left: int, scarcest: int) -> int:
 
 
 @kernel
-def _random_descents(holding: Array, sizes: Array, scarcest: int, deck: int, generator: Array, products: Array) -> None:
+def _random_descents(
+    holding: Int64s, sizes: Int64s, scarcest: int, deck: int, generator: Int64s, products: Float64s
+) -> None:
     """`holding` has, by card, the pointless tricks that hold it; the first `sizes` of each row are real."""
     for sample in range(len(products)):
         left = deck

@@ -5,15 +5,16 @@ from math import comb, prod
 from pathlib import Path
 
 from havilering.errors import StoppedError, UsageError
+from havilering.files import cache
+from havilering.notices import messages, progress
 from havilering.results.counts import Count, all_partitions
 from havilering.rules.cards import RANKS, parse_ranks, ranks_of
 from havilering.rules.house import STANDARD
 from havilering.rules.house_files import RulesLike, as_rules
-from havilering.runtime import cache
 from havilering.runtime.limits import Budget, Limits, cancellation
-from havilering.runtime.notices import messages, progress
 from havilering.runtime.threads import ordered_map, worker_count
 from havilering.search.counting.plan import Plan
+from havilering.source_files import as_imported
 
 # Small enough that no sum in a kernel overflows; together greater than the number of all partitions.
 PRIMES = (2**45 - 55, 2**45 - 69, 2**45 - 81)
@@ -55,7 +56,7 @@ def count(
     passes += [
         ("outlines", prime) for prime in _primes_for(min(all_partitions(len(ranks)), comb(plan.pattern_count + 12, 13)))
     ]
-    sources = [Path(__file__).with_name(name).read_bytes() for name in ("plan.py", "kernels.py")]
+    sources = [as_imported(Path(__file__).with_name(name)) for name in ("plan.py", "kernels.py")]
     names = {each: cache.entry_name("count", sources, ranks_of(ranks), rules, each) for each in passes}
     found = {each: int(saved) for each in passes if (saved := cache.load(names[each]))}
     shares = dict.fromkeys(found, 1.0)

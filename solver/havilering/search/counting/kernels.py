@@ -9,30 +9,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from havilering.runtime.bits import bit, bits_below, is_subset
-from havilering.runtime.jit import inline, kernel
-from havilering.runtime.records import Array
+from havilering.jit.bits import bit, bits_below, is_subset
+from havilering.jit.decorators import inline, kernel
+from havilering.jit.layouts import Int32s, Int64s
 
 
 class Steps(NamedTuple):
     """The tricks that can be taken from a state, listed by its support."""
 
-    starts: Array  # by support: where its rows begin
-    rows: Array  # the trick's other three ranks, and how far it moves the state
+    starts: Int64s  # by support: where its rows begin
+    rows: Int32s  # the trick's other three ranks, and how far it moves the state
 
 
 class Flushes(NamedTuple):
     """The signed ways for one suit's cards to go to marked flushes."""
 
-    distances: Array  # how far each moves the state
-    weights: Array
+    distances: Int64s  # how far each moves the state
+    weights: Int64s
 
 
 class Transfer(NamedTuple):
     """From a table in `base` to one in `base` - 1. Only targets with `remainder` cards modulo 4 are made."""
 
-    source: Array
-    target: Array
+    source: Int64s
+    target: Int64s
     base: int
     ranks: int
     remainder: int
@@ -44,7 +44,7 @@ def _cell(state: int) -> int:
 
 
 @inline
-def _spell_out(digits: Array, state: int) -> int:
+def _spell_out(digits: Int64s, state: int) -> int:
     """Write the state's digits, and return its support."""
     support = 0
     for rank in range(len(digits)):
@@ -55,7 +55,7 @@ def _spell_out(digits: Array, state: int) -> int:
 
 
 @kernel
-def add_trick(table: Array, states: tuple[int, int, int], steps: Steps, digits: Array, prime: int) -> None:
+def add_trick(table: Int64s, states: tuple[int, int, int], steps: Steps, digits: Int64s, prime: int) -> None:
     """For each state of `range(*states)`: the ways to complete one card's trick, and then to split the rest."""
     rows = steps.rows
     for state in range(states[0], states[1], states[2]):
@@ -87,7 +87,7 @@ def _with_a_card_more(state: int, base: int, ranks: int) -> tuple[int, int]:
 
 
 @kernel
-def add_suit(transfer: Transfer, states: tuple[int, int], flushes: Flushes, scratch: Array, prime: int) -> None:
+def add_suit(transfer: Transfer, states: tuple[int, int], flushes: Flushes, scratch: Int64s, prime: int) -> None:
     """Add a suit whose cards may go to marked flushes, for the target states of `range(*states)`."""
     source, target, base, ranks, remainder = transfer
     source_shift = 2 if base >= 4 else 0  # tables in base 4 and 5 are indexed by `_cell`
@@ -113,7 +113,7 @@ def add_suit(transfer: Transfer, states: tuple[int, int], flushes: Flushes, scra
 
 
 @kernel
-def add_pattern(table: Array, supports: Array, rows: int, ranks: int, move: int, prime: int) -> None:
+def add_pattern(table: Int64s, supports: Int64s, rows: int, ranks: int, move: int, prime: int) -> None:
     """Let any number of tricks have one more pattern, the set `ranks`, which moves a state by `move`.
 
     A state is split into a row, its high digits, and a column. `supports` serves for both halves.
@@ -135,7 +135,7 @@ def add_pattern(table: Array, supports: Array, rows: int, ranks: int, move: int,
 
 
 @kernel
-def after_four_tricks(table: Array, full: int, moves: Array, prime: int) -> int:
+def after_four_tricks(table: Int64s, full: int, moves: Int64s, prime: int) -> int:
     """The sum of the table over every multiset of four moves from the full deck."""
     total = 0
     for a in range(len(moves)):

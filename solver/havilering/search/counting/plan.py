@@ -12,10 +12,10 @@ import numpy as np
 
 from havilering.catalogue.tables import FLUSH_SHAPE, patterns, suit_shapes
 from havilering.errors import UsageError
+from havilering.jit.intrinsics import each_bit
+from havilering.jit.layouts import Array, Int64s
 from havilering.rules.cards import RANKS
 from havilering.rules.house import Rules
-from havilering.runtime.intrinsics import each_bit
-from havilering.runtime.records import Array
 from havilering.search.counting.kernels import (
     Flushes,
     Steps,
@@ -88,7 +88,7 @@ class Plan:
         fitting = (chosen & ~supports == 0) & (with_five | holds_top_rank)
         return Steps(np.append(0, fitting.sum(axis=1).cumsum()), rows[fitting.nonzero()[1]])
 
-    def _add_tricks(self, table: Array, fives: int, prime: int) -> Generator[float, None, None]:
+    def _add_tricks(self, table: Int64s, fives: int, prime: int) -> Generator[float, None, None]:
         """Rewrite the table for this many free fives. Yields the share of that done."""
         states = 5**self.digits
         steps = self._steps(with_five=fives > 0)
@@ -100,7 +100,7 @@ class Plan:
             add_trick(table, (part.start, part.stop, part.step), steps, digits, prime)
             yield done / len(order)
 
-    def _add_suits(self, table: Array, fives: int, prime: int) -> Generator[float, None, int]:
+    def _add_suits(self, table: Int64s, fives: int, prime: int) -> Generator[float, None, int]:
         """Inclusion and exclusion over the flushes, a suit at a time. Yields the share done, and returns the count."""
         scratch = np.zeros((3, 4096), np.int64)
         remainder = -fives % 4

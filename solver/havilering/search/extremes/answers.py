@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import get_args
 
 from havilering.errors import UsageError, require_choice
+from havilering.notices import messages
 from havilering.results.extremes import Extreme, ExtremeName
 from havilering.results.goals import goal_named
 from havilering.rules.cards import RANKS, seasonal_suit
@@ -14,7 +15,6 @@ from havilering.rules.house import STANDARD
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.referee import deal_to_play
 from havilering.runtime.limits import NO_LIMITS, Budget, Limits
-from havilering.runtime.notices import messages
 from havilering.search.analysis.analyser import analyse
 from havilering.search.extremes.records import first_deal, improving_deals
 from havilering.search.extremes.totals import best_points, extras, extreme_game

@@ -7,6 +7,7 @@ from itertools import combinations, product
 from math import log
 from typing import NamedTuple
 
+from havilering.notices import progress
 from havilering.results.analyses import Analysis
 from havilering.results.goals import MAX, MIN, Goal
 from havilering.rules.cards import DECK, RANKS, SUITS, Cards, in_hand_order
@@ -14,11 +15,10 @@ from havilering.rules.deal import Deal
 from havilering.rules.house import Rules
 from havilering.rules.tricks import combination_points
 from havilering.runtime.limits import Budget, Limits
-from havilering.runtime.notices import progress
-from havilering.runtime.splitmix import SplitMix64, derive
 from havilering.runtime.threads import ordered_map
 from havilering.search.analysis.analyser import analyser_for
 from havilering.search.analysis.root import Aims
+from havilering.splitmix import SplitMix64, derive
 
 _NEIGHBOURS = 8  # weighed at each step, whatever the number of workers
 _LAYOUT_STEPS = 400

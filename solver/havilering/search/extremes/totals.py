@@ -8,21 +8,21 @@ import numpy as np
 from havilering.catalogue.tables import patterns
 from havilering.checking.checks import checked_batch
 from havilering.errors import CheckError, NoSolutionError, StoppedError, require_range
+from havilering.jit.layouts import Array
+from havilering.notices import progress, without_progress
 from havilering.results.goals import Goal
 from havilering.rules.cards import DECK
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, Rules
 from havilering.runtime.limits import Budget, Limits
-from havilering.runtime.notices import progress, without_progress
-from havilering.runtime.records import Array
-from havilering.runtime.splitmix import SplitMix64, derive
 from havilering.search.analysis.analyser import analyse_within
 from havilering.search.methods import STOPPED, YES
 from havilering.search.partitions.models import Kind, KindModel, SuitModel
 from havilering.search.partitions.problem import Problem
 from havilering.search.rebuild.backtracking import JACK_WINNERS, JackWinner
-from havilering.search.rebuild.games import rebuild_array, warm_up
+from havilering.search.rebuild.games import rebuild_array
+from havilering.splitmix import SplitMix64, derive
 
 _RANDOM_SUITINGS = 3
 _FALLBACK_NODES = 300_000
@@ -79,7 +79,6 @@ def games_scoring(
     kinds.model.add(kinds.points == points)
     seen: set[frozenset[bytes]] = set()
     games: list[Game] = []
-    warm_up("backtrack")
 
     def play(cards: Array) -> bool:
         if (key := frozenset(trick.tobytes() for trick in cards)) in seen:
@@ -115,7 +114,6 @@ def games_with_total(total: int, n: int, seed: int, suit: str, limits: Limits, r
     """Up to `n` games of different partitions. Raises NoSolutionError if it proves that there are none."""
     require_range("n", n, 1)
     require_range("the total", total, -(10**6), 10**6)
-    warm_up("backtrack")
     problem = Problem(rules=rules)
     budget, jacks = Budget(limits), extras(problem)
     games = (

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from havilering.errors import StoppedError
+from havilering.jit.layouts import Array, Int64s, UInt32s
 from havilering.runtime.limits import Budget
-from havilering.runtime.records import Array
-from havilering.runtime.splitmix import SplitMix64, derive
 from havilering.search.partitions.models import Kind, KindModel, SuitModel
 from havilering.search.partitions.problem import Problem
 from havilering.search.partitions.walks import Walk
+from havilering.splitmix import SplitMix64, derive
 
 _MISSES_BEFORE_ENUMERATING = 3
 
@@ -34,7 +34,7 @@ class ByCpSat(Walk):
     def done(self) -> bool:
         return self._done
 
-    def fill(self, words: Array, paths: Array, budget: Budget) -> int:
+    def fill(self, words: UInt32s, paths: Int64s, budget: Budget) -> int:
         found = 0
 
         def keep(cards: Array) -> bool:

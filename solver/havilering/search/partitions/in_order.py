@@ -1,26 +1,33 @@
 """Every partition once: all the suit assignments of one outline after another, by backtracking."""
 
 from havilering.compiled.cards import suit_of
-from havilering.runtime.jit import helper, inline, kernel
-from havilering.runtime.metering import out_of_nodes
-from havilering.runtime.records import Array, Record
-from havilering.search.partitions.outlines import EXHAUSTED, FOUND, next_outline
+from havilering.jit.decorators import helper, inline, kernel
+from havilering.jit.layouts import Array, Int64s, UInt32s
+from havilering.runtime.metering import Meter, out_of_nodes
+from havilering.search.partitions.outlines import EXHAUSTED, FOUND, Outlines, next_outline
 from havilering.search.partitions.paths import enter_level
-from havilering.search.partitions.suit_assignment import can_be_pointless, hand_out, start_outline, word_in, write_row
+from havilering.search.partitions.suit_assignment import (
+    Assignment,
+    can_be_pointless,
+    hand_out,
+    start_outline,
+    word_in,
+    write_row,
+)
 
 _WAYS = 24  # to hand out four cards
 _SCORES = -1
 
 
 @inline
-def _enter(state: Record, level: int) -> None:
+def _enter(state: Assignment, level: int) -> None:
     enter_level(state, level)
     for slot in range(state.cards[level]):
         state.before[level, slot] = state.trick[state.slot_trick[level, slot]]
 
 
 @inline
-def _is_plain(state: Record, level: int) -> bool:
+def _is_plain(state: Assignment, level: int) -> bool:
     """Whether a level has four cards, for four different tricks that need no ordering."""
     if state.cards[level] != 4:
         return False
@@ -32,12 +39,14 @@ def _is_plain(state: Record, level: int) -> bool:
 
 
 @helper
-def _write_all_ways(state: Record, outline: Array, level: int, words: Array, found: int, tricks: int) -> int:
+def _write_all_ways(state: Assignment, outline: Int64s, level: int, words: UInt32s, found: int, tricks: int) -> int:
     """All the ways of a plain last level at once. Nearly all the time of a long run goes here."""
     for slot in range(4):
         trick = state.slot_trick[level, slot]
         for suit in range(4):
-            filling = state.trick[trick] + state.addend[state.slot_place[level, slot], state.handed[level, 0, suit]]
+            filling = (
+                state.trick[trick] + state.tables.addend[state.slot_place[level, slot], state.handed[level, 0, suit]]
+            )
             state.ending[slot, suit] = word_in(filling) if can_be_pointless(state, outline[trick], filling) else _SCORES
     first = state.slot_trick[level, 0]
     second = state.slot_trick[level, 1]
@@ -64,7 +73,7 @@ def _write_all_ways(state: Record, outline: Array, level: int, words: Array, fou
 
 
 @inline
-def _write_path(outlines: Record, state: Record, path: Array) -> None:
+def _write_path(outlines: Outlines, state: Assignment, path: Array) -> None:
     """The path to just after the partition that was written."""
     for level in range(outlines.tricks):
         path[level] = outlines.step[level] - 1
@@ -73,7 +82,7 @@ def _write_path(outlines: Record, state: Record, path: Array) -> None:
 
 
 @kernel
-def fill_in_order(outlines: Record, state: Record, meter: Record, words: Array, paths: Array) -> int:
+def fill_in_order(outlines: Outlines, state: Assignment, meter: Meter, words: UInt32s, paths: Int64s) -> int:
     """Write the next partitions, and their paths if `paths` has rows. Returns how many."""
     found = 0
     tricks = outlines.tricks

@@ -4,35 +4,36 @@ Picking the first trick that fits is first-fit search. Picking by scarcity is Kn
 card with the fewest tricks left; it also backtracks as soon as the rank bound shows that the rest cannot be split.
 """
 
+from typing import Annotated
+
 import numpy as np
 
 from havilering.compiled.rank_counts import rank_counts
 from havilering.compiled.words import word_of
-from havilering.runtime.bits import bit, without_lowest
-from havilering.runtime.intrinsics import as_int64, each_bit, lowest_bit
-from havilering.runtime.jit import helper, inline, kernel
-from havilering.runtime.metering import out_of_nodes
-from havilering.runtime.records import Array, Record, layout, new_record
-from havilering.search.partitions.paths import RESUMABLE, enter_level
-from havilering.search.rank_bound import ranks_allow
-from havilering.search.threshold_memo import THRESHOLD_MEMO
-
-_LISTED = layout(
-    **RESUMABLE,
-    tricks=np.int64,
-    by_scarcity=np.int64,
-    done=np.int64,
-    left=(np.int64, 14),  # by level: a set of cards
-    must_hold=(np.int64, 14),  # the level's trick must hold one of these cards
-    length=(np.int64, 14),
-    rank_memo=THRESHOLD_MEMO,
-    tricks_holding=(np.int64, 52),
-)
+from havilering.jit.bits import bit, without_lowest
+from havilering.jit.decorators import helper, inline, kernel
+from havilering.jit.intrinsics import as_int64, each_bit, lowest_bit
+from havilering.jit.layouts import Array, Int64s, UInt32s
+from havilering.runtime.metering import Meter, out_of_nodes
+from havilering.search.partitions.paths import Resumable, enter_level
+from havilering.search.rank_bound import PatternCosts, ranks_allow
+from havilering.search.threshold_memo import ThresholdMemo
 
 
-def new_listed(tricks: Array, free: int, *, by_scarcity: bool, lead_with_first: bool) -> tuple[Record, Array]:
+class ListSearch(Resumable):
+    tricks: int
+    by_scarcity: int
+    done: int
+    left: Annotated[Int64s, 14]  # by level: a set of cards
+    must_hold: Annotated[Int64s, 14]  # the level's trick must hold one of these cards
+    length: Annotated[Int64s, 14]
+    rank_memo: ThresholdMemo
+    tricks_holding: Annotated[Int64s, 52]
+
+
+def new_listed(tricks: Array, free: int, *, by_scarcity: bool, lead_with_first: bool) -> tuple[ListSearch, Int64s]:
     """The search's state, and a list for each level of the tricks that still fit (28 MB at the very most)."""
-    search = new_record(_LISTED)
+    search = ListSearch()
     search.tricks = free.bit_count() // 4
     search.by_scarcity = by_scarcity
     search.depth = -1
@@ -45,7 +46,7 @@ def new_listed(tricks: Array, free: int, *, by_scarcity: bool, lead_with_first: 
 
 
 @inline
-def _scarcest_card(search: Record, lists: Array, level: int, cards: int) -> int:
+def _scarcest_card(search: ListSearch, lists: Int64s, level: int, cards: int) -> int:
     for card in range(52):
         search.tricks_holding[card] = 0
     for index in range(search.length[level]):
@@ -61,7 +62,7 @@ def _scarcest_card(search: Record, lists: Array, level: int, cards: int) -> int:
 
 
 @helper
-def _enter(search: Record, lists: Array, level: int) -> None:
+def _enter(search: ListSearch, lists: Int64s, level: int) -> None:
     enter_level(search, level)
     if level:
         search.must_hold[level] = search.left[level]
@@ -70,7 +71,7 @@ def _enter(search: Record, lists: Array, level: int) -> None:
 
 
 @inline
-def _descend(search: Record, lists: Array, level: int, index: int) -> None:
+def _descend(search: ListSearch, lists: Int64s, level: int, index: int) -> None:
     trick = lists[level, index]
     kept = 0
     first = 0 if search.by_scarcity else index + 1  # first-fit takes its tricks in list order
@@ -83,7 +84,9 @@ def _descend(search: Record, lists: Array, level: int, index: int) -> None:
 
 
 @kernel
-def fill_listed(costs: Record, search: Record, lists: Array, meter: Record, words: Array, paths: Array) -> int:
+def fill_listed(
+    costs: PatternCosts, search: ListSearch, lists: Int64s, meter: Meter, words: UInt32s, paths: Int64s
+) -> int:
     """Write the next partitions, and return how many. A node is one trick placed."""
     found = 0
     if search.depth < 0:

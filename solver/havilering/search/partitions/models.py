@@ -12,10 +12,10 @@ from ortools.sat.python import cp_model
 
 from havilering.catalogue.tables import Patterns
 from havilering.compiled.suitings import SUITS_OF_SUITING
+from havilering.jit.layouts import Array
 from havilering.runtime.limits import Budget
-from havilering.runtime.records import Array
-from havilering.runtime.splitmix import SplitMix64
 from havilering.search.cpsat import Visitor, solved
+from havilering.splitmix import SplitMix64
 
 # Presolve and probing cost more than the whole search of models this small.
 _QUICK: dict[str, Any] = {"cp_model_presolve": False, "cp_model_probing_level": 0, "symmetry_level": 0}

@@ -7,71 +7,78 @@ list order, so each outline comes once and equal patterns are neighbours.
 Cursors record positions in this order, so it must not change.
 """
 
+from typing import Annotated
+
 import numpy as np
 
 from havilering.catalogue.tables import MOST_PATTERNS, MOST_WITH_A_RANK, Patterns
 from havilering.compiled.rank_counts import any_count_above, count_of, covers, pack_counts
-from havilering.runtime.hashing import mix, scaled_below, slot_of, slots_of
-from havilering.runtime.intrinsics import as_int64, wrapping_multiply
-from havilering.runtime.jit import helper, inline
-from havilering.runtime.metering import out_of_nodes
-from havilering.runtime.records import Array, Record, layout, new_record
-from havilering.search.partitions.paths import RESUMABLE, enter_level
+from havilering.jit.decorators import helper, inline
+from havilering.jit.hashing import mix, scaled_below, slot_of, slots_of
+from havilering.jit.intrinsics import as_int64, wrapping_multiply
+from havilering.jit.layouts import Array, Int8s, Int16s, Int64s, Layout
+from havilering.runtime.metering import Meter, out_of_nodes
+from havilering.search.partitions.paths import Resumable, enter_level
 
 FOUND, EXHAUSTED, PAUSED = range(3)
 _NOGOOD_BITS = 15
 _ENDING_BITS = 18
 _SHUFFLE_MULTIPLIER = 0x5851F42D4C957F2D
-_OUTLINES = layout(
-    **RESUMABLE,
-    tricks=np.int64,
-    most_of_a_rank=np.int64,  # in any one pattern
-    shuffle_seed=np.int64,  # shuffles each group's list, unless 0
+
+
+class _Patterns(Layout):
+    """Filled once for a problem, and then only read."""
+
+    scarcest_first: Annotated[Int64s, 13]
+    holding_count: Annotated[Int64s, 13]
+    holding: Annotated[Int16s, 13, MOST_WITH_A_RANK]  # by rank: the patterns that hold it
+    need: Annotated[Int64s, MOST_PATTERNS]
+    endings: Annotated[Int8s, 2**_ENDING_BITS]  # a hash filter of the rank counts that one or two patterns use up
+
+
+class Outlines(Resumable):
+    tricks: int
+    most_of_a_rank: int  # in any one pattern
+    shuffle_seed: int  # shuffles each group's list, unless 0
     # By level.
-    left=(np.int64, 14),  # rank counts
-    pivot=(np.int64, 14),
-    group=(np.int64, 14),  # the level that chose this level's pivot
-    previous=(np.int64, 14),  # the index of the group's last choice, or -1
-    has_solution=(np.int64, 14),
-    length=(np.int64, 14),
-    options=(np.int16, 13, MOST_WITH_A_RANK + 1),
-    chosen=(np.int64, 13),
-    # Fixed.
-    scarcest_first=(np.int64, 13),
-    holding_count=(np.int64, 13),
-    holding=(np.int16, 13, MOST_WITH_A_RANK),  # by rank: the patterns that hold it
-    need=(np.int64, MOST_PATTERNS),
-    endings=(np.int8, 2**_ENDING_BITS),  # a hash filter of the rank counts that one or two patterns use up
-    nogoods=(np.int64, 2**_NOGOOD_BITS),  # rank counts that cannot be split
-)
+    left: Annotated[Int64s, 14]  # rank counts
+    pivot: Annotated[Int64s, 14]
+    group: Annotated[Int64s, 14]  # the level that chose this level's pivot
+    previous: Annotated[Int64s, 14]  # the index of the group's last choice, or -1
+    has_solution: Annotated[Int64s, 14]
+    length: Annotated[Int64s, 14]
+    options: Annotated[Int16s, 13, MOST_WITH_A_RANK + 1]
+    chosen: Annotated[Int64s, 13]
+    patterns: _Patterns
+    nogoods: Annotated[Int64s, 2**_NOGOOD_BITS]  # rank counts that cannot be split
 
 
-def new_outlines(patterns: Patterns, counts: Array) -> Record:
-    search = new_record(_OUTLINES)
+def new_outlines(patterns: Patterns, counts: Array) -> Outlines:
+    search = Outlines()
     needs = patterns.needs()
     packed_needs = pack_counts(needs)
     search.depth = -1
     search.tricks = counts.sum() // 4
     search.most_of_a_rank = needs.max(initial=1)
     search.left[0] = pack_counts(counts)
-    search.need[: len(needs)] = packed_needs
+    search.patterns.need[: len(needs)] = packed_needs
     endings = (packed_needs[:, None] + np.append(packed_needs, 0)).ravel()
-    search.endings[slots_of(endings, _ENDING_BITS)] = 1
+    search.patterns.endings[slots_of(endings, _ENDING_BITS)] = 1
     for rank in range(13):
         (holding,) = needs[:, rank].nonzero()
-        search.holding[rank, : len(holding)] = holding
-        search.holding_count[rank] = len(holding)
-    search.scarcest_first[:] = np.argsort(search.holding_count, kind="stable")
+        search.patterns.holding[rank, : len(holding)] = holding
+        search.patterns.holding_count[rank] = len(holding)
+    search.patterns.scarcest_first[:] = np.argsort(search.patterns.holding_count, kind="stable")
     return search
 
 
 @inline
-def _choose_pivot(search: Record, level: int) -> int:
+def _choose_pivot(search: Outlines, level: int) -> int:
     """The scarcest rank at first; then the one with the most cards left, which is the hardest to finish."""
     best = 0
     most = 0
     for index in range(13):
-        rank = search.scarcest_first[index]
+        rank = search.patterns.scarcest_first[index]
         count = count_of(search.left[level], rank)
         if count > most:
             best = rank
@@ -82,7 +89,7 @@ def _choose_pivot(search: Record, level: int) -> int:
 
 
 @inline
-def _shuffle(options: Array, size: int, seed: int) -> None:
+def _shuffle(options: Int16s, size: int, seed: int) -> None:
     noise = mix(seed) | 1
     for index in range(1, size):
         noise = wrapping_multiply(noise, _SHUFFLE_MULTIPLIER)
@@ -91,7 +98,7 @@ def _shuffle(options: Array, size: int, seed: int) -> None:
 
 
 @helper
-def _enter(search: Record, level: int) -> None:
+def _enter(search: Outlines, level: int) -> None:
     left = search.left[level]
     search.has_solution[level] = search.replaying  # a resumed level has skipped choices, so it can be no nogood
     enter_level(search, level)
@@ -101,10 +108,10 @@ def _enter(search: Record, level: int) -> None:
         return
     pivot = _choose_pivot(search, level)
     size = 0
-    for index in range(search.holding_count[pivot]):
-        pattern = search.holding[pivot, index]
+    for index in range(search.patterns.holding_count[pivot]):
+        pattern = search.patterns.holding[pivot, index]
         search.options[level, size] = pattern
-        size += covers(left, search.need[pattern])  # kept or overwritten, without a branch
+        size += covers(left, search.patterns.need[pattern])  # kept or overwritten, without a branch
     if search.shuffle_seed:
         _shuffle(search.options[level], size, search.shuffle_seed ^ left)
     search.pivot[level] = pivot
@@ -114,7 +121,7 @@ def _enter(search: Record, level: int) -> None:
 
 
 @inline
-def _backtrack(search: Record, level: int) -> None:
+def _backtrack(search: Outlines, level: int) -> None:
     if search.group[level] == level and not search.has_solution[level]:
         search.nogoods[slot_of(search.left[level], _NOGOOD_BITS)] = search.left[level]
     search.has_solution[level - 1] |= search.has_solution[level]
@@ -123,15 +130,15 @@ def _backtrack(search: Record, level: int) -> None:
 
 
 @inline
-def _might_be_split(search: Record, counts: int, tricks: int) -> bool:
+def _might_be_split(search: Outlines, counts: int, tricks: int) -> bool:
     room = tricks * search.most_of_a_rank
     if room < 4 and any_count_above(counts, room):
         return False
-    return not counts or tricks > 2 or bool(search.endings[slot_of(counts, _ENDING_BITS)])
+    return not counts or tricks > 2 or bool(search.patterns.endings[slot_of(counts, _ENDING_BITS)])
 
 
 @helper
-def next_outline(search: Record, meter: Record) -> int:
+def next_outline(search: Outlines, meter: Meter) -> int:
     """Put the next outline in `chosen`. A depth of -1 starts again."""
     if search.depth < 0:
         _enter(search, as_int64(0))
@@ -152,9 +159,9 @@ def next_outline(search: Record, meter: Record) -> int:
             index = previous  # the same pattern again comes last
         search.step[level] += 1
         pattern = search.options[group, index]
-        if not covers(search.left[level], search.need[pattern]):
+        if not covers(search.left[level], search.patterns.need[pattern]):
             continue
-        rest = search.left[level] - search.need[pattern]
+        rest = search.left[level] - search.patterns.need[pattern]
         if not _might_be_split(search, rest, search.tricks - level - 1):
             continue
         if not search.replaying:

@@ -9,36 +9,37 @@ Cursors and puzzle numbers record positions in this order, so it must not change
 
 import numpy as np
 
-from havilering.runtime.bits import bits_below
-from havilering.runtime.hashing import mix
-from havilering.runtime.intrinsics import wrapping_multiply
-from havilering.runtime.jit import inline, kernel
-from havilering.runtime.records import Array, Record, layout, new_record
-from havilering.search.partitions.outlines import EXHAUSTED, FOUND, next_outline
-from havilering.search.partitions.suit_assignment import hand_out, start_outline, write_row
-
-_LAPS = layout(
-    key=np.int64,
-    codes=np.int64,
-    code_bits=np.int64,
-    lap=np.int64,
-    attempt=np.int64,  # within the lap
-    last_attempt=np.int64,  # -1 to go on for ever
-    outlines_passed=np.int64,
-)
+from havilering.jit.bits import bits_below
+from havilering.jit.decorators import inline, kernel
+from havilering.jit.hashing import mix
+from havilering.jit.intrinsics import wrapping_multiply
+from havilering.jit.layouts import Int64s, Layout, UInt32s
+from havilering.runtime.metering import Meter
+from havilering.search.partitions.outlines import EXHAUSTED, FOUND, Outlines, next_outline
+from havilering.search.partitions.suit_assignment import Assignment, hand_out, start_outline, write_row
 
 
-def new_laps(assignment: Record, key: int) -> Record:
-    laps = new_record(_LAPS)
+class Laps(Layout):
+    key: int
+    codes: int
+    code_bits: int
+    lap: int
+    attempt: int  # within the lap
+    last_attempt: int  # -1 to go on for ever
+    outlines_passed: int
+
+
+def new_laps(assignment: Assignment, key: int) -> Laps:
+    laps = Laps()
     laps.key = key
-    laps.codes = np.prod(assignment.ways[: assignment.levels])
+    laps.codes = int(np.prod(assignment.ways[: assignment.levels]))
     laps.code_bits = int(laps.codes).bit_length()
     laps.last_attempt = -1
     return laps
 
 
 @inline
-def _code_of_attempt(laps: Record) -> int:
+def _code_of_attempt(laps: Laps) -> int:
     """A keyed permutation of [0, codes), by cycle walking: a bijection on whole bits, repeated until it is in range."""
     code = laps.attempt
     while True:
@@ -53,7 +54,7 @@ def _code_of_attempt(laps: Record) -> int:
 
 
 @inline
-def _sort(patterns: Array, size: int) -> None:
+def _sort(patterns: Int64s, size: int) -> None:
     for done in range(1, size):
         pattern = patterns[done]
         index = done
@@ -64,7 +65,7 @@ def _sort(patterns: Array, size: int) -> None:
 
 
 @inline
-def _assign_by_code(state: Record, outline: Array, code: int) -> bool:
+def _assign_by_code(state: Assignment, outline: Int64s, code: int) -> bool:
     for level in range(state.levels):
         if not hand_out(state, outline, level, code % state.ways[level]):
             return False
@@ -73,7 +74,7 @@ def _assign_by_code(state: Record, outline: Array, code: int) -> bool:
 
 
 @kernel
-def fill_seeded(outlines: Record, state: Record, laps: Record, meter: Record, words: Array, paths: Array) -> int:
+def fill_seeded(outlines: Outlines, state: Assignment, laps: Laps, meter: Meter, words: UInt32s, paths: Int64s) -> int:
     """Write the next partitions, and their paths if `paths` has rows. Returns how many."""
     found = 0
     while found < len(words) and not state.done:

@@ -11,6 +11,8 @@ from havilering.catalogue.tables import pointless_tricks
 from havilering.checking.batches import PartitionBatch
 from havilering.checking.checks import check_pointless, checked_partitions
 from havilering.errors import NoSolutionError, StoppedError, UsageError, require_choice, require_range
+from havilering.jit.layouts import Array, Int8s, Int64s
+from havilering.notices import messages, progress
 from havilering.rules.cards import CARD_INDEX, RANKS
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
@@ -18,8 +20,6 @@ from havilering.rules.notation import parse_trick
 from havilering.rules.partition import Partition
 from havilering.rules.tricks import combination_categories
 from havilering.runtime.limits import UNLIMITED, Budget, Limits
-from havilering.runtime.notices import messages, progress
-from havilering.runtime.records import Array
 from havilering.search.methods import METHODS, Method
 from havilering.search.partitions import cursor
 from havilering.search.partitions.problem import Problem
@@ -95,7 +95,7 @@ class PartitionSearch:
         self._scope = f" from the {len(distinct):,} pointless tricks of this list"
         return np.array(list(distinct), np.int8).reshape(-1, 4)
 
-    def _fill(self, rows: Array, paths: Array, budget: Budget) -> int:
+    def _fill(self, rows: Int8s, paths: Int64s, budget: Budget) -> int:
         found = self._walk.advance(rows, paths, budget)
         self.nodes = budget.nodes
         return found
@@ -109,8 +109,6 @@ class PartitionSearch:
     def batches(self, n: int | None, limits: Limits) -> Iterator[PartitionBatch]:
         wanted, total = UNLIMITED if n is None else require_range("n", n, 1), 0
         walk, problem = self._walk, self.problem
-        if walk.path_width:  # compile before the clock starts
-            self._fill(problem.blank_rows(2)[:0], NO_PATHS, Budget())
         budget = Budget(limits)
         while total < wanted and not walk.done:
             if budget.spent:

@@ -8,40 +8,46 @@ A trick being filled:   bits 63-32: its suits so far, as base-5 digits where 0 i
 
 from itertools import permutations
 from math import factorial
+from typing import Annotated
 
 import numpy as np
 
 from havilering.catalogue.tables import MOST_PATTERNS, Patterns
 from havilering.compiled.cards import rank_of, suit_of
 from havilering.compiled.words import WORD_BITS, card_in_word, in_word_place
-from havilering.runtime.bits import bits_below
-from havilering.runtime.jit import helper, inline
-from havilering.runtime.records import Array, Record, layout, new_record
-from havilering.search.partitions.paths import RESUMABLE
+from havilering.jit.bits import bits_below
+from havilering.jit.decorators import helper, inline
+from havilering.jit.layouts import Int8s, Int64s, Layout, UInt32s
+from havilering.search.partitions.paths import Resumable
 
 NO_LEVEL = -1
-_ASSIGNMENT = layout(
-    **RESUMABLE,
-    done=np.int64,
-    levels=np.int64,
-    level_of=(np.int64, 13),  # by rank
+
+
+class _Tables(Layout):
+    """Filled once for a problem, and then only read."""
+
+    addend: Annotated[Int64s, 4, 52]  # by place and card: what the card adds to a trick being filled
+    pattern_ranks: Annotated[Int8s, MOST_PATTERNS, 4]
+    can_be_pointless: Annotated[Int8s, MOST_PATTERNS, 5**4]  # by pattern and suits so far
+
+
+class Assignment(Resumable):
+    done: int
+    levels: int
+    level_of: Annotated[Int64s, 13]  # by rank
     # By level.
-    cards=(np.int64, 13),
-    ways=(np.int64, 13),
-    handed=(np.int8, 13, 24, 4),  # by way: the card for each slot
-    slots_filled=(np.int64, 13),
-    slot_trick=(np.int64, 13, 4),
-    slot_place=(np.int64, 13, 4),
-    before=(np.int64, 13, 4),  # each slot's trick before this level
+    cards: Annotated[Int64s, 13]
+    ways: Annotated[Int64s, 13]
+    handed: Annotated[Int8s, 13, 24, 4]  # by way: the card for each slot
+    slots_filled: Annotated[Int64s, 13]
+    slot_trick: Annotated[Int64s, 13, 4]
+    slot_place: Annotated[Int64s, 13, 4]
+    before: Annotated[Int64s, 13, 4]  # each slot's trick before this level
     # By trick.
-    trick=(np.int64, 13),
-    ordering_level=(np.int64, 13),  # where it is put in order after a neighbour of the same pattern, or NO_LEVEL
-    # Scratch space and fixed tables.
-    ending=(np.int64, 4, 4),
-    addend=(np.int64, 4, 52),  # by place and card: what the card adds to a trick being filled
-    pattern_ranks=(np.int8, MOST_PATTERNS, 4),
-    can_be_pointless=(np.int8, MOST_PATTERNS, 5**4),  # by pattern and suits so far
-)
+    trick: Annotated[Int64s, 13]
+    ordering_level: Annotated[Int64s, 13]  # where it is put in order after a neighbour of the same pattern, or NO_LEVEL
+    ending: Annotated[Int64s, 4, 4]  # by slot and suit: scratch space
+    tables: _Tables
 
 
 def _addend(place: int, card: int) -> int:
@@ -55,12 +61,12 @@ def word_in(filling: int) -> int:
 
 
 @inline
-def can_be_pointless(state: Record, pattern: int, filling: int) -> bool:
-    return bool(state.can_be_pointless[pattern, filling >> WORD_BITS])
+def can_be_pointless(state: Assignment, pattern: int, filling: int) -> bool:
+    return bool(state.tables.can_be_pointless[pattern, filling >> WORD_BITS])
 
 
-def new_assignment(patterns: Patterns, free_cards: list[int]) -> Record:
-    state = new_record(_ASSIGNMENT)
+def new_assignment(patterns: Patterns, free_cards: list[int]) -> Assignment:
+    state = Assignment()
     by_rank = [[card for card in free_cards if rank_of(card) == rank] for rank in range(13)]
     levels = sorted(filter(None, by_rank), key=len)
     state.levels = len(levels)
@@ -71,18 +77,18 @@ def new_assignment(patterns: Patterns, free_cards: list[int]) -> Record:
         state.cards[level] = len(cards)
         state.ways[level] = ways
         state.handed[level, :ways, : len(cards)] = list(permutations(cards))
-    state.addend[:] = [[_addend(place, card) for card in range(52)] for place in range(4)]
+    state.tables.addend[:] = [[_addend(place, card) for card in range(52)] for place in range(4)]
     count = len(patterns.ranks)
     possible = (patterns.points == 0).reshape(count, 4, 4, 4, 4)
     for axis in (1, 2, 3, 4):  # "none yet" is possible if any suit is
         possible = np.concatenate([possible.any(axis=axis, keepdims=True), possible], axis=axis)
-    state.pattern_ranks[:count] = patterns.ranks
-    state.can_be_pointless[:count] = possible.reshape(count, 5**4)
+    state.tables.pattern_ranks[:count] = patterns.ranks
+    state.tables.can_be_pointless[:count] = possible.reshape(count, 5**4)
     return state
 
 
 @helper
-def start_outline(state: Record, outline: Array, tricks: int) -> None:
+def start_outline(state: Assignment, outline: Int64s, tricks: int) -> None:
     for level in range(state.levels):
         state.slots_filled[level] = 0
     for trick in range(tricks):
@@ -90,9 +96,9 @@ def start_outline(state: Record, outline: Array, tricks: int) -> None:
         state.trick[trick] = 0
         state.ordering_level[trick] = NO_LEVEL
         if trick > 0 and pattern == outline[trick - 1]:
-            state.ordering_level[trick] = state.level_of[state.pattern_ranks[pattern, 0]]
+            state.ordering_level[trick] = state.level_of[state.tables.pattern_ranks[pattern, 0]]
         for place in range(4):
-            level = state.level_of[state.pattern_ranks[pattern, place]]
+            level = state.level_of[state.tables.pattern_ranks[pattern, place]]
             slot = state.slots_filled[level]
             state.slot_trick[level, slot] = trick
             state.slot_place[level, slot] = place
@@ -100,13 +106,13 @@ def start_outline(state: Record, outline: Array, tricks: int) -> None:
 
 
 @inline
-def hand_out(state: Record, outline: Array, level: int, way: int) -> bool:
+def hand_out(state: Assignment, outline: Int64s, level: int, way: int) -> bool:
     """Add one rank's cards to their tricks. False if a trick must score, or equal patterns are out of order."""
     for slot in range(state.cards[level]):
         trick = state.slot_trick[level, slot]
         place = state.slot_place[level, slot]
         card = state.handed[level, way, slot]
-        filling = state.trick[trick] + state.addend[place, card]
+        filling = state.trick[trick] + state.tables.addend[place, card]
         state.trick[trick] = filling
         if not can_be_pointless(state, outline[trick], filling):
             return False
@@ -116,6 +122,6 @@ def hand_out(state: Record, outline: Array, level: int, way: int) -> bool:
 
 
 @inline
-def write_row(state: Record, words: Array, row: int, tricks: int) -> None:
+def write_row(state: Assignment, words: UInt32s, row: int, tricks: int) -> None:
     for trick in range(tricks):
         words[row, trick] = word_in(state.trick[trick])

@@ -11,61 +11,76 @@ A *state* is the rank counts as a number in base 5, with the rank that is used u
 import functools
 import threading
 from math import comb, factorial, prod
+from typing import Annotated
 
 import numpy as np
 
 from havilering.catalogue.tables import MOST_WITH_A_RANK
 from havilering.compiled.cards import card_of, in_rank, suits_in_rank, tricks_in
 from havilering.compiled.rank_counts import count_of, covers, pack_counts
-from havilering.compiled.scoring import scoring_for, trick_points
+from havilering.compiled.scoring import Scoring, scoring_for, trick_points
 from havilering.compiled.words import card_in_word, word_of
 from havilering.errors import UsageError
-from havilering.runtime.bits import bit
-from havilering.runtime.hashing import below, mix, slot_of, small_below
-from havilering.runtime.intrinsics import lowest_bit, nth_bit, popcount, wrapping_add
-from havilering.runtime.jit import inline, kernel
+from havilering.jit.bits import bit
+from havilering.jit.decorators import inline, kernel
+from havilering.jit.hashing import below, mix, slot_of, small_below
+from havilering.jit.intrinsics import lowest_bit, nth_bit, popcount, wrapping_add
+from havilering.jit.layouts import Array, Int32s, Int64s, Layout, Records, UInt32s
 from havilering.runtime.limits import Budget
-from havilering.runtime.metering import out_of_nodes
-from havilering.runtime.records import Array, Record, layout, new_record
-from havilering.runtime.splitmix import derive
+from havilering.runtime.metering import Meter, out_of_nodes
 from havilering.runtime.threads import interruptible
 from havilering.search.partitions.problem import Problem
 from havilering.search.partitions.walks import NO_PATHS, InOrder, Walk
+from havilering.splitmix import derive
 
 _DENSE_STATES = 5**11  # those without the first two ranks have a cell each; the rest are hashed
 _HASH_BITS = 22
 _HASHED_CELLS = 1 << _HASH_BITS
 _GREATEST_WEIGHT = 2**44
 _EMPTY_WEIGHT = 2**20  # of the state with no cards; it is large so that rounding loses little
-# A pattern is filed under its rank that is used up first. The arrays describe its other three cards.
-_PATTERN = layout(
-    need=np.int64,
-    state_step=np.int64,
-    orders=np.int64,  # 6, divided by the orders of its equal cards
-    ranks=(np.int64, 3),
-    taken_before=(np.int64, 3),  # how many cards of that rank the pattern has already taken
-)
-_WEIGHTS = layout(
-    overflowed=np.int64,
-    hashed_count=np.int64,
+
+
+class _Pattern(Layout):
+    """It is filed under its rank that is used up first. The arrays describe its other three cards."""
+
+    need: int
+    state_step: int
+    orders: int  # 6, divided by the orders of its equal cards
+    ranks: Annotated[Int64s, 3]
+    taken_before: Annotated[Int64s, 3]  # how many cards of that rank the pattern has already taken
+
+
+class _Weights(Layout):
+    """Filled once for a problem, and then only read."""
+
+    overflowed: int
+    hashed_count: int
     # The free cards, and their rank counts, state and weight.
-    cards=np.int64,
-    counts=np.int64,
-    state=np.int64,
-    weight=np.int64,
-    rank_order=(np.int64, 13),
-    scale=(np.int64, 14),  # by tricks left
-    pattern_count=(np.int64, 13),
-    patterns=(_PATTERN, 13, MOST_WITH_A_RANK),
-    keys=(np.int32, _HASHED_CELLS),
-    cells=(np.int64, _HASHED_CELLS + _DENSE_STATES // 4 + 1),  # weights + 1, so that 0 is "not yet known"
-)
-_STREAM = layout(generator=(np.int64, 1), key=np.int64, attempt=np.int64)
+    cards: int
+    counts: int
+    state: int
+    weight: int
+    rank_order: Annotated[Int64s, 13]
+    scale: Annotated[Int64s, 14]  # by tricks left
+    pattern_count: Annotated[Int64s, 13]
+    patterns: Annotated[Records[_Pattern], 13, MOST_WITH_A_RANK]
+    keys: Annotated[Int32s, _HASHED_CELLS]
+    cells: Annotated[Int64s, _HASHED_CELLS + _DENSE_STATES // 4 + 1]  # weights + 1, so that 0 is "not yet known"
+
+
+class _Stream(Layout):
+    """One walk's."""
+
+    generator: Annotated[Int64s, 1]
+    key: int
+    attempt: int
+
+
 _building = threading.Lock()
 
 
 @inline
-def _first_rank(weights: Record, counts: int) -> int:
+def _first_rank(weights: _Weights, counts: int) -> int:
     index = 0
     while not count_of(counts, weights.rank_order[index]):
         index += 1
@@ -73,7 +88,7 @@ def _first_rank(weights: Record, counts: int) -> int:
 
 
 @inline
-def _ways(pattern: Record, counts: int) -> int:
+def _ways(pattern: _Pattern, counts: int) -> int:
     """Six times the ways to choose the suits of the pattern's other three cards."""
     ways = pattern.orders
     for card in range(3):
@@ -82,7 +97,7 @@ def _ways(pattern: Record, counts: int) -> int:
 
 
 @inline
-def _cell(weights: Record, state: int) -> int:
+def _cell(weights: _Weights, state: int) -> int:
     if state < _DENSE_STATES:
         return _HASHED_CELLS + state // 4  # only multiples of 4 occur
     slot = slot_of(state, _HASH_BITS)
@@ -97,7 +112,7 @@ def _cell(weights: Record, state: int) -> int:
 
 
 @kernel
-def _weigh(weights: Record, counts: int, state: int, tricks: int) -> int:
+def _weigh(weights: _Weights, counts: int, state: int, tricks: int) -> int:
     rank = _first_rank(weights, counts)
     total = 0
     for index in range(weights.pattern_count[rank]):
@@ -112,7 +127,7 @@ def _weigh(weights: Record, counts: int, state: int, tricks: int) -> int:
 
 
 @inline
-def _pattern_of_ticket(weights: Record, rank: int, counts: int, state: int, ticket: int) -> int:
+def _pattern_of_ticket(weights: _Weights, rank: int, counts: int, state: int, ticket: int) -> int:
     """Its index, or -1 if the ticket falls in what rounding left over."""
     for index in range(weights.pattern_count[rank]):
         pattern = weights.patterns[rank, index]
@@ -124,7 +139,7 @@ def _pattern_of_ticket(weights: Record, rank: int, counts: int, state: int, tick
 
 
 @inline
-def _draw_cards(pattern: Record, first_rank: int, cards: int, generator: Array) -> int:
+def _draw_cards(pattern: _Pattern, first_rank: int, cards: int, generator: Int64s) -> int:
     taken = bit(lowest_bit(in_rank(cards, first_rank)))
     for card in range(3):
         suits = suits_in_rank(cards ^ taken, pattern.ranks[card])
@@ -133,7 +148,7 @@ def _draw_cards(pattern: Record, first_rank: int, cards: int, generator: Array) 
 
 
 @inline
-def _draw_partition(scoring: Record, weights: Record, generator: Array, row: Array) -> bool:
+def _draw_partition(scoring: Scoring, weights: _Weights, generator: Int64s, row: UInt32s) -> bool:
     """False if the draw is rejected."""
     cards = weights.cards
     counts = weights.counts
@@ -161,7 +176,7 @@ def _draw_partition(scoring: Record, weights: Record, generator: Array, row: Arr
 
 
 @kernel
-def _fill(scoring: Record, weights: Record, stream: Record, meter: Record, words: Array, paths: Array) -> int:
+def _fill(scoring: Scoring, weights: _Weights, stream: _Stream, meter: Meter, words: UInt32s, paths: Int64s) -> int:
     """The stream's key and the attempt's number alone decide each attempt."""
     found = 0
     while found < len(words) and not out_of_nodes(meter):
@@ -175,18 +190,18 @@ def _fill(scoring: Record, weights: Record, stream: Record, meter: Record, words
     return found
 
 
-def _file_pattern(weights: Record, ranks: list[int], need: Array, digit_values: Array) -> None:
+def _file_pattern(weights: _Weights, ranks: list[int], need: Array, digit_values: Array) -> None:
     first, *others = ranks
     pattern = weights.patterns[first, weights.pattern_count[first]]
     weights.pattern_count[first] += 1
-    pattern.need = pack_counts(need)
-    pattern.state_step = need @ digit_values
+    pattern.need = int(pack_counts(need))
+    pattern.state_step = int(need @ digit_values)
     pattern.orders = 6 // prod(factorial(others.count(rank)) for rank in set(others))
     pattern.ranks[:] = others
     pattern.taken_before[:] = [ranks[:index].count(rank) for index, rank in enumerate(others, 1)]
 
 
-def _choose_scales(weights: Record) -> None:
+def _choose_scales(weights: _Weights) -> None:
     """Scale each number of tricks by just enough that no weight can pass the greatest."""
     ceiling = _EMPTY_WEIGHT
     for tricks in range(1, 14):
@@ -197,9 +212,9 @@ def _choose_scales(weights: Record) -> None:
 
 
 @functools.lru_cache(maxsize=1)
-def _weights_for(problem: Problem) -> Record:
+def _weights_for(problem: Problem) -> _Weights:
     """They take 150 MB at most."""
-    weights = new_record(_WEIGHTS)
+    weights = _Weights()
     patterns = problem.patterns()
     needs = patterns.needs()
     weights.rank_order[:] = np.argsort((needs > 0).sum(axis=0), kind="stable")
@@ -210,8 +225,8 @@ def _weights_for(problem: Problem) -> Record:
     _choose_scales(weights)
     weights.cells[_HASHED_CELLS] = _EMPTY_WEIGHT + 1
     weights.cards = problem.free_set
-    weights.counts = pack_counts(problem.counts)
-    weights.state = problem.counts @ digit_values
+    weights.counts = int(pack_counts(problem.counts))
+    weights.state = int(problem.counts @ digit_values)
     weights.weight = interruptible(lambda: _weigh(weights, weights.counts, weights.state, problem.free_tricks))
     if weights.overflowed:
         raise UsageError("uniform draws assume that some ranks fit few pointless tricks; these rules allow too many")
@@ -235,13 +250,13 @@ class Uniform(Walk):
     def __init__(self, problem: Problem, seed: int, first_attempt: int = 0) -> None:
         self._scoring = scoring_for(problem.rules)
         self._done = not _has_a_partition(problem)
-        self._stream = new_record(_STREAM)
+        self._stream = _Stream()
         self._stream.key = derive("uniform", seed)
         self._stream.attempt = first_attempt
         with _building:
             self._weights = _weights_for(problem)
 
-    def fill(self, words: Array, paths: Array, budget: Budget) -> int:
+    def fill(self, words: UInt32s, paths: Int64s, budget: Budget) -> int:
         return 0 if self._done else _fill(self._scoring, self._weights, self._stream, budget.meter, words, paths)
 
     @property

@@ -4,9 +4,8 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
+from havilering.jit.layouts import Array, Int8s, Int64s, UInt32s
 from havilering.runtime.limits import Budget
-from havilering.runtime.records import Array
-from havilering.runtime.splitmix import derive
 from havilering.search.partitions.in_order import fill_in_order
 from havilering.search.partitions.listed import fill_listed, new_listed
 from havilering.search.partitions.outlines import new_outlines
@@ -15,6 +14,7 @@ from havilering.search.partitions.problem import Problem
 from havilering.search.partitions.seeded import fill_seeded, new_laps
 from havilering.search.partitions.suit_assignment import new_assignment
 from havilering.search.rank_bound import pattern_costs
+from havilering.splitmix import derive
 
 NO_PATHS = np.empty((0, 0), np.int64)
 
@@ -26,10 +26,10 @@ class Walk(ABC):
     path_width = 0  # of the path after a result; 0 if the walk cannot be resumed
 
     @abstractmethod
-    def fill(self, words: Array, paths: Array, budget: Budget) -> int:
+    def fill(self, words: UInt32s, paths: Int64s, budget: Budget) -> int:
         """Write partitions to `words`, a trick to a word, and their paths if there is room. Returns how many."""
 
-    def advance(self, rows: Array, paths: Array, budget: Budget) -> int:
+    def advance(self, rows: Int8s, paths: Int64s, budget: Budget) -> int:
         """Run one slice, writing to `rows`, shaped (n, tricks, 4)."""
         budget.allow(self.slice_nodes)
         return self.fill(rows.view(np.uint32)[:, :, 0], paths, budget)
@@ -53,7 +53,7 @@ class InOrder(Walk):
         self._tricks = problem.free_tricks
         self.path_width = self._tricks + int(self._state.levels)
 
-    def fill(self, words: Array, paths: Array, budget: Budget) -> int:
+    def fill(self, words: UInt32s, paths: Int64s, budget: Budget) -> int:
         return fill_in_order(self._outlines, self._state, budget.meter, words, paths)
 
     @property
@@ -83,7 +83,7 @@ class Seeded(InOrder):
             self._laps.attempt = attempts[0]
             self._laps.last_attempt = attempts[-1]
 
-    def fill(self, words: Array, paths: Array, budget: Budget) -> int:
+    def fill(self, words: UInt32s, paths: Int64s, budget: Budget) -> int:
         return fill_seeded(self._outlines, self._state, self._laps, budget.meter, words, paths)
 
     def path(self) -> list[int]:
@@ -110,7 +110,7 @@ class Listed(Walk):
         self._costs = pattern_costs(problem.rules)
         self.path_width = problem.free_tricks
 
-    def fill(self, words: Array, paths: Array, budget: Budget) -> int:
+    def fill(self, words: UInt32s, paths: Int64s, budget: Budget) -> int:
         return fill_listed(self._costs, self._search, self._lists, budget.meter, words, paths)
 
     @property

@@ -1,33 +1,33 @@
 """The games of one partition: one, several, a fair draw, or how many. Any of them may be under constraints."""
 
-import functools
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from havilering.checking.checks import checked_batch
 from havilering.compiled.cards import card_set
 from havilering.errors import CheckError, NoSolutionError, StoppedError, UsageError, require_choice, require_range
+from havilering.jit.bits import bit, has_bit
+from havilering.jit.layouts import Array
 from havilering.results.counts import GameCount
 from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, SEATS, seasonal_suit
 from havilering.rules.constraints import Constraints, Given, parse_constraints, require_met
 from havilering.rules.game import Game
 from havilering.rules.partition import Partition
 from havilering.rules.referee import as_partition
-from havilering.runtime.bits import bit, has_bit
 from havilering.runtime.limits import Budget, Limits
-from havilering.runtime.records import Array
-from havilering.runtime.splitmix import SplitMix64, derive
 from havilering.runtime.threads import interruptible
-from havilering.search.methods import METHODS, Method
+from havilering.search.domains import blame, culprits, domains_of
+from havilering.search.methods import METHODS, NO, STOPPED, Method, undecided
 from havilering.search.rebuild.backtracking import JACK_WINNERS, JackWinner
-from havilering.search.rebuild.domains import blame, culprits, domains_of
 from havilering.search.rebuild.game_counts import BASE, count_from_start, new_graph, new_memo, unrank
-from havilering.search.rebuild.games import any_game, as_array
+from havilering.search.rebuild.games import as_array, rebuild_array
 from havilering.search.rebuild.plays import Plays, plays_of
+from havilering.splitmix import SplitMix64, derive
 
 _MEMO_BITS = (22, 23)  # 100 MB, and then 200 MB for a partition that needs more
 _QUICK_MEMO_BITS = 16
@@ -103,15 +103,13 @@ class _Games:
         self._question = question
         self._graph = new_graph(question.plays(), question.first_leader, stop_at_first)
         for bits in memo_bits:
-            self._memo = new_memo(self._graph, bits)
+            self._memo = new_memo(bits)
             high, low = interruptible(lambda: self._count(budget))
-            if not self._graph.gave_up:
+            if not self._memo.usage.gave_up:
                 self.count = int(high) * BASE + int(low)
                 return
             if budget.spent:
-                raise StoppedError(
-                    f"stopped after {budget.nodes:,} nodes, with no game and no proof that there is none"
-                )
+                raise undecided(budget)
         raise StoppedError("stopped: these tricks have more positions than 200 MB can hold")
 
     def _count(self, budget: Budget) -> tuple[int, int]:
@@ -127,13 +125,6 @@ class _Games:
             yield from self._question.checked(cards, leaders)
 
 
-@functools.cache
-def _warm_up() -> None:
-    """Compile before any clock starts."""
-    question = Question(Partition((("2D", "2H", "2S", "2C"),)))
-    next(_Games(question, Budget(), False, (4,)).ranked(iter([0])))
-
-
 def _random_ranks(count: int, generator: SplitMix64, independent: bool) -> Iterator[int]:
     """Independent draws; or else a Fisher–Yates shuffle of range(count) that keeps only what it has moved."""
     while independent:
@@ -143,6 +134,19 @@ def _random_ranks(count: int, generator: SplitMix64, independent: bool) -> Itera
         other = index + generator.below_any(count - index)
         yield moved.get(other, other)
         moved[other] = moved.pop(index, index)
+
+
+def _by_backtracking(question: Question, budget: Budget) -> Iterator[Game]:
+    """Any one game, where there are no constraints."""
+    if question.jack == "dealer" and "J" not in question.partition.ranks:
+        raise question.impossible()
+    tricks = as_array(question.partition.tricks)
+    cards, leaders, (status,) = rebuild_array(tricks, question.suit, JACK_WINNERS[question.jack], budget)
+    if status == NO:
+        raise question.impossible()
+    if status == STOPPED:
+        raise undecided(budget)
+    return question.checked(cards, (leaders + question.first_leader) % 4)
 
 
 def _by_cpsat(question: Question, n: int, seed: int, limits: Limits) -> Iterator[Game]:
@@ -165,12 +169,8 @@ def games_for(
     if method == "cpsat":
         yield from _by_cpsat(question, n, seed or 0, limits)
     elif any_will_do and not question.constraints:
-        game = any_game(question.partition, question.jack, question.suit, question.dealer, limits)
-        if game is None:
-            raise question.impossible()
-        yield game
+        yield from _by_backtracking(question, Budget(limits))
     else:
-        _warm_up()
         games = _Games(question, Budget(limits), stop_at_first=any_will_do)
         if not games.count:
             raise question.impossible()
@@ -178,7 +178,6 @@ def games_for(
 
 
 def count_for(question: Question, limits: Limits) -> GameCount:
-    _warm_up()
     return GameCount(_Games(question, Budget(limits), stop_at_first=False).count, question.partition.rules)
 
 
@@ -237,10 +236,9 @@ def rebuild(
     The constraints are written as on the command line, `holds="0:AS KS"`, or as mappings, `wins={0: range(1, 14)}`.
     Raises NoSolutionError if there is no such game, and StoppedError at a limit.
     """
-    question = Question.parse(
-        partition, jack, season, dealer, parse_constraints(holds=holds, play=play, at=at, wins=wins)
-    )
-    return next(games_for(question, 1, seed, False, require_method(method), Limits(seconds, nodes)))
+    constraints: dict[str, Any] = {"holds": holds, "play": play, "at": at, "wins": wins}
+    setting: dict[str, Any] = {"method": method, "jack": jack, "season": season, "dealer": dealer}
+    return next(games_of(partition, seed=seed, seconds=seconds, nodes=nodes, **setting | constraints))
 
 
 def count_games(

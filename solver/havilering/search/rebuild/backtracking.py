@@ -9,67 +9,69 @@ Nogoods are kept across restarts, and the restart limit grows, so the search is 
 Seats are counted from the first leader, and voids from the present one.
 """
 
-from typing import Literal, NamedTuple
-
-import numpy as np
+from typing import Annotated, Literal, NamedTuple
 
 from havilering.compiled.cards import seat_at, set_of
 from havilering.compiled.play import winning_place
 from havilering.compiled.suitings import suiting_of
 from havilering.compiled.voids import counted_from
-from havilering.runtime.bits import bit, bits_below, has_bit, is_subset, without_lowest
-from havilering.runtime.hashing import mix, slot_of
-from havilering.runtime.intrinsics import each_bit, lowest_bit
-from havilering.runtime.jit import helper, inline, kernel
-from havilering.runtime.metering import must_stop
-from havilering.runtime.records import Array, Record, layout, new_record
+from havilering.jit.bits import bit, bits_below, has_bit, is_subset, without_lowest
+from havilering.jit.decorators import helper, inline, kernel
+from havilering.jit.hashing import mix, slot_of
+from havilering.jit.intrinsics import each_bit, lowest_bit
+from havilering.jit.layouts import Int8s, Int64s, Layout, Records
+from havilering.runtime.metering import Meter, must_stop
 from havilering.search.methods import NO, STOPPED, YES
-from havilering.search.rebuild.orders import MOST_NEW_VOIDS, orders_showing
+from havilering.search.rebuild.orders import MOST_NEW_VOIDS, OrderTables, orders_showing
 
 JackWinner = Literal["other", "dealer", "any"]
 JACK_WINNERS: dict[JackWinner, int] = {"other": 0b0111, "dealer": 0b1000, "any": 0b1111}  # sets of seats
 _NOGOOD_BITS = 18
 _FIRST_RESTART_LIMIT = 24
 _RESTARTS_A_BOLD_OPENING = 4
-_LEVEL = layout(
-    left=np.int64,  # a set of indices in this attempt's order of the tricks
-    voids=np.int64,
-    leader=np.int64,
+
+
+class _Level(Layout):
+    left: int  # a set of indices in this attempt's order of the tricks
+    voids: int
+    leader: int
     # Where the enumeration of moves stands: by new voids, then by trick, then by playing order.
-    new_voids=np.int64,
-    untried_tricks=np.int64,
-    trick=np.int64,
-    untried_orders=np.int64,
-    mixes_left=np.int64,  # of the tricks other than `trick`
-)
-_SEARCH = layout(
-    guarded=np.int64,  # a set of cards, as a rule just Jack Havel
-    guard_winners=np.int64,  # the seats that may win a trick that holds one
-    first_voids=np.int64,  # of a game already begun
-    generation=np.int64,  # marks this partition's nogoods, so that they never have to be cleared
-    has_nogoods=np.int64,
-    fewest_first_voids=np.int64,  # this attempt passes over the first tricks that show fewer
-    source=(np.int64, 13),  # by index in this attempt's order: the partition's trick
-    suiting=(np.int64, 13),
-    levels=(_LEVEL, 14),
-    nogoods=(np.int64, 2**_NOGOOD_BITS),
-)
+    new_voids: int
+    untried_tricks: int
+    trick: int
+    untried_orders: int
+    mixes_left: int  # of the tricks other than `trick`
+
+
+class RebuildSearch(Layout):
+    """One thread's."""
+
+    guarded: int  # a set of cards, as a rule just Jack Havel
+    guard_winners: int  # the seats that may win a trick that holds one
+    first_voids: int  # of a game already begun
+    generation: int  # marks this partition's nogoods, so that they never have to be cleared
+    has_nogoods: int
+    fewest_first_voids: int  # this attempt passes over the first tricks that show fewer
+    source: Annotated[Int64s, 13]  # by index in this attempt's order: the partition's trick
+    suiting: Annotated[Int64s, 13]
+    levels: Annotated[Records[_Level], 14]
+    nogoods: Annotated[Int64s, 2**_NOGOOD_BITS]
 
 
 class Rebuilt(NamedTuple):
     """Unchecked plays for an array of partitions."""
 
-    cards: Array  # (n, tricks, 4), in playing order
-    leaders: Array  # (n, tricks)
-    statuses: Array  # YES, NO or STOPPED
+    cards: Int8s  # (n, tricks, 4), in playing order
+    leaders: Int8s  # (n, tricks)
+    statuses: Int8s  # YES, NO or STOPPED
 
 
-def new_search() -> Record:
-    return new_record(_SEARCH)
+def new_search() -> RebuildSearch:
+    return RebuildSearch()
 
 
 @inline
-def _position_key(search: Record, level: Record) -> int:
+def _position_key(search: RebuildSearch, level: _Level) -> int:
     """Bits 30-18: the partition's tricks that are left | 17-2: voids | 1-0: leader."""
     left = 0
     for index in each_bit(level.left):
@@ -78,26 +80,26 @@ def _position_key(search: Record, level: Record) -> int:
 
 
 @inline
-def _nogood(search: Record, key: int) -> int:
+def _nogood(search: RebuildSearch, key: int) -> int:
     """Bits 63-31: generation | 30-0: position key."""
     return int((search.generation << 31) | key)
 
 
 @inline
-def _is_nogood(search: Record, level: Record) -> bool:
+def _is_nogood(search: RebuildSearch, level: _Level) -> bool:
     key = _position_key(search, level)
     return bool(search.nogoods[slot_of(key, _NOGOOD_BITS)] == _nogood(search, key))
 
 
 @inline
-def _record_nogood(search: Record, level: Record) -> None:
+def _record_nogood(search: RebuildSearch, level: _Level) -> None:
     key = _position_key(search, level)
     search.nogoods[slot_of(key, _NOGOOD_BITS)] = _nogood(search, key)
     search.has_nogoods = True
 
 
 @inline
-def _start_level(level: Record, left: int, voids: int, leader: int, fewest_new_voids: int) -> None:
+def _start_level(level: _Level, left: int, voids: int, leader: int, fewest_new_voids: int) -> None:
     level.left = left
     level.voids = voids
     level.leader = leader
@@ -107,7 +109,7 @@ def _start_level(level: Record, left: int, voids: int, leader: int, fewest_new_v
 
 
 @inline
-def _next_trick(tables: Record, search: Record, level: Record) -> bool:
+def _next_trick(tables: OrderTables, search: RebuildSearch, level: _Level) -> bool:
     """Move on to the next trick that has playing orders to try. False when there are no more."""
     while True:
         if not level.untried_tricks:
@@ -129,7 +131,9 @@ def _next_trick(tables: Record, search: Record, level: Record) -> bool:
 
 
 @helper
-def _attempt(tables: Record, search: Record, tricks: Array, meter: Record, until: int, play: Rebuilt) -> int:
+def _attempt(
+    tables: OrderTables, search: RebuildSearch, tricks: Int64s, meter: Meter, until: int, play: Rebuilt
+) -> int:
     """Search until the meter reaches `until`. `play` is one row."""
     depth = 0
     _start_level(search.levels[0], bits_below(len(tricks)), search.first_voids, 0, search.fewest_first_voids)
@@ -180,7 +184,7 @@ def _attempt(tables: Record, search: Record, tricks: Array, meter: Record, until
 
 
 @inline
-def _shuffle_tricks(search: Record, count: int, noise: int) -> int:
+def _shuffle_tricks(search: RebuildSearch, count: int, noise: int) -> int:
     for index in range(1, count):
         noise = mix(noise)
         other = noise // 256 % 65536 % (index + 1)
@@ -189,7 +193,7 @@ def _shuffle_tricks(search: Record, count: int, noise: int) -> int:
 
 
 @inline
-def rebuild_one(tables: Record, search: Record, tricks: Array, meter: Record, play: Rebuilt) -> int:
+def rebuild_one(tables: OrderTables, search: RebuildSearch, tricks: Int64s, meter: Meter, play: Rebuilt) -> int:
     """A bad early choice can cost thousands of nodes, so a slow attempt restarts with the tricks in another order."""
     search.generation += 1
     search.has_nogoods = False
@@ -216,7 +220,7 @@ def rebuild_one(tables: Record, search: Record, tricks: Array, meter: Record, pl
 
 
 @kernel
-def rebuild_rows(tables: Record, search: Record, partitions: Array, meter: Record, plays: Rebuilt) -> None:
+def rebuild_rows(tables: OrderTables, search: RebuildSearch, partitions: Int64s, meter: Meter, plays: Rebuilt) -> None:
     for row in range(len(partitions)):
         play = Rebuilt(plays.cards[row], plays.leaders[row], plays.statuses)
         plays.statuses[row] = rebuild_one(tables, search, partitions[row], meter, play)

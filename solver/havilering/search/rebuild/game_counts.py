@@ -8,34 +8,63 @@ A count can pass 64 bits, so it is a pair: high × 2**48 + low.
 A position's key:   bit 31: always set | 30-18: tricks left | 17-2: voids | 1-0: leader
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from havilering.runtime.bits import bit, bits_below, is_subset
-from havilering.runtime.hashing import slot_of
-from havilering.runtime.intrinsics import as_int64, each_bit, nth_bit, popcount
-from havilering.runtime.jit import helper, inline, kernel
-from havilering.runtime.metering import must_stop
-from havilering.runtime.records import Array, Record, layout, new_record, new_records
+from havilering.jit.bits import bit, bits_below, is_subset
+from havilering.jit.decorators import helper, inline, kernel
+from havilering.jit.hashing import slot_of
+from havilering.jit.intrinsics import as_int64, each_bit, nth_bit, popcount
+from havilering.jit.layouts import Int8s, Int16s, Int32, Int64s, Layout, Records
+from havilering.runtime.metering import Meter, must_stop
 from havilering.search.rebuild.plays import Plays, playable_tricks
 
 BASE = 2**48
-# Orders of one trick that use the same suits and have the same winner lead to the same position, so they are one move.
-_MOVE = layout(suits_used=np.int32, voids_shown=np.int32, winner=np.int32, orders=np.int32)
-_GRAPH = layout(
-    tricks=np.int64,
-    first_leader=np.int64,
-    stop_at_first=np.bool_,  # then a count is only 0 or 1, and the memo leads to one game
-    memo_bits=np.int64,
-    memo_room=np.int64,
-    gave_up=np.bool_,  # so the counts mean nothing
-    playable=(np.int16, 2**16),
-    move_count=(np.int8, 13, 4, 13),  # by turn, leader and trick
-    moves=(_MOVE, 13, 4, 13, 24),
-    cards=(np.int8, 13, 24, 4),
-)
-_ENTRY = layout(key=np.int64, high=np.int64, low=np.int64)
+
+
+class _Move(Layout):
+    """Orders of one trick that use the same suits and have the same winner lead to the same position."""
+
+    suits_used: Int32
+    voids_shown: Int32
+    winner: Int32
+    orders: Int32
+
+
+class _Moves(Layout):
+    count: Int32
+    items: Annotated[Records[_Move], 24]
+
+
+class Graph(Layout):
+    """Filled once for a question, and then only read."""
+
+    tricks: int
+    first_leader: int
+    stop_at_first: bool  # then a count is only 0 or 1, and the memo leads to one game
+    playable: Annotated[Int16s, 2**16]
+    moves: Annotated[Records[_Moves], 13, 4, 13]  # by turn, leader and trick
+    cards: Annotated[Int8s, 13, 24, 4]
+
+
+class _Entry(Layout):
+    key: int
+    high: int
+    low: int
+
+
+class _Usage(Layout):
+    room: int
+    gave_up: bool  # so the counts mean nothing
+
+
+class Memo(NamedTuple):
+    """One thread's."""
+
+    entries: Records[_Entry]
+    bits: int
+    usage: _Usage
 
 
 class _State(NamedTuple):
@@ -45,11 +74,11 @@ class _State(NamedTuple):
 
 
 @kernel
-def _merge_orders(graph: Record, plays: Plays) -> None:
+def _merge_orders(graph: Graph, plays: Plays) -> None:
     for turn in range(graph.tricks):
         for leader in range(4):
             for trick in range(graph.tricks):
-                moves = graph.moves[turn, leader, trick]
+                moves = graph.moves[turn, leader, trick].items
                 count = 0
                 for order in range(24):
                     if not plays.allowed[turn, trick, leader, order]:
@@ -64,26 +93,25 @@ def _merge_orders(graph: Record, plays: Plays) -> None:
                     moves[index].winner = winner
                     moves[index].voids_shown = plays.voids_shown[trick, leader, order]
                     moves[index].orders |= bit(order)
-                graph.move_count[turn, leader, trick] = count
+                graph.moves[turn, leader, trick].count = count
 
 
-def new_graph(plays: Plays, first_leader: int, stop_at_first: bool) -> Record:
-    graph = new_record(_GRAPH)
+def new_graph(plays: Plays, first_leader: int, stop_at_first: bool) -> Graph:
+    graph = Graph()
     graph.tricks = len(plays.cards)
     graph.first_leader = first_leader
     graph.stop_at_first = stop_at_first
     graph.playable[:] = playable_tricks(plays)
     graph.cards[: len(plays.cards)] = plays.cards
-    _merge_orders(graph, Plays(*map(np.ascontiguousarray, plays)))
+    _merge_orders(graph, Plays._make(map(np.ascontiguousarray, plays)))
     return graph
 
 
-def new_memo(graph: Record, bits: int) -> Array:
+def new_memo(bits: int) -> Memo:
     """24 bytes for each of 2**bits entries."""
-    graph.memo_bits = bits
-    graph.memo_room = 2**bits * 7 // 8
-    graph.gave_up = False
-    return new_records(2**bits, _ENTRY)
+    memo = Memo(_Entry.array(2**bits), bits, _Usage())
+    memo.usage.room = 2**bits * 7 // 8
+    return memo
 
 
 @inline
@@ -92,17 +120,17 @@ def _key(state: _State) -> int:
 
 
 @inline
-def _entry_for(graph: Record, memo: Array, state: _State) -> Record:
+def _entry_for(memo: Memo, state: _State) -> _Entry:
     """The state's entry, or the empty one where it would go, by linear probing."""
     key = _key(state)
-    slot = slot_of(key, graph.memo_bits)
-    while memo[slot].key and memo[slot].key != key:
-        slot = (slot + 1) & bits_below(graph.memo_bits)
-    return memo[slot]
+    slot = slot_of(key, memo.bits)
+    while memo.entries[slot].key and memo.entries[slot].key != key:
+        slot = (slot + 1) & bits_below(memo.bits)
+    return memo.entries[slot]
 
 
 @inline
-def _is_open(graph: Record, state: _State, trick: int, move: Record) -> bool:
+def _is_open(graph: Graph, state: _State, trick: int, move: _Move) -> bool:
     """Whether a move is legal, and leaves every other trick playable."""
     if move.suits_used & state.voids:
         return False
@@ -110,39 +138,39 @@ def _is_open(graph: Record, state: _State, trick: int, move: Record) -> bool:
 
 
 @inline
-def _after(state: _State, trick: int, move: Record) -> _State:
+def _after(state: _State, trick: int, move: _Move) -> _State:
     return _State(state.left ^ bit(trick), state.voids | as_int64(move.voids_shown), as_int64(move.winner))
 
 
 @inline
-def _known_count(graph: Record, memo: Array, state: _State) -> tuple[int, int, bool]:
+def _known_count(memo: Memo, state: _State) -> tuple[int, int, bool]:
     """High, low, and whether it is known at all."""
     if not state.left:
         return 0, 1, True
-    entry = _entry_for(graph, memo, state)
+    entry = _entry_for(memo, state)
     return entry.high, entry.low, entry.key != 0
 
 
 @helper
-def _count(graph: Record, memo: Array, meter: Record, state: _State) -> tuple[int, int]:
-    if must_stop(meter) or graph.memo_room <= 0:
-        graph.gave_up = True
+def _count(graph: Graph, memo: Memo, meter: Meter, state: _State) -> tuple[int, int]:
+    if must_stop(meter) or memo.usage.room <= 0:
+        memo.usage.gave_up = True
         return 0, 0
     meter.nodes += 1
-    graph.memo_room -= 1
+    memo.usage.room -= 1
     turn = graph.tricks - popcount(state.left)
     high = 0
     low = 0
     for trick in each_bit(state.left):
-        for index in range(graph.move_count[turn, state.leader, trick]):
-            move = graph.moves[turn, state.leader, trick, index]
+        for index in range(graph.moves[turn, state.leader, trick].count):
+            move = graph.moves[turn, state.leader, trick].items[index]
             if not _is_open(graph, state, trick, move):
                 continue
             child = _after(state, trick, move)
-            child_high, child_low, is_known = _known_count(graph, memo, child)
+            child_high, child_low, is_known = _known_count(memo, child)
             if not is_known:
                 child_high, child_low = _count(graph, memo, meter, child)
-                if graph.gave_up:
+                if memo.usage.gave_up:
                     return 0, 0
             high += popcount(move.orders) * child_high
             low += popcount(move.orders) * child_low
@@ -151,7 +179,7 @@ def _count(graph: Record, memo: Array, meter: Record, state: _State) -> tuple[in
         if graph.stop_at_first and low:
             low = 1
             break
-    entry = _entry_for(graph, memo, state)
+    entry = _entry_for(memo, state)
     entry.key = _key(state)
     entry.high = high + low // BASE
     entry.low = low % BASE
@@ -159,26 +187,26 @@ def _count(graph: Record, memo: Array, meter: Record, state: _State) -> tuple[in
 
 
 @inline
-def _start(graph: Record) -> _State:
+def _start(graph: Graph) -> _State:
     return _State(bits_below(graph.tricks), as_int64(0), graph.first_leader)
 
 
 @kernel
-def count_from_start(graph: Record, memo: Array, meter: Record) -> tuple[int, int]:
+def count_from_start(graph: Graph, memo: Memo, meter: Meter) -> tuple[int, int]:
     return _count(graph, memo, meter, _start(graph))
 
 
 @inline
-def _play_ranked(graph: Record, memo: Array, state: _State, rank: Array, cards: Array) -> _State:
+def _play_ranked(graph: Graph, memo: Memo, state: _State, rank: Int64s, cards: Int8s) -> _State:
     """Write the next trick of the game of this rank, and lower the rank to one among the games that go on from it."""
     turn = graph.tricks - popcount(state.left)
     for trick in each_bit(state.left):
-        for index in range(graph.move_count[turn, state.leader, trick]):
-            move = graph.moves[turn, state.leader, trick, index]
+        for index in range(graph.moves[turn, state.leader, trick].count):
+            move = graph.moves[turn, state.leader, trick].items[index]
             if not _is_open(graph, state, trick, move):
                 continue
             child = _after(state, trick, move)
-            high, low, _ = _known_count(graph, memo, child)
+            high, low, _ = _known_count(memo, child)
             for nth in range(popcount(move.orders)):
                 if (rank[0], rank[1]) < (high, low):
                     for place in range(4):
@@ -191,7 +219,7 @@ def _play_ranked(graph: Record, memo: Array, state: _State, rank: Array, cards: 
 
 
 @kernel
-def unrank(graph: Record, memo: Array, ranks: Array, cards: Array, leaders: Array) -> None:
+def unrank(graph: Graph, memo: Memo, ranks: Int64s, cards: Int8s, leaders: Int8s) -> None:
     """Write the game of each rank, which is a row of high and low. The ranks are used up."""
     for game in range(len(ranks)):
         state = _start(graph)

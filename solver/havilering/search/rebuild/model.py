@@ -13,9 +13,9 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from havilering.compiled.voids import is_void
+from havilering.jit.layouts import Array
 from havilering.rules.cards import DECK, SUITS
 from havilering.runtime.limits import Budget
-from havilering.runtime.records import Array
 from havilering.search.cpsat import solved
 from havilering.search.rebuild.plays import Plays
 

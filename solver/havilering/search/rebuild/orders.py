@@ -8,24 +8,31 @@ An entry of `by_seat`:   bits 47-24: the orders in which the seat shows a new vo
 
 import functools
 from itertools import permutations
+from typing import Annotated
 
 import numpy as np
 
 from havilering.compiled.suitings import SUITINGS, SUITS_OF_SUITING
 from havilering.compiled.voids import VOID_SETS, void_bit, voids_of
-from havilering.runtime.bits import bits_below, has_bit
-from havilering.runtime.jit import inline
-from havilering.runtime.records import Array, Record, layout, new_record
+from havilering.jit.bits import bits_below, has_bit
+from havilering.jit.decorators import inline
+from havilering.jit.layouts import Array, Int8s, Int32s, Int64s, Layout
 
 ORDERS = 24
 MOST_NEW_VOIDS = 3
-_ORDER_TABLES = layout(
-    order=(np.int8, ORDERS, 4),  # which of the trick's cards each place plays
-    mix=(np.int64, SUITINGS),  # as a set of one mix
-    playable_mixes=(np.int64, VOID_SETS),  # Hall's condition: the mixes that seats with these voids can share out
-    by_seat=(np.int64, SUITINGS, 4, 16),  # by suiting, seat and that seat's voids
-    voids_shown=(np.int32, SUITINGS, ORDERS),
-)
+
+
+class OrderTables(Layout):
+    """Filled once, and then only read."""
+
+    order: Annotated[Int8s, ORDERS, 4]  # which of the trick's cards each place plays
+    mix: Annotated[Int64s, SUITINGS]  # as a set of one mix
+    playable_mixes: Annotated[
+        Int64s, VOID_SETS
+    ]  # Hall's condition: the mixes that seats with these voids can share out
+    by_seat: Annotated[Int64s, SUITINGS, 4, 16]  # by suiting, seat and that seat's voids
+    voids_shown: Annotated[Int32s, SUITINGS, ORDERS]
+    suits_used: Annotated[Int32s, SUITINGS, ORDERS]  # as voids: an order is legal only if none of these has been shown
 
 
 def by_voids(by_suits_used: Array) -> Array:
@@ -43,8 +50,8 @@ def _playable_mixes(mixes: Array) -> Array:
 
 
 @functools.cache
-def order_tables() -> Record:
-    tables = new_record(_ORDER_TABLES)
+def order_tables() -> OrderTables:
+    tables = OrderTables()
     tables.order[:] = list(permutations(range(4)))
     played = SUITS_OF_SUITING[:, tables.order]  # by suiting, order and seat
     led = played[:, :, :1]
@@ -54,13 +61,14 @@ def order_tables() -> Record:
     entries = (allowed | shows_new_void << ORDERS) << np.arange(ORDERS)[:, None]
     tables.by_seat[:] = entries.sum(axis=2).transpose(1, 2, 0)
     tables.voids_shown[:] = ((played != led) * void_bit(np.arange(4), led)).sum(axis=2)  # type: ignore[arg-type]
+    tables.suits_used[:] = void_bit(np.arange(4), played).sum(axis=2)  # type: ignore[arg-type,attr-defined]
     tables.mix[:] = 2 ** np.unique((5**SUITS_OF_SUITING).sum(axis=1), return_inverse=True)[1]
     tables.playable_mixes[:] = _playable_mixes(tables.mix)
     return tables
 
 
 @inline
-def legal_orders(tables: Record, suiting: int, voids: int) -> int:
+def legal_orders(tables: OrderTables, suiting: int, voids: int) -> int:
     orders = bits_below(ORDERS)
     for seat in range(4):
         orders &= tables.by_seat[suiting, seat, voids_of(voids, seat)]
@@ -68,7 +76,7 @@ def legal_orders(tables: Record, suiting: int, voids: int) -> int:
 
 
 @inline
-def orders_showing(tables: Record, suiting: int, voids: int, new_voids: int) -> int:
+def orders_showing(tables: OrderTables, suiting: int, voids: int, new_voids: int) -> int:
     """The legal orders that show just so many new voids."""
     second = tables.by_seat[suiting, 1, voids_of(voids, 1)] >> ORDERS
     third = tables.by_seat[suiting, 2, voids_of(voids, 2)] >> ORDERS

@@ -1,39 +1,42 @@
 """Every way to play each trick of a partition, under constraints. Seats are absolute here."""
 
-from itertools import permutations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from havilering.compiled.play import winning_places
-from havilering.compiled.voids import VOID_SETS
-from havilering.runtime.records import Array
-from havilering.search.rebuild.domains import Domains
-from havilering.search.rebuild.orders import by_voids
+from havilering.compiled.suitings import suiting_of
+from havilering.compiled.voids import VOID_SETS, counted_from
+from havilering.jit.layouts import Array, Bools, Int64s
+from havilering.search.domains import Domains
+from havilering.search.rebuild.orders import ORDERS, by_voids, order_tables
 
 
 class Plays(NamedTuple):
     """The arrays are by trick, leader and playing order, apart from `cards`, which is by trick, order and place."""
 
-    cards: Array
-    winners: Array
-    suits_used: Array  # as voids: the play is legal only if none of these has been shown
-    voids_shown: Array
-    allowed: Array  # by turn first
+    cards: Int64s
+    winners: Int64s
+    suits_used: Int64s  # as voids: the play is legal only if none of these has been shown
+    voids_shown: Int64s
+    allowed: Bools  # by turn first
+
+
+def _for_each_leader(voids: Array) -> Array:
+    """Voids by trick and order, with seats counted from the leader, as absolute ones by trick, leader and order."""
+    wide: Any = voids.astype(np.int64)
+    return np.stack([counted_from(wide, -leader % 4) for leader in range(4)], axis=1)
 
 
 def plays_of(tricks: Array, domains: Domains, jack: int, jack_winners: int) -> Plays:
     count = len(tricks)
-    cards = tricks.astype(np.int64)[:, list(permutations(range(4)))]
-    places = winning_places(cards.reshape(-1, 4)).reshape(count, 1, 24)
-    leaders = np.arange(4)[None, :, None]
-    winners = (leaders + places) % 4
-    seats = (leaders[..., None] + np.arange(4)) % 4
-    suits = cards[:, None] % 4
-    led = suits[..., :1]
-    suits_used = (2 ** (4 * seats + suits)).sum(axis=3)
-    voids_shown = ((suits != led) * 2 ** (4 * seats + led)).sum(axis=3)
-
+    tables = order_tables()
+    cards = tricks.astype(np.int64)[:, tables.order]
+    places = winning_places(cards.reshape(-1, 4)).reshape(count, 1, ORDERS)
+    winners = (np.arange(4)[:, None] + places) % 4
+    suitings = [suiting_of(*trick) for trick in tricks.tolist()]
+    suits_used = _for_each_leader(tables.suits_used[suitings])
+    voids_shown = _for_each_leader(tables.voids_shown[suitings])
     as_sets = 2**cards
     whole = as_sets[:, 0].sum(axis=1)[:, None, None]
     jack_is_right = (whole & 2**jack == 0) | (jack_winners & 2**winners != 0)

@@ -9,20 +9,23 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, permutations
 
+import numpy as np
+
 from havilering.checking.batches import card_names
 from havilering.compiled.voids import void_bit
 from havilering.errors import IllegalPlayError, StoppedError, require_range
+from havilering.jit.bits import bit
 from havilering.rules.cards import DEFAULT_DEALER, SEATS, SUIT_NAMES, SUITS, Cards, in_deck_order
 from havilering.rules.game import Game
 from havilering.rules.partition import Partition
 from havilering.rules.tricks import winning_position
-from havilering.runtime.bits import bit
 from havilering.runtime.limits import Budget, Limits
-from havilering.runtime.splitmix import SplitMix64
 from havilering.search.methods import STOPPED, YES
 from havilering.search.partitions.stream import partitions
+from havilering.search.rebuild.all_games import Question
 from havilering.search.rebuild.backtracking import Rebuilt
-from havilering.search.rebuild.games import as_array, rebuild_array, refereed_game
+from havilering.search.rebuild.games import as_array, rebuild_array
+from havilering.splitmix import SplitMix64
 
 LAST_PUZZLE = 999_999
 _SUIT = "D"
@@ -104,4 +107,4 @@ class Attempt:
             if status != YES:
                 return None
             steps, leaders = steps + card_names(cards), leaders + (leads + leader).tolist()
-        return refereed_game(steps, leaders, _SUIT, DEFAULT_DEALER, self._partition)
+        return next(Question(self._partition, suit=_SUIT).checked(as_array(tuple(steps)), np.array([leaders]) % 4))

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from havilering.compiled.cards import card_of
+from havilering.jit.layouts import Array
 from havilering.rules.cards import RANKS, SUITS
-from havilering.runtime.records import Array
 
 # Pointless tricks; those and flushes; or every trick, where the highest ranks of four suits may also tie.
 Scope = Literal["pointless", "untied", "all"]

@@ -10,17 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from havilering.runtime.jit import inline, kernel
-from havilering.runtime.records import Array
+from havilering.jit.decorators import inline, kernel
+from havilering.jit.layouts import Int8s, Int64s
 from havilering.search.theorem.kinds import Kind, suit_counts
 
 _NEEDS = 2**16
 
 
 class Multisets(NamedTuple):
-    ways: Array  # by the first kind that may be used, and the need
-    uses: Array  # by kind: the need that one trick covers
-    turned_from: Array  # by kind: the kind that becomes it when the suits are turned
+    ways: Int64s  # by the first kind that may be used, and the need
+    uses: Int64s  # by kind: the need that one trick covers
+    turned_from: Int64s  # by kind: the kind that becomes it when the suits are turned
     full_need: int
 
     @property
@@ -38,7 +38,7 @@ def _has_room(need: int, use: int) -> bool:
 
 
 @kernel
-def _count_ways(ways: Array, uses: Array) -> None:
+def _count_ways(ways: Int64s, uses: Int64s) -> None:
     ways[len(uses), 0] = 1
     for kind in range(len(uses) - 1, -1, -1):
         for need in range(_NEEDS):
@@ -58,7 +58,7 @@ def multisets_of(kinds: Sequence[Kind], tricks: int) -> Multisets:
 
 
 @inline
-def _unrank(multisets: Multisets, index: int, counts: Array) -> None:
+def _unrank(multisets: Multisets, index: int, counts: Int8s) -> None:
     need = multisets.full_need
     for kind in range(len(counts)):
         count = 0
@@ -70,7 +70,7 @@ def _unrank(multisets: Multisets, index: int, counts: Array) -> None:
 
 
 @inline
-def _is_greatest_turning(multisets: Multisets, counts: Array) -> bool:
+def _is_greatest_turning(multisets: Multisets, counts: Int8s) -> bool:
     """Turning the suits changes nothing in play, so of up to four such multisets only the greatest is searched."""
     for turns in range(1, 4):
         for kind in range(len(counts)):
@@ -85,7 +85,7 @@ def _is_greatest_turning(multisets: Multisets, counts: Array) -> bool:
 
 
 @kernel
-def list_multisets(multisets: Multisets, indices: Array, only_greatest: bool, counts: Array) -> int:
+def list_multisets(multisets: Multisets, indices: Int64s, only_greatest: bool, counts: Int8s) -> int:
     """Write those at these places of the order as rows of counts. Returns how many were kept."""
     kept = 0
     for index in indices:

@@ -10,11 +10,10 @@ from havilering.checking.kinds import Claims, count_multisets, find_covered, kin
 from havilering.checking.tables import checker_tables
 from havilering.compiled.cards import set_of
 from havilering.errors import CheckError, StoppedError
+from havilering.jit.layouts import Int8s, Int64s
+from havilering.notices import progress
 from havilering.rules.house import STANDARD
 from havilering.runtime.limits import Budget
-from havilering.runtime.notices import progress
-from havilering.runtime.records import Array
-from havilering.runtime.splitmix import derive
 from havilering.runtime.threads import ordered_map
 from havilering.runtime.workspace import Workspaces
 from havilering.search.methods import NO, STOPPED, YES
@@ -23,6 +22,7 @@ from havilering.search.rebuild.orders import order_tables
 from havilering.search.theorem.kinds import Kind, Scope, kinds_in
 from havilering.search.theorem.multisets import list_multisets, multisets_of
 from havilering.search.theorem.witnesses import Engine, Witnesses, find_witnesses
+from havilering.splitmix import derive
 
 _BLOCK = 2**15
 
@@ -44,7 +44,7 @@ class Outcome:
 
 
 class _Block(NamedTuple):
-    counts: Array
+    counts: Int8s
     outcome: Outcome
 
 
@@ -66,7 +66,7 @@ class Theorem:
     def size(self) -> int:
         return self._multisets.total
 
-    def _witnesses(self, counts: Array, budget: Budget) -> Witnesses:
+    def _witnesses(self, counts: Int8s, budget: Budget) -> Witnesses:
         room = self._tricks * len(counts)
         found = Witnesses(
             cards=np.zeros((room, self._tricks, 4), np.int8),
@@ -83,7 +83,7 @@ class Theorem:
             )
         return found._replace(cards=found.cards[:games], leaders=found.leaders[:games], multiset=found.multiset[:games])
 
-    def _search(self, indices: Array, only_greatest: bool) -> _Block:
+    def _search(self, indices: Int64s, only_greatest: bool) -> _Block:
         counts = np.zeros((len(indices), len(self.kinds)), np.int8)
         counts = counts[: list_multisets(self._multisets, indices, only_greatest, counts)]
         budget = Budget()
@@ -103,7 +103,7 @@ class Theorem:
         ]
         return _Block(counts, Outcome(len(counts), len(counts), len(found.cards), budget.nodes, failures))
 
-    def _listed(self, counts: Array) -> list[Kind]:
+    def _listed(self, counts: Int8s) -> list[Kind]:
         return [kind for kind, count in zip(self.kinds, counts.tolist(), strict=True) for _ in range(count)]
 
     def _blocks(self, starts: Sequence[int], seed: int | None, workers: int | None) -> Iterator[_Block]:

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from havilering.compiled.cards import ALL_CARDS, card_of, seat_at
 from havilering.compiled.play import winning_place
-from havilering.runtime.bits import bit
-from havilering.runtime.intrinsics import lowest_bit
-from havilering.runtime.jit import inline, kernel
-from havilering.runtime.records import Array, Record
+from havilering.jit.bits import bit
+from havilering.jit.decorators import inline, kernel
+from havilering.jit.intrinsics import lowest_bit
+from havilering.jit.layouts import Int8s, Int64s
+from havilering.runtime.metering import Meter
 from havilering.search.methods import YES
-from havilering.search.rebuild.backtracking import Rebuilt, rebuild_one
+from havilering.search.rebuild.backtracking import RebuildSearch, Rebuilt, rebuild_one
+from havilering.search.rebuild.orders import OrderTables
 from havilering.search.theorem.kinds import RAISED_RANKS
 
 _DEALER = 3
@@ -25,20 +27,20 @@ _EVERY_KIND = -1
 class Witnesses(NamedTuple):
     """A row for each game found; and for each multiset, its status and the kind at fault."""
 
-    cards: Array
-    leaders: Array
-    multiset: Array
-    statuses: Array
-    failed_kinds: Array
+    cards: Int8s
+    leaders: Int8s
+    multiset: Int64s
+    statuses: Int8s
+    failed_kinds: Int8s
 
 
 class Engine(NamedTuple):
-    tables: Record
-    search: Record
-    meter: Record
-    examples: Array  # by kind
-    tricks: Array  # room for one multiset's example tricks
-    kind_of: Array  # by the example's cards, as `_label` has them
+    tables: OrderTables
+    search: RebuildSearch
+    meter: Meter
+    examples: Int64s  # by kind
+    tricks: Int64s  # room for one multiset's example tricks
+    kind_of: Int64s  # by the example's cards, as `_label` has them
 
 
 @inline
@@ -49,7 +51,7 @@ def _label(a: int, b: int, c: int, d: int) -> int:
 
 
 @inline
-def _lay_out(engine: Engine, counts: Array, marked_kind: int) -> None:
+def _lay_out(engine: Engine, counts: Int8s, marked_kind: int) -> None:
     """Write the example tricks, and guard them all, or the first of one kind."""
     engine.search.guarded = ALL_CARDS
     row = 0
@@ -74,7 +76,7 @@ def _kinds_kept_from_dealer(engine: Engine, play: Rebuilt) -> int:
 
 
 @kernel
-def find_witnesses(engine: Engine, multisets: Array, found: Witnesses) -> int:
+def find_witnesses(engine: Engine, multisets: Int8s, found: Witnesses) -> int:
     """Returns the number of games. There must be room for 13 for each multiset."""
     games = 0
     for row in range(len(multisets)):

@@ -5,32 +5,27 @@ that remain.
 """
 
 from havilering.compiled.cards import seat_at
-from havilering.runtime.bits import bit, has_several
-from havilering.runtime.intrinsics import as_int64, each_bit
-from havilering.runtime.jit import inline, kernel
+from havilering.jit.bits import bit, has_several
+from havilering.jit.decorators import inline, kernel
+from havilering.jit.intrinsics import as_int64, each_bit
+from havilering.jit.layouts import Int16s
 from havilering.runtime.metering import must_stop
-from havilering.runtime.records import Array, Record
-from havilering.search.analysis.duel.deal_tables import gain_of, hand_of, leader_loses
+from havilering.search.analysis.duel.deal_tables import DealTables, gain_of, hand_of, leader_loses
 from havilering.search.analysis.duel.evaluation import evaluate
+from havilering.search.analysis.duel.histories import reward
 from havilering.search.analysis.duel.last_tricks import last_trick, three_tricks_bound, two_tricks_value
 from havilering.search.analysis.duel.nodes import (
     Context,
     Node,
     Replies,
+    Worker,
     child_of,
     for_leader,
     replies_to,
     without_three,
 )
-from havilering.search.analysis.duel.ordering import (
-    best_index,
-    reward,
-    weigh_fourths,
-    weigh_leads,
-    weigh_seconds,
-    weigh_thirds,
-)
-from havilering.search.analysis.greatest.candidates import UNIT
+from havilering.search.analysis.duel.ordering import best_index, weigh_fourths, weigh_leads, weigh_seconds, weigh_thirds
+from havilering.search.analysis.lagrangian.candidates import UNIT
 from havilering.search.analysis.transposition import INFINITY, NO_MOVE, prefetch_position, probe, probe_with_move, store
 
 EVERY_CARD = -1  # for `choices`, below the root
@@ -40,7 +35,7 @@ _PROBE_AHEAD_FROM = 4
 
 
 @inline
-def points_left(tables: Record, hands: int) -> int:
+def points_left(tables: DealTables, hands: int) -> int:
     """At most."""
     weight = 0
     for seat in range(4):
@@ -49,7 +44,7 @@ def points_left(tables: Record, hands: int) -> int:
 
 
 @inline
-def _known_upper_bound(context: Context, node: Node, rest: int, fourths: int, outcomes: Array) -> int:
+def _known_upper_bound(context: Context, node: Node, rest: int, fourths: int, outcomes: Int16s) -> int:
     """An enhanced transposition cutoff: the least that the table already knows any fourth card to hold the value to."""
     for d in each_bit(fourths):
         child = child_of(node, rest, d, outcomes[d])
@@ -63,8 +58,8 @@ def _known_upper_bound(context: Context, node: Node, rest: int, fourths: int, ou
 
 
 @inline
-def _is_leaf(tables: Record, node: Node) -> bool:
-    return bool(node.tricks == tables.horizon or (node.tricks <= 2 and not tables.horizon))
+def _is_leaf(context: Context, node: Node) -> bool:
+    return bool(node.tricks == context.worker.horizon or (node.tricks <= 2 and not context.worker.horizon))
 
 
 @inline
@@ -73,14 +68,14 @@ def _leaf_value(context: Context, node: Node) -> int:
         return int(context.tables.last)
     if node.tricks == 1:
         return last_trick(context.tables, node)
-    if not context.tables.horizon:
+    if not context.worker.horizon:
         return two_tricks_value(context, node)
     context.meter.nodes += 1
-    return evaluate(context.evaluation, context.tables, context.meter, node.hands, node.leader)
+    return evaluate(context.network, context.worker.evaluator, context.tables, context.meter, node.hands, node.leader)
 
 
 @inline
-def _chosen_replies(tables: Record, node: Node, a: int, choices: int) -> Replies:
+def _chosen_replies(tables: DealTables, node: Node, a: int, choices: int) -> Replies:
     seconds, thirds, fourths = replies_to(tables, node, a)
     return Replies(
         seconds & hand_of(choices, seat_at(node.leader, 1)),
@@ -107,7 +102,8 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
     """
     tables = context.tables
     hands, leader, tricks = node
-    merits = context.merits[tricks]
+    histories = context.worker.histories
+    merits = context.worker.merits[tricks]
     is_root = choices != EVERY_CARD
     if must_stop(context.meter):
         return 0
@@ -127,7 +123,7 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
             return lower
         if upper < need:
             return upper
-        if tricks == 3 and not tables.horizon:
+        if tricks == 3 and not context.worker.horizon:
             value = three_tricks_bound(context, node, need)
             _store_bound(context, node, need, value, (lower, upper, known_lead), NO_MOVE)
             return value
@@ -168,7 +164,7 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
 
                 # Step 3. Before searching any fourth card, ask the table about them all.
                 if has_several(fourths):
-                    if tricks >= _PROBE_AHEAD_FROM and tricks - 1 > tables.horizon and not is_root:
+                    if tricks >= _PROBE_AHEAD_FROM and tricks - 1 > context.worker.horizon and not is_root:
                         known = _known_upper_bound(context, node, rest, fourths, outcomes)
                         if known < need:
                             third = max(third, known)
@@ -185,26 +181,26 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
                     outcome = outcomes[d]
                     child = child_of(node, rest, d, outcome)
                     child_need = gain_of(outcome) - need + 1 if leader_loses(outcome) else need - gain_of(outcome)
-                    if _is_leaf(tables, child):
+                    if _is_leaf(context, child):
                         value = _leaf_value(context, child)
                     else:
                         value = null_window(context, child, child_need, as_int64(EVERY_CARD))
                     fourth = min(fourth, for_leader(outcome, value))
                 if is_root:
-                    _note_trick(tables, a, b, c, d)
+                    _note_trick(context.worker, a, b, c, d)
 
                 # Step 5. Each cutoff teaches its history.
                 if fourth < need:
-                    reward(tables.fourth_history[leader, a, b, c], d, fourths ^ fourths_left, tricks)
+                    reward(histories.fourth[leader, a, b, c], d, fourths ^ fourths_left, tricks)
                 third = max(third, fourth)
             if third >= need:
-                reward(tables.third_history[leader, a, b], c, thirds ^ thirds_left, tricks)
+                reward(histories.third[leader, a, b], c, thirds ^ thirds_left, tricks)
             second = min(second, third)
         if second < need:
-            reward(tables.second_history[leader, a], b, seconds ^ seconds_left, tricks)
+            reward(histories.second[leader, a], b, seconds ^ seconds_left, tricks)
         first = max(first, second)
     if first >= need:
-        reward(tables.lead_history[leader, tricks], a, leads ^ leads_left, tricks)
+        reward(histories.lead[leader, tricks], a, leads ^ leads_left, tricks)
 
     # Step 6. Keep the new bound.
     if tricks >= _STORE_FROM and not is_root and not must_stop(context.meter):
@@ -213,8 +209,8 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
 
 
 @inline
-def _note_trick(tables: Record, a: int, b: int, c: int, d: int) -> None:
-    tables.last_tried[0] = a
-    tables.last_tried[1] = b
-    tables.last_tried[2] = c
-    tables.last_tried[3] = d
+def _note_trick(worker: Worker, a: int, b: int, c: int, d: int) -> None:
+    worker.last_tried[0] = a
+    worker.last_tried[1] = b
+    worker.last_tried[2] = c
+    worker.last_tried[3] = d

@@ -6,17 +6,18 @@ the first hidden layer. Both hidden layers are rectified, and both feed the outp
 
 import functools
 from importlib import resources
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from havilering.compiled.cards import seat_at
-from havilering.runtime.bits import bits_below
-from havilering.runtime.hashing import slot_of
-from havilering.runtime.intrinsics import dot_with_row, rectified_sum_of_rows, unsigned_shift_right, wrapping_shift_left
-from havilering.runtime.jit import helper, inline
-from havilering.runtime.records import Array, Record, layout, new_record
-from havilering.search.analysis.duel.deal_tables import hand_of
+from havilering.jit.bits import bits_below
+from havilering.jit.decorators import helper, inline
+from havilering.jit.hashing import slot_of
+from havilering.jit.intrinsics import dot_with_row, rectified_sum_of_rows, unsigned_shift_right, wrapping_shift_left
+from havilering.jit.layouts import Array, Int8s, Int16s, Int32s, Int64s, Layout
+from havilering.runtime.metering import Meter
+from havilering.search.analysis.duel.deal_tables import SCALE_UNIT, DealTables, hand_of
 from havilering.search.analysis.duel.features import FEATURE_COUNT, MOST_FEATURES, Placed, find_features
 from havilering.search.analysis.transposition import position_key
 
@@ -24,23 +25,27 @@ FIRST_WIDTH = 128
 SECOND_WIDTH = 32
 FIRST_UNIT = 128  # the first layer's weights, and both layers' outputs, are whole numbers of 1/128
 WEIGHT_UNIT = 1024  # the same for the other weights
-_SCALE_UNIT = 256
 _NODES_AN_EVALUATION = 6
 _CACHE_BITS = 16
 _VALUE_BITS = 10  # a cached value is in 1/4 points, below its position's key
 _VALUE_LIMIT = 2 ** (_VALUE_BITS - 1) - 1
-EVALUATION = layout(
-    first=(np.int8, FEATURE_COUNT, FIRST_WIDTH),
-    second=(np.int16, SECOND_WIDTH + 1, FIRST_WIDTH),  # the last row goes straight to the output
-    hidden=(np.int16, FIRST_WIDTH),
-    second_bias=(np.int32, SECOND_WIDTH),
-    output=(np.int32, SECOND_WIDTH),
-    scale=np.int64,
-    jack=np.int64,
-    dealer=np.int64,
-    features=(np.int64, MOST_FEATURES),
-    cache=(np.int64, 2**_CACHE_BITS),
-)
+
+
+class Network(Layout):
+    """Filled once, and then only read."""
+
+    first: Annotated[Int8s, FEATURE_COUNT, FIRST_WIDTH]
+    second: Annotated[Int16s, SECOND_WIDTH + 1, FIRST_WIDTH]  # the last row goes straight to the output
+    second_bias: Annotated[Int32s, SECOND_WIDTH]
+    output: Annotated[Int32s, SECOND_WIDTH]
+
+
+class Evaluator(Layout):
+    """One thread's."""
+
+    hidden: Annotated[Int16s, FIRST_WIDTH]
+    features: Annotated[Int64s, MOST_FEATURES]
+    cache: Annotated[Int64s, 2**_CACHE_BITS]
 
 
 class Weights(NamedTuple):
@@ -56,32 +61,24 @@ def fitted_weights() -> Weights:
         return Weights(**np.load(file))
 
 
-def new_evaluation(weights: Weights) -> Record:
-    evaluation = new_record(EVALUATION)
-    evaluation.first[:] = weights.first
-    evaluation.second[:] = weights.second
-    evaluation.second_bias[:] = weights.second_bias
-    evaluation.output[:] = weights.output
-    return evaluation
-
-
-def turn_to_deal(evaluation: Record, root: Record, scale: float) -> None:
-    """The fit is to the standard rules. Under others it is only scaled."""
-    evaluation.scale = round(_SCALE_UNIT * scale)
-    evaluation.jack = root.jack
-    evaluation.dealer = root.dealer
-    evaluation.cache[:] = 0
+def new_network(weights: Weights) -> Network:
+    network = Network()
+    network.first[:] = weights.first
+    network.second[:] = weights.second
+    network.second_bias[:] = weights.second_bias
+    network.output[:] = weights.output
+    return network
 
 
 @helper
-def network_output(evaluation: Record, position: Placed) -> int:
+def network_output(network: Network, evaluator: Evaluator, position: Placed) -> int:
     """In 1/4 points, rounded down."""
-    count = find_features(position, evaluation.features)
-    rectified_sum_of_rows(evaluation.first, evaluation.features, count, evaluation.hidden)
-    total = dot_with_row(evaluation.hidden, evaluation.second, SECOND_WIDTH)
+    count = find_features(position, evaluator.features)
+    rectified_sum_of_rows(network.first, evaluator.features, count, evaluator.hidden)
+    total = dot_with_row(evaluator.hidden, network.second, SECOND_WIDTH)
     for unit in range(SECOND_WIDTH):
-        activation = dot_with_row(evaluation.hidden, evaluation.second, unit) // WEIGHT_UNIT
-        total += max(0, activation + int(evaluation.second_bias[unit])) * int(evaluation.output[unit])
+        activation = dot_with_row(evaluator.hidden, network.second, unit) // WEIGHT_UNIT
+        total += max(0, activation + int(network.second_bias[unit])) * int(network.output[unit])
     return int(4 * total // (FIRST_UNIT * WEIGHT_UNIT))
 
 
@@ -91,7 +88,7 @@ def _rounded(value: int, unit: int) -> int:
 
 
 @inline
-def placed_hands(tables: Record, hands: int, leader: int) -> tuple[int, int, int, int]:
+def placed_hands(tables: DealTables, hands: int, leader: int) -> tuple[int, int, int, int]:
     return (
         tables.cards[leader, hand_of(hands, leader)],
         tables.cards[seat_at(leader, 1), hand_of(hands, seat_at(leader, 1))],
@@ -101,14 +98,14 @@ def placed_hands(tables: Record, hands: int, leader: int) -> tuple[int, int, int
 
 
 @inline
-def evaluate(evaluation: Record, tables: Record, meter: Record, hands: int, leader: int) -> int:
+def evaluate(network: Network, evaluator: Evaluator, tables: DealTables, meter: Meter, hands: int, leader: int) -> int:
     """In whole points."""
     key = position_key(hands, leader)
     slot = slot_of(key, _CACHE_BITS)
-    if unsigned_shift_right(evaluation.cache[slot], _VALUE_BITS) != key:
+    if unsigned_shift_right(evaluator.cache[slot], _VALUE_BITS) != key:
         meter.nodes += _NODES_AN_EVALUATION
-        position = Placed(placed_hands(tables, hands, leader), evaluation.jack, seat_at(evaluation.dealer, -leader))
-        output = max(-_VALUE_LIMIT, min(network_output(evaluation, position), _VALUE_LIMIT))
-        evaluation.cache[slot] = wrapping_shift_left(key, _VALUE_BITS) | (output + _VALUE_LIMIT)
-    quarters = (evaluation.cache[slot] & bits_below(_VALUE_BITS)) - _VALUE_LIMIT
-    return _rounded(quarters * evaluation.scale, 4 * _SCALE_UNIT)
+        position = Placed(placed_hands(tables, hands, leader), tables.jack, seat_at(tables.dealer, -leader))
+        output = max(-_VALUE_LIMIT, min(network_output(network, evaluator, position), _VALUE_LIMIT))
+        evaluator.cache[slot] = wrapping_shift_left(key, _VALUE_BITS) | (output + _VALUE_LIMIT)
+    quarters = (evaluator.cache[slot] & bits_below(_VALUE_BITS)) - _VALUE_LIMIT
+    return _rounded(quarters * tables.scale, 4 * SCALE_UNIT)

@@ -6,10 +6,10 @@ Places are counted from the leader. The *holders* of some cards are the set of p
 from typing import NamedTuple
 
 from havilering.compiled.cards import in_rank, in_suit, suit_of
-from havilering.runtime.bits import bit, has_bit
-from havilering.runtime.intrinsics import each_bit, highest_bit, popcount
-from havilering.runtime.jit import inline
-from havilering.runtime.records import Array
+from havilering.jit.bits import bit, has_bit
+from havilering.jit.decorators import inline
+from havilering.jit.intrinsics import each_bit, highest_bit, popcount
+from havilering.jit.layouts import Int64s
 
 _NOBODY = 4
 # Where each group starts.
@@ -64,7 +64,7 @@ def _lengths(hands: Hands, cards: int) -> int:
 
 
 @inline
-def find_features(position: Placed, features: Array) -> int:
+def find_features(position: Placed, features: Int64s) -> int:
     """Returns how many."""
     hands, jack, dealer = position
     everything = hands[0] | hands[1] | hands[2] | hands[3]

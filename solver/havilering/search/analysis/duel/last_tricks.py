@@ -9,32 +9,34 @@ cards that each seat holds, and the leader. The low bits of that are its slot.
 import numpy as np
 
 from havilering.compiled.cards import seat_at, side_of
-from havilering.runtime.bits import bit, bits_below, without_lowest
-from havilering.runtime.intrinsics import each_bit, highest_bit, lowest_bit
-from havilering.runtime.jit import helper, inline
-from havilering.runtime.records import Record, layout
-from havilering.search.analysis.duel.deal_tables import gain_of, hand_of
-from havilering.search.analysis.duel.nodes import Context, Node, child_of, for_leader, replies_to, without_three
+from havilering.jit.bits import bit, bits_below, without_lowest
+from havilering.jit.decorators import helper, inline
+from havilering.jit.intrinsics import each_bit, highest_bit, lowest_bit
+from havilering.search.analysis.duel.deal_tables import DealTables, gain_of, hand_of
+from havilering.search.analysis.duel.nodes import (
+    TWO_TRICKS_BITS,
+    Context,
+    Node,
+    TwoTricks,
+    child_of,
+    for_leader,
+    replies_to,
+    without_three,
+)
 from havilering.search.analysis.duel.ordering import best_index
 from havilering.search.analysis.transposition import INFINITY
 
-_SLOT_BITS = 22
-TWO_TRICKS = layout(
-    numbers=(np.int32, 4, 2**13),  # by seat and pair of indices: its part of a position's number
-    entries=(np.int32, 2**_SLOT_BITS),
-)
 
-
-def clear_two_tricks(two_tricks: Record, tricks: int) -> None:
+def clear_two_tricks(tables: DealTables, two_tricks: TwoTricks, tricks: int) -> None:
     """For a root with so many."""
     pairs = [bit(high) | bit(low) for high in range(tricks) for low in range(high)]
     for seat in range(4):
-        two_tricks.numbers[seat, pairs] = 4 * len(pairs) ** seat * np.arange(len(pairs))
+        tables.pair_number[seat, pairs] = 4 * len(pairs) ** seat * np.arange(len(pairs))
     two_tricks.entries[: 4 * len(pairs) ** 4] = 0
 
 
 @inline
-def last_trick(tables: Record, node: Node) -> int:
+def last_trick(tables: DealTables, node: Node) -> int:
     hands, leader, _ = node
     a = lowest_bit(hand_of(hands, leader))
     b = lowest_bit(hand_of(hands, seat_at(leader, 1)))
@@ -45,13 +47,13 @@ def last_trick(tables: Record, node: Node) -> int:
 
 
 @inline
-def _with_last_trick(tables: Record, node: Node, a: int, b: int, c: int, d: int) -> int:
+def _with_last_trick(tables: DealTables, node: Node, a: int, b: int, c: int, d: int) -> int:
     outcome = tables.outcome[node.leader, a, b, c, d]
     return for_leader(outcome, last_trick(tables, child_of(node, without_three(node, a, b, c), d, outcome)))
 
 
 @helper
-def _solve_two_tricks(tables: Record, node: Node) -> int:
+def _solve_two_tricks(tables: DealTables, node: Node) -> int:
     """Plain minimax. A seat with one legal card tries it twice, which is quicker than a mispredicted branch."""
     first = -INFINITY
     for a in _both_ends(hand_of(node.hands, node.leader)):
@@ -76,15 +78,15 @@ def _both_ends(indices: int) -> tuple[int, int]:
 
 
 @inline
-def _number_of(two_tricks: Record, hands: int, seat: int) -> int:
-    return int(two_tricks.numbers[seat, hand_of(hands, seat)])
+def _number_of(tables: DealTables, hands: int, seat: int) -> int:
+    return int(tables.pair_number[seat, hand_of(hands, seat)])
 
 
 @inline
 def _looked_up(context: Context, node: Node, hands_number: int) -> int:
     number = hands_number + node.leader
-    slot = number & bits_below(_SLOT_BITS)
-    tag = 1 + (number >> _SLOT_BITS)
+    slot = number & bits_below(TWO_TRICKS_BITS)
+    tag = 1 + (number >> TWO_TRICKS_BITS)
     entry = int(context.two_tricks.entries[slot])
     if entry & bits_below(16) != tag:
         entry = (_solve_two_tricks(context.tables, node) << 16) | tag
@@ -96,7 +98,7 @@ def _looked_up(context: Context, node: Node, hands_number: int) -> int:
 def two_tricks_value(context: Context, node: Node) -> int:
     number = 0
     for seat in range(4):
-        number += _number_of(context.two_tricks, node.hands, seat)
+        number += _number_of(context.tables, node.hands, seat)
     return _looked_up(context, node, number)
 
 
@@ -106,13 +108,13 @@ def _fourth_value(context: Context, node: Node, a: int, b: int, c: int, fourths:
     rest = without_three(node, a, b, c)
     rest_number = 0
     for place in range(3):
-        rest_number += _number_of(context.two_tricks, rest, seat_at(node.leader, place))
+        rest_number += _number_of(context.tables, rest, seat_at(node.leader, place))
     low, high = _both_ends(fourths)
     value = INFINITY
     for d in (low, lowest_bit(without_lowest(fourths) | bit(high)), high):
         outcome = context.tables.outcome[node.leader, a, b, c, d]
         child = child_of(node, rest, d, outcome)
-        number = rest_number + _number_of(context.two_tricks, child.hands, seat_at(node.leader, 3))
+        number = rest_number + _number_of(context.tables, child.hands, seat_at(node.leader, 3))
         value = min(value, for_leader(outcome, _looked_up(context, child, number)))
     return value
 
@@ -127,12 +129,12 @@ def three_tricks_bound(context: Context, node: Node, need: int) -> int:
         seconds, thirds, fourths = replies_to(tables, node, a)
         second = INFINITY
         while seconds and second >= need:
-            b = best_index(seconds, tables.second_history[leader, a])
+            b = best_index(seconds, context.worker.histories.second[leader, a])
             seconds ^= bit(b)
             thirds_left = thirds
             third = -INFINITY
             while thirds_left and third < need:
-                c = best_index(thirds_left, tables.third_history[leader, a, b])
+                c = best_index(thirds_left, context.worker.histories.third[leader, a, b])
                 thirds_left ^= bit(c)
                 third = max(third, _fourth_value(context, node, a, b, c, fourths))
             second = min(second, third)

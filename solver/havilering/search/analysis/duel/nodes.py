@@ -3,23 +3,44 @@
 A value is what the leader's side gains over the other. The cards of a trick are `a`, `b`, `c` and `d`, as indices.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from havilering.compiled.cards import seat_at, side_of, suit_of
-from havilering.runtime.bits import bit
-from havilering.runtime.jit import inline
-from havilering.runtime.records import Array, Record
-from havilering.search.analysis.duel.deal_tables import gain_of, in_hands, legal_indices, place_of
+from havilering.jit.bits import bit
+from havilering.jit.decorators import inline
+from havilering.jit.layouts import Int32s, Int64s, Layout
+from havilering.runtime.metering import Meter
+from havilering.search.analysis.duel.deal_tables import ROW, DealTables, gain_of, in_hands, legal_indices, place_of
+from havilering.search.analysis.duel.evaluation import Evaluator, Network
+from havilering.search.analysis.duel.histories import Histories
 from havilering.search.analysis.transposition import TranspositionTable
+
+TWO_TRICKS_BITS = 22
+
+
+class Worker(Layout):
+    """All that one thread changes, apart from the tables of positions."""
+
+    horizon: int  # positions with this many tricks left are estimated; 0 in an exact search
+    last_tried: Annotated[Int64s, 4]  # by place: the index that the root of the latest search tried last
+    merits: Annotated[Int32s, 14, 4, ROW]  # by tricks left, place and index: room to order the cards
+    histories: Histories
+    evaluator: Evaluator
+
+
+class TwoTricks(Layout):
+    """The values of positions of two tricks: see last_tricks.py."""
+
+    entries: Annotated[Int32s, 2**TWO_TRICKS_BITS]
 
 
 class Context(NamedTuple):
-    tables: Record
-    evaluation: Record
-    two_tricks: Record
-    merits: Array  # by tricks left, place and index: room to order the cards
+    tables: DealTables
+    network: Network
+    worker: Worker
+    two_tricks: TwoTricks
     table: TranspositionTable
-    meter: Record
+    meter: Meter
 
 
 class Node(NamedTuple):
@@ -37,7 +58,7 @@ class Replies(NamedTuple):
 
 
 @inline
-def replies_to(tables: Record, node: Node, a: int) -> Replies:
+def replies_to(tables: DealTables, node: Node, a: int) -> Replies:
     hands, leader, _ = node
     suit = suit_of(tables.card[leader, a])
     return Replies(

@@ -6,12 +6,13 @@ must be refuted. Far from the end, where a wrong first try is dear, a one-trick 
 
 import numpy as np
 
-from havilering.runtime.bits import bit, bits_below, has_several
-from havilering.runtime.intrinsics import as_int64, each_bit, popcount
-from havilering.runtime.jit import helper, inline
-from havilering.runtime.records import Array, Record
-from havilering.search.analysis.duel.deal_tables import HISTORY_LIMIT, MERIT_A_POINT, gain_of
+from havilering.jit.bits import bit, bits_below, has_several
+from havilering.jit.decorators import helper, inline
+from havilering.jit.intrinsics import as_int64, each_bit, popcount
+from havilering.jit.layouts import Array
+from havilering.search.analysis.duel.deal_tables import gain_of
 from havilering.search.analysis.duel.evaluation import evaluate
+from havilering.search.analysis.duel.histories import MERIT_A_POINT
 from havilering.search.analysis.duel.nodes import (
     Context,
     Node,
@@ -40,20 +41,11 @@ def best_index(indices: int, merits: Array) -> int:
 
 
 @inline
-def reward(history: Array, best: int, tried: int, tricks: int) -> None:
-    """Raise the card that caused a cutoff, and lower those tried before it. Gravity keeps the values in range."""
-    if tried == bit(best):
-        return
-    bonus = tricks * tricks
-    history[best] += bonus - int(history[best]) * bonus // HISTORY_LIMIT
-    for index in each_bit(tried ^ bit(best)):
-        history[index] -= bonus + int(history[index]) * bonus // HISTORY_LIMIT
-
-
-@inline
-def _looks_ahead(tables: Record, node: Node, options: int) -> bool:
+def _looks_ahead(context: Context, node: Node, options: int) -> bool:
     return bool(
-        node.tricks >= _LOOK_AHEAD_FROM and node.tricks - tables.horizon >= _LOOK_AHEAD_DEPTH and has_several(options)
+        node.tricks >= _LOOK_AHEAD_FROM
+        and node.tricks - context.worker.horizon >= _LOOK_AHEAD_DEPTH
+        and has_several(options)
     )
 
 
@@ -61,14 +53,17 @@ def _looks_ahead(tables: Record, node: Node, options: int) -> bool:
 def _guess_after_trick(context: Context, node: Node, a: int, b: int, c: int, d: int) -> int:
     outcome = context.tables.outcome[node.leader, a, b, c, d]
     child = child_of(node, without_three(node, a, b, c), d, outcome)
-    return for_leader(outcome, evaluate(context.evaluation, context.tables, context.meter, child.hands, child.leader))
+    return for_leader(
+        outcome,
+        evaluate(context.network, context.worker.evaluator, context.tables, context.meter, child.hands, child.leader),
+    )
 
 
 @helper
 def _guess_after_three(context: Context, node: Node, a: int, b: int, c: int, fourths: int, alpha: int) -> int:
     value = INFINITY
     while fourths and value > alpha:
-        d = best_index(fourths, context.tables.fourth_history[node.leader, a, b, c])
+        d = best_index(fourths, context.worker.histories.fourth[node.leader, a, b, c])
         fourths ^= bit(d)
         value = min(value, _guess_after_trick(context, node, a, b, c, d))
     return value
@@ -79,7 +74,7 @@ def _guess_after_two(context: Context, node: Node, a: int, b: int, replies: Repl
     thirds = replies.thirds
     value = as_int64(-INFINITY)
     while thirds and value < beta:
-        c = best_index(thirds, context.tables.third_history[node.leader, a, b])
+        c = best_index(thirds, context.worker.histories.third[node.leader, a, b])
         thirds ^= bit(c)
         value = max(value, _guess_after_three(context, node, a, b, c, replies.fourths, value))
     return value
@@ -90,7 +85,7 @@ def _guess_after_lead(context: Context, node: Node, a: int, replies: Replies) ->
     seconds = replies.seconds
     value = as_int64(INFINITY)
     while seconds:
-        b = best_index(seconds, context.tables.second_history[node.leader, a])
+        b = best_index(seconds, context.worker.histories.second[node.leader, a])
         seconds ^= bit(b)
         value = min(value, _guess_after_two(context, node, a, b, replies, value))
     return value
@@ -99,39 +94,41 @@ def _guess_after_lead(context: Context, node: Node, a: int, replies: Replies) ->
 @inline
 def weigh_leads(context: Context, node: Node, leads: int) -> None:
     tables = context.tables
-    looks_ahead = _looks_ahead(tables, node, leads)
+    looks_ahead = _looks_ahead(context, node, leads)
     for a in each_bit(leads):
         replies = replies_to(tables, node, a)
         cost = int(_REPLIES_COST[popcount(replies.seconds) * popcount(replies.fourths)])
         if looks_ahead:
             cost = 8 * cost - _MERIT_A_GUESSED_POINT * _guess_after_lead(context, node, a, replies)
-        context.merits[node.tricks, 0, a] = int(tables.lead_history[node.leader, node.tricks, a]) - cost
+        context.worker.merits[node.tricks, 0, a] = (
+            int(context.worker.histories.lead[node.leader, node.tricks, a]) - cost
+        )
 
 
 @inline
 def weigh_seconds(context: Context, node: Node, a: int, replies: Replies) -> None:
-    looks_ahead = _looks_ahead(context.tables, node, replies.seconds)
+    looks_ahead = _looks_ahead(context, node, replies.seconds)
     for b in each_bit(replies.seconds):
         guess = _guess_after_two(context, node, a, b, replies, as_int64(INFINITY)) if looks_ahead else 0
-        history = int(context.tables.second_history[node.leader, a, b])
-        context.merits[node.tricks, 1, b] = history - _MERIT_A_GUESSED_POINT * guess
+        history = int(context.worker.histories.second[node.leader, a, b])
+        context.worker.merits[node.tricks, 1, b] = history - _MERIT_A_GUESSED_POINT * guess
 
 
 @inline
 def weigh_thirds(context: Context, node: Node, a: int, b: int, replies: Replies) -> None:
-    looks_ahead = _looks_ahead(context.tables, node, replies.thirds)
+    looks_ahead = _looks_ahead(context, node, replies.thirds)
     for c in each_bit(replies.thirds):
         guess = _guess_after_three(context, node, a, b, c, replies.fourths, as_int64(-INFINITY)) if looks_ahead else 0
-        history = int(context.tables.third_history[node.leader, a, b, c])
-        context.merits[node.tricks, 2, c] = history + _MERIT_A_GUESSED_POINT * guess
+        history = int(context.worker.histories.third[node.leader, a, b, c])
+        context.worker.merits[node.tricks, 2, c] = history + _MERIT_A_GUESSED_POINT * guess
 
 
 @inline
 def weigh_fourths(context: Context, node: Node, a: int, b: int, c: int, fourths: int) -> None:
-    looks_ahead = _looks_ahead(context.tables, node, fourths)
+    looks_ahead = _looks_ahead(context, node, fourths)
     for d in each_bit(fourths):
         if looks_ahead:
             cost = _MERIT_A_GUESSED_POINT * _guess_after_trick(context, node, a, b, c, d)
         else:
             cost = MERIT_A_POINT * gain_of(context.tables.outcome[node.leader, a, b, c, d])
-        context.merits[node.tricks, 3, d] = int(context.tables.fourth_history[node.leader, a, b, c, d]) - cost
+        context.worker.merits[node.tricks, 3, d] = int(context.worker.histories.fourth[node.leader, a, b, c, d]) - cost

@@ -6,32 +6,30 @@ that leads; `solve` turns them into seats 0 and 2 minus seats 1 and 3.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from havilering.compiled.cards import seat_at, side_of
+from havilering.jit.bits import bit, bits_below, has_bit
+from havilering.notices import progress
 from havilering.rules.house import Rules
-from havilering.runtime.bits import bit, bits_below, has_bit
 from havilering.runtime.limits import UNLIMITED, Budget, new_meter
 from havilering.runtime.metering import must_stop
-from havilering.runtime.notices import progress
-from havilering.runtime.records import Record, new_record
 from havilering.search.analysis.duel.alpha_beta import null_window, points_left
 from havilering.search.analysis.duel.deal_tables import (
     ALL_HANDS,
-    DEAL_TABLES,
-    ROW,
+    SCALE_UNIT,
+    DealTables,
     fill_tables,
     gain_of,
     hands_of_size,
     in_hands,
     place_of,
 )
-from havilering.search.analysis.duel.evaluation import Weights, fitted_weights, new_evaluation, turn_to_deal
-from havilering.search.analysis.duel.last_tricks import TWO_TRICKS, clear_two_tricks
-from havilering.search.analysis.duel.nodes import Context, Node
-from havilering.search.analysis.greatest.candidates import CANDIDATES
-from havilering.search.analysis.greatest.card_weights import SHARES, weigh_cards
-from havilering.search.analysis.root import Aims, Bounds, Search, tricks_at
+from havilering.search.analysis.duel.evaluation import Weights, fitted_weights, new_network
+from havilering.search.analysis.duel.histories import start_histories
+from havilering.search.analysis.duel.last_tricks import clear_two_tricks
+from havilering.search.analysis.duel.nodes import Context, Node, TwoTricks, Worker
+from havilering.search.analysis.lagrangian.candidates import Candidates
+from havilering.search.analysis.lagrangian.card_weights import Shares, weigh_cards
+from havilering.search.analysis.root import Aims, Bounds, Root, Search, tricks_at
 from havilering.search.analysis.stakes import stakes_of
 from havilering.search.analysis.transposition import INFINITY, cleared, new_table
 
@@ -58,13 +56,13 @@ class _Estimate(NamedTuple):
 
 class Duel:
     def __init__(self, weights: Weights | None = None) -> None:
-        self._evaluation = new_evaluation(weights or fitted_weights())
-        self._tables = new_record(DEAL_TABLES)
-        self._candidates = new_record(CANDIDATES)
-        self._shares = new_record(SHARES)
+        self._network = new_network(weights or fitted_weights())
+        self._tables = DealTables()
+        self._candidates = Candidates()
+        self._shares = Shares()
         self._estimates = new_table(_ESTIMATE_MEGABYTES)
-        self._merits = np.zeros((14, 4, ROW), np.int32)
-        self._two_tricks = new_record(TWO_TRICKS)
+        self._worker = Worker()
+        self._two_tricks = TwoTricks()
         self._generation = 0
 
     def prepare(self, search: Search, rules: Rules) -> Context:
@@ -74,9 +72,11 @@ class Duel:
             self._generation = search.table.generation
             weigh_cards(search, self._candidates, self._shares, stakes_of(rules), 0, 1)
             fill_tables(search.scoring, root, self._tables, self._candidates.weights)
-            clear_two_tricks(self._two_tricks, tricks_at(root))
-            turn_to_deal(self._evaluation, root, stakes_of(rules).scale)
-        return Context(self._tables, self._evaluation, self._two_tricks, self._merits, search.table, search.meter)
+            clear_two_tricks(self._tables, self._two_tricks, tricks_at(root))
+            self._tables.scale = round(SCALE_UNIT * stakes_of(rules).scale)  # the fit is to the standard rules
+            start_histories(self._tables, self._worker.histories, tricks_at(root))
+            self._worker.evaluator.cache[:] = 0
+        return Context(self._tables, self._network, self._worker, self._two_tricks, search.table, search.meter)
 
     def solve(self, search: Search, rules: Rules, budget: Budget, aims: Aims) -> Bounds:
         exact = self.prepare(search, rules)
@@ -114,7 +114,7 @@ class Duel:
         guess = sign * max(lower, min(upper, estimate.value))
         return Bounds(low, high, sign * value, line, guess, estimate.depth)
 
-    def _start(self, root: Record) -> _Turn:
+    def _start(self, root: Root) -> _Turn:
         tricks = tricks_at(root)
         leader = int(root.leader)
         choices = 0
@@ -126,7 +126,7 @@ class Duel:
 
     def _ask(self, context: Context, turn: _Turn, horizon: int, need: int) -> int | None:
         """None if the meter stopped it."""
-        self._tables.horizon = horizon
+        context.worker.horizon = horizon
         value = null_window(context, turn.node, need, turn.choices)
         return None if must_stop(context.meter) else value
 
@@ -186,7 +186,7 @@ class Duel:
         for place in range(4):
             if self._ask(context, turn, horizon, value + side_of(place)) is None:
                 return None
-            indices.append(int(self._tables.last_tried[place]))
+            indices.append(int(context.worker.last_tried[place]))
             others = in_hands(bits_below(13) ^ bit(indices[-1]), seat_at(turn.node.leader, place))
             turn = turn._replace(choices=turn.choices & ~others)
         return indices

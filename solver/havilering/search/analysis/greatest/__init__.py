@@ -1,1 +1,1 @@
-"""The greatest total: branch and bound on a Lagrangian relaxation over a decision diagram."""
+"""The greatest total."""

@@ -1,0 +1,1 @@
+"""Files as bytes: reading, replacing atomically, scratch folders and the cache."""

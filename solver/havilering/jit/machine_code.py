@@ -1,0 +1,95 @@
+"""Loading a compiled kernel without importing Numba.
+
+A kernel's code includes Numba's wrapper, which unpacks the Python arguments. All that it needs of Numba is some C
+functions, from three extension modules that load in a millisecond. This follows `CPUContext.get_executable`.
+"""
+
+import builtins
+import ctypes
+import functools
+import importlib.util
+import struct
+import sys
+import threading
+from collections.abc import Callable
+from importlib.machinery import PathFinder
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import llvmlite.binding as llvm
+
+_llvm_lock = threading.Lock()
+
+
+class MachineCode(NamedTuple):
+    object_code: bytes
+    wrapper: str  # the symbol that Python calls
+    environment: str  # the symbol through which the wrapper finds `constants`
+    constants: list[object]
+
+
+@functools.cache
+def _numba_folder() -> Path:
+    spec: Any = importlib.util.find_spec("numba")
+    return Path(spec.origin).parent
+
+
+@functools.cache
+def target() -> tuple[object, ...]:
+    """What must be the same wherever the code is loaded."""
+    processor = (llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())
+    return sys.version, (_numba_folder() / "_version.py").read_bytes(), llvm.llvm_version_info, processor
+
+
+def _extension(name: str) -> Any:
+    """One of Numba's C modules, without the packages above it."""
+    spec: Any = PathFinder.find_spec(name, [str(_numba_folder().joinpath(*name.split(".")[1:-1]))])
+    return sys.modules.get(name) or importlib.util.module_from_spec(spec)
+
+
+@functools.cache
+def _start_llvm() -> Any:
+    """Returns Numba's module for making Python functions."""
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    llvm.add_symbol("_Py_NoneStruct", id(None))
+    for name, value in vars(builtins).items():
+        if isinstance(value, type) and issubclass(value, BaseException):
+            llvm.add_symbol(f"PyExc_{name}", id(value))  # Numba's code wants the class, where C has a pointer to it
+    functions = _extension("numba._dynfunc")
+    helpers = _extension("numba._helperlib")
+    runtime = _extension("numba.core.runtime._nrt_python")
+    for prefix, module in (("numba_", functions), ("numba_", helpers), ("NRT_", runtime)):
+        for name, address in module.c_helpers.items():
+            llvm.add_symbol(prefix + name, address)
+    return functions
+
+
+def imported_symbols(object_code: bytes) -> list[str]:
+    """Those that a 64-bit ELF object leaves undefined. They include the C functions that LLVM's intrinsics became."""
+    sections = llvm.ObjectFileRef.from_data(object_code).sections()
+    tables = {section.name(): section.data() for section in sections if section.name() in (b".symtab", b".strtab")}
+    symbols = struct.iter_unpack("<IBBHQQ", tables[b".symtab"])  # name, kind, visibility, section, value, size
+    starts = [start for start, _, _, section, _, _ in symbols if start and not section]
+    names = [tables[b".strtab"][start:].partition(b"\0")[0].decode() for start in starts]
+    return [name for name in names if name != "_GLOBAL_OFFSET_TABLE_"]  # the linker makes that one
+
+
+def entry_point_of(code: MachineCode, name: str) -> Callable[..., Any] | None:
+    """None if the code needs a symbol that only Numba itself defines."""
+    with _llvm_lock:
+        functions = _start_llvm()
+        machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
+        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+        if not all(map(llvm.address_of_symbol, imported_symbols(code.object_code))):
+            return None
+        engine.add_object_file(llvm.ObjectFileRef.from_data(code.object_code))
+        engine.finalize_object()
+        environment = functions.Environment({})
+        environment.consts.extend(code.constants)
+        ctypes.c_void_p.from_address(engine.get_global_value_address(code.environment)).value = id(environment)
+        address = engine.get_function_address(code.wrapper)
+    entry_point: Callable[..., Any] = functions.make_function(
+        sys.modules[__name__], name, "", address, environment, (engine,)
+    )
+    return entry_point

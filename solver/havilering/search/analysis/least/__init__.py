@@ -1,0 +1,1 @@
+"""The least total: iterative deepening on cost, and its lower bounds."""

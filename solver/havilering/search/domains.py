@@ -1,0 +1,71 @@
+"""Constraints as the searches see them: for each turn, the cards that each place may take and the seats that may win.
+
+A *turn* is a trick's number, counted from 0. Every card must be played somewhere, so barring a card from all other
+places is enough to put it in its own.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from havilering.compiled.cards import ALL_CARDS, card_set
+from havilering.jit.bits import bit
+from havilering.jit.layouts import Int64s
+from havilering.rules.constraints import Constraint, Constraints
+
+_ALL_SEATS = 0b1111
+_MOST_NAMED = 4
+
+
+class Domains(NamedTuple):
+    cards: Int64s  # by turn, leader and place
+    required: Int64s  # by turn: the cards that its trick must hold
+    winners: Int64s  # by turn
+    held: Int64s  # by seat: the cards that it must be dealt
+
+
+def domains_of(constraints: Constraints) -> Domains:
+    by_seat = np.full(4, ALL_CARDS)
+    by_place = np.full((13, 4), ALL_CARDS)
+    required = np.zeros(13, np.int64)
+    winners = np.full(13, _ALL_SEATS)
+    held = np.zeros(4, np.int64)
+    for constraint in constraints:
+        cards = card_set(constraint.cards)
+        turns = [number - 1 for number in constraint.tricks]
+        if constraint.option == "holds":
+            held[constraint.seat] |= cards
+            by_seat[np.arange(4) != constraint.seat] &= ~cards
+        elif constraint.option == "wins":
+            winners[turns] &= bit(constraint.seat)
+        elif constraint.option in ("play", "at"):
+            required[turns] |= cards
+            by_place[np.arange(13) != turns[0]] &= ~cards
+        if constraint.option == "play":
+            by_place[turns[0], : len(constraint.cards)] &= [card_set([card]) for card in constraint.cards]
+    seats = (np.arange(4)[:, None] + np.arange(4)) % 4  # by leader and place
+    return Domains(by_place[:, None, :] & by_seat[seats], required, winners, held)
+
+
+def culprits(constraints: Constraints, is_plainly_impossible: Callable[[Constraints], bool]) -> list[Constraint]:
+    """A few of the constraints that are impossible by themselves, if a quick test can show that of so few.
+
+    Each is dropped in turn, and stays dropped if the rest are still impossible.
+    """
+    if not is_plainly_impossible(constraints):
+        return []
+    kept = list(constraints)
+    for constraint in constraints:
+        rest = [other for other in kept if other != constraint]
+        if is_plainly_impossible(tuple(rest)):
+            kept = rest
+    return kept if len(kept) <= _MOST_NAMED else []
+
+
+def blame(at_fault: list[Constraint]) -> str:
+    """Words to follow "no game ..."."""
+    if not at_fault:
+        return "meets these constraints"
+    *others, last = map(str, at_fault)
+    return f"meets {', '.join(others)} together with {last}" if others else f"meets {last}"

@@ -1,0 +1,13 @@
+"""The pages' words for options: the labels of their forms."""
+
+from havilering.wording import Wording
+
+_LABELS = {"season": "the Season menu"}
+
+
+class Labels(Wording):
+    def name(self, keyword: str) -> str:
+        return _LABELS.get(keyword, keyword)
+
+    def given(self, keyword: str, value: str) -> str:
+        return f"{self.name(keyword)} “{value}”"
