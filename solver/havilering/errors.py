@@ -47,7 +47,12 @@ class IllegalPlayError(HavileringError):
 
 
 class BotError(HavileringError):
-    """A user's bot could not be loaded, raised an error, or chose an illegal card."""
+    """A user's bot could not be loaded, raised an error, or chose an illegal card.
+
+    From `compare`, `tournament` or `balance`, `partial` is the result over the deals that were finished, if any.
+    """
+
+    partial: object = None
 
 
 class NoSolutionError(HavileringError):

@@ -45,7 +45,7 @@ def stats(season: o.IdleSeason = None, rules: o.RulesFile = None, json: o.Json =
 def sql(
     query: Annotated[str, Argument(metavar="QUERY", help="DuckDB SQL. Try: DESCRIBE tricks")],
     files: Annotated[list[str] | None, Argument(metavar="[FILE...]", help="Games or analyses, as a store.")] = None,
-    store: Annotated[Path | None, Option(metavar="DIR", help="Adds games, played_tricks and analyses.")] = None,
+    store: Annotated[list[Path] | None, Option(metavar="DIR", help="Adds games, played_tricks and analyses. Repeatable.")] = None,
     season: o.IdleSeason = None,
     rules: o.RulesFile = None,
     json: o.Json = False,
@@ -56,6 +56,8 @@ def sql(
     from havilering.formats.writer import TABLES
     from havilering.studies.queries import query_rows
 
-    o.require_outside_store(out, store)
-    with Output(json, out, TABLES, sources=[*(files or ()), store]) as output:
-        output.add_all(query_rows(query, store, o.given_rules(rules), out, files or ()))
+    stores = store or []
+    for each in stores:
+        o.require_outside_store(out, each)
+    with Output(json, out, TABLES, sources=[*(files or ()), *stores]) as output:
+        output.add_all(query_rows(query, stores, o.given_rules(rules), out, files or ()))

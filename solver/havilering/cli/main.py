@@ -18,6 +18,7 @@ from havilering.cli.stderr import listen, notices, say
 from havilering.errors import HavileringError
 from havilering.release import VERSION
 from havilering.wording import worded_by
+import typer.core
 
 _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Find": (finding.solve, finding.partitions, finding.rebuild),
@@ -28,10 +29,22 @@ _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Compare bots and rules": (comparing.compare, comparing.balance),
     "Report and browse": (studies.report, studies.web),
 }
+
+class _Command(typer.core.TyperCommand):
+    """Warns of an option that is given twice, where the parser would just keep the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            if times > 1 and not (option.multiple or getattr(option, "is_flag", False) and not option.secondary_opts):
+                messages.warning("%s is given %s times; only the last counts.", option.opts[0], times)
+        return super().parse_args(ctx, args)
+
+
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for _panel, _commands in _PANELS.items():
     for _command in _commands:
-        app.command(rich_help_panel=_panel)(_command)
+        app.command(cls=_Command, rich_help_panel=_panel)(_command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -70,7 +70,7 @@ class Output:
         return self
 
     def __exit__(self, kind: Any, error: BaseException | None, trace: Any) -> bool:
-        answered_in_part = isinstance(error, StoppedError) and self.summary.count > 0
+        answered_in_part = isinstance(error, StoppedError | BotError) and self.summary.count > 0
         if error is not None and not answered_in_part:
             try:
                 self._stack.__exit__(kind, error, trace)
@@ -82,6 +82,8 @@ class Output:
         self._summarise(self._out, self._store)
         if isinstance(error, StoppedError):
             report(error)
+        elif isinstance(error, BotError):
+            self.fail(error.exit_code, error)
         if self._exit_code:
             raise typer.Exit(self._exit_code)
         return True

@@ -17,6 +17,7 @@ from havilering.rules.match import FINISHES
 from havilering.rules.partition import Partition
 from havilering.rules.referee import as_game, deal_to_play
 
+DEFAULT_BOT = "ismcts:1000"
 Number = Annotated[int | None, Option(help="The deal number, 1 to 4294967295. Default: a new one.")]
 Today = Annotated[bool, Option("--today", help="Use today's deal number.")]
 Bots = Annotated[
@@ -105,7 +106,7 @@ def simulate(
     n: o.Count = 1,
     seed: Annotated[int, Option(help="The deal number whose hands are played; it also seeds the bots.")] = 1,
     deal: Annotated[str | None, Option(metavar="FILE", help="Play this file's deals, in turn.")] = None,
-    bots: Bots = "ismcts:1000",
+    bots: Bots = DEFAULT_BOT,
     reward: Annotated[str, Option(help="competitive, misere (least total) or max.")] = "competitive",
     style: o.Style = "random",
     season: o.Season = None,
@@ -139,6 +140,9 @@ def simulate(
             store=store,
             scheduler=scheduler,
         )
+        output.summary.players = [name.strip() for name in bots.split(",")]
+        if bots == DEFAULT_BOT and n >= 100:
+            messages.info("The bot is %s, which thinks long. For many games, try --bots network.", bots)
         output.add_all(games)
 
 

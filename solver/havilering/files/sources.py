@@ -10,7 +10,7 @@ from typing import IO, Any
 
 Source = str | os.PathLike[str] | IO[bytes]
 _PREFIX_BYTES = 1 << 16
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 
 class _Rejoined(io.RawIOBase):
@@ -56,14 +56,7 @@ def read_prefix(file: IO[bytes]) -> bytes:
 
 def decoded(prefix: bytes, rest: IO[bytes]) -> IO[str]:
     """The text of a stream, with every line ending made a line feed. A byte-order mark may still lead it."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    # An encoding must decode the whole prefix, but is judged for looks by its first characters only, and without the
-    # escapes of colour or UTF-8's suit symbols. Those, and unusual names, make UTF-8 look worse than Windows-1252.
-    sample = re.sub(rb"\x1b|\xe2\x99[\xa0-\xa7]", b" ", prefix)
-    best = from_bytes(
-        sample, steps=1, chunk_size=48, threshold=0.5, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
-    return io.TextIOWrapper(
-        io.BufferedReader(_Rejoined(prefix, rest), _PREFIX_BYTES), best.encoding if best else "utf_8", "replace"
-    )
+    encoding = chardet.detect(prefix, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    return io.TextIOWrapper(io.BufferedReader(_Rejoined(prefix, rest), _PREFIX_BYTES), encoding, "replace")

@@ -15,9 +15,17 @@ from havilering.rules.house import STANDARD, rules_field
 from havilering.rules.house_files import rules_from
 from havilering.rules.notation import parse_cards
 from havilering.rules.position import Position
+from havilering.formats import fields
+from itertools import zip_longest
+from havilering.rules.cards import SEATS
 
 _FIRST_COLUMNS = ["total", "score_02", "score_13"]
-_DELIMITERS = ",;\t"
+_COLUMNS = [
+    *_FIRST_COLUMNS, "dealer", "seasonal_suit", *ORIGIN_FIELDS,
+    *(f"{name}{seat}" for name in ("player", "hand") for seat in SEATS), "line", "rules",
+]  # fmt: skip
+_DELIMITERS = ",;\t|"
+_MOST_ROWS_ABOVE = 20
 
 
 def game_row(game: Game) -> dict[str, Any]:
@@ -33,34 +41,73 @@ def game_row(game: Game) -> dict[str, Any]:
     }
 
 
-def delimiter_of_games(text: str) -> str | None:
-    """None unless the text starts with our header, which a spreadsheet may have saved with another delimiter."""
-    start = text[:64].replace('"', "")
-    return next((each for each in _DELIMITERS if start.startswith(each.join(_FIRST_COLUMNS))), None)
+class Header(NamedTuple):
+    line: int
+    delimiter: str
+    columns: list[str]
 
 
-def _game_object(row: dict[str, str]) -> dict[str, Any]:
-    rules = rules_from(json.loads(row["rules"]), "rules") if row["rules"] else STANDARD
-    origin = {name: kind(row[name]) for name, kind in ORIGIN_FIELDS.items() if row[name]}
-    hands = tuple(parse_cards(row[f"hand{seat}"]) for seat in range(4))
-    deal = Deal(hands, row["seasonal_suit"], int(row["dealer"]), rules=rules, origin=origin)
-    game = Position(deal, row["line"]).as_game(tuple(without_formula_quote(row[f"player{seat}"]) for seat in range(4)))
-    if game.scores != (int(row["score_02"]), int(row["score_13"])):
-        raise ReadError(f"the sides score {game.scores[0]} and {game.scores[1]}, which the row does not say")
-    return game.to_json() | {"total": int(row["total"])}
+def header_of_games(text: str) -> Header | None:
+    """Our header, if the text has it. A spreadsheet may have changed its delimiter, order and case, or put rows above."""
+    for number, line in enumerate(text[: 1 << 14].split("\n")[:_MOST_ROWS_ABOVE], 1):
+        for delimiter in _DELIMITERS:
+            columns = [name.strip().strip('"').strip().lower().replace(" ", "_") for name in line.split(delimiter)]
+            if {"score_02", "score_13"} <= set(columns):
+                return Header(number, delimiter, columns)
+    return None
 
 
-def game_row_entries(name: str, text: str, delimiter: str) -> Iterator[RawEntry]:
-    rows = csv.DictReader(io.StringIO(text), delimiter=delimiter, restval="")
+def _integer(row: dict[str, str], column: str) -> int:
+    if not (whole := re.fullmatch(r"([0-9]{1,20})(?:[.,]0{1,2})?", row[column])):
+        raise fields.wrong(column, "a whole number", row[column])
+    return int(whole[1])
+
+
+def _rules(cell: str) -> Rules:
     try:
-        for row in rows:
-            place = Place(name, rows.line_num, "line")
-            try:
-                if any(row.values()):
-                    yield Entry(place, _game_object(row))
-            except HavileringError as error:
-                yield Entry(place, error)
-            except (KeyError, ValueError) as error:
-                yield Entry(place, ReadError(f"a column is missing, or is not as havilering writes it: {error}"))
+        return rules_from(json.loads(cell), "rules") if cell else STANDARD
+    except (ValueError, RecursionError):
+        raise fields.wrong("rules", "JSON", cell) from None
+
+
+def _game_object(cells: dict[str, str]) -> dict[str, Any]:
+    row = {column: cell.strip() for column, cell in cells.items()}
+    origin: dict[str, int | str] = {
+        name: _integer(row, name) if kind is int else row[name] for name, kind in ORIGIN_FIELDS.items() if row[name]
+    }
+    hands = tuple(parse_cards(row[f"hand{seat}"]) for seat in SEATS)
+    deal = Deal(hands, row["seasonal_suit"], _integer(row, "dealer"), rules=_rules(row["rules"]), origin=origin)
+    game = Position(deal, row["line"]).as_game(tuple(without_formula_quote(row[f"player{seat}"]) for seat in SEATS))
+    if game.scores != (_integer(row, "score_02"), _integer(row, "score_13")):
+        raise ReadError(f"the sides score {game.scores[0]} and {game.scores[1]}, which the row does not say")
+    return game.to_json() | {"total": _integer(row, "total")}
+
+
+def _require_our_columns(header: Header, above: list[str], defaults: Defaults) -> None:
+    for number, line in enumerate(above, 1):
+        if first_that_matters(normalised(line)):
+            raise ReadError(f"line {number}: {shortened(line)} stands above the header, and may matter")
+    for column in _COLUMNS:
+        if (times := header.columns.count(column)) != 1:
+            raise ReadError(f"line {header.line}: the column {column} is {'given twice' if times else 'missing'}")
+    if others := [column for column in header.columns if column and column not in _COLUMNS]:
+        defaults.tell(f"these columns are not ours, and are passed over: {', '.join(map(shortened, others))}")
+
+
+def game_row_entries(name: str, text: str, header: Header, defaults: Defaults) -> Iterator[RawEntry]:
+    *above, _, body = (text + "\n").split("\n", header.line)
+    _require_our_columns(header, above, defaults)
+    rows = csv.reader(io.StringIO(body), delimiter=header.delimiter, skipinitialspace=True)
+    width = len(header.columns)
+    try:
+        for cells in rows:
+            place = Place(name, header.line + rows.line_num, "line")
+            if "".join(cells[width:]).strip():
+                yield Entry(place, ReadError(f"the row has {len(cells)} cells, but the header only {width}"))
+            elif "".join(cells).strip():
+                try:
+                    yield Entry(place, _game_object(dict(zip_longest(header.columns, cells[:width], fillvalue=""))))
+                except HavileringError as error:
+                    yield Entry(place, error)
     except csv.Error as error:
-        raise ReadError(f"line {rows.line_num}: {error}") from None
+        raise ReadError(f"line {header.line + rows.line_num}: {error}") from None

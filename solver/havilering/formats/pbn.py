@@ -16,10 +16,11 @@ from havilering.rules.cards import RANKS
 from havilering.rules.deal import Deal
 from havilering.rules.house import STANDARD
 from havilering.rules.notation import shortened
+from havilering.formats import fields
 
-_TAG = r'\[\s{0,80}(?P<name>\w{1,40})\s{0,80}"(?P<value>(?:[^"\\]|\\.){0,2000})"\s{0,80}\]'
+_TAG = r'\[\s{0,80}(?P<name>\w{1,40})\s{0,80}"(?P<value>(?:[^"\\]|\\.){0,20000})"\s{0,80}\]'
 _TOKEN = re.compile(
-    rf"{_TAG}|(?P<comment>\{{[^{{}}]*\}}|;[^\n]*|^%[^\n]*\n?)|(?P<blank>^[^\S\n]*\n)|(?P<text>[^\s\[{{;][^\n\[{{;]*|[\[{{][^\n]*)",
+    rf"{_TAG}|(?P<comment>\{{[^}}]*\}}|;[^\n]*|^%[^\n]*\n?)|(?P<blank>^[^\S\n]*\n)|(?P<text>[^\s\[{{;][^\n\[{{;]*|[\[{{][^\n]*)",
     re.MULTILINE,
 )
 _BARE_DEAL = re.compile(r"[NESW]\s?:\s?\S*\.\S*\.\S*\.", re.IGNORECASE)
@@ -31,8 +32,9 @@ _KEYS = {
     "trick": "trick",
     "houserules": "rules",
 }
+_BRIDGE_SEASON = re.compile(r"[-/\s0-9]*[0-9]{2}")  # such as 2025/26
 _ALIASES = {"season": "seasonalsuit", "seasonal_suit": "seasonalsuit"}
-_NEARLY_OURS = re.compile("dealer|leader|season")
+_NEARLY_OURS = re.compile("(the|opening|first)?_?(dealer|leader|seasonal|season_?suit)s?")  # likely slips, not other tags
 _IDENTITY = ("event", "board")  # a board has each of these once
 
 
@@ -62,6 +64,15 @@ def has_tags(text: str) -> bool:
     return bool(re.search(_TAG, text))
 
 
+def _is_section_of(tag: _Tag, text: str) -> bool:
+    """Whether a line is data of the tag before it. Any tag of another program may head a section (4.9)."""
+    if text.startswith(("[", "{")) or tag.name in ("deal", *_KEYS):
+        return False
+    if tag.name in ("auction", "play", "note") or tag.name.endswith("table"):
+        return True
+    return not re.search(r"(?i)\b(dealer|leader|season)", text)
+
+
 def _paragraphs(text: str) -> Iterator[_Board]:
     """An empty line ends a board, unless it is inside a comment or a tag."""
     board = _Board()
@@ -72,15 +83,17 @@ def _paragraphs(text: str) -> Iterator[_Board]:
         counted = token.start()
         if token["name"]:
             name = token["name"].lower()
-            board.tags.append(_Tag(line, _ALIASES.get(name, name), token["value"].strip()))
-            if board.tags[-1].name not in _KEYS and _NEARLY_OURS.search(name):
+            value = token["value"].strip()
+            if not (name == "season" and _BRIDGE_SEASON.match(value)):
+                name = _ALIASES.get(name, name)
+            board.tags.append(_Tag(line, name, value))
+            if name not in _KEYS and _NEARLY_OURS.fullmatch(name):
                 board.refuse(line, ReadError(f"unknown tag {token['name']}; we read Dealer, Leader and SeasonalSuit"))
         elif token["blank"] and (board.tags or board.fault):
             yield board
             board = _Board()
         elif loose := normalised(token["text"] or "").strip():
-            last = board.tags[-1].name if board.tags else ""
-            in_section = (last in ("auction", "play", "note") or last.endswith("table")) and not loose.startswith("[")
+            in_section = bool(board.tags) and _is_section_of(board.tags[-1], loose)
             if _BARE_DEAL.match(loose):
                 board.tags.append(_Tag(line, "deal", loose))
             elif not in_section and (first_that_matters(loose) or re.match(r"\{|\[\s*(deal|trick|house)", loose, re.I)):
@@ -144,28 +157,35 @@ def _hands(deal: str) -> list[list[str]]:
     first, _, rest = normalised(deal).upper().partition(":")
     if first.strip() not in tuple(COMPASS) or len(holdings := rest.split()) != 4:
         raise ReadError(f"a PBN deal is a seat, a colon and four hands, not {shortened(deal)}")
-    hands: list[list[str]] = [[], [], [], []]
+    hands: dict[int, list[str]] = {}
     for offset, holding in enumerate(holdings):
         seat = (COMPASS.index(first.strip()) + offset) % 4
         if holding == "-":
-            raise ReadError(f"the hand of seat {seat} is not given")
+            continue
+        hands[seat] = []
         if len(suits := holding.replace("10", "T").split(".")) != 4:
             raise ReadError(f"the hand of seat {seat} has {len(suits)} suits, not 4: {shortened(holding)}")
         for suit, ranks in zip(BRIDGE_ORDER, suits, strict=True):
             if strays := set(ranks.strip("-")) - set(RANKS):
-                raise ReadError(f"the hand of seat {seat} has {min(strays)!r}, which is not a rank")
+                fault = UNNAMED_CARD if "X" in strays else f"{min(strays)!r} is not a rank"
+                raise ReadError(f"the hand of seat {seat}: {fault}")
             hands[seat] += [rank + suit for rank in ranks.strip("-")]
-    return hands
+    return with_fourth_hand(hands)
 
 
 def _deal(values: dict[str, str]) -> dict[str, Any]:
     given: dict[str, Any] = {key: values[tag] for tag, key in _KEYS.items() if values.get(tag, "") not in "?"}
     if "rules" in given:
         try:
-            given["rules"] = json.loads(given["rules"].replace('\\"', '"'))
+            given["rules"] = json.loads(re.sub(r'\\(["\\])', r"\1", given["rules"]))
         except (ValueError, RecursionError):
             raise ReadError("the HouseRules tag is not JSON") from None
-    return {"hands": _hands(values["deal"]), **given}
+    hands = _hands(values["deal"])
+    # In a whole deal, Play names the opening leader of a game of bridge, who is nothing to us.
+    if sum(map(len, hands)) < 52 and (on_lead := values.get("play", "")) not in "?":
+        if fields.seat(given.setdefault("leader", on_lead), "Leader") != fields.seat(on_lead, "Play"):
+            raise ReadError(f"the Play tag names {on_lead} as the leader, but the Leader tag {given['leader']}")
+    return {"hands": hands, **given}
 
 
 def pbn_entries(name: str, text: str, defaults: Defaults) -> Iterator[RawEntry]:
@@ -210,5 +230,7 @@ def to_pbn(deal: Deal) -> str:
     if deal.trick:
         tags["Trick"] = " ".join(deal.trick)
     if deal.rules != STANDARD:
-        tags["HouseRules"] = json.dumps(deal.rules.to_json()).replace('"', '\\"')
+        tags["HouseRules"] = re.sub(r'["\\]', r"\\\g<0>", json.dumps(deal.rules.to_json()))
+    if deal.tricks_left < 13:
+        tags["Play"] = COMPASS[deal.first_seat]
     return "".join(f'[{tag} "{value}"]\n' for tag, value in tags.items()) + "\n"

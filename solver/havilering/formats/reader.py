@@ -61,8 +61,8 @@ def _raw_entries(name: str, file: IO[bytes], defaults: Defaults, read_plain: Tex
     if long_line := _LONG_LINE.search(text):
         line = text.count("\n", 0, long_line.start()) + 1
         raise TooLargeError(f"line {line} is longer than the limit of {MOST_RECORD >> 20} MB")
-    if delimiter := delimiter_of_games(text):
-        yield from game_row_entries(name, text, delimiter)
+    if header := header_of_games(text):
+        yield from game_row_entries(name, text, header, defaults)
     elif looks_like_details(text):
         yield from details_entries(name, text)
     elif has_tags(text):

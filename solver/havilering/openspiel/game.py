@@ -1,6 +1,6 @@
 """The adapter over `Position`. Importing it registers the game.
 
-An action is a card's index in `DECK`. First come 52 chance actions, which deal to seats 0 to 3 in turn.
+An action is a card's index in `DECK`. First comes a chance action for each card of the pack; these deal to seats 0 to 3 in turn.
 A player's return is their side's lead at the end of the hand.
 """
 
@@ -17,8 +17,7 @@ from havilering.rules.house import STANDARD, STANDARD_POINTS
 from havilering.rules.house_files import load_rules
 from havilering.rules.position import Position
 
-_PARAMETERS = {"season": "D", "dealer": DEFAULT_DEALER, "rules": ""}
-_MOST_REPEATS = 6  # of one category in a trick: four of a kind is six pairs
+_PARAMETERS = {"season": "D", "dealer": DEFAULT_DEALER, "rules": "standard"}  # OpenSpiel 1.6 cannot parse an empty value
 _GAME_TYPE = pyspiel.GameType(
     short_name="havilering",
     long_name="Havilering",
@@ -40,13 +39,13 @@ _GAME_TYPE = pyspiel.GameType(
 class HavileringGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, parameters: dict[str, Any] | None = None) -> None:
         given = _PARAMETERS | (parameters or {})
-        rules = load_rules(str(given["rules"])) if given["rules"] else STANDARD
+        rules = STANDARD if given["rules"] in ("", "standard") else load_rules(str(given["rules"]))
         self.setting: dict[str, Any] = {
             "seasonal_suit": seasonal_suit(str(given["season"])),
             "dealer": given["dealer"],
             "rules": rules,
         }
-        most = 13.0 * _MOST_REPEATS * max(1, *(rules[category] for category in STANDARD_POINTS))
+        most = float(len(rules.ranks) * max(1, most_for_a_trick(rules)))
         info = pyspiel.GameInfo(
             num_distinct_actions=52,
             max_chance_outcomes=52,
@@ -54,15 +53,22 @@ class HavileringGame(pyspiel.Game):  # type: ignore[misc]
             min_utility=-most,
             max_utility=most,
             utility_sum=0.0,
-            max_game_length=52,
+            max_game_length=4 * len(rules.ranks),
         )
         super().__init__(_GAME_TYPE, info, parameters or {})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """OpenSpiel's own pickling restores only the C++ half of a game."""
+        return pyspiel_game, (dict(self.get_parameters()),)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return self.__reduce__()
 
     def new_initial_state(self) -> "HavileringState":
         return HavileringState(self)
 
     def max_chance_nodes_in_history(self) -> int:
-        return 52
+        return 4 * len(self.setting["rules"].ranks)
 
     def make_py_observer(self, kind: Any = None, parameters: Any = None) -> Observer:
         if parameters:
@@ -70,13 +76,23 @@ class HavileringGame(pyspiel.Game):  # type: ignore[misc]
         return Observer(kind or pyspiel.IIGObservationType(perfect_recall=False))
 
 
+def pyspiel_game(parameters: dict[str, Any]) -> Any:
+    """Unpickling imports this module, and so registers the game."""
+    return pyspiel.load_game("havilering", parameters)
+
+
 class HavileringState(pyspiel.State):  # type: ignore[misc]
     """`position` is None until every card is dealt."""
 
     def __init__(self, game: HavileringGame) -> None:
         super().__init__(game)
+        self.setting = game.setting
         self.dealt: tuple[str, ...] = ()
         self.position: Position | None = None
+
+    @property
+    def _deck(self) -> Cards:
+        return deck_of(self.setting["rules"].ranks)
 
     def current_player(self) -> Any:
         if self.position is None:
@@ -87,7 +103,7 @@ class HavileringState(pyspiel.State):  # type: ignore[misc]
         return self.position is not None and self.position.finished
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        left = [index for index, card in enumerate(DECK) if card not in self.dealt]
+        left = [index for index, card in enumerate(DECK) if card in self._deck and card not in self.dealt]
         return [(index, 1 / len(left)) for index in left]
 
     def _legal_actions(self, player: int) -> list[int]:
@@ -98,9 +114,9 @@ class HavileringState(pyspiel.State):  # type: ignore[misc]
             self.position.play(DECK[action])
             return
         self.dealt += (DECK[action],)
-        if len(self.dealt) == 52:
+        if len(self.dealt) == len(self._deck):
             hands = tuple(in_deck_order(self.dealt[seat::4]) for seat in range(4))
-            self.position = Position(Deal(hands, **self.get_game().setting))
+            self.position = Position(Deal(hands, **self.setting))
 
     def _action_to_string(self, player: int, action: int) -> str:
         return DECK[action]

@@ -17,6 +17,7 @@ from havilering.errors import BotError, IllegalPlayError
 from havilering.rules.position import Position
 from havilering.rules.view import View
 from havilering.splitmix import derive
+from contextlib import nullcontext
 
 Bot = Callable[[View, random.Random], str]
 
@@ -27,15 +28,22 @@ class UserBot:
     function: Bot
     version: str  # a digest of its source, so that a store notices when it is edited
 
+    folder: BotFolder | None = None
+
     def play(self, position: Position, key: int) -> None:
         view = position.view()
         rng = random.Random(derive("user bot", key, view.moves))
         try:
-            card = self.function(view, rng)
-        except (Exception, SystemExit) as error:
+            with self.folder.entered() if self.folder else nullcontext():
+                card: object = self.function(view, rng)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             raise self._fault(position, f"raised {_described(error)}") from error
+        if not isinstance(card, str):
+            raise self._fault(position, f"returned {_safely(shortened, card)}, which is not a card")
         try:
-            position.play(card)
+            position.play("".join(card))  # a plain string, whatever its class was
         except IllegalPlayError as error:
             raise self._fault(position, f"broke the rules: {error}") from None
 
@@ -48,10 +56,18 @@ class UserBot:
         )
 
 
+def _safely(show: Callable[[object], str], value: object) -> str:
+    """A bot's own objects may fail even to print."""
+    try:
+        return show(value)
+    except Exception:
+        return f"an object of the class {type(value).__name__}"
+
+
 def _described(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)[1:]
     places = [f" at {Path(frame.filename).name}, line {frame.lineno}" for frame in frames if frame.filename[0] != "<"]
-    return f"{type(error).__name__}{places[-1] if places else ''}: {error}"
+    return f"{type(error).__name__}{places[-1] if places else ''}: {_safely(str, error)}"
 
 
 def _digest(code: object) -> str:
@@ -73,7 +89,6 @@ def _search_last(folder: str) -> None:
 
 def _module_of_file(path: Path) -> ModuleType:
     """It is left out of `sys.modules`, so that Dask sends workers the code and not just its name."""
-    _search_last(str(path.resolve().parent))  # for its own imports, as when it is run as a script
     module = ModuleType(f"havilering_bot_{path.stem}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # a dataclass looks its module up while it is defined
@@ -84,19 +99,41 @@ def _module_of_file(path: Path) -> ModuleType:
     return module
 
 
+def _digest_of_module(module: ModuleType) -> str:
+    """It covers the module's package, and what it imports from the current folder."""
+    file = getattr(module, "__file__", None)
+    if not file or not file.endswith(".py"):
+        return "?"
+    package = sys.modules[module.__name__.partition(".")[0]]
+    here = Path.cwd()
+    if not hasattr(package, "__path__"):
+        return digest_of_sources(Path(file), here, BotFolder(here).names)
+    return digest_of_sources(Path(file), here, BotFolder(here).names, os.path.abspath(next(iter(package.__path__))))
+
+
 def load(name: str) -> UserBot:
     """The bot `file.py:function` or `module:function`."""
     place, _, attribute = name.rpartition(":")
     is_file = place.endswith(".py")
     if is_file and not os.path.isfile(place):
         raise BotError(f"cannot load the bot {name}: there is no file {place}")
+    _search_last(os.getcwd())
+    folder = None
     try:
-        _search_last(os.getcwd())
-        module = _module_of_file(Path(place)) if is_file else importlib.import_module(place)
-    except (Exception, SystemExit) as error:
-        raise BotError(f"cannot load the bot {name}: {type(error).__name__}: {error}") from error
+        if is_file:
+            path = Path(place).resolve()
+            folder = BotFolder(path.parent)
+            with folder.entered():
+                module = _module_of_file(Path(place))
+            version = digest_of_sources(path, path.parent, folder.names)
+        else:
+            module = importlib.import_module(place)
+            version = _digest_of_module(module)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        raise BotError(f"cannot load the bot {name}: {type(error).__name__}: {_safely(str, error)}") from error
     function = getattr(module, attribute, None)
     if not callable(function):
         raise BotError(f"cannot load the bot {name}: {place} has no function {attribute!r}")
-    version = hashlib.sha256(Path(place).read_bytes()).hexdigest()[:8] if is_file else _digest(module)
-    return UserBot(name, function, version)
+    return UserBot(name, function, version, folder)

@@ -99,3 +99,14 @@ def require_hands(hands: tuple[Cards, ...], deck: Cards | None) -> None:
         faults.append(str(error))
     if faults or not size:
         raise DeckError("; ".join(faults) or "the hands are empty")
+
+
+def with_fourth_hand(hands: Mapping[int, Sequence[str]]) -> list[list[str]]:
+    """The hands by seat. Three hands of 13 leave the rest of the deck to the fourth."""
+    absent = [seat for seat in SEATS if seat not in hands]
+    if absent and (len(absent) > 1 or any(len(hand) != 13 for hand in hands.values())):
+        raise DeckError(f"the hand of seat {absent[0]} is not given, and only three hands of 13 determine the fourth")
+    given = list(chain(*hands.values()))
+    if absent:
+        require_deck(given, None)
+    return [list(hands.get(seat, (card for card in DECK if card not in given))) for seat in SEATS]

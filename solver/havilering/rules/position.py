@@ -82,7 +82,7 @@ class Position:
         """Play a card for the seat whose turn it is. If it is illegal, raise IllegalPlayError and change nothing."""
         trick, seat = self.trick, self.turn
         hand = self.hands[seat]
-        if card not in hand:
+        if not isinstance(card, str) or card not in hand:
             card = self._held_card(card)
         if trick and card[1] != trick[0][1] and card not in legal_cards(hand, trick):
             raise self.fault(f"seat {seat} played {card} but holds a {SUIT_NAMES[trick[0][1]]}")

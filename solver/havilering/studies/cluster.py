@@ -16,38 +16,41 @@ _POLL_SECONDS = 1
 _AHEAD = 3  # tasks in hand for each of the cluster's threads
 
 
-def _guard() -> Callable[..., Any]:
-    """A function for workers, which does the pickled work only if their release is the wanted one.
+# Workers get this as text: bytecode would crash another version of Python, and a name would not be found where
+# havilering is older or missing. It does the pickled work only if the worker's software is the wanted one.
+_GUARD = """
+import importlib.metadata, pickle, sys
 
-    It is nested, so that Dask sends its code and not its name: it must also run where havilering is older or missing.
-    """
-
-    def guarded(wanted: str, work: bytes | None, dask_worker: Any = None) -> tuple[str, str, Any]:
-        import importlib.metadata
-
-        import distributed
-
-        try:
-            from havilering.release import release
-
-            own = release()
-        except ImportError:
-            own = next((found.version for found in importlib.metadata.distributions(name="havilering")), "none")
-        address = (dask_worker or distributed.get_worker()).address
-        if own != wanted or work is None:
-            return address, own, None
-        function, *arguments = pickle.loads(work)
-        return address, own, function(*arguments)
-
-    return guarded
+try:
+    from havilering.release import release
+    own = release()
+except ImportError:
+    own = next((found.version for found in importlib.metadata.distributions(name="havilering")), "none")
+software = {"Python": "%d.%d" % sys.version_info[:2], "havilering": own}
+result = None
+if software == wanted and work is not None:
+    function, *arguments = pickle.loads(work)
+    result = function(*arguments)
+"""
+_GUARDED = "(exec(guard, scope), scope['software'], scope['result'])[1:]"
 
 
-def _accepted(address: str, own: str, result: Any) -> Any:
-    if own != release():
-        raise UsageError(
-            f"the Dask worker {address} has another version of havilering: {own}, not {release()}; "
-            "install the same one on every machine"
-        )
+def _software() -> dict[str, str]:
+    return {"Python": f"{sys.version_info.major}.{sys.version_info.minor}", "havilering": release()}
+
+
+def _guarded(work: bytes | None) -> Callable[[], Any]:
+    """A call for a worker, made only of built-in functions and data, which every version of Python unpickles."""
+    return partial(eval, _GUARDED, {"guard": _GUARD, "scope": {"wanted": _software(), "work": work}})
+
+
+def _accepted(worker: str, software: dict[str, str], result: Any) -> Any:
+    for name, wanted in _software().items():
+        if software[name] != wanted:
+            raise UsageError(
+                f"the Dask worker {worker} has another version of {name}: {software[name]}, not {wanted}; "
+                "install the same one on every machine"
+            )
     return result
 
 
@@ -55,13 +58,15 @@ def _result_of(client: Any, future: Any) -> Done:
     has_workers = True
     while True:
         try:
-            done: Done = _accepted(*future.result(timeout=_POLL_SECONDS))
+            software, result = future.result(timeout=_POLL_SECONDS)
         except TimeoutError:
             had_workers = has_workers
             has_workers = bool(client.nthreads())
             if had_workers and not has_workers:
                 messages.warning("The scheduler has no workers now. Waiting for one; Ctrl-C keeps what is done.")
         else:
+            workers = [] if software == _software() else client.who_has([future])[future.key]
+            done: Done = _accepted(" or ".join(workers), software, result)
             return done
 
 
@@ -76,15 +81,14 @@ def cluster_map(job: Job, tasks: Iterator[Task], address: str) -> Generator[Done
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UsageError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    guarded = _guard()
     pending: deque[Any] = deque()
     with client:
         try:
             # Each task checks again, for the sake of workers that join later.
-            for answer in client.run(guarded, release(), None, on_error="ignore").values():
-                _accepted(*answer)
+            for worker, answer in client.run(_guarded(None), on_error="ignore").items():
+                _accepted(worker, *answer)
             for task in tasks:
-                pending.append(client.submit(guarded, release(), cloudpickle.dumps((run_task, job, task)), pure=False))
+                pending.append(client.submit(_guarded(cloudpickle.dumps((run_task, job, task))), pure=False))
                 while len(pending) >= _AHEAD * max(1, sum(client.nthreads().values())):
                     yield _result_of(client, pending.popleft())
             while pending:

@@ -14,6 +14,7 @@ from havilering.rules.game import Game
 from havilering.rules.house import Rules
 from havilering.runtime.limits import NO_LIMITS, Limits, cancellation
 from havilering.search.methods import Method
+from collections.abc import Iterable
 
 JobResult = GameBatch | Game | Analysis
 
@@ -41,6 +42,7 @@ class Done(NamedTuple):
     task: Task
     results: list[JobResult]
     cancelled: bool = False  # so its results are only the best so far
+    error: BotError | None = None  # what ended it early; the results before that are sound
 
     @property
     def size(self) -> int:
@@ -69,12 +71,17 @@ class Job(ABC):
         return NO_LIMITS
 
     @abstractmethod
-    def results(self, task: Task) -> list[JobResult]:
+    def results(self, task: Task) -> Iterable[JobResult]:
         """Fewer than the task wants only if a limit stopped it."""
 
 
 def run_task(job: Job, task: Task) -> Done:
-    results = job.results(task)
+    results: list[JobResult] = []
+    try:
+        for result in job.results(task):
+            results.append(result)  # noqa: PERF402 (one at a time, so that an error keeps those before it)
+    except BotError as error:
+        return Done(task, results, error=error)
     return Done(task, results, cancellation().requested)
 
 
@@ -111,6 +118,10 @@ class Solve(Job):
         return [batch] if batch else []
 
 
+def _games_a_chunk(playouts: int) -> int:
+    return max(1, min(1024, 200_000 // max(1, playouts)))
+
+
 @dataclass(frozen=True)
 class Simulate(Job):
     """Row k is hand k of the deal number, or else is played on the given deals in turn."""
@@ -126,8 +137,7 @@ class Simulate(Job):
 
     @property
     def chunk_size(self) -> int:
-        playouts = sum(map(playouts_of, self.bots))
-        return max(1, min(1024, 200_000 // max(1, playouts)))
+        return _games_a_chunk(sum(map(playouts_of, self.bots)))
 
     def options(self) -> dict[str, Any]:
         return {
@@ -143,12 +153,59 @@ class Simulate(Job):
     def engines(self) -> dict[str, int | str]:
         return {name_of(bot): version_of(bot) for bot in self.bots}
 
-    def results(self, task: Task) -> list[JobResult]:
+    def results(self, task: Task) -> Iterable[JobResult]:
         from havilering.play.simulation import simulated_games
 
-        return list(simulated_games(task.row_numbers, **vars(self)))
+        return simulated_games(task.row_numbers, **vars(self))
 
 
+class Seating(NamedTuple):
+    """The bot of seats 0 and 2, that of seats 1 and 3, and their rules."""
+
+    even: Player
+    odd: Player
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class Duplicate(Job):
+    """Each hand of the deal number is played by every seating in turn, so that a run cut short has whole deals."""
+
+    command = "duplicate"
+
+    number: int
+    seatings: tuple[Seating, ...]
+    style: str
+    suit: str
+
+    @property
+    def chunk_size(self) -> int:
+        playouts = sum(2 * (playouts_of(each.even) + playouts_of(each.odd)) for each in self.seatings)
+        return _games_a_chunk(playouts // len(self.seatings))
+
+    def options(self) -> dict[str, Any]:
+        # Versions are part of the job: a lead that mixed two versions of a bot would be neither's.
+        return {
+            "number": self.number,
+            "bots": [[name_of(each.even), name_of(each.odd)] for each in self.seatings],
+            "rule_sets": [each.rules.to_json() for each in self.seatings],
+            "versions": self.engines(),
+            "style": self.style,
+            "suit": self.suit,
+        }
+
+    def engines(self) -> dict[str, int | str]:
+        return {name_of(bot): version_of(bot) for each in self.seatings for bot in (each.even, each.odd)}
+
+    def results(self, task: Task) -> Iterable[JobResult]:
+        for row in task.row_numbers:
+            before, index = divmod(row - 1, len(self.seatings))
+            even, odd, rules = self.seatings[index]
+            hand = Simulate(self.number, (), self.style, (even, odd, even, odd), "competitive", self.suit, rules)
+            games = list(hand.results(Task(0, before, before + 1, 0)))
+            if not games:
+                return  # cancelled
+            yield from games
 @dataclass(frozen=True)
 class Survey(Job):
     """Row k is the analysis of hand k of the deal number."""

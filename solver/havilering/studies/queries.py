@@ -23,18 +23,19 @@ _ROWS_AT_ONCE = 4096
 
 
 def _database(
-    store: Folder | None, files: Sequence[Folder], rules: Rules | None, spill: Path
+    stores: Sequence[Folder], files: Sequence[Folder], rules: Rules | None, spill: Path
 ) -> duckdb.DuckDBPyConnection:
-    if store is None and not files:
+    if not stores and not files:
         return connect(rules or STANDARD, spill)
-    from havilering.studies.sql_views import over_files, over_store
+    from havilering.studies.sql_views import over_files, over_stores
 
-    sources = [*files, *([] if store is None else [store])]
-    if len(sources) == 1 and (os.path.isdir(sources[0]) or not (files or os.path.isfile(sources[0]))):
-        return over_store(Path(sources[0]), rules, spill)
-    if any(os.path.isdir(source) for source in sources):
-        raise UsageError("a query is over one store, or over files, but not both")
-    return over_files(sources, rules, spill)
+    folders = [Path(each) for each in files if os.path.isdir(each)]
+    folders += [Path(each) for each in stores if not os.path.isfile(each)]
+    if not folders:
+        return over_files([*files, *stores], rules, spill)
+    if len(folders) < len(files) + len(stores):
+        raise UsageError("a query is over stores, or over files, but not both")
+    return over_stores(folders, rules, spill)
 
 
 def _require_unread(database: duckdb.DuckDBPyConnection, out: Path) -> None:
@@ -45,14 +46,14 @@ def _require_unread(database: duckdb.DuckDBPyConnection, out: Path) -> None:
 
 
 def query_rows(
-    query: str, store: Folder | None, rules: Rules | None, out: Path | None = None, files: Sequence[Folder] = ()
+    query: str, stores: Sequence[Folder], rules: Rules | None, out: Path | None = None, files: Sequence[Folder] = ()
 ) -> Iterator[Rows]:
     """The answer in pieces; one empty piece if it has no rows. It ends in an error if the query read `out`."""
     if not query.strip("; \t\r\n"):
         raise UsageError("the query is empty")
     with (
         scratch_folder() as spill,
-        _database(store, files, rules, spill) as database,
+        _database(stores, files, rules, spill) as database,
     ):
 
         def step(work: Callable[[], Any]) -> Any:
@@ -82,10 +83,13 @@ def query_rows(
             _require_unread(database.cursor(), guarded)
 
 
+def _listed(paths: Folder | Iterable[Folder]) -> list[Folder]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
 def sql(
-    query: str, *, store: Folder | None = None, rules: RulesLike | None = None, files: Folder | Iterable[Folder] = ()
+    query: str, *, store: Folder | Iterable[Folder] | None = None, rules: RulesLike | None = None, files: Folder | Iterable[Folder] = ()
 ) -> Iterator[dict[str, Any]]:
-    """The rows of a DuckDB query on `tricks` and, with a store or files, `games`, `played_tricks` and `analyses`."""
+    """The rows of a DuckDB query on `tricks` and, with stores or files, `games`, `played_tricks` and `analyses`."""
     rules = None if rules is None else as_rules(rules)
-    listed = [files] if isinstance(files, str | os.PathLike) else list(files)
-    return (row for rows in query_rows(query, store, rules, files=listed) for row in rows.values())
+    return (row for rows in query_rows(query, _listed(store or ()), rules, files=_listed(files)) for row in rows.values())

@@ -53,6 +53,8 @@ def _results(job: Job, n: int, workers: int, folder: Folder | None, scheduler: s
                 if count < n:
                     progress.info("%s of %s %s", f"{count:,}", f"{n:,}", job.noun)
                 yield result
+            if done.error:
+                raise done.error
             if done.size < done.task.wanted:
                 if done.cancelled:
                     raise KeyboardInterrupt

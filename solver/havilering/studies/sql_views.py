@@ -1,4 +1,4 @@
-"""A database whose views `games`, `played_tricks` and `analyses` are over a store, or over plain files."""
+"""A database whose views `games`, `played_tricks` and `analyses` are over stores, or over plain files."""
 
 import glob
 from collections.abc import Iterable
@@ -27,13 +27,15 @@ from havilering.studies.runner import Folder
 
 _VIEWS = {GAME_FORMAT: "stored_games", ANALYSIS_FORMAT: "stored_analyses"}
 _PARTS_TABLE = """CREATE TABLE parts (
-    part VARCHAR, first_row BIGINT, rows BIGINT, engine VARCHAR, seconds DOUBLE, nodes BIGINT, release VARCHAR)"""
-_STORE_ROWS = """SELECT stored.*, first_row + file_row_number AS position, part, engine
+    part VARCHAR, first_row BIGINT, rows BIGINT, engine VARCHAR, seconds DOUBLE, nodes BIGINT, release VARCHAR,
+    store VARCHAR, path VARCHAR)"""
+_STORE_ROWS = """SELECT stored.*, first_row + file_row_number AS position, part, engine, store
     FROM read_parquet(
         getvariable('{view}'), filename = true, file_row_number = true, hive_partitioning = false, union_by_name = true
     ) AS stored
-    JOIN parts ON part = parse_filename(filename)"""
-_FILE_ROWS = """SELECT *, 1 + file_row_number AS position, NULL::VARCHAR AS part, NULL::VARCHAR AS engine
+    JOIN parts ON path = filename"""
+_FILE_ROWS = """SELECT *, 1 + file_row_number AS position, NULL::VARCHAR AS part, NULL::VARCHAR AS engine,
+    NULL::VARCHAR AS store
     FROM read_parquet(getvariable('{view}'), file_row_number = true, hive_partitioning = false)"""
 
 
@@ -46,24 +48,40 @@ def _add_views(database: duckdb.DuckDBPyConnection, files: dict[str, list[Path]]
             database.execute(f"SET VARIABLE {view} = ?", [[glob.escape(str(path.absolute())) for path in paths]])
             database.execute(f"CREATE VIEW {view} AS {query.format(view=view)}")
         else:
-            added = [("position", pa.int64()), ("part", pa.string()), ("engine", pa.string())]
+            added = [("position", pa.int64()), ("part", pa.string()), ("engine", pa.string()), ("store", pa.string())]
             database.from_arrow(pa.schema([*schema_of(format_name), *added]).empty_table()).create(view)
     database.execute(resources.files(__package__).joinpath("views.sql").read_text(encoding="utf-8"))
 
 
-def over_store(folder: Path, given: Rules | None, spill: Path) -> duckdb.DuckDBPyConnection:
-    job = read_job(folder)
-    parts = sound_parts(folder)
-    own = (job.get("deals") or [job])[0].get("rules")
-    rules = Defaults(rules=given).rules_for(STANDARD if own is None else rules_from(own, f"{folder}: rules"))
-    database = connect(rules, spill)
+def _rule_sets(folder: Path, job: JobDescription, given: Rules | None) -> set[Rules]:
+    recorded = job.get("rule_sets") or [(job.get("deals") or [job])[0].get("rules")]
+    own = {STANDARD if fields is None else rules_from(fields, f"{folder}: rules") for fields in recorded}
+    return {Defaults(rules=given).rules_for(rules) for rules in own}
+
+
+def _connect(rule_sets: set[Rules], spill: Path) -> duckdb.DuckDBPyConnection:
+    if len(rule_sets) > 1:
+        messages.warning("The games are under several sets of rules, so the table `tricks` is the standard game's.")
+    return connect(next(iter(rule_sets)) if len(rule_sets) == 1 else STANDARD, spill)
+
+
+def over_stores(folders: Sequence[Path], given: Rules | None, spill: Path) -> duckdb.DuckDBPyConnection:
+    """Rows are numbered through all the stores, in the order given; the column `store` tells them apart."""
+    if len({folder.resolve() for folder in folders}) < len(folders):
+        raise UsageError("a store is named twice, so its rows would count twice")
+    jobs = {folder: read_job(folder) for folder in folders}
+    database = _connect({rules for folder in folders for rules in _rule_sets(folder, jobs[folder], given)}, spill)
     database.execute(_PARTS_TABLE)
-    for part in parts:
-        made = part.provenance
-        row = [part.file.path.name, part.first_row, part.rows, made.engine, made.seconds, made.nodes, made.release]
-        database.execute("INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-    held = ANALYSIS_FORMAT if job.get("command") == "survey" else GAME_FORMAT
-    _add_views(database, {held: [part.file.path for part in parts]}, _STORE_ROWS)
+    files: dict[str, list[Path]] = {GAME_FORMAT: [], ANALYSIS_FORMAT: []}
+    first_row = 1
+    for folder, job in jobs.items():
+        for part in sound_parts(folder):
+            path, made = part.file.path, part.provenance
+            row = [path.name, first_row, part.rows, made.engine, made.seconds, made.nodes, made.release]
+            database.execute("INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", [*row, str(folder), str(path.absolute())])
+            files[ANALYSIS_FORMAT if job.get("command") == "survey" else GAME_FORMAT].append(path)
+            first_row += part.rows
+    _add_views(database, files, _STORE_ROWS)
     return database
 
 
@@ -88,6 +106,6 @@ def over_files(files: Iterable[Folder], given: Rules | None, spill: Path) -> duc
                     raise record
                 add[ANALYSIS_FORMAT if isinstance(record, Analysis) else GAME_FORMAT](record)
                 rule_sets.add(record.deal.rules if isinstance(record, Analysis) else record.rules)
-    database = connect(rule_sets.pop() if len(rule_sets) == 1 else STANDARD, spill)
+    database = _connect(rule_sets, spill)
     _add_views(database, {format_name: [path] for format_name, path in copies.items() if path.exists()}, _FILE_ROWS)
     return database

@@ -44,6 +44,13 @@ Compute = Callable[[Iterator[Task]], Generator[Done, None, None]]
 _DAMAGED = "damaged"  # a folder, where damaged parts are put aside
 
 
+def _from_first_difference(first: str, second: str) -> tuple[str, str]:
+    """Two long texts, shortened to where they part."""
+    start = max(0, len(os.path.commonprefix([first, second])) - 60)
+    lead = "..." if start else ""
+    return lead + first[start : start + 80], lead + second[start : start + 80]
+
+
 class Store:
     """A store, held for writing."""
 
@@ -94,7 +101,7 @@ class Store:
         self._job["chunk_size"] = stored["chunk_size"]
         for key in self._job | stored:
             if self._job.get(key) != stored.get(key):
-                was, now = (json.dumps(side.get(key))[:80] for side in (stored, self._job))
+                was, now = _from_first_difference(json.dumps(stored.get(key)), json.dumps(self._job.get(key)))
                 raise UsageError(f"the store {folder} holds a different job: its {key} is {was}, not {now}")
         self._job = stored  # equal, but the seals were made from its own spelling of numbers
 

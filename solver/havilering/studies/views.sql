@@ -7,11 +7,12 @@ SELECT
         ('J. Havel' IN names)::INT * coalesce(json_extract(rules, '$.points."J. Havel"')::INT, jack)
         + ('J. Havel (d)' IN names)::INT * coalesce(json_extract(rules, '$.points."J. Havel (d)"')::INT, dealers_jack)
         + ('Last' IN names)::INT * coalesce(json_extract(rules, '$.points.Last')::INT, last)
+        + ('Trick' IN names)::INT * coalesce(json_extract(rules, '$.points.Trick')::INT, 0)
         FOR names IN [string_split(text, ',') FOR text IN categories]
     ]))::INT AS reduced_total,
     list_sum([scores[trick] * (1 - winners[trick] % 2) FOR trick IN range(1, len(scores) + 1)])::INT AS score_02,
     list_sum([scores[trick] * (winners[trick] % 2) FOR trick IN range(1, len(scores) + 1)])::INT AS score_13,
-    dealer, seasonal_suit, players, hands, number, hand, style, reward, part, engine,
+    dealer, seasonal_suit, players, hands, number, hand, style, reward, part, engine, store,
     format, tricks, leaders, winners, scores, categories, ranks, rules -- so that a row can be read back as a game
 FROM stored_games, extras;
 
@@ -32,5 +33,5 @@ SELECT
     json_extract_string(extra, '$.game.seasonal_suit') AS seasonal_suit,
     json_extract(extra, '$.game.dealer')::INT AS dealer,
     [array_to_string(cards, ' ') FOR cards IN json_extract(extra, '$.game.hands')::VARCHAR[][]] AS hands,
-    part, engine
+    part, engine, store
 FROM stored_analyses;

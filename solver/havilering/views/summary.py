@@ -18,6 +18,7 @@ class Summary:
         self._nouns: Counter[str] = Counter()
         self._values: Counter[int] = Counter()
         self._notes: Counter[str] = Counter()
+        self.players: Sequence[str] = ()  # the bots that played, for a command that has some
 
     @property
     def count(self) -> int:
@@ -47,5 +48,7 @@ class Summary:
             mean = sum(value * times for value, times in values.items()) / values.total()
             spread = f"{name}s {min(values)} to {max(values)}, mean {mean:.2f}"
             details.append(spread if len(values) > 1 else f"{name} {min(values)}")
+        if self.players:
+            details.append("played by " + ", ".join(map(printable, self.players)))
         kinds = ", ".join(counted(count, noun, _PLURALS.get(noun)) for noun, count in self._nouns.items())
         return kinds + (f" ({'; '.join(details)})" if details else "")

@@ -141,9 +141,3 @@ def lines_of(text: str) -> Iterator[Line]:
     return (parse_line(number, line) for number, line in enumerate(explained_lines(text), 1))
 
 
-def hand_in(text: str) -> Cards | None:
-    """The cards of a text that is just one hand, in any of its forms."""
-    line = parse_line(1, text)
-    if line.fault or line.facts or line.words or len(line.groups) != 1 or line.groups[0].label:
-        return None
-    return line.groups[0].cards

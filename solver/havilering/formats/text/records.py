@@ -46,7 +46,13 @@ def _deal_or_game(draft: Draft, defaults: Defaults) -> dict[str, Any]:
     rows = draft.rows
     if len(rows) == 4:
         rows = [row for _, row in sorted(zip(_seats(draft, defaults), rows, strict=True), key=lambda pair: pair[0])]
-    value = {"hands": [list(row.cards) for row in rows], **draft.facts}
+    hands = [list(row.cards) for row in rows]
+    by_seat = {row.label.seat: row.cards for row in rows if row.label and row.label.seat < 4}
+    if len(rows) == len(by_seat) == 3:
+        if 0 not in by_seat and any(row.label and row.label.is_numbered for row in rows):
+            raise ReadError("three hands numbered 1 to 3 leave it unclear whose the fourth is; use N, E, S and W")
+        hands = with_fourth_hand(by_seat)
+    value = {"hands": hands, **draft.facts}
     if totals := value.pop("total", None):
         value |= {"format": GAME_FORMAT, "total": totals[0], ROWS_KEY: value.get(ROWS_KEY, [])}
     elif ROWS_KEY not in value and value.keys() & ORIGIN_FIELDS.keys():

@@ -9,6 +9,7 @@ from havilering.rules.notation import shortened, with_plain_symbols
 RANK = r"(?:10|[2-9TJQKA])"
 SEAT = r"(?:north|east|south|west|[NESW]|(?:seat[ _]?)?[0-9])"
 EXAMPLE = "a deal can be typed as four lines like `N: AJ84.K93.QT62.75`, under a line like `dealer: W, season: H`"
+UNNAMED_CARD = "x stands for any small card, but here every rank counts, so each card must be named"
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
 _MATTERS = re.compile(

@@ -91,3 +91,14 @@ def tokens_of(line: str) -> tuple[list[Token], str]:
     if len(holdings) > 2 and all(len(token.cards) == 1 for token in holdings):  # just cards, written suit first
         tokens = [token._replace(kind=Kind.CARDS) if token.kind is Kind.HOLDING else token for token in tokens]
     return tokens, line[end:]
+
+
+def hand_in(text: str) -> Cards | None:
+    """The cards of a text that is just one hand, in any of its forms."""
+    tokens, tail = tokens_of(normalised(text))
+    kinds = [token.kind for token in tokens]
+    suits = [token.suit for token in tokens if token.kind is Kind.HOLDING]
+    is_one_hand = kinds == [Kind.HAND] or (set(kinds) <= {Kind.CARDS, Kind.HOLDING} and len(set(suits)) == len(suits))
+    if not tokens or not is_one_hand or re.search(r"\w", "".join(token.gap for token in tokens) + tail):
+        return None
+    return tuple(card for token in tokens for card in token.cards)
