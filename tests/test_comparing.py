@@ -9,7 +9,7 @@ import pytest
 import havilering
 from havilering import BotError, balance, compare, simulate
 from havilering.results.measures import measure_of
-from havilering.studies.balance import deviation_samples, match_lengths, ratio_samples
+from havilering.studies.intervals import deviation_samples, ratio_samples
 from helpers import GAMES
 
 

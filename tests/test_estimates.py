@@ -7,7 +7,7 @@ import pytest
 
 import havilering
 from havilering import Position, UsageError, analyse, review
-from havilering.play.seen import seen_move
+from havilering.play.advice import seen_move
 from helpers import GAMES, random_position
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from havilering.compiled.cards import card_set
+from havilering.compiled.open_features import FEATURE_COUNT, MOST_FEATURES, Placed, find_features
 from havilering.jit.decorators import kernel
 from havilering.rules.cards import CARD_INDEX
 from havilering.search.analysis.duel.evaluation import (
@@ -14,7 +15,6 @@ from havilering.search.analysis.duel.evaluation import (
     network_output,
     new_network,
 )
-from havilering.search.analysis.duel.features import FEATURE_COUNT, MOST_FEATURES, Placed, find_features
 from helpers import random_ending
 
 

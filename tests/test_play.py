@@ -15,7 +15,7 @@ from havilering.compiled.cards import card_set
 from havilering.jit.decorators import kernel
 from havilering.jit.intrinsics import nth_bit, nth_bit_by_halving
 from havilering.play import dealing
-from havilering.play.bots import chance_key, choose, information_set, play_game
+from havilering.play.bots import chance_key, choose, information_set
 from havilering.play.determinise import determinise, prepare_sampler
 from havilering.play.workspace import new_workspace
 from havilering.rules.match import Ending

@@ -10,8 +10,8 @@ import subprocess
 import pytest
 
 import havilering
-from havilering.play.bots import LEVELS, built_in
 from havilering.play.choices import REWARDS
+from havilering.play.levels import built_in
 from havilering.results.goals import GOALS
 from havilering.search.pointless import engine_version
 from helpers import DEAR_FLUSHES, FREE_PAIRS, ROOT, SAMPLES, balanced_ending

@@ -5,7 +5,7 @@ import random
 
 import havilering
 from benchmarks.timing import Row, best_seconds, one_core
-from havilering.play.bots import EXPLORATION, choose, play_game
+from havilering.play.bots import EXPLORATION, choose
 from havilering.rules.position import Position
 from havilering.rules.tricks import combination_points, legal_cards, winning_position
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from havilering.compiled.cards import card_of, in_suit, rank_of, suit_of
+from havilering.compiled.open_features import FEATURE_COUNT, MOST_FEATURES, Placed, find_features
 from havilering.jit.decorators import inline, kernel
 from havilering.jit.intrinsics import as_int64
 from havilering.search.analysis.duel.evaluation import FIRST_UNIT, FIRST_WIDTH, SECOND_WIDTH, WEIGHT_UNIT, Weights
-from havilering.search.analysis.duel.features import FEATURE_COUNT, MOST_FEATURES, Placed, find_features
 
 _OUTPUT_POINTS = 8  # the network's output is in these, so that it is near 1
 _HUBER_LIMIT = 0.5

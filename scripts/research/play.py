@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 import havilering
-from havilering.play.bots import chance_key, play_game
+from havilering.play.bots import chance_key
 from havilering.play.choices import REWARDS
 from havilering.results.measures import measure_of
 from havilering.rules.cards import RANKS

@@ -29,6 +29,7 @@ from havilering.play.dealing import pre_deal as pre_deal
 from havilering.play.dealing import shuffler as shuffler
 from havilering.play.dealing import todays_number as todays_number
 from havilering.play.hints import hint as hint
+from havilering.play.learning.training import train as train
 from havilering.play.matches import match as match
 from havilering.play.matches import matches as matches
 from havilering.play.measures import dealing_stats as dealing_stats
@@ -36,6 +37,7 @@ from havilering.play.sequence import deals as deals
 from havilering.results.analyses import Analysis as Analysis
 from havilering.results.comparisons import Balance as Balance
 from havilering.results.comparisons import Comparison as Comparison
+from havilering.results.comparisons import Ranking as Ranking
 from havilering.results.counts import Count as Count
 from havilering.results.counts import Estimate as Estimate
 from havilering.results.counts import GameCount as GameCount
@@ -49,6 +51,7 @@ from havilering.results.reviews import Move as Move
 from havilering.results.reviews import PlayerLoss as PlayerLoss
 from havilering.results.reviews import Review as Review
 from havilering.results.reviews import SeenMove as SeenMove
+from havilering.results.trainings import Training as Training
 from havilering.rules.cards import DECK as DECK
 from havilering.rules.deal import Deal as Deal
 from havilering.rules.game import Game as Game
@@ -78,6 +81,7 @@ from havilering.studies.balance import balance as balance
 from havilering.studies.batch import simulate as simulate
 from havilering.studies.batch import survey as survey
 from havilering.studies.duplicate import compare as compare
+from havilering.studies.duplicate import tournament as tournament
 from havilering.studies.queries import sql as sql
 from havilering.studies.reports import report as report
 from havilering.studies.reviews import review as review

@@ -10,7 +10,7 @@ from havilering.clock import clock
 from havilering.errors import require_choice
 from havilering.files import cache
 from havilering.notices import messages
-from havilering.rules.house import COMBINATION_POINTS, STANDARD, Rules
+from havilering.rules.house import COMBINATION_POINTS, STANDARD, Rules, combination_rules, definitions_of
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.tricks import Trick
 
@@ -36,7 +36,9 @@ def script(name: str) -> str:
 
 
 def cache_name(kind: str, rules: Rules, *key: object) -> str:
-    return cache.entry_name(kind, *map(script, ("cards.sql", "tricks.sql", "views.sql")), rules, *key)
+    return cache.entry_name(
+        kind, *map(script, ("cards.sql", "tricks.sql", "views.sql")), combination_rules(rules), *key
+    )
 
 
 @clock.paused()
@@ -50,11 +52,16 @@ def connect(rules: Rules = STANDARD, spill: Path | None = None) -> "duckdb.DuckD
 
     database = duckdb.connect(config=_SETTINGS | {"temp_directory": str(spill or "")})
     database.execute("SET enable_progress_bar = false")
+    database.execute("SET VARIABLE pack = ?", [rules.ranks])
+    database.execute("SET VARIABLE count_values = ?", [list(definitions_of(rules).values)])
     database.execute(script("cards.sql"))
     name = cache_name("catalogue", rules)
     if (stored := cache.load(name)) is None:
         columns = ", ".join(f'{rules[category]} AS "{category}"' for category in COMBINATION_POINTS)
         database.execute(f"CREATE TEMP TABLE rules AS SELECT {columns}, {rules.wrap} AS wrap")
+        database.execute("CREATE TEMP TABLE own_categories (name TEXT, points INT, count INT, ranks TEXT)")
+        for own in definitions_of(rules).own:
+            database.execute("INSERT INTO own_categories VALUES (?, ?, ?, ?)", list(own))
         database.execute(script("tricks.sql"))
         table, stream = database.sql("FROM tricks ORDER BY id").to_arrow_table(), io.BytesIO()
         with pa.ipc.new_stream(stream, table.schema, options=pa.ipc.IpcWriteOptions(compression="zstd")) as writer:

@@ -9,7 +9,7 @@ import numpy as np
 from havilering.catalogue.database import cache_name, connect, ordered_query
 from havilering.files import cache
 from havilering.jit.layouts import Array, Int8s, Int16s
-from havilering.rules.house import Rules
+from havilering.rules.house import Rules, combination_rules
 
 _VERSION = 1  # of the arrays below: raise it when one of them changes
 _CARDS = "card1, card2, card3, card4"
@@ -73,12 +73,12 @@ def _tables(rules: Rules) -> list[Array]:
 
 
 def patterns(rules: Rules) -> Patterns:
-    return Patterns(*_tables(rules)[:2])
+    return Patterns(*_tables(combination_rules(rules))[:2])
 
 
 def points_by_shape(rules: Rules) -> Array:
     """Combination points by suit shape, then by four ranks in any order as base-16 digits."""
-    return _tables(rules)[2]
+    return _tables(combination_rules(rules))[2]
 
 
 @functools.lru_cache(maxsize=4)

@@ -9,7 +9,7 @@ from havilering.checking.kernels import PASSED_WORDS, Replay, first_bad_partitio
 from havilering.checking.tables import checker_tables
 from havilering.errors import CheckError
 from havilering.jit.layouts import Array
-from havilering.rules.cards import CARD_INDEX, deck_of
+from havilering.rules.cards import CARD_INDEX, RANKS, deck_of
 from havilering.rules.game import Game
 from havilering.rules.house import Rules
 
@@ -39,8 +39,11 @@ def replay_batch(cards: Array, leaders: Array, suit: str, rules: Rules) -> tuple
         hand_masks=np.zeros((count, 4), np.int64),
         legal=np.zeros(count, bool),
     )
-    lookup = checker_tables(rules).lookup
+    lookup = checker_tables(rules, suit).lookup
     replay_games(lookup, replay, CARD_INDEX["J" + suit])
+    if rules.ranks != RANKS:
+        in_pack = np.isin(replay.cards // 4, [RANKS.index(rank) for rank in rules.ranks])
+        replay.legal[:] &= in_pack.all(axis=(1, 2)) & (tricks == len(rules.ranks))
     hands = np.zeros((count, 4, tricks), np.int8)
     spell_hands(replay.hand_masks, hands)
     scores = lookup.points[replay.labels]

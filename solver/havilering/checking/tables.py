@@ -1,6 +1,7 @@
 """The checker's tables, made by asking the plain Python rules about every case."""
 
 import functools
+from collections.abc import Callable
 from itertools import combinations, product
 from math import comb
 from typing import Annotated, NamedTuple
@@ -10,20 +11,21 @@ import numpy as np
 from havilering.checking.labels import LABELS_A_COMBINATION
 from havilering.files import cache
 from havilering.jit.layouts import Array, Int8s, Int16s, Int32s, Layout
-from havilering.rules import cards, house, tricks
+from havilering.rules import cards, house, tricks, trumps
+from havilering.rules import combinations as rules_combinations
 from havilering.rules.cards import DECK, RANKS, SUITS, Cards
-from havilering.rules.house import DEALERS_JACK, JACK, LAST, Rules
+from havilering.rules.house import DEALERS_JACK, JACK, LAST, TRICK, Rules, combination_rules
 from havilering.source_files import as_imported
 
 TRICKS = comb(52, 4)
-_MOST_COMBINATIONS = 127
+_MOST_COMBINATIONS = 2**15 // LABELS_A_COMBINATION  # twice as many as there are ways for patterns to score
 
 
 class Lookup(Layout):
     """Filled once for a set of rules, and then only read."""
 
     colex: Annotated[Int32s, 4, 52]  # summed over a trick's sorted cards, gives its place in `combination`
-    combination: Annotated[Int8s, TRICKS]
+    combination: Annotated[Int16s, TRICKS]
     points: Annotated[Int16s, _MOST_COMBINATIONS * LABELS_A_COMBINATION]  # by label
     winner: Annotated[Int8s, 256, 256]  # by suits, then by how many of the four cards rank below each
 
@@ -33,12 +35,19 @@ class CheckerTables(NamedTuple):
     categories: list[Cards]  # by label
 
 
+def _cached(build: Callable[..., list[Array]], *arguments: object) -> list[Array]:
+    modules = (cards, rules_combinations, house, tricks, trumps)
+    sources = [as_imported(str(file)) for file in (*(module.__file__ for module in modules), __file__)]
+    return cache.arrays(cache.entry_name("checker", sources, build.__name__, arguments), lambda: build(*arguments))
+
+
 @functools.lru_cache(maxsize=8)
-def checker_tables(rules: Rules) -> CheckerTables:
-    sources = [as_imported(str(file)) for file in (cards.__file__, house.__file__, tricks.__file__, __file__)]
-    combination, names, winner = cache.arrays(cache.entry_name("checker", sources, rules), lambda: _build(rules))
+def checker_tables(rules: Rules, season: str = "D") -> CheckerTables:
+    """The season matters only to who wins."""
+    combination, names = _cached(_number_combinations, combination_rules(rules))
+    (winner,) = _cached(_find_winners, Rules(trumps=rules.trumps), season)
     categories = [
-        tuple(category for category in (*name.split(","), jack, last) if category and rules[category])
+        tuple(category for category in (*name.split(","), TRICK, jack, last) if category and rules[category])
         for name, jack, last in product(names.tolist(), ("", JACK, DEALERS_JACK), ("", LAST))
     ]
     lookup = Lookup()
@@ -49,15 +58,19 @@ def checker_tables(rules: Rules) -> CheckerTables:
     return CheckerTables(lookup, categories)
 
 
-def _build(rules: Rules) -> list[Array]:
+def _number_combinations(rules: Rules) -> list[Array]:
     numbers = {"": 0}
     descending = [
         numbers.setdefault(",".join(tricks.combination_categories(trick, rules)), len(numbers))
         for trick in combinations(DECK[::-1], 4)
     ]
+    return [np.array(descending[::-1], np.int16), np.array(list(numbers))]
+
+
+def _find_winners(rules: Rules, season: str) -> list[Array]:
     winners = [
-        tricks.winning_position([rank + suit for rank, suit in zip(ranks, suits, strict=True)])
+        tricks.winning_position([rank + suit for rank, suit in zip(ranks, suits, strict=True)], rules, season)
         for suits in product(SUITS, repeat=4)
         for ranks in product(RANKS[:4], repeat=4)
     ]
-    return [np.array(descending[::-1], np.int8), np.array(list(numbers)), np.array(winners, np.int8).reshape(256, 256)]
+    return [np.array(winners, np.int8).reshape(256, 256)]

@@ -8,7 +8,6 @@ from havilering.cli import options as o
 from havilering.errors import UsageError, require_choice
 from havilering.results.goals import goal_named
 from havilering.results.reviews import REVIEW_GOALS, Review
-from havilering.rules.cards import RANKS
 from havilering.rules.referee import as_game, deal_to_play
 
 if TYPE_CHECKING:  # --help must not wait for NumPy
@@ -52,6 +51,7 @@ def review(
     files: Annotated[list[str], Argument(metavar="FILE...", help="Games, or a match's logs; - for standard input.")],
     goal: Annotated[str, Option(help="min, max or duel, with open hands; or seen, from the player's view.")] = "min",
     seat: Annotated[int | None, Option(min=0, max=3, help="Judge only this seat's cards.")] = None,
+    bot: o.Adviser = None,
     seconds: o.Seconds = None,
     nodes: o.Nodes = None,
     season: o.Season = None,
@@ -72,7 +72,7 @@ def review(
 
     def answer(record: "Playable") -> "Result":
         game = as_game(record, "reviewed")
-        made.append(reviews.review(game, name, seconds=seconds, nodes=nodes, workers=workers, seat=seat))
+        made.append(reviews.review(game, name, seconds=seconds, nodes=nodes, workers=workers, seat=seat, bot=bot))
         return made[-1]
 
     with Output(json, out, sources=files) as output:
@@ -119,7 +119,7 @@ def survey(
 
 
 def count(
-    ranks: o.Ranks = RANKS,
+    ranks: o.Ranks = None,
     estimate: Annotated[bool, Option("--estimate", help="Estimate by sampling, with a standard error.")] = False,
     samples: Annotated[
         int | None, Option("-n", "--samples", help="Samples for the estimate. Default: a million.")
@@ -161,7 +161,7 @@ def extremes(
     nodes: Annotated[int | None, Option(help="Node limit; for max-min and min-max, how many deals to try.")] = None,
     seed: o.Seed = 0,
     start: Annotated[str | None, Option(metavar="FILE", help="max-min and min-max: improve on this deal.")] = None,
-    ranks: o.Ranks = RANKS,
+    ranks: o.Ranks = None,
     season: o.Season = None,
     rules: o.RulesFile = None,
     workers: o.Workers = None,

@@ -45,7 +45,9 @@ def stats(season: o.IdleSeason = None, rules: o.RulesFile = None, json: o.Json =
 def sql(
     query: Annotated[str, Argument(metavar="QUERY", help="DuckDB SQL. Try: DESCRIBE tricks")],
     files: Annotated[list[str] | None, Argument(metavar="[FILE...]", help="Games or analyses, as a store.")] = None,
-    store: Annotated[list[Path] | None, Option(metavar="DIR", help="Adds games, played_tricks and analyses. Repeatable.")] = None,
+    store: Annotated[
+        list[Path] | None, Option(metavar="DIR", help="Adds games, played_tricks and analyses. Repeatable.")
+    ] = None,
     season: o.IdleSeason = None,
     rules: o.RulesFile = None,
     json: o.Json = False,

@@ -1,10 +1,13 @@
 """verify, show and score."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
 from havilering.cli import options as o
+
+if TYPE_CHECKING:  # --help must not wait for NumPy
+    from havilering.results.kinds import Playable, Result
 
 _VERDICTS_AT_ONCE = 512
 
@@ -49,11 +52,24 @@ def show(
 ) -> None:
     """Draw games, deals and partitions, or convert them. --out also takes .svg, .html, .pbn and .csv."""
     from havilering.cli.output import Output
+    from havilering.formats.reader import shown_entries
+    from havilering.formats.source import Defaults
+    from havilering.notices import messages
+    from havilering.results.analyses import Analysis
     from havilering.rules.referee import checked
     from havilering.views.files import PICTURE_WRITERS
 
+    def drawn(record: "Playable | Analysis") -> "Result":
+        if not isinstance(record, Analysis):
+            return checked(record)
+        if record.game or json or out:
+            if not record.game:
+                messages.warning("This holds only the ending; its line is %s.", " ".join(record.line))
+            return record.game or record.deal
+        return record
+
     with Output(json, out, PICTURE_WRITERS, sources=[file], writers=PICTURE_WRITERS) as output:
-        output.add_each(file, season, o.given_rules(rules), checked)
+        output.add_answers(shown_entries(file, Defaults.parse(season, o.given_rules(rules))), drawn)
 
 
 def score(
@@ -72,9 +88,9 @@ def score(
 
     with Output(json, out, TABLES) as output:
         house, jack = o.rules_of(rules), "J" + seasonal_suit(o.season_of(season))
-        output.add(trick := tricks.score(" ".join(cards), rules=house))
+        output.add(trick := tricks.score(" ".join(cards), season=jack[1], rules=house))
         if json or out:
-            o.warn_unused("to combination points", {"--season": season})
+            o.warn_unused("to combination points", {"--season": season if house.trumps != "season" else None})
         elif jack in trick.cards:
             remark = f"In play, Jack Havel ({jack}) adds {house[JACK]}, or {house[DEALERS_JACK]} if the dealer wins it"
             output.conclude(lambda _: remark + "\n")

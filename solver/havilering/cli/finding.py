@@ -9,7 +9,7 @@ from typer import Option
 
 from havilering.cli import options as o
 from havilering.errors import UsageError, require_choice, require_range
-from havilering.rules.cards import DEFAULT_DEALER, RANKS
+from havilering.rules.cards import DEFAULT_DEALER
 from havilering.rules.game import Game
 from havilering.rules.referee import as_partition
 
@@ -105,7 +105,7 @@ def partitions(
     start: Annotated[int | None, Option(help="Index in the list of the first trick, from 0.")] = None,
     resume: Annotated[str | None, Option(metavar="CURSOR", help="Go on after this cursor.")] = None,
     pinned: Pinned = None,
-    ranks: o.Ranks = RANKS,
+    ranks: o.Ranks = None,
     uniform: o.Uniform = False,
     export: Export = None,
     season: o.IdleSeason = None,

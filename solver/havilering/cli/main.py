@@ -6,19 +6,21 @@ import os
 import signal
 import sys
 import threading
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+import typer.core
 
 from havilering.cli import analysis, catalogue, checking, comparing, finding, playing, studies
 from havilering.cli.flags import Flags
 from havilering.cli.stderr import listen, notices, say
 from havilering.errors import HavileringError
+from havilering.notices import messages
 from havilering.release import VERSION
 from havilering.wording import worded_by
-import typer.core
 
 _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Find": (finding.solve, finding.partitions, finding.rebuild),
@@ -26,9 +28,10 @@ _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "The catalogue": (catalogue.tricks, catalogue.stats, catalogue.sql),
     "Analyse": (analysis.analyse, analysis.review, analysis.survey, analysis.count, analysis.extremes),
     "Deal and play": (playing.deal, playing.simulate, playing.match, playing.hint),
-    "Compare bots and rules": (comparing.compare, comparing.balance),
+    "Compare bots and rules": (comparing.compare, comparing.balance, comparing.train),
     "Report and browse": (studies.report, studies.web),
 }
+
 
 class _Command(typer.core.TyperCommand):
     """Warns of an option that is given twice, where the parser would just keep the last."""
@@ -36,7 +39,7 @@ class _Command(typer.core.TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         _, _, given = self.make_parser(ctx).parse_args(list(args))
         for option, times in Counter(given).items():
-            if times > 1 and not (option.multiple or getattr(option, "is_flag", False) and not option.secondary_opts):
+            if times > 1 and not (option.multiple or (getattr(option, "is_flag", False) and not option.secondary_opts)):
                 messages.warning("%s is given %s times; only the last counts.", option.opts[0], times)
         return super().parse_args(ctx, args)
 

@@ -23,12 +23,13 @@ Season = Annotated[
 ]
 RulesFile = Annotated[str | None, Option("--rules", metavar="FILE.toml", help="House rules.")]
 Method = Annotated[str, Option(help="backtrack or cpsat.")]
-Ranks = Annotated[str, Option(help="Use the smaller deck of just these ranks.")]
+Ranks = Annotated[str | None, Option(help="Use the smaller deck of just these ranks. Default: the rules' pack.")]
 Uniform = Annotated[bool, Option("--uniform", help="Draw every pointless partition with equal probability.")]
 Seconds = Annotated[float | None, Option(help="Time limit for each search.")]
 Nodes = Annotated[int | None, Option(help="Node limit for each search.")]
 Goal = Annotated[str, Option(help="min (least total), max (greatest total) or duel (best play by both sides).")]
 Style = Annotated[str, Option(help="How to deal: random, whist or manille.")]
+Adviser = Annotated[str | None, Option("--bot", help="Whose advice. Default: master, or expert under house rules.")]
 Workers = Annotated[int | None, Option(help="Threads to use. Default: one for each core.")]
 Store = Annotated[
     Path | None, Option(metavar="DIR", help="Keep results in this folder; run again to resume or extend.")

@@ -5,13 +5,14 @@ import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
-from typing import Any, Self, TextIO
+from typing import Any, Self, TextIO, TypeVar
 
 import typer
 
 from havilering.cli.options import require_outside_store
 from havilering.cli.stderr import notices, say
-from havilering.errors import HavileringError, StoppedError, UsageError, WriteError
+from havilering.errors import BotError, HavileringError, StoppedError, UsageError, WriteError
+from havilering.formats.entries import Entry
 from havilering.formats.json_lines import json_lines
 from havilering.formats.source import Defaults
 from havilering.formats.writer import RECORDS, WRITERS, Writers, writing
@@ -23,6 +24,8 @@ from havilering.views.records import counted
 from havilering.views.summary import Summary
 from havilering.views.terminal import Terminal, printable
 from havilering.views.text import as_text
+
+Record = TypeVar("Record")
 
 _WORST_FIRST = (2, 1, 3, 0)
 
@@ -150,7 +153,11 @@ class Output:
         """Answer each record of a file, in order. One that fails does not hide the others."""
         from havilering.formats.reader import entries  # commands that read nothing start sooner without it
 
-        records = entries(file, Defaults.parse(season, rules))
+        self.add_answers(entries(file, Defaults.parse(season, rules)), answer, workers)
+
+    def add_answers(
+        self, records: Iterable[Entry[Record]], answer: Callable[[Record], Result], workers: int | None = 1
+    ) -> None:
         for done, entry in enumerate(ordered_map(lambda each: each.then(answer), records, workers, ahead=16), 1):
             if isinstance(entry.value, HavileringError):
                 self.fail(entry.value.exit_code, entry.value)

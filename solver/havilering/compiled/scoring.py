@@ -5,29 +5,34 @@ from typing import Annotated
 
 from havilering.catalogue.tables import SHAPES, points_by_shape, suit_shapes
 from havilering.compiled.cards import rank_of, set_of
+from havilering.compiled.play import Trumps, trumps_for
 from havilering.compiled.suitings import SUITINGS, suiting_of
 from havilering.jit.bits import has_bit
 from havilering.jit.decorators import inline
 from havilering.jit.layouts import Int8s, Int16s, Layout
-from havilering.rules.house import DEALERS_JACK, JACK, LAST, Rules
+from havilering.rules.house import DEALERS_JACK, JACK, LAST, TRICK, Rules
 
 
 class Scoring(Layout):
-    """Filled once for a set of rules, and then only read."""
+    """Filled once for a set of rules and a season, and then only read."""
 
     jack: int
     dealers_jack: int
     last: int
+    each_trick: int
+    trumps: Trumps
     shape_of: Annotated[Int8s, SUITINGS]
     points: Annotated[Int16s, SHAPES, 16**4]  # by shape, then by a rank sequence
 
 
 @functools.lru_cache(maxsize=8)
-def scoring_for(rules: Rules) -> Scoring:
+def scoring_for(rules: Rules, season: str) -> Scoring:
     scoring = Scoring()
     scoring.jack = rules[JACK]
     scoring.dealers_jack = rules[DEALERS_JACK]
     scoring.last = rules[LAST]
+    scoring.each_trick = rules[TRICK]
+    scoring.trumps = trumps_for(rules.trumps, season)
     scoring.shape_of[:] = suit_shapes()
     scoring.points[:] = points_by_shape(rules)
     return scoring
@@ -61,4 +66,5 @@ def jack_points(scoring: Scoring, cards: int, jack: int, dealer_won: bool) -> in
 def points_in_play(scoring: Scoring, cards: tuple[int, int, int, int], jack: int, dealer_won: bool) -> int:
     """All that a trick scores, but for Last."""
     a, b, c, d = cards
-    return trick_points(scoring, a, b, c, d) + jack_points(scoring, set_of(a, b, c, d), jack, dealer_won)
+    extras = scoring.each_trick + jack_points(scoring, set_of(a, b, c, d), jack, dealer_won)
+    return trick_points(scoring, a, b, c, d) + extras

@@ -22,7 +22,7 @@ def analysis_from(value: dict[str, Any], defaults: Defaults | None = None) -> An
     points = fields.integer(value.get("value"), "value")
     if "bound" in value:
         bound = fields.integer(value["bound"], "bound")
-        lower, upper = (points, bound) if goal.maximises[0] else (bound, points)
+        lower, upper = sorted((points, bound))
     else:
         lower, upper = (fields.integer(value.get(key), key) for key in ("lower", "upper"))
     analysis = Analysis(deal_to_play(start), goal.name, points, lower, upper, fields.cards(value.get("line"), "line"))

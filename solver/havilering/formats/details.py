@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from havilering.errors import HavileringError, ReadError, UsageError, VersionError, require_choice
 from havilering.formats import fields
 from havilering.formats.entries import Entry, Place, RawEntry
-from havilering.formats.text.words import first_that_matters, normalised
+from havilering.formats.words import first_that_matters, normalised
 from havilering.play.table_matches import MatchOptions, replayed_hands
 from havilering.rules.cards import Cards
 from havilering.rules.match import FINISHES, Finish

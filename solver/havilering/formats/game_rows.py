@@ -3,21 +3,24 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterator
-from typing import Any
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
 from havilering.errors import HavileringError, ReadError
+from havilering.formats import fields
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.formulas import without_formula_quote
+from havilering.formats.source import Defaults
+from havilering.formats.words import first_that_matters, normalised
+from havilering.rules.cards import SEATS
 from havilering.rules.deal import ORIGIN_FIELDS, Deal
 from havilering.rules.game import Game
-from havilering.rules.house import STANDARD, rules_field
+from havilering.rules.house import STANDARD, Rules, rules_field
 from havilering.rules.house_files import rules_from
-from havilering.rules.notation import parse_cards
+from havilering.rules.notation import parse_cards, shortened
 from havilering.rules.position import Position
-from havilering.formats import fields
-from itertools import zip_longest
-from havilering.rules.cards import SEATS
 
 _FIRST_COLUMNS = ["total", "score_02", "score_13"]
 _COLUMNS = [
@@ -48,7 +51,7 @@ class Header(NamedTuple):
 
 
 def header_of_games(text: str) -> Header | None:
-    """Our header, if the text has it. A spreadsheet may have changed its delimiter, order and case, or put rows above."""
+    """Our header, if it is there. A spreadsheet may have changed its delimiter, order and case, or put rows above."""
     for number, line in enumerate(text[: 1 << 14].split("\n")[:_MOST_ROWS_ABOVE], 1):
         for delimiter in _DELIMITERS:
             columns = [name.strip().strip('"').strip().lower().replace(" ", "_") for name in line.split(delimiter)]

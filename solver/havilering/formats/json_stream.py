@@ -12,7 +12,7 @@ from havilering.errors import ReadError, TooLargeError
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.fields import TOO_DEEP
 from havilering.formats.source import MOST_RECORD, Defaults
-from havilering.formats.text.words import first_that_matters, normalised, not_understood
+from havilering.formats.words import first_that_matters, normalised, not_understood
 from havilering.rules.game import GAME_FORMAT
 from havilering.rules.notation import shortened
 

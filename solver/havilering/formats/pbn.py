@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from havilering.errors import ReadError
+from havilering.formats import fields
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.fields import COMPASS
 from havilering.formats.source import Defaults
-from havilering.formats.text.tokens import BRIDGE_ORDER
-from havilering.formats.text.words import first_that_matters, normalised, not_understood
+from havilering.formats.tokens import BRIDGE_ORDER
+from havilering.formats.words import UNNAMED_CARD, first_that_matters, normalised, not_understood
 from havilering.rules.cards import RANKS
-from havilering.rules.deal import Deal
+from havilering.rules.deal import Deal, with_fourth_hand
 from havilering.rules.house import STANDARD
 from havilering.rules.notation import shortened
-from havilering.formats import fields
 
 _TAG = r'\[\s{0,80}(?P<name>\w{1,40})\s{0,80}"(?P<value>(?:[^"\\]|\\.){0,20000})"\s{0,80}\]'
 _TOKEN = re.compile(
@@ -34,7 +34,9 @@ _KEYS = {
 }
 _BRIDGE_SEASON = re.compile(r"[-/\s0-9]*[0-9]{2}")  # such as 2025/26
 _ALIASES = {"season": "seasonalsuit", "seasonal_suit": "seasonalsuit"}
-_NEARLY_OURS = re.compile("(the|opening|first)?_?(dealer|leader|seasonal|season_?suit)s?")  # likely slips, not other tags
+_NEARLY_OURS = re.compile(
+    "(the|opening|first)?_?(dealer|leader|seasonal|season_?suit)s?"
+)  # likely slips, not other tags
 _IDENTITY = ("event", "board")  # a board has each of these once
 
 
@@ -182,8 +184,10 @@ def _deal(values: dict[str, str]) -> dict[str, Any]:
             raise ReadError("the HouseRules tag is not JSON") from None
     hands = _hands(values["deal"])
     # In a whole deal, Play names the opening leader of a game of bridge, who is nothing to us.
-    if sum(map(len, hands)) < 52 and (on_lead := values.get("play", "")) not in "?":
-        if fields.seat(given.setdefault("leader", on_lead), "Leader") != fields.seat(on_lead, "Play"):
+    on_lead = values.get("play", "")
+    if sum(map(len, hands)) < 52 and on_lead not in "?":
+        given.setdefault("leader", on_lead)
+        if fields.seat(given["leader"], "Leader") != fields.seat(on_lead, "Play"):
             raise ReadError(f"the Play tag names {on_lead} as the leader, but the Leader tag {given['leader']}")
     return {"hands": hands, **given}
 

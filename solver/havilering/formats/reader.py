@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from typing import IO, TypeVar
@@ -15,13 +15,14 @@ from havilering.formats.app_logs import LoggedHand, with_seasons
 from havilering.formats.details import details_entries, looks_like_details
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.flat_rows import is_flat_row, object_of
-from havilering.formats.game_rows import delimiter_of_games, game_row_entries
+from havilering.formats.game_rows import game_row_entries, header_of_games
 from havilering.formats.json_stream import BETWEEN_RECORDS, JsonStream
 from havilering.formats.pbn import has_a_deal_tag, has_tags, pbn_entries
 from havilering.formats.records import record_from, tricks_from
+from havilering.formats.seat_views import is_a_view, view_in
 from havilering.formats.source import MOST_DOCUMENT, MOST_RECORD, Defaults
 from havilering.formats.text.records import text_entries, trick_entries
-from havilering.formats.text.words import EXAMPLE
+from havilering.formats.words import EXAMPLE
 from havilering.results.analyses import ANALYSIS_FORMAT, Analysis
 from havilering.results.kinds import Playable
 from havilering.rules.cards import Cards
@@ -29,6 +30,7 @@ from havilering.rules.game import Game
 from havilering.rules.house import Rules
 from havilering.rules.house_files import RulesLike
 from havilering.rules.referee import Verdict, verify
+from havilering.rules.view import View
 
 MOST_FAULTS_IN_A_ROW = 1000
 # Not a PBN tag or comment, a Python list, or one hand as a list.
@@ -129,6 +131,8 @@ def _entries(
 
 
 def _playable(value: object, defaults: Defaults) -> Playable | GameBatch | LoggedHand:
+    if is_a_view(value):
+        raise ReadError("this is one seat's view, which only `hint` takes; a deal needs all four hands")
     return value if isinstance(value, GameBatch) else record_from(value, defaults)
 
 
@@ -136,6 +140,10 @@ def _result(value: object, defaults: Defaults) -> Playable | GameBatch | Analysi
     if isinstance(value, dict) and value.get("format") == ANALYSIS_FORMAT:
         return analysis_from(value, defaults)
     return _playable(value, defaults)
+
+
+def _playable_or_view(value: object, defaults: Defaults) -> Playable | GameBatch | View | LoggedHand:
+    return view_in(value, defaults) if isinstance(value, dict) and is_a_view(value) else _playable(value, defaults)
 
 
 def batched_entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable | GameBatch]]:
@@ -148,13 +156,27 @@ def result_entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playabl
     return _entries(source, defaults, _result)
 
 
-def entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable]]:
-    """One record at a time."""
-    for entry in batched_entries(source, defaults):
+def _singly(batched: Iterable[Entry[Value | GameBatch]]) -> Iterator[Entry[Value | Game]]:
+    for entry in batched:
         if isinstance(entry.value, GameBatch):
             yield from (Entry(entry.place.plus(offset), game) for offset, game in enumerate(entry.value))
         else:
             yield Entry(entry.place, entry.value)
+
+
+def entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable]]:
+    """One record at a time."""
+    return _singly(batched_entries(source, defaults))
+
+
+def shown_entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable | Analysis]]:
+    """The same, but an analysis stays one."""
+    return _singly(result_entries(source, defaults))
+
+
+def view_entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable | View]]:
+    """The same, where a record may also be one seat's view."""
+    return _singly(_entries(source, defaults, _playable_or_view))
 
 
 def read(source: Source, *, season: str | None = None, rules: RulesLike | None = None) -> Iterator[Playable]:

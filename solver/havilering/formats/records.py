@@ -10,12 +10,12 @@ from havilering.formats.app_logs import LoggedHand, is_app_log, require_readable
 from havilering.formats.flat_rows import is_flat_row, object_of
 from havilering.formats.keys import require_known_keys, with_our_keys
 from havilering.formats.source import Defaults
-from havilering.formats.text.lines import hand_in
+from havilering.formats.tokens import hand_in
 from havilering.results.kinds import Playable
-from havilering.rules.cards import CARD_INDEX, RANKS, Cards, deck_of, parse_ranks, require_deck
+from havilering.rules.cards import CARD_INDEX, Cards, deck_of, require_deck
 from havilering.rules.deal import ORIGIN_FIELDS, Deal, Origin, require_hands
 from havilering.rules.game import NO_PLAYERS, ROWS_KEY, Game, PlayedTrick
-from havilering.rules.house import Rules, category_name
+from havilering.rules.house import Rules, category_name, pack_for, require_pack
 from havilering.rules.house_files import rules_from
 from havilering.rules.notation import as_card, parse_trick, shortened, words
 from havilering.rules.partition import Partition
@@ -95,10 +95,10 @@ def _optional(value: dict[str, Any], key: str, convert: Any, default: Any = None
     return default if value.get(key) is None else convert(value[key], key)
 
 
-def _deck(value: dict[str, Any]) -> Cards:
+def _deck(value: dict[str, Any], rules: Rules) -> Cards:
     ranks = value.get("ranks")
     try:
-        return deck_of(RANKS if ranks is None else parse_ranks(fields.text(str(ranks), "ranks")))
+        return deck_of(pack_for(rules, None if ranks is None else fields.text(str(ranks), "ranks")))
     except UsageError as error:
         raise ReadError(str(error)) from None
 
@@ -121,11 +121,12 @@ def _origin(value: dict[str, Any]) -> Origin:
 def _partition(value: dict[str, Any], rules: Rules) -> Partition:
     tricks = tuple(trick for trick in _card_lists(value, "tricks") if trick)
     if all(len(trick) == 4 for trick in tricks):
-        require_deck(chain(*tricks), _deck(value))
+        require_pack(chain(*tricks), rules)
+        require_deck(chain(*tricks), _deck(value, rules))
     return Partition(tricks, rules, _optional(value, "cursor", fields.text), _optional(value, "points", fields.integer))
 
 
-def _hand(value: object, path: str) -> Cards:
+def hand_from(value: object, path: str) -> Cards:
     if isinstance(value, str) and not all(map(as_card, words(value))) and (hand := hand_in(value)) is not None:
         return hand
     return fields.cards(value, path)
@@ -139,7 +140,7 @@ def _hands(value: dict[str, Any]) -> tuple[Cards, ...]:
         if len(by_seat) != 4 or len(given) != 4:
             raise ReadError("hands must name each of the four seats once")
         given = [by_seat[seat] for seat in range(4)]
-    return tuple(_hand(hand, f"hands[{seat}]") for seat, hand in enumerate(fields.items(given, "hands")))
+    return tuple(hand_from(hand, f"hands[{seat}]") for seat, hand in enumerate(fields.items(given, "hands")))
 
 
 def _deal(value: dict[str, Any], suit: str, rules: Rules, defaults: Defaults) -> Deal:
@@ -147,7 +148,7 @@ def _deal(value: dict[str, Any], suit: str, rules: Rules, defaults: Defaults) ->
     leader = _optional(value, "leader", fields.seat)
     trick = _optional(value, "trick", fields.cards, ())
     deal = Deal(_hands(value), suit, dealer, leader, trick, rules, _origin(value))
-    if strays := set(chain(*deal.hands_before_trick)) - set(_deck(value)):
+    if strays := set(chain(*deal.hands_before_trick)) - set(_deck(value, rules)):
         raise DeckError(f"{min(strays)} is not in the deck of ranks {value['ranks']}")
     if line := _optional(value, "line", fields.cards, ()):  # the viewer saves a variation of an ending so
         Position(deal, line)
@@ -158,7 +159,8 @@ def _deal(value: dict[str, Any], suit: str, rules: Rules, defaults: Defaults) ->
 def _game(value: dict[str, Any], suit: str, rules: Rules, defaults: Defaults) -> Game:
     hands = _hands(value)
     if "ranks" in value or sum(map(len, hands)) != 52:
-        require_hands(hands, _deck(value))
+        require_pack(chain(*hands), rules)
+        require_hands(hands, _deck(value, rules))
     if ROWS_KEY in value and value.get("tricks") not in (None, value[ROWS_KEY]):
         raise ReadError(f"the play is given twice, as tricks and as {ROWS_KEY}")
     key = ROWS_KEY if ROWS_KEY in value else "tricks"

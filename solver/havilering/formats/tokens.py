@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from havilering.formats import fields
-from havilering.formats.text.words import RANK
+from havilering.formats.words import RANK, normalised
 from havilering.rules.cards import Cards
 
 BRIDGE_ORDER = "SHDC"  # of the holdings of a hand that does not name its suits

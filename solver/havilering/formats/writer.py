@@ -14,7 +14,7 @@ from havilering.formats.formulas import quoted_if_formula
 from havilering.formats.game_rows import game_row
 from havilering.formats.json_lines import Writer, json_lines, json_text
 from havilering.formats.pbn import to_pbn
-from havilering.results.comparisons import Balance, Comparison
+from havilering.results.comparisons import Balance, Comparison, Ranking
 from havilering.results.kinds import Batch, Exportable, Item, Several, Writable, as_json, each, size_of
 from havilering.results.rows import Rows, Statistics
 from havilering.rules.cards import RANKS
@@ -92,6 +92,10 @@ class _Csv(Writer):
             self._partitions += 1
             for trick in item.tricks:
                 yield {"partition": self._partitions} | {f"card{place}": card for place, card in enumerate(trick, 1)}
+            return
+        if isinstance(item, Ranking):  # in the columns of its comparisons, with all the others as the second bot
+            for name, lead in item.bots:
+                yield from self._rows(Comparison((name, "all the others"), item.deals, lead, item.seed, item.rules))
             return
         row = dict(as_json(item))
         if row["format"] == "havilering.trick/1":

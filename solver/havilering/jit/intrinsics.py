@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from havilering.jit.decorators import inline
-from havilering.jit.layouts import Int8s, Int16s, Int64s, Layout
+from havilering.jit.layouts import Array, Int8s, Int16s, Int64s
 
 
 def _signed(value: int) -> int:
@@ -39,8 +39,19 @@ def highest_bit(bits: int) -> int:
     return int(bits).bit_length() - 1
 
 
-def prefetch(record: Layout) -> None:
-    """Start to fetch a record into the processor's cache. It changes nothing but the time."""
+def prefetch(items: Array) -> None:
+    """Start to fetch the first items of an array into the processor's cache. It changes nothing but the time."""
+
+
+def load_pair(words: Int64s) -> tuple[int, int]:
+    """Two words, read in one atomic step. They must start at a multiple of 16 bytes."""
+    first, second = words.tolist()
+    return first, second
+
+
+def store_pair(words: Int64s, first: int, second: int) -> None:
+    """The same for writing, so that no thread sees one word without the other."""
+    words[:] = first, second
 
 
 def wrapping_add(left: int, right: int) -> int:

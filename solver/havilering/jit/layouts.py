@@ -13,6 +13,7 @@ uint64 + int64 into a float.
 """
 
 import functools
+import math
 from collections.abc import Iterator
 from typing import Annotated, Any, Protocol, Self, TypeVar, cast, get_args, get_origin, get_type_hints, overload
 
@@ -34,6 +35,9 @@ Int16 = Annotated[int, np.int16]
 Int32 = Annotated[int, np.int32]
 Float32 = Annotated[float, np.float32]
 
+_CACHE_LINE = 64
+_WORTH_ALIGNING = 4096
+
 Item_co = TypeVar("Item_co", covariant=True)
 
 
@@ -50,6 +54,16 @@ class Records(Protocol[Item_co]):
     def __iter__(self) -> Iterator[Item_co]: ...
 
 
+def aligned_zeros(shape: tuple[int, ...], kind: np.dtype[Any]) -> Array:
+    """If it is large, it starts on a cache line, so that rows and buckets do not straddle two."""
+    size = math.prod(shape) * kind.itemsize
+    if size < _WORTH_ALIGNING:
+        return np.zeros(shape, kind)
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + size].view(kind).reshape(shape)
+
+
 class Layout:
     """A subclass has the fields of its bases first. It has no methods, since what it makes is a NumPy record."""
 
@@ -58,7 +72,7 @@ class Layout:
 
     @classmethod
     def array(cls, *shape: int) -> Records[Self]:
-        return cast(Records[Self], np.zeros(shape, dtype_of(cast(Any, cls))))
+        return cast(Records[Self], aligned_zeros(shape, dtype_of(cast(Any, cls))))
 
 
 class _KernelRecord(np.record):  # type: ignore[misc]

@@ -11,11 +11,13 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from havilering.jit import intrinsics
+from havilering.jit.vector_lowering import define_vectors
 
 types: Any = numba.types
 _SHORT = ir.IntType(16)
 _INT = ir.IntType(32)
 _WORD = ir.IntType(64)
+_PAIR = ir.IntType(128)
 
 
 def _define_on_words(plain: Callable[..., int], emit: Callable[..., Any]) -> None:
@@ -47,7 +49,7 @@ def _has_bit_deposit() -> bool:
 
 
 def _emit_prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    pointer = builder.bitcast(values[0], cgutils.voidptr_t)
+    pointer = builder.bitcast(_start_of(context, builder, signature.args[0], values[0]), cgutils.voidptr_t)
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     builder.call(function, [pointer, _INT(0), _INT(3), _INT(1)])  # for reading, kept close, as data
@@ -138,6 +140,31 @@ def _define_on_rows() -> None:
     lower_builtin(intrinsics.dot_with_row, field, field, types.int64)(_emit_dot)
 
 
+def _pair_pointer(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.bitcast(_start_of(context, builder, signature.args[0], values[0]), _PAIR.as_pointer())
+
+
+def _emit_load_pair(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    both = builder.load_atomic(_pair_pointer(context, builder, signature, values), "monotonic", 16)
+    halves = [builder.trunc(half, _WORD) for half in (both, builder.lshr(both, _PAIR(64)))]
+    return context.make_tuple(builder, signature.return_type, halves)
+
+
+def _emit_store_pair(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    first, second = (builder.zext(word, _PAIR) for word in values[1:])
+    both = builder.or_(first, builder.shl(second, _PAIR(64)))
+    builder.store_atomic(both, _pair_pointer(context, builder, signature, values), "monotonic", 16)
+    return context.get_dummy_value()
+
+
+def _define_pairs() -> None:
+    word = types.int64
+    type_callable(intrinsics.load_pair)(lambda context: lambda words: types.UniTuple(word, 2))
+    lower_builtin(intrinsics.load_pair, types.Array)(_emit_load_pair)
+    type_callable(intrinsics.store_pair)(lambda context: lambda words, first, second: types.none(words, word, word))
+    lower_builtin(intrinsics.store_pair, types.Array, word, word)(_emit_store_pair)
+
+
 def define_intrinsics(define_inline: Callable[[Callable[..., Any]], None]) -> None:
     """`define_inline` compiles a function as it is written."""
     _define_on_words(intrinsics.as_int64, lambda builder, value: value)
@@ -152,7 +179,9 @@ def define_intrinsics(define_inline: Callable[[Callable[..., Any]], None]) -> No
         _define_on_words(intrinsics.nth_bit, _emit_nth_bit)
     else:
         define_inline(intrinsics.nth_bit)
-    type_callable(intrinsics.prefetch)(lambda context: lambda record: types.none)
-    lower_builtin(intrinsics.prefetch, types.Record)(_emit_prefetch)
+    type_callable(intrinsics.prefetch)(lambda context: lambda items: types.none)
+    lower_builtin(intrinsics.prefetch, types.Array)(_emit_prefetch)
     _define_each_bit()
     _define_on_rows()
+    _define_pairs()
+    define_vectors()

@@ -1,7 +1,7 @@
 """The adapter over `Position`. Importing it registers the game.
 
-An action is a card's index in `DECK`. First comes a chance action for each card of the pack; these deal to seats 0 to 3 in turn.
-A player's return is their side's lead at the end of the hand.
+An action is a card's index in `DECK`. First comes a chance action for each card of the pack; these deal to seats 0
+to 3 in turn. A player's return is their side's lead at the end of the hand.
 """
 
 import random
@@ -11,13 +11,17 @@ from typing import Any
 import pyspiel
 
 from havilering.openspiel.observer import Observer
-from havilering.rules.cards import CARD_INDEX, DECK, DEFAULT_DEALER, in_deck_order, seasonal_suit
+from havilering.rules.cards import CARD_INDEX, DECK, DEFAULT_DEALER, Cards, deck_of, in_deck_order, seasonal_suit
 from havilering.rules.deal import Deal
-from havilering.rules.house import STANDARD, STANDARD_POINTS
+from havilering.rules.house import STANDARD, most_for_a_trick
 from havilering.rules.house_files import load_rules
 from havilering.rules.position import Position
 
-_PARAMETERS = {"season": "D", "dealer": DEFAULT_DEALER, "rules": "standard"}  # OpenSpiel 1.6 cannot parse an empty value
+_PARAMETERS = {
+    "season": "D",
+    "dealer": DEFAULT_DEALER,
+    "rules": "standard",
+}  # OpenSpiel 1.6 cannot parse an empty value
 _GAME_TYPE = pyspiel.GameType(
     short_name="havilering",
     long_name="Havilering",

@@ -101,7 +101,7 @@ def _imported_names(source: bytes) -> Iterator[str]:
 
 
 def digest_of_sources(first: Path, folder: Path, names: frozenset[str], package: str = "") -> str:
-    """A digest of a file, of its `package`, and of the folder's modules among `names` that they import, however late."""
+    """A digest of a file, its `package`, and the folder's modules among `names` that they import, however late."""
     digest = hashlib.sha256()
     files = list(dict.fromkeys([first, *(sorted((folder / package).rglob("*.py")) if package else ())]))
     for file in files:  # which grows

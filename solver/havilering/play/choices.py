@@ -6,3 +6,5 @@ Reward = Literal["competitive", "misere", "max"]
 REWARDS: tuple[Reward, ...] = get_args(Reward)
 StyleName = Literal["random", "whist", "manille"]
 STYLE_NAMES: tuple[StyleName, ...] = get_args(StyleName)
+
+BOT_NAMES = "random, easy, standard, expert[:N], network, master[:N], ismcts:N, FILE.npz[:N]"

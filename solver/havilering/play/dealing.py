@@ -12,6 +12,7 @@ from havilering.errors import UsageError, require_choice, require_range
 from havilering.play.choices import STYLE_NAMES
 from havilering.rules.cards import DEFAULT_DEALER, RANKS, SEATS, Cards, deck_of, in_hand_order
 from havilering.rules.game import Game
+from havilering.rules.house import Rules
 from havilering.splitmix import SplitMix64, derive
 
 LAST_NUMBER = 2**32 - 1
@@ -166,3 +167,12 @@ class Style:
             return random_hands(self.pack, chance)
         pack = pre_deal(self.pack, chance) if before is None else collect(before, self.collect_by)
         return deal_in_packets(cut(human_shuffle(pack, chance, self.shuffles), chance), self.packets, dealer)
+
+
+def pack_in_use(size: int | None, rules: Rules) -> Cards:
+    """The rules' pack, or one of the given size if that agrees with them."""
+    if size is None or size == 4 * len(rules.ranks) != 32:
+        return deck_of(rules.ranks)
+    if rules.ranks != RANKS and fresh_pack(size) != deck_of(rules.ranks):
+        raise UsageError(f"the pack of {size} cards disagrees with the rules, whose ranks are {rules.ranks}")
+    return fresh_pack(size)

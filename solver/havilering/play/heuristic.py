@@ -11,7 +11,7 @@ import numpy as np
 
 from havilering.catalogue.tables import points_by_shape
 from havilering.compiled.cards import above, in_suit, rank_of, seat_at, side_of, suit_of
-from havilering.compiled.play import winning_suits
+from havilering.compiled.play import Trumps, winning_suits
 from havilering.compiled.scoring import Scoring, append_rank
 from havilering.compiled.tricks import card_at, with_card
 from havilering.compiled.voids import is_void
@@ -20,6 +20,7 @@ from havilering.jit.decorators import helper, inline
 from havilering.jit.intrinsics import each_bit, lowest_bit, popcount
 from havilering.jit.layouts import Int32s, Layout
 from havilering.play.world import COMPETITIVE, MISERE, Public, completed, legal_in, turn_of
+from havilering.rules.cards import RANKS
 from havilering.rules.house import Rules
 
 _SURE = 16  # expected points are in sixteenths too
@@ -39,23 +40,23 @@ def expected_points(rules: Rules) -> ExpectedPoints:
     expected = ExpectedPoints()
     points = points_by_shape(rules)[0].reshape((16,) * 4)[:13, :13, :13, :13]
     ranks = np.indices(points.shape)
-    ways = np.ones(points.shape)
+    ways = np.isin(ranks, [RANKS.index(rank) for rank in rules.ranks]).all(axis=0).astype(float)
     for place in range(1, 4):
         ways *= 4 - (ranks[:place] == ranks[place]).sum(axis=0)
     for known in (1, 2, 3):
         later = tuple(range(known, 4))
-        means = np.pad(_SURE * (points * ways).sum(axis=later) / ways.sum(axis=later), (0, 3))
+        means = np.pad(_SURE * (points * ways).sum(axis=later) / ways.sum(axis=later).clip(min=1), (0, 3))
         expected.points[known - 1, : means.size] = means.ravel().round()
     return expected
 
 
 @inline
-def _winning_so_far(trick: int, last_place: int) -> tuple[int, int]:
+def winning_so_far(trumps: Trumps, trick: int, last_place: int) -> tuple[int, int]:
     """The card that is winning an unfinished trick, and its place."""
     present = 0
     for place in range(last_place + 1):
         present |= bit(suit_of(card_at(trick, place)))
-    suits = winning_suits(present, suit_of(card_at(trick, 0)))
+    suits = winning_suits(trumps, present, suit_of(card_at(trick, 0)))
     top = -1
     holder = 0
     for place in range(last_place + 1):
@@ -67,10 +68,10 @@ def _winning_so_far(trick: int, last_place: int) -> tuple[int, int]:
 
 
 @inline
-def _edge(state: Public, hand: int, trick: int) -> int:
+def _edge(trumps: Trumps, state: Public, hand: int, trick: int) -> int:
     """For a trick that now holds our card and is not yet full."""
     led = suit_of(card_at(trick, 0))
-    top, holder = _winning_so_far(trick, state.place)
+    top, holder = winning_so_far(trumps, trick, state.place)
     ours = side_of(holder) == side_of(state.place)
     unseen_higher = popcount(above(in_suit(state.left & ~hand, led), top)) if suit_of(top) == led else 0
     next_is_void = is_void(state.voids, seat_at(turn_of(state), 1), led)
@@ -105,8 +106,8 @@ def heuristic_card(scoring: Scoring, expected: ExpectedPoints, state: Public, ha
             edge = _SURE if side_of(winner) == side_of(turn_of(state)) else -_SURE
         else:
             stake = expected.points[state.place, append_rank(ranks, card)]
-            stake += _SURE * scoring.jack * (has_jack or card == state.jack)
-            edge = _edge(state, hand, with_card(state.trick, state.place, card))
+            stake += _SURE * (scoring.each_trick + scoring.jack * (has_jack or card == state.jack))
+            edge = _edge(scoring.trumps, state, hand, with_card(state.trick, state.place, card))
         if reward != COMPETITIVE:
             edge = -_SURE if reward == MISERE else _SURE
         worth_keeping = _KEEP_FOR_RANK * rank_of(card) + _KEEP_FOR_LENGTH * popcount(in_suit(hand, suit_of(card)))

@@ -1,6 +1,5 @@
 """What table dealing does to the cards, measured by running it."""
 
-import math
 import statistics
 from collections import Counter
 from collections.abc import Sequence
@@ -9,9 +8,10 @@ from typing import Any
 
 from havilering.errors import require_range
 from havilering.notices import progress
-from havilering.play.dealing import Style, cut_point, fresh_pack, full_shuffle, human_shuffle, shuffler
+from havilering.play.dealing import Style, cut_point, full_shuffle, human_shuffle, pack_in_use, shuffler
 from havilering.play.sequence import numbered_deal
 from havilering.play.table_policy import played_at_the_table
+from havilering.results.measures import Z_95, mean_and_error
 from havilering.rules.cards import SEATS, SUITS, Cards, seasonal_suit
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
@@ -73,7 +73,7 @@ def _seat_rows(style: str, games: list[Game]) -> RowList:
         }
         for name, values in measures.items():
             rotations = [sum(values[start : start + 4]) / 4 for start in range(0, len(values), 4)]
-            margin = 1.96 * statistics.stdev(rotations) / math.sqrt(len(rotations))
+            margin = Z_95 * mean_and_error(rotations)[1]
             row |= {name: round(statistics.fmean(rotations), 3), f"{name}_margin": round(margin, 3)}
     return rows
 
@@ -83,7 +83,7 @@ def dealing_stats(
     *,
     number: int = 1,
     style: str = "random",
-    pack: int = 52,
+    pack: int | None = None,
     packets: str | Sequence[int] | None = None,
     shuffles: int | None = None,
     collect: str = "team",
@@ -96,8 +96,9 @@ def dealing_stats(
     """
     rules = as_rules(rules)
     n = -(-require_range("n", n, 8, 40_000) // 4) * 4
+    cards = pack_in_use(pack, rules)
     names = ("whist", "manille") if style == "random" else (style,)
-    styles = [Style.parse("random", pack), *(Style.parse(name, pack, packets, shuffles, collect) for name in names)]
+    styles = [Style.parse("random", cards), *(Style.parse(name, cards, packets, shuffles, collect) for name in names)]
     lengths, seats = {}, []
     for each in styles:
         games = _evening(each, n, number, seasonal_suit(season), rules)
@@ -105,11 +106,11 @@ def dealing_stats(
         seats += _seat_rows(each.name, games)
     shares = [
         {"length": length, **{name: round(found[length] / found.total(), 5) for name, found in lengths.items()}}
-        for length in range(pack // 4 + 1)
+        for length in range(len(cards) // 4 + 1)
     ]
     return {
-        "cuts": cuts(n, number, pack),
-        "neighbours": _neighbours(n, number, fresh_pack(pack)),
+        "cuts": cuts(n, number, len(cards)),
+        "neighbours": _neighbours(n, number, cards),
         "suit lengths": shares,
         "seats": seats,
     }

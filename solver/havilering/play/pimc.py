@@ -3,12 +3,14 @@
 Every card is tried in the same sampled worlds, so that luck cancels when they are compared.
 """
 
+from havilering.jit.arrays import fill
 from havilering.jit.bits import bit
 from havilering.jit.decorators import helper, inline
 from havilering.jit.intrinsics import each_bit, lowest_bit
 from havilering.play.determinise import determinise
 from havilering.play.heuristic import heuristic_card
-from havilering.play.workspace import Scratch, Tables, Workspace
+from havilering.play.tables import Tables
+from havilering.play.workspace import Scratch, Workspace
 from havilering.play.world import InformationSet, copy_world, payoff, play, turn_of
 
 EXPERT_WORLDS = 400
@@ -29,14 +31,14 @@ def playout_payoff(tables: Tables, scratch: Scratch, card: int) -> int:
 
 
 @helper
-def pimc_card(tables: Tables, known: InformationSet, work: Workspace, legal: int) -> int:
+def pimc_card(tables: Tables, known: InformationSet, work: Workspace, legal: int, worlds: int) -> int:
     scratch = work.scratch
     totals = scratch.totals
     for card in each_bit(legal):
         totals[card] = 0
     best = lowest_bit(legal)
-    for _ in range(EXPERT_WORLDS // _WORLDS_A_ROUND):
-        for _ in range(_WORLDS_A_ROUND):
+    for done in range(0, worlds, _WORLDS_A_ROUND):
+        for _ in range(min(_WORLDS_A_ROUND, worlds - done)):
             determinise(known, work.sampler, scratch.generator, scratch.world)
             for card in each_bit(legal):
                 totals[card] += playout_payoff(tables, scratch, card)
@@ -47,3 +49,14 @@ def pimc_card(tables: Tables, known: InformationSet, work: Workspace, legal: int
             if totals[best] - totals[card] > _FAR_BEHIND:
                 legal ^= bit(card)
     return best
+
+
+@helper
+def find_expert_values(tables: Tables, known: InformationSet, work: Workspace, cards: int, worlds: int) -> None:
+    """Set `work.scratch.values` of these cards to their mean payoffs. No card is dropped."""
+    scratch = work.scratch
+    fill(scratch.values, 52, 0.0)
+    for _ in range(worlds):
+        determinise(known, work.sampler, scratch.generator, scratch.world)
+        for card in each_bit(cards):
+            scratch.values[card] += playout_payoff(tables, scratch, card) / worlds

@@ -1,66 +1,83 @@
 """Who sits at a table: built-in bots, users' bots, or both."""
 
+import os
+import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from havilering.errors import StoppedError, UsageError
+from havilering.notices import messages
+from havilering.play.bots import choose, play_games
+from havilering.play.levels import BuiltIn, built_in, from_file, names_a_file
 from havilering.play.user_bots import Bot, UserBot, from_function, load
-from havilering.rules.deal import Deal
 from havilering.rules.game import Game
+from havilering.rules.house import Rules
+from havilering.rules.house_text import changes_text
 from havilering.rules.position import Position
 from havilering.runtime.limits import cancellation
 
-BotLike = str | Bot
+BotLike = str | os.PathLike[str] | Bot
 Bots = BotLike | Iterable[BotLike]
-Player = str | UserBot  # a string is the name of a built-in bot
+Player = BuiltIn | UserBot
 _USER_BOT_PLAYOUTS = 2000  # a guess at its cost, which only sizes chunks
 
 
 def parse_player(bot: BotLike) -> Player:
-    from havilering.play.bots import built_in
-
     if callable(bot):
         return from_function(bot)
-    if not isinstance(bot, str):
+    if not isinstance(bot, str | os.PathLike):
         raise UsageError(f"a bot must be a name or a function, not {bot!r:.60}")
-    name = bot.strip()
-    if ":" in name and not name.lower().startswith("ismcts:"):
+    name = os.fspath(bot).strip()
+    if names_a_file(name):
+        return from_file(name)
+    if ":" in name and not re.fullmatch(r"ismcts:.*|(expert|master|network):[^a-z_]*", name.lower()):
         return load(name)
-    built_in(name.lower())
-    return name.lower()
+    return built_in(name.lower())
 
 
 def parse_players(bots: Bots) -> tuple[Player, ...]:
     """Four, from one or four."""
-    given = list(bots.split(",") if isinstance(bots, str) else [bots] if callable(bots) else bots)
+    given = list(
+        bots.split(",")
+        if isinstance(bots, str)
+        else [bots]
+        if callable(bots) or isinstance(bots, os.PathLike)
+        else bots
+    )
     if len(given) not in (1, 4):
         raise UsageError(f"give one bot or four, not {len(given)}")
     return tuple(map(parse_player, given)) * (4 // len(given))
 
 
-def name_of(player: Player) -> str:
-    return player if isinstance(player, str) else player.name
-
-
-def version_of(player: Player) -> int | str:
-    from havilering.play.bots import built_in
-
-    return built_in(player).version if isinstance(player, str) else player.version
-
-
 def playouts_of(player: Player) -> int:
-    from havilering.play.bots import built_in
-
-    return built_in(player).playouts if isinstance(player, str) else _USER_BOT_PLAYOUTS
+    return player.playouts if isinstance(player, BuiltIn) else _USER_BOT_PLAYOUTS
 
 
-def play_deal(deal: Deal, players: tuple[Player, ...], key: int, reward: str = "competitive") -> Game:
-    """Built-in bots choose the same cards either way, but among themselves they play in one kernel call."""
-    from havilering.play.bots import choose, play_game
+def warn_of_other_rules(players: Iterable[Player], rules: Rules) -> None:
+    learners = {each.name: each.trained for each in players if isinstance(each, BuiltIn) and each.trained}
+    for name, trained in learners.items():
+        if not trained.knows(rules):
+            learnt = changes_text(trained.rules) or "the standard rules"
+            messages.warning(
+                "The bot %s learnt other rules (%s), so it may play these badly; see `train`.", name, learnt
+            )
 
-    names = tuple(map(name_of, players))
-    if names == players:
-        return play_game(deal, names, key, reward)
-    position = Position(deal)
+
+def all_compiled(players: Iterable[Player]) -> list[BuiltIn] | None:
+    """The same four, if they can play in one kernel call. They choose the same cards either way."""
+    bots = [player for player in players if isinstance(player, BuiltIn)]
+    return bots if len(bots) == 4 else None
+
+
+def play_on(start: Position, players: tuple[Player, ...], key: int, reward: str = "competitive") -> Game:
+    """To the end of a game that began as a whole deal."""
+    names = tuple(player.name for player in players)
+    if bots := all_compiled(players):
+        for game in play_games([start], bots, [key], reward):
+            return replace(game, hands=start.deal.hands, origin=start.deal.origin)
+        raise StoppedError("the game was cancelled")
+
+    position = start.copy()
     while not position.finished:
         if cancellation().requested:
             raise StoppedError("the game was cancelled")

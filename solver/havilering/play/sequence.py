@@ -1,17 +1,21 @@
 """One hand after another. At a real table, each is dealt from the tricks of the one before."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
-from havilering.errors import UsageError, require_range
+from havilering.errors import NoSolutionError, UsageError, require_range
 from havilering.notices import progress
-from havilering.play.dealing import LAST_NUMBER, Style, dealer_of, new_number
+from havilering.play.dealing import LAST_NUMBER, Style, dealer_of, full_shuffle, new_number, pack_in_use, shuffler
 from havilering.play.table_policy import played_at_the_table
-from havilering.rules.cards import deck_of, seasonal_suit
+from havilering.rules.cards import SEATS, Cards, deck_of, in_hand_order, seasonal_suit
+from havilering.rules.constraints import Constraints, Given, parse_constraints
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.referee import checked
+from havilering.wording import wording
 
 
 def numbered_deal(style: Style, number: int, hand: int, before: Game | None, suit: str, rules: Rules) -> Deal:
@@ -20,17 +24,40 @@ def numbered_deal(style: Style, number: int, hand: int, before: Game | None, sui
     return Deal(style.hands(number, hand, dealer, before), suit, dealer, rules=rules, origin=origin)
 
 
+def _given_hands(constraints: Constraints, pack: Cards) -> list[set[str]]:
+    hands = [{card for each in constraints if each.seat == seat for card in each.cards} for seat in SEATS]
+    for card, seats in Counter(chain(*hands)).items():
+        if card not in pack:
+            raise UsageError(f"{card} is not in the pack, so no seat can hold it")
+        if seats > 1:
+            raise NoSolutionError(f"there is no such deal: {card} is given to two seats")
+    for seat, hand in enumerate(hands):
+        if 4 * len(hand) > len(pack):
+            raise NoSolutionError(
+                f"there is no such deal: seat {seat} is given {len(hand)} cards, and holds {len(pack) // 4}"
+            )
+    return hands
+
+
+def _dealt_around(given: list[set[str]], pack: Cards, number: int, hand: int, suit: str, rules: Rules) -> Deal:
+    """The dealer stays the same, so that the given cards are practised from one place."""
+    rest = iter(full_shuffle([card for card in pack if card not in chain(*given)], shuffler(number, hand)))
+    hands = tuple(in_hand_order([*cards, *islice(rest, len(pack) // 4 - len(cards))]) for cards in given)
+    return Deal(hands, suit, rules=rules)
+
+
 def deals(
     n: int = 1,
     *,
     number: int | None = None,
     hand: int | None = None,
     style: str = "random",
-    pack: int = 52,
+    pack: int | None = None,
     packets: str | Sequence[int] | None = None,
     shuffles: int | None = None,
     collect: str = "team",
     after: Game | None = None,
+    holds: Given = (),
     season: str = "D",
     rules: RulesLike = STANDARD,
 ) -> Iterator[Deal]:
@@ -38,6 +65,9 @@ def deals(
 
     In the styles `whist` and `manille`, a hand is dealt from the tricks of `after`, or of the hand before as
     a fixed policy plays it. `after` also gives the pack, the season, the rules and the next dealer.
+
+    `holds`, such as "0:AS KS", draws uniformly from the deals in which that seat holds those cards. The number only
+    seeds those, so they do not carry it.
     """
     rules = as_rules(rules)
     suit, known = seasonal_suit(season), {}
@@ -45,13 +75,22 @@ def deals(
         if not isinstance(after, Game) or not checked(after).complete:
             raise UsageError("the next hand can only follow a finished game")
         suit, rules, known = after.seasonal_suit, after.rules, dict(after.origin)
-    way = Style.parse(style, pack if after is None else deck_of(after.ranks), packets, shuffles, collect)
+    way = Style.parse(
+        style, pack_in_use(pack, rules) if after is None else deck_of(after.ranks), packets, shuffles, collect
+    )
     number = require_range(
         "the deal number", int(known.get("number") or new_number()) if number is None else number, 1, LAST_NUMBER
     )
     if hand is None:
         hand = 1 if after is None else int(known.get("hand", 1)) + 1
     last = require_range("the hand number", hand, 1, LAST_NUMBER) + require_range("n", n, 1, LAST_NUMBER - hand + 1) - 1
+    if constraints := parse_constraints(holds=holds):
+        if after is not None or way.name != "random":
+            raise UsageError(
+                f"{wording().name('holds')} deals at random, so it cannot follow a game or a table's style"
+            )
+        given = _given_hands(constraints, way.pack)
+        return (_dealt_around(given, way.pack, number, each, suit, rules) for each in range(hand, last + 1))
     return _dealt(way, number, range(hand, last + 1), after, suit, rules)
 
 

@@ -3,13 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
+from havilering.checking.batches import GameBatch
 from havilering.errors import StoppedError, UsageError
-from havilering.play.dealing import LAST_NUMBER
-from havilering.play.players import Player, play_deal
+from havilering.play.bots import chance_key, play_games
+from havilering.play.dealing import LAST_NUMBER, Style
+from havilering.play.players import Player, all_compiled, play_on
 from havilering.play.sequence import deals as deals_of
+from havilering.play.sequence import numbered_deal
+from havilering.rules.cards import deck_of
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import Rules
+from havilering.rules.position import Position
 from havilering.rules.referee import checked
 from havilering.splitmix import derive
 
@@ -22,14 +29,21 @@ def independent_deal(number: int, hand: int, style: str, suit: str, rules: Rules
     """
     if style != "random":
         number, hand = derive("table", number, hand) % LAST_NUMBER + 1, _HAND_AT_A_TABLE
-    return next(deals_of(number=number, hand=hand, style=style, season=suit, rules=rules))
+        return next(deals_of(number=number, hand=hand, style=style, season=suit, rules=rules))
+    return numbered_deal(Style.parse(style, deck_of(rules.ranks)), number, hand, None, suit, rules)
 
 
-def whole_deal(record: Deal | Game) -> Deal:
+def start_of(record: Deal | Game, goes_on: bool) -> Deal | Game:
+    """Where the bots begin: at the deal, or if it `goes_on` where an unfinished game stands."""
     if isinstance(record, Game):
-        return checked(record).deal
+        game = checked(record)
+        return game if goes_on and game.tricks and not game.complete else game.deal
+    if isinstance(record, Deal) and goes_on and record.trick:
+        whole = replace(record, hands=record.hands_before_trick, trick=())
+        if whole.is_whole:
+            return Position(whole, record.trick).as_game()
     if not isinstance(record, Deal) or not record.is_whole:
-        raise UsageError("bots play whole deals, not partitions, endings or positions in mid-trick")
+        raise UsageError("bots play games that began as whole deals, not partitions, endings or positions in mid-trick")
     return record
 
 
@@ -37,21 +51,28 @@ def simulated_games(
     hands: range,
     *,
     number: int,
-    deals: tuple[Deal, ...],
+    deals: tuple[Deal | Game, ...],
     style: str,
     bots: tuple[Player, ...],
     reward: str,
     suit: str,
     rules: Rules,
-) -> Iterator[Game]:
-    """Ends early if cancelled."""
-    from havilering.play.bots import chance_key
+) -> Iterator[Game | GameBatch]:
+    """Ends early if cancelled. Numbered deals come as one batch, unless a user's bot plays."""
+    keys = [chance_key(number, hand) for hand in hands]
+    starts = [
+        Position(deals[(hand - 1) % len(deals)] if deals else independent_deal(number, hand, style, suit, rules))
+        for hand in hands
+    ]
+    if (compiled := all_compiled(bots)) and not deals and style == "random":
+        if batch := play_games(starts, compiled, keys, reward):
+            numbers = np.array(hands[: len(batch)])
+            yield replace(batch, origin={**starts[0].deal.origin, "hand": numbers, "reward": reward})
+        return
 
-    for hand in hands:
-        deal = deals[(hand - 1) % len(deals)] if deals else independent_deal(number, hand, style, suit, rules)
+    for start, key in zip(starts, keys, strict=True):
         try:
-            yield play_deal(
-                replace(deal, origin={**deal.origin, "reward": reward}), bots, chance_key(number, hand), reward
-            )
+            game = play_on(start, bots, key, reward)
         except StoppedError:
             return
+        yield replace(game, origin={**game.origin, "reward": reward})

@@ -10,12 +10,12 @@ from itertools import combinations_with_replacement, permutations
 from havilering.rules.cards import CARD_INDEX, RANKS, SUITS
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
-from havilering.rules.house import JACK, Rules
+from havilering.rules.house import JACK, TRICK, Rules
 from havilering.rules.position import Position
 from havilering.rules.tricks import combination_points, played_categories, points_of, winning_position
+from havilering.rules.trumps import contending_suits
 
 _SURE = 16
-_TRUMPED_BY = dict(zip(SUITS, SUITS[1:] + SUITS[0], strict=True))
 
 
 @functools.lru_cache(maxsize=8)
@@ -23,7 +23,7 @@ def _stakes(rules: Rules) -> dict[str, int]:
     """By a trick's first one, two or three ranks: 16 times its mean points, as if all its suits differed."""
     points: dict[str, int] = {}
     ways: dict[str, int] = {}
-    for pattern in combinations_with_replacement(RANKS, 4):
+    for pattern in combinations_with_replacement(rules.ranks, 4):
         scored = combination_points([rank + suit for rank, suit in zip(pattern, SUITS, strict=True)], rules)
         suitings = 1
         for place, rank in enumerate(pattern):
@@ -38,14 +38,12 @@ def _stakes(rules: Rules) -> dict[str, int]:
 def _edge(position: Position, trick: list[str], voids: set[tuple[int, str]], unseen: list[str]) -> int:
     """From -16 to 16: how surely our side wins a trick that holds our card, last, and is not yet full."""
     led = trick[0][1]
-    suits = {card[1] for card in trick}
-    winning_suit = led
-    while _TRUMPED_BY[winning_suit] in suits:
-        winning_suit = _TRUMPED_BY[winning_suit]
-    top = max((card for card in trick if card[1] == winning_suit), key=CARD_INDEX.__getitem__)
+    deal = position.deal
+    contending = contending_suits(deal.rules.trumps, deal.seasonal_suit, "".join(card[1] for card in trick))
+    top = max((card for card in trick if card[1] in contending), key=CARD_INDEX.__getitem__)
     ours = trick.index(top) % 2 != len(trick) % 2
     higher = 0
-    if winning_suit == led:
+    if top[1] == led:
         higher = len([card for card in unseen if card[1] == led and CARD_INDEX[card] > CARD_INDEX[top]])
     next_is_void = ((position.turn + 1) % 4, led) in voids
     last_is_void = ((position.leader + 3) % 4, led) in voids
@@ -70,13 +68,14 @@ def _choice(position: Position, deal: Deal, voids: set[tuple[int, str]]) -> str:
     def merit(card: str) -> tuple[int, int]:
         trick = [*before, card]
         if len(trick) == 4:
-            winner = (position.leader + winning_position(trick)) % 4
+            winner = (position.leader + winning_position(trick, deal.rules, deal.seasonal_suit)) % 4
             dealer_won = winner == deal.dealer
             names = played_categories(trick, deal.seasonal_suit, dealer_won=dealer_won, last=False, rules=deal.rules)
             stake = _SURE * points_of(names, deal.rules)
             edge = _SURE if winner % 2 == seat % 2 else -_SURE
         else:
             stake = stakes[ranks_before + card[0]] + _SURE * deal.rules[JACK] * ("J" + deal.seasonal_suit in trick)
+            stake += _SURE * deal.rules[TRICK]
             edge = _edge(position, trick, voids, unseen)
         return edge * stake - 12 * RANKS.index(card[0]) - 4 * suits_held.count(card[1]), CARD_INDEX[card]
 

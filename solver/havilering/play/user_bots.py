@@ -9,15 +9,17 @@ import random
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
 from havilering.errors import BotError, IllegalPlayError
+from havilering.play.bot_folders import BotFolder, digest_of_sources
+from havilering.rules.notation import shortened
 from havilering.rules.position import Position
 from havilering.rules.view import View
 from havilering.splitmix import derive
-from contextlib import nullcontext
 
 Bot = Callable[[View, random.Random], str]
 

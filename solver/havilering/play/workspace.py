@@ -4,10 +4,10 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from havilering.compiled.scoring import Scoring
-from havilering.jit.layouts import Float32, Float32s, Int8, Int32, Int64s, Layout, Records
+from havilering.jit.layouts import Float32, Float32s, Float64s, Int8, Int32, Int64s, Layout, Records
 from havilering.play.determinise import Sampler
-from havilering.play.heuristic import ExpectedPoints
+from havilering.play.learning.inference import Chain
+from havilering.play.learning.policy import Thinking
 from havilering.play.world import World
 
 
@@ -18,6 +18,7 @@ class Scratch(Layout):
     world: World
     playout: World
     totals: Annotated[Int64s, 52]  # by card
+    values: Annotated[Float64s, 52]
 
 
 class TreeNode(Layout):
@@ -34,18 +35,13 @@ class TreeNode(Layout):
     seat: Int8
 
 
-class Tables(NamedTuple):
-    """What the rules come to, for a bot."""
-
-    scoring: Scoring
-    expected: ExpectedPoints
-
-
 class Workspace(NamedTuple):
     scratch: Scratch
     sampler: Sampler
     tree: Records[TreeNode]
     root_logs: Float32s  # sqrt(ln(n))
+    thinking: Thinking
+    chain: Chain
 
 
 def new_workspace(iterations: int, reward: int, exploration: float) -> Workspace:
@@ -53,4 +49,4 @@ def new_workspace(iterations: int, reward: int, exploration: float) -> Workspace
     scratch.reward = reward
     scratch.exploration = exploration
     root_logs = np.sqrt(np.log(np.arange(iterations + 2).clip(1))).astype(np.float32)
-    return Workspace(scratch, Sampler(), TreeNode.array(iterations + 1), root_logs)
+    return Workspace(scratch, Sampler(), TreeNode.array(iterations + 1), root_logs, Thinking(), Chain())

@@ -13,7 +13,7 @@ from havilering.compiled.tricks import card_at, with_card
 from havilering.compiled.voids import void_bit
 from havilering.jit.bits import bit
 from havilering.jit.decorators import inline
-from havilering.jit.layouts import Int64s, Layout
+from havilering.jit.layouts import Int8s, Int64s, Layout
 
 COMPETITIVE, MISERE, MOST = range(3)  # rewards
 
@@ -32,6 +32,9 @@ class Public(Layout):
 
 class InformationSet(Public):
     hand: int
+    first_leader: int
+    moves: int
+    played: Annotated[Int8s, 52]  # the first `moves` are every card so far, in order
 
 
 class World(Public):
@@ -73,7 +76,7 @@ def copy_world(source: World, target: World) -> None:
 @inline
 def _outcome(scoring: Scoring, state: Public, leader: int, cards: tuple[int, int, int, int]) -> tuple[int, int]:
     a, b, c, d = cards
-    winner = seat_at(leader, winning_place(a, b, c, d))
+    winner = seat_at(leader, winning_place(scoring.trumps, a, b, c, d))
     return points_in_play(scoring, cards, state.jack, winner == state.dealer), winner
 
 

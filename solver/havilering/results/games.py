@@ -22,3 +22,8 @@ class Games(Iterator[Game]):
         from havilering.checking.checks import as_batch
 
         return (as_batch(result) if isinstance(result, Game) else result for result in self._results)
+
+
+def as_made(games: Games) -> Iterator[GameBatch | Game]:
+    """In whichever form each came, which is the quickest to pass on."""
+    return games._results

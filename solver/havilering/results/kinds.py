@@ -5,7 +5,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from havilering.checking.batches import GameBatch, PartitionBatch
 from havilering.results.analyses import Analysis
-from havilering.results.comparisons import Balance, Comparison
+from havilering.results.comparisons import Balance, Comparison, Ranking
 from havilering.results.counts import Count, Estimate, GameCount
 from havilering.results.extremes import Extreme
 from havilering.results.hints import Hint
@@ -13,6 +13,7 @@ from havilering.results.matches import Match
 from havilering.results.reports import Report
 from havilering.results.reviews import Review
 from havilering.results.rows import Rows, Statistics
+from havilering.results.trainings import Training
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.partition import Partition
@@ -20,7 +21,20 @@ from havilering.rules.referee import Verdict
 from havilering.rules.tricks import Trick
 
 Playable = Game | Deal | Partition
-Answer = Analysis | Review | Count | GameCount | Estimate | Extreme | Hint | Report | Comparison | Balance
+Answer = (
+    Analysis
+    | Review
+    | Count
+    | GameCount
+    | Estimate
+    | Extreme
+    | Hint
+    | Report
+    | Comparison
+    | Ranking
+    | Balance
+    | Training
+)
 Single = Playable | Trick | Verdict | Match | Answer
 
 

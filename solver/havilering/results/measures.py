@@ -20,11 +20,16 @@ class Measure(NamedTuple):
         """Whether the interval leaves out 0."""
         return self.low > 0 or self.high < 0
 
+    @property
+    def margin(self) -> float:
+        """Half of the interval's width."""
+        return (self.high - self.low) / 2
+
     def to_json(self) -> dict[str, Any]:
         return self._asdict()
 
 
-def _student_quantile(freedom: int) -> float:
+def student_quantile(freedom: int) -> float:
     """The 97.5% point: from tables for a few degrees of freedom, and then by Fisher's series."""
     if freedom <= 4:
         return (12.7062, 4.3027, 3.1824, 2.7764)[freedom - 1]
@@ -32,8 +37,17 @@ def _student_quantile(freedom: int) -> float:
     return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
 
 
+def mean_and_error(samples: Sequence[float]) -> tuple[float, float]:
+    """Of two or more independent samples: their mean and its standard error."""
+    return statistics.fmean(samples), statistics.stdev(samples) / math.sqrt(len(samples))
+
+
+def rounded(mean: float, low: float, high: float) -> Measure:
+    return Measure(*(round(float(value), 5) for value in (mean, low, high)))
+
+
 def measure_of(samples: Sequence[float]) -> Measure:
     """The mean of two or more independent samples."""
-    mean = statistics.fmean(samples)
-    margin = _student_quantile(len(samples) - 1) * statistics.stdev(samples) / math.sqrt(len(samples))
-    return Measure(*(round(value, 5) for value in (mean, mean - margin, mean + margin)))
+    mean, error = mean_and_error(samples)
+    margin = student_quantile(len(samples) - 1) * error
+    return rounded(mean, mean - margin, mean + margin)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from havilering.errors import DeckError, UsageError
 
 RANKS = "23456789TJQKA"
-SUITS = "DHSC"  # each suit trumps the one before it, and D trumps C
+SUITS = "DHSC"
 SUIT_NAMES = {"D": "diamond", "H": "heart", "S": "spade", "C": "club"}
 SUIT_SYMBOLS = {"D": "♦", "H": "♥", "S": "♠", "C": "♣"}
 DECK = tuple(rank + suit for rank in RANKS for suit in SUITS)

@@ -1,14 +1,24 @@
 """A deal, an ending, or a position in mid-trick."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, ClassVar
 
 from havilering.errors import DeckError, IllegalPlayError, require_range
-from havilering.rules.cards import DECK, DEFAULT_DEALER, SEATS, SUIT_NAMES, Cards, ranks_of, require_deck, seasonal_suit
+from havilering.rules.cards import (
+    DECK,
+    DEFAULT_DEALER,
+    RANKS,
+    SEATS,
+    SUIT_NAMES,
+    Cards,
+    ranks_of,
+    require_deck,
+    seasonal_suit,
+)
 from havilering.rules.display import Drawable
-from havilering.rules.house import STANDARD, Rules, rules_field
+from havilering.rules.house import STANDARD, Rules, require_pack, rules_field
 from havilering.rules.house_files import as_rules
 from havilering.rules.notation import card_groups
 
@@ -44,6 +54,7 @@ class Deal(Drawable):
         if len(self.trick) > 3:
             raise DeckError(f"the trick in progress has {len(self.trick)} cards; it can have 3 at most")
         require_hands(self.hands_before_trick, None)
+        require_pack(chain(*self.hands, self.trick), self.rules)
         for position, card in enumerate(self.trick):
             seat, led = (self.first_seat + position) % 4, self.trick[0][1]
             if card[1] != led and any(held[1] == led for held in self.hands[seat]):
@@ -70,7 +81,9 @@ class Deal(Drawable):
     @property
     def is_whole(self) -> bool:
         """Whether a game can start here: whole ranks, nothing played, and the seat after the dealer to lead."""
-        return not self.trick and self.leader is None and len(ranks_of(chain(*self.hands))) == self.tricks_left
+        ranks = ranks_of(chain(*self.hands))
+        is_a_pack = len(ranks) == self.tricks_left and self.rules.ranks in (RANKS, ranks)
+        return is_a_pack and not self.trick and self.leader is None
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -9,7 +9,7 @@ from havilering.errors import DeckError, require_range
 from havilering.rules.cards import DEFAULT_DEALER, RANKS, Cards, deck_of, ranks_of, seasonal_suit
 from havilering.rules.deal import Deal, Origin, require_hands
 from havilering.rules.display import Drawable
-from havilering.rules.house import STANDARD, Rules, rules_field
+from havilering.rules.house import STANDARD, Rules, require_pack, rules_field
 from havilering.rules.house_files import as_rules
 from havilering.rules.notation import card_groups
 from havilering.rules.partition import Partition, ranks_field
@@ -54,11 +54,14 @@ class Game(Drawable):
         object.__setattr__(self, "rules", as_rules(self.rules))
         object.__setattr__(self, "seasonal_suit", seasonal_suit(self.seasonal_suit))
         object.__setattr__(self, "dealer", require_range("the dealer", self.dealer, 0, 3))
+        require_pack(chain(*self.hands), self.rules)
         require_hands(self.hands, deck_of(self.ranks or RANKS))
 
     @property
     def ranks(self) -> str:
-        return RANKS if sum(map(len, self.hands)) > 48 else ranks_of(chain(*self.hands))
+        if self.rules.ranks != RANKS or sum(map(len, self.hands)) > 48:
+            return self.rules.ranks
+        return ranks_of(chain(*self.hands))
 
     @property
     def line(self) -> Cards:

@@ -1,17 +1,27 @@
-"""What each category is worth, and whether runs wrap."""
+"""A set of rules, as plain data."""
 
-from collections.abc import Mapping
+import functools
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from havilering.errors import UsageError, require_range
+from havilering.errors import DeckError, UsageError, require_choice, require_range
+from havilering.rules.cards import RANKS, Cards, parse_ranks, ranks_of
+from havilering.rules.combinations import COUNT_VALUES, Definitions, OwnCategory, combinations_in, sample_tricks
+from havilering.rules.trumps import STANDARD_TRUMPS, TRUMPS
 
-JACK, DEALERS_JACK, LAST = "J. Havel", "J. Havel (d)", "Last"
+JACK, DEALERS_JACK, LAST, TRICK = "J. Havel", "J. Havel (d)", "Last", "Trick"
 COMBINATION_POINTS = {
     "15": 1, "31": 3, "Pair": 2, "Prial": 9, "Morny": 12,
     "3-run": 3, "4-run": 9, "3-ruffle": 4, "4-ruffle": 10, "Flush": 1,
 }  # fmt: skip
-STANDARD_POINTS = COMBINATION_POINTS | {JACK: 3, DEALERS_JACK: 6, LAST: 2}
-MOST_POINTS = 100  # keeps every total within 16 bits
+STANDARD_POINTS = COMBINATION_POINTS | {JACK: 3, DEALERS_JACK: 6, LAST: 2, TRICK: 0}
+TARGET = 121
+MOST_TARGET = 100_000
+MOST_POINTS = 100
+MOST_FOR_A_TRICK = 1000  # keeps every total within 16 bits
+_MOST_VALUE = 50
+_MOST_OWN_CATEGORIES = 8
+_LONGEST_NAME = 60
 _OLDER_NAMES = {
     "Jack Havel": JACK, "Jack Havel (dealer won)": DEALERS_JACK, "Final trick": LAST, "Double prial": "Morny",
     "Run of 3": "3-run", "Run of 4": "4-run", "Running flush of 3": "3-ruffle", "Running flush of 4": "4-ruffle",
@@ -24,46 +34,222 @@ def category_name(name: str) -> str:
     return name if name in STANDARD_POINTS else _NAMES.get(" ".join(name.lower().split()), name)
 
 
+def _table(key: str, given: object) -> Mapping[Any, Any]:
+    if not isinstance(given, Mapping | None):
+        raise UsageError(f"{key} must be a table, not {given!r:.60}")
+    return given or {}
+
+
+def _rank_letters(key: str, given: object) -> str:
+    """In rising order, with any repeats."""
+    is_text = isinstance(given, str | int) and not isinstance(given, bool)
+    letters = "".join(str(given).upper().replace("10", "T").replace(",", " ").split())
+    if not is_text or not letters or set(letters) - set(RANKS):
+        raise UsageError(f"{key} must be written with the ranks {RANKS}, not {given!r:.60}")
+    return "".join(sorted(letters, key=RANKS.index))
+
+
+def _pack(given: object) -> str:
+    ranks = _rank_letters("ranks", given)
+    if len(set(ranks)) < len(ranks):
+        raise UsageError(f"ranks {given!r} name a rank twice")
+    return ranks
+
+
+def _points(given: object) -> dict[str, int]:
+    points: dict[str, int] = {}
+    for name, value in _table("points", given).items():
+        if (category := category_name(str(name))) not in STANDARD_POINTS:
+            raise UsageError(f"points: {name!r} is not a category; they are {', '.join(STANDARD_POINTS)}")
+        if category in points:
+            raise UsageError(f"the points of {category} are given twice")
+        points[category] = require_range(f"the points of {category}", value, 0, MOST_POINTS)
+    return STANDARD_POINTS | points
+
+
+def _values(given: object) -> tuple[int, ...]:
+    values: dict[str, int] = {}
+    for name, value in _table("values", given).items():
+        if len(rank := _rank_letters("a key of values", name)) > 1:
+            raise UsageError(f"a key of values must be one rank, not {name!r:.60}")
+        if rank in values:
+            raise UsageError(f"values.{rank} is given twice")
+        values[rank] = require_range(f"values.{rank}", value, 0, _MOST_VALUE)
+    return tuple((COUNT_VALUES | values).values())
+
+
+def _own_name(given: object) -> str:
+    name = " ".join(str(given).split())
+    if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
+        raise UsageError(f"categories: a name must be 1 to {_LONGEST_NAME} printable characters, not {given!r:.80}")
+    if "," in name:
+        raise UsageError(f"categories.{name}: a name cannot hold a comma, since commas part a trick's categories")
+    if category_name(name) in STANDARD_POINTS:
+        raise UsageError(f"categories.{name}: that is a built-in category; set what it is worth under [points]")
+    return name
+
+
+def _own_category(name: str, given: object) -> OwnCategory:
+    key = f"categories.{name}"
+    fields = _table(key, given)
+    if unknown := fields.keys() - {"count", "ranks", "points"}:
+        raise UsageError(f"{key}: unknown key {unknown.pop()!r:.60}; the keys are count, ranks and points")
+    if "points" not in fields or ("count" in fields) == ("ranks" in fields):
+        raise UsageError(f"{key} needs points, and either a count or ranks")
+    points = require_range(f"{key}.points", fields["points"], 0, MOST_POINTS)
+    if "count" in fields:
+        return OwnCategory(name, points, require_range(f"{key}.count", fields["count"], 1, 4 * _MOST_VALUE), None)
+    if len(ranks := _rank_letters(f"{key}.ranks", fields["ranks"])) > 4:
+        raise UsageError(f"{key}.ranks must be 1 to 4 ranks, not {len(ranks)}")
+    return OwnCategory(name, points, None, ranks)
+
+
+def _own_categories(given: object) -> tuple[OwnCategory, ...]:
+    own: dict[str, OwnCategory] = {}
+    for written, fields in _table("categories", given).items():
+        if (name := _own_name(written)).lower() in own:
+            raise UsageError(f"categories.{name} is named twice")
+        own[name.lower()] = _own_category(name, fields)
+    if len(own) > _MOST_OWN_CATEGORIES:
+        raise UsageError(f"categories: there can be {_MOST_OWN_CATEGORIES} at most, not {len(own)}")
+    return tuple(sorted(own.values()))
+
+
 class Rules:
-    """House rules: `Rules({"Pair": 0}, wrap=False)`. A category worth 0 is not listed, and nothing takes its place."""
+    """House rules: `Rules({"Pair": 0}, wrap=False, trumps="none")`. The arguments are the keys of a rules file.
 
-    __slots__ = ("_hash", "_points", "_wrap")
+    A category worth 0 is not listed, and nothing takes its place.
+    """
 
-    def __init__(self, points: Mapping[str, int] | None = None, *, wrap: bool = True) -> None:
+    __slots__ = ("_definitions", "_hash", "_key", "_points", "_ranks", "_target", "_trumps")
+
+    def __init__(
+        self,
+        points: Mapping[str, int] | None = None,
+        *,
+        wrap: bool = True,
+        trumps: str = STANDARD_TRUMPS,
+        ranks: str = RANKS,
+        target: int = TARGET,
+        values: Mapping[str, int] | None = None,
+        categories: Mapping[str, Mapping[str, int | str]] | None = None,
+    ) -> None:
         if not isinstance(wrap, bool):
             raise UsageError(f"wrap must be true or false, not {wrap!r}")
-        if not isinstance(points, Mapping | None):
-            raise UsageError(f"points must be a mapping of categories to points, not {points!r}")
-        given: dict[str, int] = {}
-        for name, value in (points or {}).items():
-            if (category := category_name(str(name))) not in STANDARD_POINTS:
-                raise UsageError(f"{name!r} is not a category; they are {', '.join(STANDARD_POINTS)}")
-            if category in given:
-                raise UsageError(f"the points of {category} are given twice")
-            given[category] = require_range(f"the points of {category}", value, 0, MOST_POINTS)
-        self._points = STANDARD_POINTS | given
-        self._wrap = wrap
-        self._hash = hash((*self._points.values(), wrap))
+        self._definitions = Definitions(_values(values), wrap, _own_categories(categories))
+        self._points = _points(points) | {own.name: own.points for own in self._definitions.own}
+        self._trumps = require_choice("trumps", trumps, tuple(TRUMPS))
+        self._ranks = _pack(ranks)
+        self._target = require_range("target", target, 1, MOST_TARGET)
+        self._key = (*self._points.values(), self._definitions, self._trumps, self._ranks, self._target)
+        self._hash = hash(self._key)
+        if values or categories:  # the built-in categories alone cannot reach the limit
+            most, trick = _dearest_trick(self)
+            if most > MOST_FOR_A_TRICK:
+                raise UsageError(
+                    f"{'categories' if categories else 'values'}: a trick of the ranks {trick} could score {most:,}, "
+                    f"and the limit is {MOST_FOR_A_TRICK:,}"
+                )
 
     @property
     def wrap(self) -> bool:
-        return self._wrap
+        return self._definitions.wrap
+
+    @property
+    def trumps(self) -> str:
+        return self._trumps
+
+    @property
+    def ranks(self) -> str:
+        """Of the pack, in rising order."""
+        return self._ranks
+
+    @property
+    def target(self) -> int:
+        """Of a match."""
+        return self._target
 
     def __getitem__(self, category: str) -> int:
         return self._points[category]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Rules) and (self._points, self._wrap) == (other._points, other._wrap)
+        return isinstance(other, Rules) and self._key == other._key
 
     def __hash__(self) -> int:
         return self._hash
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial(Rules, **self.to_json()), ()  # a string's hash differs from process to process
+
     def __repr__(self) -> str:
-        return f"Rules({self.to_json()['points']}, wrap={self.wrap})"
+        fields = self.to_json()
+        return f"Rules({fields.pop('points')}, {', '.join(f'{key}={value!r}' for key, value in fields.items())})"
 
     def to_json(self) -> dict[str, Any]:
-        changed = {name: value for name, value in self._points.items() if value != STANDARD_POINTS[name]}
-        return {"points": changed, "wrap": self.wrap}
+        """Keys beyond the first two are left out where they are standard, since cursors and stores depend on this."""
+        changed = {name: self[name] for name, usual in STANDARD_POINTS.items() if self[name] != usual}
+        values = {rank: value for rank, value in count_values(self).items() if value != COUNT_VALUES[rank]}
+        own = {category.name: category.to_json() for category in self._definitions.own}
+        return {
+            "points": changed,
+            "wrap": self.wrap,
+            **({"trumps": self.trumps} if self.trumps != STANDARD_TRUMPS else {}),
+            **({"ranks": self.ranks} if self.ranks != RANKS else {}),
+            **({"target": self.target} if self.target != TARGET else {}),
+            **({"values": values} if values else {}),
+            **({"categories": own} if own else {}),
+        }
+
+
+def definitions_of(rules: Rules) -> Definitions:
+    return rules._definitions
+
+
+def count_values(rules: Rules) -> dict[str, int]:
+    return dict(zip(RANKS, definitions_of(rules).values, strict=True))
+
+
+def categories_of(rules: Rules) -> list[str]:
+    """All that the rules name, whatever they are worth."""
+    return list(rules._points)
+
+
+@functools.lru_cache(maxsize=64)
+def _dearest_trick(rules: Rules) -> tuple[int, str]:
+    def most_for(trick: Cards) -> tuple[int, str]:
+        ranks = "".join(card[0] for card in trick)
+        points = sum(rules[category] for category, _ in combinations_in(trick, definitions_of(rules)))
+        return points + rules[TRICK] + rules[LAST] + max(rules[JACK], rules[DEALERS_JACK]) * ("J" in ranks), ranks
+
+    return max(map(most_for, sample_tricks(rules.ranks)))
+
+
+def most_for_a_trick(rules: Rules) -> int:
+    return _dearest_trick(rules)[0]
+
+
+@functools.lru_cache(maxsize=64)
+def combination_rules(rules: Rules) -> Rules:
+    """Only what decides a trick's combination points, so that rules which agree on that share their tables."""
+    fields = rules.to_json()
+    points = {name: value for name, value in fields["points"].items() if name in COMBINATION_POINTS}
+    kept = {key: fields[key] for key in ("wrap", "ranks", "values", "categories") if key in fields}
+    return Rules(points, **kept)
+
+
+def pack_for(rules: Rules, ranks: str | None) -> str:
+    """The ranks to use, where the caller may have named some too."""
+    if ranks is None:
+        return rules.ranks
+    given = parse_ranks(ranks)
+    if rules.ranks not in (RANKS, ranks_of(given)):
+        raise UsageError(f"the ranks {given} disagree with the rules, whose pack is {rules.ranks}")
+    return given
+
+
+def require_pack(cards: Iterable[str], rules: Rules) -> None:
+    if rules.ranks != RANKS and (strays := [card for card in cards if card[0] not in rules.ranks]):
+        raise DeckError(f"{strays[0]} is not in the rules' pack, whose ranks are {rules.ranks}")
 
 
 STANDARD = Rules()

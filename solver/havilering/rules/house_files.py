@@ -1,6 +1,7 @@
 """House rules, from a TOML file, a mapping, or the `rules` field of a result."""
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from typing import Any
@@ -12,6 +13,7 @@ from havilering.rules.notation import shortened
 
 RulesLike = Rules | str | os.PathLike[str] | Mapping[str, Any]
 _MOST_CHARACTERS = 1 << 20
+_SETTINGS = ("wrap", "trumps", "ranks", "target", "values", "categories")
 
 
 def _rules_of_mapping(fields: object) -> Rules:
@@ -24,15 +26,22 @@ def _rules_of_mapping(fields: object) -> Rules:
         raise UsageError(f"points must be a table of categories, not {shortened(points)}")
     if twice := loose.keys() & points.keys():
         raise UsageError(f"{twice.pop()!r} is given twice")
-    for key in loose.keys() - {"wrap"}:
+    for key in loose.keys() - set(_SETTINGS):
         if category_name(str(key)) not in STANDARD_POINTS:
-            categories = ", ".join(STANDARD_POINTS)
-            raise UsageError(
-                f"unknown key {shortened(key)}; the keys are wrap, points, and the categories {categories}"
-            )
-    given = loose | dict(points)  # a `wrap` written below [points] belongs to that table
-    wrap = given.pop("wrap", True)
-    return Rules(given, wrap=wrap)
+            keys = f"{', '.join(_SETTINGS)}, points, and the categories {', '.join(STANDARD_POINTS)}"
+            raise UsageError(f"unknown key {shortened(key)}; the keys are {keys}")
+    given = loose | dict(points)  # in TOML, a setting written below [points] belongs to that table
+    settings = {key: given.pop(key) for key in _SETTINGS if key in given}
+    return Rules(given, **settings)
+
+
+def _toml_fault(error: Exception, text: str) -> str:
+    """The parser names only a line, so quote it: it shows the key."""
+    found = re.search(r"at line ([0-9]+)", str(error))
+    line = text.split("\n")[int(found[1]) - 1] if found else text.rstrip().rpartition("\n")[2]
+    if re.search("overwrite|twice|Duplicate|mutate|redefine", str(error)):
+        return f"a key is given twice, in {shortened(line.strip())}: {error}"
+    return f'not valid TOML: {error}, in {shortened(line.strip())}. Text needs quotes: trumps = "none", "J. Havel" = 3'
 
 
 def rules_from(fields: object, place: str) -> Rules:
@@ -45,6 +54,7 @@ def rules_from(fields: object, place: str) -> Rules:
 def load_rules(source: Source) -> Rules:
     """Read house rules from a TOML file."""
     name = name_of(source)
+    text = ""
     try:
         with opened(source) as file:
             text = decoded(read_prefix(file), file).read(_MOST_CHARACTERS + 1)
@@ -54,7 +64,7 @@ def load_rules(source: Source) -> Rules:
     except OSError as error:
         raise ReadError(f"{name}: {error.strerror or error}") from None
     except (ValueError, RecursionError) as error:
-        raise ReadError(f'{name}: not valid TOML: {error}. A name with a space needs quotes: "J. Havel" = 3') from None
+        raise ReadError(f"{name}: {_toml_fault(error, text)}") from None
     if not fields:
         raise ReadError(f"{name}: it sets no rules")
     return rules_from(fields, name)

@@ -6,11 +6,11 @@ from typing import Literal, get_args
 
 from havilering.errors import require_choice, require_range
 from havilering.rules.game import Game
+from havilering.rules.house import MOST_TARGET, TARGET
 from havilering.rules.position import Position
 
 Finish = Literal["trick", "hand"]
 FINISHES: tuple[Finish, ...] = get_args(Finish)
-TARGET = 121
 Scores = tuple[int, int]
 
 
@@ -30,7 +30,7 @@ class Ending:
     finish: Finish = "trick"
 
     def __post_init__(self) -> None:
-        require_range("the target", self.target, 1, 100_000)
+        require_range("the target", self.target, 1, MOST_TARGET)
         require_choice("the finish", self.finish, FINISHES)
 
     def winner(self, scores: Scores, hand_is_over: bool) -> int | None:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from havilering.errors import DeckError
 from havilering.rules.cards import RANKS, Cards, deck_of, ranks_of, require_deck
 from havilering.rules.display import Drawable
-from havilering.rules.house import STANDARD, Rules, rules_field
+from havilering.rules.house import STANDARD, Rules, require_pack, rules_field
 from havilering.rules.house_files import as_rules
 from havilering.rules.notation import card_groups
 from havilering.rules.tricks import combination_points
@@ -29,11 +29,14 @@ class Partition(Drawable):
         for number, trick in enumerate(self.tricks, 1):
             if len(trick) != 4:
                 raise DeckError(f"trick {number} has {len(trick)} cards")
+        require_pack(chain(*self.tricks), self.rules)
         require_deck(chain(*self.tricks), deck_of(self.ranks or RANKS))
 
     @property
     def ranks(self) -> str:
-        return RANKS if len(self.tricks) >= 13 else ranks_of(chain(*self.tricks))
+        if self.rules.ranks != RANKS or len(self.tricks) >= 13:
+            return self.rules.ranks
+        return ranks_of(chain(*self.tricks))
 
     @property
     def points(self) -> int:

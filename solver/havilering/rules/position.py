@@ -17,9 +17,9 @@ _SEATS_FROM = ((0, 1, 2, 3), (1, 2, 3, 0), (2, 3, 0, 1), (3, 0, 1, 2))
 
 
 @functools.lru_cache(maxsize=2**14)
-def _finished_trick(cards: Cards, leader: int, dealer: int, suit: str, last: bool, rules: Rules) -> PlayedTrick:
+def finished_trick(cards: Cards, leader: int, dealer: int, suit: str, last: bool, rules: Rules) -> PlayedTrick:
     seats = _SEATS_FROM[leader]
-    winner = seats[winning_position(cards)]
+    winner = seats[winning_position(cards, rules, suit)]
     categories = played_categories(cards, suit, dealer_won=winner == dealer, last=last, rules=rules)
     return PlayedTrick(cards, seats, winner, points_of(categories, rules), categories)
 
@@ -92,7 +92,7 @@ class Position:
         trick.append(card)
         if len(trick) == 4:
             start = self.deal
-            done = _finished_trick(tuple(trick), self.leader, start.dealer, start.seasonal_suit, not hand, start.rules)
+            done = finished_trick(tuple(trick), self.leader, start.dealer, start.seasonal_suit, not hand, start.rules)
             self.tricks.append(done)
             self.leader = done.winner or 0
             self.trick = []

@@ -11,7 +11,6 @@ from havilering.rules.house import STANDARD, Rules, rules_field
 from havilering.rules.notation import parse_cards
 from havilering.rules.partition import Partition
 from havilering.rules.position import Position
-from havilering.rules.tricks import winning_position
 
 Checkable = TypeVar("Checkable", bound=Game | Deal | Partition)
 
@@ -127,7 +126,9 @@ def _difference(written: PlayedTrick, true: PlayedTrick) -> str | None:
     cards = " ".join(true.cards)
     categories = ", ".join(true.categories or ()) or "nothing"
     if written.winner != true.winner:
-        return f"seat {true.winner} wins with {true.cards[winning_position(true.cards)]}, not seat {written.winner}"
+        return (
+            f"seat {true.winner} wins with {true.cards[true.seats.index(true.winner or 0)]}, not seat {written.winner}"
+        )
     if written.categories is not None and sorted(written.categories) != sorted(true.categories or ()):
         return f"seat {true.winner} scores {categories} for {cards}, not {', '.join(written.categories) or 'nothing'}"
     if written.score != true.score:

@@ -1,20 +1,25 @@
 """One trick: what may be played to it, who wins it, and what it scores."""
 
-import functools
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from havilering.rules.cards import CARD_INDEX, RANKS, SUIT_NAMES, SUITS, Cards
-from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, Rules, rules_field
+from havilering.rules.cards import CARD_INDEX, SUIT_NAMES, Cards, seasonal_suit
+from havilering.rules.combinations import combinations_in
+from havilering.rules.house import (
+    DEALERS_JACK,
+    JACK,
+    LAST,
+    STANDARD,
+    TRICK,
+    Rules,
+    definitions_of,
+    require_pack,
+    rules_field,
+)
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.notation import parse_trick
-
-COUNT_VALUES = dict(zip(RANKS, (2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10, 1), strict=True))
-_SETS = {2: "Pair", 3: "Prial", 4: "Morny"}
-TRUMPED_BY = dict(zip(SUITS, SUITS[1:] + SUITS[0], strict=True))
+from havilering.rules.trumps import TRUMPS, contending_suits
 
 
 def legal_cards(hand: Iterable[str], trick: Sequence[str]) -> list[str]:
@@ -22,74 +27,37 @@ def legal_cards(hand: Iterable[str], trick: Sequence[str]) -> list[str]:
     return [card for card in cards if trick and card[1] == trick[0][1]] or cards
 
 
-@functools.cache
-def _winning_suit(suits: str) -> str | None:
-    """The suit whose highest card wins, or None when all four are present."""
-    if len(set(suits)) == 4:
-        return None
-    suit = suits[0]
-    while TRUMPED_BY[suit] in suits:
-        suit = TRUMPED_BY[suit]
-    return suit
-
-
-def winning_position(trick: Sequence[str]) -> int:
+def winning_position(trick: Sequence[str], rules: Rules, season: str) -> int:
     first, second, third, fourth = trick
-    suit = _winning_suit(first[1] + second[1] + third[1] + fourth[1])
+    suits = contending_suits(rules.trumps, season, first[1] + second[1] + third[1] + fourth[1])
     winner, highest = 0, -1
     for position, card in enumerate(trick):
-        if suit in (None, card[1]) and (rank := CARD_INDEX[card] // 4) >= highest:
+        if card[1] in suits and (rank := CARD_INDEX[card] // 4) >= highest:
             winner, highest = position, rank
     return winner
 
 
-def why_won(trick: Sequence[str]) -> str:
-    card = trick[winning_position(trick)]
-    suits = "".join(played[1] for played in trick)
-    name = SUIT_NAMES[card[1]]
-    if _winning_suit(suits) is None:
-        tied = sum(played[0] == card[0] for played in trick) > 1
-        return "all four suits are present, so the highest rank wins" + (", the last played of equals" if tied else "")
-    trumped = SUITS[SUITS.index(card[1]) - 1]
-    if trumped in suits:
-        return f"{name}s trump {SUIT_NAMES[trumped]}s and nothing here trumps {name}s, so the highest {name} wins"
-    return f"{name}s were led and nothing trumps them, so the highest {name} wins"
-
-
-@functools.cache
-def _rank_facts(ranks: str, wrap: bool) -> tuple[list[str], list[tuple[int, ...]]]:
-    """The categories that ranks alone decide, and the positions of each longest run."""
-    values = [COUNT_VALUES[rank] for rank in ranks]
-    found = ["15" for size in (2, 3, 4) for chosen in combinations(values, size) if sum(chosen) == 15]
-    found += ["31"] * (sum(values) == 31)
-    found += [_SETS[count] for count in Counter(ranks).values() if count > 1]
-    ladder = RANKS + RANKS[:3] if wrap else RANKS
-    for size in (4, 3):
-        runs = [set(ladder[start : start + size]) for start in range(len(ladder) - size + 1)]
-        if longest := [places for places in combinations(range(4), size) if {ranks[i] for i in places} in runs]:
-            return found, longest
-    return found, []
-
-
-def _run_category(run: Sequence[str]) -> str:
-    return f"{len(run)}-{'ruffle' if len({card[1] for card in run}) == 1 else 'run'}"
+def why_won(trick: Sequence[str], rules: Rules, season: str) -> str:
+    winner = trick[winning_position(trick, rules, season)]
+    suits = "".join(card[1] for card in trick)
+    contending = contending_suits(rules.trumps, season, suits)
+    highest = SUIT_NAMES[contending] if len(contending) == 1 else "rank"
+    is_tied = sum(card[0] == winner[0] and card[1] in contending for card in trick) > 1
+    reason = TRUMPS[rules.trumps].reason(suits, season)
+    return f"{reason}, so the highest {highest} wins" + ", the last played of equals" * is_tied
 
 
 def combination_categories(trick: Sequence[str], rules: Rules = STANDARD) -> list[str]:
     """The sorted categories that do not depend on the play."""
-    first, second, third, fourth = cards = sorted(trick)
-    by_rank, runs = _rank_facts(first[0] + second[0] + third[0] + fourth[0], rules.wrap)
-    found = by_rank.copy()
-    for run in runs:
-        found.append(_run_category([cards[i] for i in run]))
-    if first[1] == second[1] == third[1] == fourth[1]:
-        found.append("Flush")
-    return sorted(category for category in found if rules[category]) if found else found
+    found = combinations_in(sorted(trick), definitions_of(rules))
+    return sorted([category for category, _ in found if rules[category]]) if found else []
 
 
 def played_categories(trick: Sequence[str], suit: str, *, dealer_won: bool, last: bool, rules: Rules) -> Cards:
     """All that a trick scores in play, where `suit` is the seasonal one."""
     found = combination_categories(trick, rules)
+    if rules[TRICK]:
+        found.append(TRICK)
     if "J" + suit in trick and rules[jack := DEALERS_JACK if dealer_won else JACK]:
         found.append(jack)
     if last and rules[LAST]:
@@ -99,14 +67,9 @@ def played_categories(trick: Sequence[str], suit: str, *, dealer_won: bool, last
 
 def scoring_items(trick: Sequence[str], categories: Iterable[str], suit: str, rules: Rules) -> list[tuple[str, Cards]]:
     """Each of a trick's categories with the cards that make it."""
-    _, runs = _rank_facts("".join(card[0] for card in trick), rules.wrap)
-    chosen = (cards for size in (2, 3, 4) for cards in combinations(trick, size))
-    makers = [("15", cards) for cards in chosen if sum(COUNT_VALUES[card[0]] for card in cards) == 15]
-    for rank, count in Counter(card[0] for card in trick).items():
-        if count > 1:
-            makers.append((_SETS[count], tuple(card for card in trick if card[0] == rank)))
-    makers += [(_run_category([trick[i] for i in run]), tuple(trick[i] for i in run)) for run in runs]
-    makers += [("31", tuple(trick)), ("Flush", tuple(trick)), (JACK, ("J" + suit,)), (DEALERS_JACK, ("J" + suit,))]
+    found = combinations_in(trick, definitions_of(rules))
+    makers = [(category, tuple(trick[i] for i in places)) for category, places in found]
+    makers += [(TRICK, ()), (JACK, ("J" + suit,)), (DEALERS_JACK, ("J" + suit,))]
     scored = set(categories)
     return [(category, cards) for category, cards in (*makers, (LAST, ())) if category in scored]
 
@@ -129,6 +92,7 @@ class Trick:
     categories: Cards
     winner: int | None = None
     rules: Rules = STANDARD
+    seasonal_suit: str = field(default="D", compare=False, repr=False)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -141,9 +105,10 @@ class Trick:
         }
 
 
-def score(cards: str | Iterable[str], *, rules: RulesLike = STANDARD) -> Trick:
-    """Score four cards given in playing order."""
-    rules = as_rules(rules)
+def score(cards: str | Iterable[str], *, season: str = "D", rules: RulesLike = STANDARD) -> Trick:
+    """Score four cards given in playing order. The season matters only where its suit is trumps."""
+    rules, suit = as_rules(rules), seasonal_suit(season)
     trick = parse_trick(cards)
+    require_pack(trick, rules)
     categories = tuple(combination_categories(trick, rules))
-    return Trick(trick, points_of(categories, rules), categories, winning_position(trick), rules)
+    return Trick(trick, points_of(categories, rules), categories, winning_position(trick, rules, suit), rules, suit)

@@ -1,7 +1,5 @@
 """Unbiased estimates of how many legal games a deal has, and how many of them are pointless."""
 
-import math
-
 import numpy as np
 
 from havilering.compiled.cards import random_card, seat_at, tricks_in
@@ -11,6 +9,7 @@ from havilering.jit.decorators import kernel
 from havilering.jit.hashing import below
 from havilering.jit.intrinsics import as_int64, popcount
 from havilering.jit.layouts import Float64s, Int64s
+from havilering.results.measures import mean_and_error
 from havilering.rules.deal import Deal
 from havilering.runtime.limits import new_meter
 from havilering.search.analysis.least.cheap_moves import CheapMoves, generate_moves, least_for_jack
@@ -35,11 +34,7 @@ def _multiply_choices(root: Root, generator: Int64s, products: Float64s) -> None
                 products[sample] *= popcount(legal)
                 trick = with_card(trick, place, random_card(legal, generator))
             cards ^= cards_in(trick)
-            leader = winning_seat(leader, trick)
-
-
-def _mean_and_error(samples: Float64s) -> tuple[float, float]:
-    return float(samples.mean()), float(samples.std(ddof=1)) / math.sqrt(len(samples))
+            leader = winning_seat(root.trumps, leader, trick)
 
 
 def _search_of(deal: Deal) -> Search:
@@ -50,7 +45,7 @@ def legal_games(deal: Deal, samples: int, seed: int) -> tuple[float, float]:
     """The estimate and its standard error, by Knuth's method: the mean product of the choices in a random game."""
     products = np.zeros(samples)
     _multiply_choices(_search_of(deal).root, np.array([derive("games", seed)]), products)
-    return _mean_and_error(products)
+    return mean_and_error(products.tolist())
 
 
 @kernel
@@ -71,7 +66,9 @@ def _pointless_lines(
                 slot = children - 1 if children <= width else below(generator, children)
                 if slot < width:
                     move = lists.moves[depth, index]
-                    child = position_key(node.cards ^ cards_in(move), winning_seat(node.leader, move))
+                    child = position_key(
+                        node.cards ^ cards_in(move), winning_seat(search.root.trumps, node.leader, move)
+                    )
                     populations[(depth + 1) % 2, slot] = child
         size = min(children, width)
         weight *= children / max(size, 1)
@@ -85,4 +82,4 @@ def pointless_games(deal: Deal, width: int, repeats: int, seed: int) -> tuple[fl
     populations = np.zeros((2, width), np.int64)
     generator = np.array([derive("pointless", seed)])
     arguments = (_search_of(deal), pattern_costs(deal.rules), lists, populations, generator)
-    return _mean_and_error(np.array([_pointless_lines(*arguments) for _ in range(repeats)]))
+    return mean_and_error([_pointless_lines(*arguments) for _ in range(repeats)])

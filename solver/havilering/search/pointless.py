@@ -5,7 +5,7 @@ import numpy as np
 from havilering.checking.batches import GameBatch
 from havilering.checking.checks import check_pointless, checked_batch
 from havilering.errors import CheckError, NoSolutionError
-from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, RANKS
+from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER
 from havilering.rules.house import Rules
 from havilering.runtime.limits import NO_LIMITS, Budget, Limits
 from havilering.search.methods import STOPPED, YES, Method
@@ -44,24 +44,27 @@ def pointless_games(
 
     A partition that cannot be played is passed over.
     """
-    problem = Problem(rules=rules)
+    problem = Problem(rules.ranks, rules=rules)
     walk = _walk(problem, seed, method, uniform, chunk)
-    cards, leaders, found = problem.blank_rows(count), np.zeros((count, 13), np.int8), 0
+    cards, leaders, found = problem.blank_rows(count), np.zeros((count, len(rules.ranks)), np.int8), 0
+    budget = Budget(limits)
     while found < count:
-        budget, rows = Budget(limits), problem.blank_rows(count - found if limits == NO_LIMITS else 1)
+        rows = problem.blank_rows(count - found if limits == NO_LIMITS else 1)
         filled = 0
         while not (filled or walk.done or budget.spent):
             filled = walk.advance(rows, NO_PATHS, budget)
         if walk.done and not filled:
             raise NoSolutionError("there is no pointless game under these rules")
-        rebuilt = rebuild_array(rows[:filled], suit, JACK_WINNERS["other"], budget, method)
+        rebuilt = rebuild_array(rows[:filled], suit, JACK_WINNERS["other"], budget, method, rules=rules)
         played = (rebuilt.statuses == YES) & (np.cumsum(rebuilt.statuses == STOPPED) == 0)
         end = found + int(played.sum())
         cards[found:end], leaders[found:end], found = rebuilt.cards[played], rebuilt.leaders[played], end
         if not filled or STOPPED in rebuilt.statuses:
             break
+        if played.any():
+            budget = Budget(limits)
     batch = checked_batch(cards[:found], leaders[:found], suit, rules)
-    check_pointless(batch.cards, RANKS, rules)
+    check_pointless(batch.cards, rules.ranks, rules)
     if (batch.winners[(batch.cards == CARD_INDEX["J" + suit]).any(axis=2)] == DEFAULT_DEALER).any():
         raise CheckError("the search gave Jack Havel to the dealer")
     return batch

@@ -17,6 +17,7 @@ from havilering.catalogue.tables import MOST_WITH_A_RANK, patterns
 from havilering.compiled.rank_counts import count_of, covers, pack_counts
 from havilering.jit.decorators import helper, inline
 from havilering.jit.layouts import Int16s, Int64s, Layout
+from havilering.rules.cards import RANKS
 from havilering.rules.house import Rules
 from havilering.search.threshold_memo import ThresholdMemo, probe_threshold, store_threshold
 
@@ -43,15 +44,16 @@ def pattern_costs(rules: Rules) -> PatternCosts:
     needs = every.needs()
     costs = np.where(every.points < 0, _IMPOSSIBLE, every.points).min(axis=1)
     as_flush = every.points[:, 0]  # all diamonds
-    result.flush = (as_flush - costs)[as_flush >= 0].min()
+    result.flush = (as_flush - costs)[as_flush >= 0].min() if len(rules.ranks) >= 4 else 0
+    result.cost[:] = _IMPOSSIBLE  # a smaller pack leaves room over
     for rank in range(13):
         (holding,) = needs[:, rank].nonzero()
         holding = holding[np.argsort(costs[holding], kind="stable")]
-        result.need[rank] = pack_counts(needs[holding])
-        result.cost[rank] = costs[holding]
+        result.need[rank, : len(holding)] = pack_counts(needs[holding])
+        result.cost[rank, : len(holding)] = costs[holding]
     cheap_patterns = (result.cost <= costs.min()).sum(axis=1) + 1
     result.scarcity[:] = 16 * np.log(cheap_patterns.max() / cheap_patterns)
-    result.scarcest = cheap_patterns.argmin()
+    result.scarcest = min(map(RANKS.index, rules.ranks), key=lambda rank: cheap_patterns[rank])
     by_ranks = np.full((16,) * 4, _IMPOSSIBLE)
     for order in permutations(range(4)):
         by_ranks[tuple(every.ranks[:, order].T)] = costs

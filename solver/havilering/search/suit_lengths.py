@@ -9,7 +9,7 @@ suit order   bits 7-4: suits to try later | 3-0: suits to try first.  `each_bit`
 """
 
 from havilering.compiled.cards import ALL_SUITS, in_suit, seat_at
-from havilering.compiled.play import suits_present, winning_suits
+from havilering.compiled.play import Trumps, suits_present, winning_suits
 from havilering.compiled.suitings import suit_at
 from havilering.jit.bits import bit, has_bit
 from havilering.jit.decorators import inline
@@ -99,16 +99,10 @@ def replies_in_order(held: int, place: int, led: int) -> int:
 
 
 @inline
-def possible_winners(suiting: int) -> int:
-    """The set of places that could win a trick of these suits, given a high enough card."""
-    return winners_given_lead(suiting, suit_at(suiting, 0))
-
-
-@inline
-def winners_given_lead(suiting: int, led: int) -> int:
-    """The same where any place may have led."""
+def winners_given_lead(trumps: Trumps, suiting: int, led: int) -> int:
+    """The set of places that could win a trick of these suits, where any place may have led."""
     present = suits_present(suit_at(suiting, 0), suit_at(suiting, 1), suit_at(suiting, 2), suit_at(suiting, 3))
-    suits = winning_suits(present, led)
+    suits = winning_suits(trumps, present, led)
     places = 0
     for place in range(4):
         places |= bit(place) * has_bit(suits, suit_at(suiting, place))

@@ -1,95 +1,39 @@
-"""Judging house rules against the standard ones, on the same deals.
-
-Each measure is the mean of independent *samples*, so that the samples of two rule sets can be subtracted in pairs.
-A deviation or a ratio is no plain mean, so its samples are those of its linear approximation: the delta method.
-"""
+"""Judging house rules against the standard ones, on the same deals."""
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from havilering.errors import UsageError
-from havilering.jit.layouts import Array
+from havilering.errors import NoSolutionError, UsageError
+from havilering.notices import messages
 from havilering.play.choices import StyleName
-from havilering.play.players import BotLike, Player, name_of, parse_player
+from havilering.play.levels import learner
+from havilering.play.players import BotLike, Player, parse_player
 from havilering.results.comparisons import Balance
-from havilering.results.measures import Measure, measure_of
-from havilering.rules.house import STANDARD, STANDARD_POINTS, Rules
+from havilering.results.measures import Measure, measure_of, rounded
+from havilering.rules.cards import seasonal_suit
+from havilering.rules.game import Game
+from havilering.rules.house import STANDARD, TRICK, Rules, categories_of
 from havilering.rules.house_files import RulesLike, as_rules
-from havilering.rules.match import TARGET
-from havilering.studies.duplicate import Series
+from havilering.runtime.limits import Limits
+from havilering.runtime.threads import interruptible
+from havilering.studies.duplicate import Series, both_sides
+from havilering.studies.intervals import difference_of
+from havilering.studies.jobs import Seating
+from havilering.studies.rule_measures import Findings, Tally
+from havilering.studies.runner import Folder
+from havilering.wording import wording
 
-_MOST_BATCHES = 20
-_FEWEST_IN_A_BATCH = 25
-
-
-class _Samples(NamedTuple):
-    measures: dict[str, Array]
-    shares: dict[str, Array]
-    histograms: dict[str, Counter[int]]
-
-
-def deviation_samples(values: Array) -> Array:
-    squares = (values - values.mean()) ** 2
-    deviation = values.std(ddof=1)
-    return np.asarray(deviation + (squares - squares.mean()) / (2 * deviation or 1))
+_POINTLESS_LIMITS = Limits(nodes=5_000_000)
 
 
-def ratio_samples(parts: Array, wholes: Array) -> Array:
-    ratio = parts.sum() / wholes.sum()
-    return np.asarray(ratio + (parts - ratio * wholes) / wholes.mean())
-
-
-def match_lengths(dealers: Array, others: Array) -> Array:
-    """For each hand, the length of the match that starts there. The sides deal in turn, and the hands go in a ring."""
-    count = len(dealers)
-    twice = np.tile([dealers, others], 2)  # so that the ring has an even length
-    lengths = []
-    for side in (0, 1):
-        points = twice[(np.arange(2 * count) + side) % 2, np.arange(2 * count)]
-        running = np.append(0, points.cumsum())
-        if running[-1]:
-            laps, rest = np.divmod(running[:count] + TARGET - 1, running[-1])
-            lengths.append(2 * count * laps + np.searchsorted(running, rest + 1) - np.arange(count))
-    return np.asarray(np.min(lengths, axis=0))
-
-
-def _batch_means(values: Array) -> Array:
-    """Matches that start at neighbouring hands overlap, but long runs of them are as good as independent."""
-    batches = min(_MOST_BATCHES, max(2, len(values) // _FEWEST_IN_A_BATCH))
-    return np.array([batch.mean() for batch in np.array_split(values, batches)])
-
-
-def _play(series: Series, name: str, rules: Rules, bot: Player, weaker: Player) -> _Samples:
-    scores, dealer_sides = np.zeros((2, series.n), np.int64), np.zeros(series.n, np.int64)
-    points = {category: np.zeros(series.n) for category in STANDARD_POINTS}
-    for hand, game in enumerate(series.games(bot, bot, rules)):
-        scores[:, hand] = game.scores
-        dealer_sides[hand] = game.dealer % 2
-        for trick in game.tricks:
-            for category in trick.categories or ():
-                points[category][hand] += rules[category]
-    totals = scores.sum(axis=0)
-    if not totals.any():
-        raise UsageError(f"{name}: no hand scored a point, so no match would end")
-    dealers = np.choose(dealer_sides, scores)
-    others = totals - dealers
-    counted = {"total": totals, "dealer_edge": dealers - others, "match_hands": match_lengths(dealers, others)}
-    measures = counted | {
-        "swing": deviation_samples(scores[0] - scores[1]),
-        "skill": np.array(series.leads(bot, weaker, rules)),
-        "match_hands": _batch_means(counted["match_hands"]),
-    }
-    shares = {category: ratio_samples(values, totals) for category, values in points.items()}
-    return _Samples(measures, shares, {key: Counter(values.tolist()) for key, values in counted.items()})
-
-
-def _measured(samples: Mapping[str, Array], less: Mapping[str, Array] | None = None) -> dict[str, Measure]:
-    return {key: measure_of((values - (less[key] if less else 0)).tolist()) for key, values in samples.items()}
+class _Entry(NamedTuple):
+    name: str
+    rules: Rules
+    bot: Player
 
 
 def _named(variants: Iterable[RulesLike]) -> list[tuple[str, Rules]]:
@@ -104,6 +48,52 @@ def _named(variants: Iterable[RulesLike]) -> list[tuple[str, Rules]]:
     return list(zip(names, map(as_rules, given), strict=True))
 
 
+def has_a_pointless_game(rules: Rules, season: str) -> bool | None:
+    """None if a short search can neither find one nor rule one out."""
+    from havilering.search.pointless import pointless_games
+
+    setting: dict[str, Any] = {"suit": seasonal_suit(season), "limits": _POINTLESS_LIMITS, "rules": rules}
+    try:
+        games = interruptible(lambda: pointless_games(0, 1, seed=0, method="backtrack", uniform=False, **setting))
+    except NoSolutionError:
+        return False
+    return True if games else None
+
+
+def _taught(name: str, rules: Rules, games: int, seed: int, workers: int | None) -> _Entry:
+    from havilering.play.learning.training import Trainer
+
+    messages.info("Training a bot for %s.", name)
+    return _Entry(name, rules, learner(f"trained on {games:,} games", Trainer(rules, games, seed).run(workers)))
+
+
+def _changes(own: Findings, standard: Findings) -> dict[str, Measure]:
+    pairs = ((name, own.measures[name].samples - usual.samples) for name, usual in standard.measures.items())
+    return {name: measure_of(differences.tolist()) for name, differences in pairs}
+
+
+def _share_changes(own: Findings, standard: Findings) -> dict[str, Measure]:
+    return {
+        name: difference_of(own.shares[name].measure, usual.measure, own.shares[name].samples, usual.samples)
+        for name, usual in standard.shares.items()
+    }
+
+
+def _widened(changes: dict[str, Measure], noise: Mapping[str, Measure]) -> dict[str, Measure]:
+    """By how far two trainings differ, so that this is not taken for a change."""
+    return changes | {
+        name: rounded(mean, low - abs(noise[name].mean), high + abs(noise[name].mean))
+        for name, (mean, low, high) in changes.items()
+        if name in noise and (low, high) != (0, 0)
+    }
+
+
+def _categories(entries: Sequence[_Entry]) -> list[str]:
+    """The same for every row, so that the rows make a table."""
+    names = dict.fromkeys(category for entry in entries for category in categories_of(entry.rules))
+    return [name for name in names if name != TRICK or any(entry.rules[TRICK] for entry in entries)]
+
+
 def balance(
     variants: RulesLike | Iterable[RulesLike] = (),
     n: int = 2000,
@@ -111,30 +101,57 @@ def balance(
     seed: int = 1,
     bots: BotLike = "standard",
     weaker: BotLike = "easy",
+    train: int | None = None,
     style: StyleName = "random",
     season: str = "D",
     workers: int | None = None,
+    store: Folder | None = None,
     scheduler: str | None = None,
 ) -> list[Balance]:
-    """How the standard rules play, and then each variant, with one bot in every seat on the same `n` deals."""
-    series = Series(n, seed, style, season, workers, scheduler)
+    """How the standard rules play, and then each variant, with one bot in every seat on the same `n` deals.
+
+    With `train`, each set of rules is played by a bot that has learnt it from so many games.
+    """
+    series = Series(n, seed, style, season, workers, store, scheduler)
     listed = [variants] if isinstance(variants, Rules | str | os.PathLike | Mapping) else variants
     named = [("standard", STANDARD), *_named(listed)]
     bot, other = parse_player(bots), parse_player(weaker)
-    played = [_play(series, name, rules, bot, other) for name, rules in named]
-    standard = played[0]
-    return [
-        Balance(
-            name,
-            rules,
-            n,
-            name_of(bot),
-            name_of(other),
-            **_measured(samples.measures),
-            shares=_measured(samples.shares),
-            change=_measured(samples.measures, standard.measures),
-            share_changes=_measured(samples.shares, standard.shares),
-            histograms=samples.histograms,
-        )
-        for (name, rules), samples in zip(named, played, strict=True)
-    ]
+    if train is not None and bot.name != "standard":
+        raise UsageError(f"give {wording().name('bots')} or {wording().name('train')}, not both")
+    pointless = [has_a_pointless_game(rules, season) for _, rules in named]
+    if train is None:
+        entries = [_Entry(name, rules, bot) for name, rules in named]
+    else:
+        entries = [_taught(name, rules, train, seed, workers) for name, rules in named]
+        entries.append(_taught("standard again", STANDARD, train, seed + 1, workers))
+    tallies = [Tally(entry.name, entry.rules, _categories(entries), n) for entry in entries]
+
+    def take(games: Sequence[Game]) -> None:
+        for index, tally in enumerate(tallies):
+            tally.add(games[3 * index : 3 * index + 3])
+
+    def conclude(deals: int) -> list[Balance]:
+        found = [tally.findings(deals) for tally in tallies]
+        noise = {} if train is None else _changes(found[-1], found[0])
+        share_noise = {} if train is None else _share_changes(found[-1], found[0])
+        return [
+            Balance(
+                entry.name,
+                entry.rules,
+                deals,
+                entry.bot.name,
+                other.name,
+                **{name: measured.measure for name, measured in own.measures.items()},
+                shares={name: measured.measure for name, measured in own.shares.items()},
+                change=_widened(_changes(own, found[0]), noise),
+                share_changes=_widened(_share_changes(own, found[0]), share_noise),
+                histograms=own.histograms,
+                course=own.course,
+                pointless_game=exists,
+                retraining=noise,
+            )
+            for entry, own, exists in zip(entries, found, pointless, strict=False)
+        ]
+
+    seatings = [[Seating(own, own, rules), *both_sides(own, other, rules)] for _, rules, own in entries]
+    return series.play(list(chain(*seatings)), take, conclude)

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from havilering.errors import UsageError, require_choice
 from havilering.notices import messages
 from havilering.play.choices import REWARDS, STYLE_NAMES, Reward, StyleName
-from havilering.play.players import Bots, parse_players
+from havilering.play.levels import BuiltIn
+from havilering.play.players import Bots, parse_players, warn_of_other_rules
+from havilering.play.simulation import start_of
 from havilering.results.analyses import Analysis
 from havilering.results.games import Games
 from havilering.results.goals import GoalName, goal_named
@@ -34,10 +36,13 @@ def simulate(
     workers: int | None = None,
     store: Folder | None = None,
     scheduler: str | None = None,
+    play_on: bool = False,
 ) -> Games:
-    """Games played by one bot or four: on hands 1 to `n` of the deal number `seed`, or on `deals` in turn."""
+    """Games played by one bot or four: on hands 1 to `n` of the deal number `seed`, or on `deals` in turn.
+
+    With `play_on`, an unfinished game among `deals` goes on from where it stands.
+    """
     from havilering.play.dealing import number_from_seed
-    from havilering.play.simulation import whole_deal
 
     rules = as_rules(rules)
     listed = [deals] if isinstance(deals, Deal | Game | Position) else deals
@@ -46,15 +51,24 @@ def simulate(
         messages.warning(
             "Only the first %s of the deals will be played; raise %s to play more.", f"{n:,}", wording().name("n")
         )
-    if any(isinstance(record, Game) and record.tricks and not record.complete for record in records):
-        messages.warning("An unfinished game is played again from its deal; the cards already played are not kept.")
-    given = tuple(map(whole_deal, records))
+    if play_on and not records:
+        raise UsageError(f"{wording().name('play_on')} needs a game to go on from, in {wording().name('deals')}")
+    if not play_on and any(isinstance(record, Game) and record.tricks and not record.complete for record in records):
+        messages.warning(
+            "An unfinished game is played again from its deal; the cards already played are kept only with %s.",
+            wording().name("play_on"),
+        )
+    given = tuple(start_of(record, play_on) for record in records)
     if require_choice("the style", style, STYLE_NAMES) != "random" and given:
         raise UsageError("give deals or a dealing style, not both")
     require_choice("the reward", reward, REWARDS)
     players = parse_players(bots)
-    if all(player == "random" for player in players) and reward != "competitive":
+    if all(player.name == "random" for player in players) and reward != "competitive":
         messages.warning("The reward makes no difference to random bots.")
+    if any(isinstance(player, BuiltIn) and player.trained for player in players) and reward != "competitive":
+        messages.warning("The reward makes no difference to trained bots, which always play for their side.")
+    for each in dict.fromkeys(start.rules for start in given) or [rules]:
+        warn_of_other_rules(players, each)
     job = Simulate(number_from_seed(seed), given, style, players, reward, seasonal_suit(season), rules)
     return Games(run(job, n, workers, store, scheduler))
 

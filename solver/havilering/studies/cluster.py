@@ -1,9 +1,10 @@
 """Tasks on Dask distributed. Results come back to the client, so workers need no shared disk."""
 
 import logging
-import pickle
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from typing import Any
 
 from havilering.errors import HavileringError, UsageError

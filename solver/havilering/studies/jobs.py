@@ -1,12 +1,15 @@
 """Jobs: long work cut into numbered chunks, whose results depend only on the job and their place in it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from havilering.checking.batches import GameBatch
-from havilering.play.players import Player, name_of, playouts_of, version_of
+from havilering.errors import BotError
+from havilering.play.players import Player, playouts_of
 from havilering.results.analyses import Analysis
+from havilering.results.games import Games
 from havilering.results.goals import Goal
 from havilering.results.kinds import size_of
 from havilering.rules.deal import Deal
@@ -14,7 +17,6 @@ from havilering.rules.game import Game
 from havilering.rules.house import Rules
 from havilering.runtime.limits import NO_LIMITS, Limits, cancellation
 from havilering.search.methods import Method
-from collections.abc import Iterable
 
 JobResult = GameBatch | Game | Analysis
 
@@ -79,7 +81,7 @@ def run_task(job: Job, task: Task) -> Done:
     results: list[JobResult] = []
     try:
         for result in job.results(task):
-            results.append(result)  # noqa: PERF402 (one at a time, so that an error keeps those before it)
+            results.append(result)
     except BotError as error:
         return Done(task, results, error=error)
     return Done(task, results, cancellation().requested)
@@ -128,7 +130,7 @@ class Simulate(Job):
 
     command = "simulate"
     number: int
-    deals: tuple[Deal, ...]
+    deals: tuple[Deal | Game, ...]
     style: str
     bots: tuple[Player, ...]
     reward: str
@@ -144,14 +146,14 @@ class Simulate(Job):
             "number": self.number,
             "deals": [deal.to_json() for deal in self.deals],
             "style": self.style,
-            "bots": list(map(name_of, self.bots)),
+            "bots": [bot.name for bot in self.bots],
             "reward": self.reward,
             "suit": self.suit,
             "rules": self.rules.to_json(),
         }
 
     def engines(self) -> dict[str, int | str]:
-        return {name_of(bot): version_of(bot) for bot in self.bots}
+        return {bot.name: bot.version for bot in self.bots}
 
     def results(self, task: Task) -> Iterable[JobResult]:
         from havilering.play.simulation import simulated_games
@@ -187,7 +189,7 @@ class Duplicate(Job):
         # Versions are part of the job: a lead that mixed two versions of a bot would be neither's.
         return {
             "number": self.number,
-            "bots": [[name_of(each.even), name_of(each.odd)] for each in self.seatings],
+            "bots": [[each.even.name, each.odd.name] for each in self.seatings],
             "rule_sets": [each.rules.to_json() for each in self.seatings],
             "versions": self.engines(),
             "style": self.style,
@@ -195,17 +197,24 @@ class Duplicate(Job):
         }
 
     def engines(self) -> dict[str, int | str]:
-        return {name_of(bot): version_of(bot) for each in self.seatings for bot in (each.even, each.odd)}
+        versions: dict[str, dict[int | str, None]] = {}  # bots that were trained for different rules share a name
+        for bot in (bot for each in self.seatings for bot in (each.even, each.odd)):
+            versions.setdefault(bot.name, {})[bot.version] = None
+        return {name: " ".join(map(str, found)) for name, found in versions.items()}
 
     def results(self, task: Task) -> Iterable[JobResult]:
-        for row in task.row_numbers:
-            before, index = divmod(row - 1, len(self.seatings))
-            even, odd, rules = self.seatings[index]
-            hand = Simulate(self.number, (), self.style, (even, odd, even, odd), "competitive", self.suit, rules)
-            games = list(hand.results(Task(0, before, before + 1, 0)))
-            if not games:
+        rows = [divmod(row - 1, len(self.seatings)) for row in task.row_numbers]
+        played = []  # by seating, since compiled bots are quickest on many deals at once
+        for index, (even, odd, rules) in enumerate(self.seatings):
+            before = [hand for hand, seating in rows if seating == index]
+            job = Simulate(self.number, (), self.style, (even, odd, even, odd), "competitive", self.suit, rules)
+            played.append(Games(iter(job.results(Task(0, before[0], before[-1] + 1, 0)) if before else ())))
+        for _, index in rows:
+            if (game := next(played[index], None)) is None:
                 return  # cancelled
-            yield from games
+            yield game
+
+
 @dataclass(frozen=True)
 class Survey(Job):
     """Row k is the analysis of hand k of the deal number."""

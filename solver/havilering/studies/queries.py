@@ -88,8 +88,14 @@ def _listed(paths: Folder | Iterable[Folder]) -> list[Folder]:
 
 
 def sql(
-    query: str, *, store: Folder | Iterable[Folder] | None = None, rules: RulesLike | None = None, files: Folder | Iterable[Folder] = ()
+    query: str,
+    *,
+    store: Folder | Iterable[Folder] | None = None,
+    rules: RulesLike | None = None,
+    files: Folder | Iterable[Folder] = (),
 ) -> Iterator[dict[str, Any]]:
     """The rows of a DuckDB query on `tricks` and, with stores or files, `games`, `played_tricks` and `analyses`."""
     rules = None if rules is None else as_rules(rules)
-    return (row for rows in query_rows(query, _listed(store or ()), rules, files=_listed(files)) for row in rows.values())
+    return (
+        row for rows in query_rows(query, _listed(store or ()), rules, files=_listed(files)) for row in rows.values()
+    )

@@ -1,10 +1,12 @@
 """Going through a played game, card by card."""
 
+import os
 from collections.abc import Iterator
 
 from havilering.errors import require_choice, require_range
 from havilering.notices import messages, progress, without_progress
-from havilering.play.seen import seen_move
+from havilering.play.advice import adviser_for, seen_move, warn_of_adviser
+from havilering.play.hints import parse_adviser
 from havilering.results.goals import goal_named
 from havilering.results.reviews import REVIEW_GOALS, Move, Review, ReviewGoal, SeenMove
 from havilering.rules.game import Game
@@ -31,10 +33,12 @@ def review(
     nodes: int | None = None,
     workers: int | None = None,
     seat: int | None = None,
+    bot: str | os.PathLike[str] | None = None,
 ) -> Review:
     """What each card, or each of one seat's, gave up. The limits are for each position.
 
-    `min`, `max` and `duel` judge with all hands open. `seen` judges from what the card's player could see.
+    `min`, `max` and `duel` judge with all hands open. `seen` judges from what the card's player could see, as `hint`
+    does, and takes the same `bot`.
     """
     require_choice("the goal", goal, REVIEW_GOALS)
     limits = Limits(seconds, nodes)
@@ -43,11 +47,16 @@ def review(
     if goal == "seen" and limits != NO_LIMITS:
         messages.warning("A limit makes no difference to the goal seen, which samples a fixed number of deals.")
     played = checked(as_game(game, "reviewed"))
+    wanted = parse_adviser(bot, cards=True)
+    if goal == "seen":
+        warn_of_adviser(played.rules, wanted)
+    elif bot is not None:
+        messages.warning("A bot makes no difference with open hands.")
     cards = [(at, card) for at, card in _before_each_card(played) if seat in (None, at.turn)]
 
     def judge(step: tuple[Position, str]) -> Move | SeenMove:
         if goal == "seen":
-            return seen_move(step[0].view(), step[1])
+            return seen_move(adviser_for(played.rules, wanted), step[0].view(), step[1])
         with without_progress():
             return open_move(*step, goal_named(goal), limits)
 

@@ -16,7 +16,9 @@ Folder = str | os.PathLike[str]
 MOST_RESULTS = 2**32 - 1
 
 
-def run(job: Job, n: int, workers: int | None, store: Folder | None, scheduler: str | None) -> Iterator[JobResult]:
+def run(
+    job: Job, n: int, workers: int | None, store: Folder | None, scheduler: str | None
+) -> Generator[JobResult, None, None]:
     """The job's first `n` results in order, as objects or batches. Raises StoppedError if a limit cuts them short."""
     if scheduler is not None and workers is not None:
         messages.warning("The number of workers makes no difference with a scheduler, which has its own.")
@@ -30,7 +32,9 @@ def _tasks(n: int, chunk_size: int) -> Iterator[Task]:
         yield Task(chunk, 0, min(chunk_size, n - before), chunk_size)
 
 
-def _results(job: Job, n: int, workers: int, folder: Folder | None, scheduler: str | None) -> Iterator[JobResult]:
+def _results(
+    job: Job, n: int, workers: int, folder: Folder | None, scheduler: str | None
+) -> Generator[JobResult, None, None]:
     def compute(tasks: Iterator[Task]) -> Generator[Done, None, None]:
         if scheduler is None:
             return ordered_map(partial(run_task, job), tasks, workers, ahead=3)

@@ -1,7 +1,7 @@
 """A database whose views `games`, `played_tricks` and `analyses` are over stores, or over plain files."""
 
 import glob
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from importlib import resources
 from pathlib import Path
@@ -16,13 +16,14 @@ from havilering.formats.columns import schema_of
 from havilering.formats.reader import result_entries
 from havilering.formats.source import Defaults
 from havilering.formats.writer import writing
+from havilering.notices import messages
 from havilering.results.analyses import ANALYSIS_FORMAT, Analysis
 from havilering.results.kinds import Playable
 from havilering.rules.game import GAME_FORMAT, Game
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, Rules
 from havilering.rules.house_files import rules_from
 from havilering.rules.referee import checked
-from havilering.studies.parts import read_job, sound_parts
+from havilering.studies.parts import JobDescription, read_job, sound_parts
 from havilering.studies.runner import Folder
 
 _VIEWS = {GAME_FORMAT: "stored_games", ANALYSIS_FORMAT: "stored_analyses"}
@@ -78,7 +79,9 @@ def over_stores(folders: Sequence[Path], given: Rules | None, spill: Path) -> du
         for part in sound_parts(folder):
             path, made = part.file.path, part.provenance
             row = [path.name, first_row, part.rows, made.engine, made.seconds, made.nodes, made.release]
-            database.execute("INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", [*row, str(folder), str(path.absolute())])
+            database.execute(
+                "INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", [*row, str(folder), str(path.absolute())]
+            )
             files[ANALYSIS_FORMAT if job.get("command") == "survey" else GAME_FORMAT].append(path)
             first_row += part.rows
     _add_views(database, files, _STORE_ROWS)

@@ -46,7 +46,8 @@ _DAMAGED = "damaged"  # a folder, where damaged parts are put aside
 
 def _from_first_difference(first: str, second: str) -> tuple[str, str]:
     """Two long texts, shortened to where they part."""
-    start = max(0, len(os.path.commonprefix([first, second])) - 60)
+    shared = next((at for at, (one, other) in enumerate(zip(first, second, strict=False)) if one != other), 0)
+    start = max(0, shared - 60)
     lead = "..." if start else ""
     return lead + first[start : start + 80], lead + second[start : start + 80]
 

@@ -12,7 +12,7 @@ from havilering.checking.tables import checker_tables
 from havilering.jit.layouts import Array
 from havilering.results.analyses import Analysis
 from havilering.rules.game import Game
-from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house import STANDARD, TRICK, Rules
 
 
 @dataclass
@@ -27,7 +27,7 @@ class GameTally:
 
     def add(self, batch: GameBatch) -> None:
         lookup, categories = checker_tables(self.rules)
-        combinations = lookup.points[without_extras(batch._labels)]
+        combinations = lookup.points[without_extras(batch._labels)] - self.rules[TRICK]
         totals, reduced = batch.totals, combinations.sum(axis=1)
         for name, values, counts in (("total", totals, self.totals), ("reduced total", reduced, self.reduced)):
             for end, row, sign in (("Lowest", values.argmin(), -1), ("Highest", values.argmax(), 1)):

@@ -129,7 +129,13 @@ def match_text(terminal: Terminal, match: Match) -> str:
 
 
 def hint_text(terminal: Terminal, hint: Hint) -> str:
-    return f"The expert would play {terminal.cards([hint.card])} for seat {hint.seat}"
+    who = f"The {hint.bot}" if hint.bot in ("expert", "master", "network") else printable(hint.bot)
+    lines = [f"{who} would play {terminal.cards([hint.card])} for seat {hint.seat}"]
+    if hint.cards:
+        lines.append("That side's expected lead from here, with its 95% interval:")
+    for card, (mean, low, high) in sorted(hint.cards.items(), key=lambda item: -item[1].mean):
+        lines.append(f"  {terminal.cards([card])}  {mean:+6.2f}  ({low:+.2f} to {high:+.2f})")
+    return "\n".join(lines)
 
 
 def report_text(terminal: Terminal, report: Report) -> str:

@@ -36,6 +36,9 @@ class Page:
     def note(self, text: str) -> None:
         self._parts.append(f'<p class="note">{_text(text)}</p>')
 
+    def bullets(self, items: Sequence[str]) -> None:
+        self._parts.append(f"<ul>{''.join(f'<li>{_text(item)}</li>' for item in items)}</ul>")
+
     def table(self, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
         lines = ["".join(f"<th>{_text(name)}</th>" for name in columns)]
         lines += ["".join(f"<td>{_text(cell)}</td>" for cell in row) for row in rows]

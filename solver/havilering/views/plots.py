@@ -62,8 +62,12 @@ def histogram(axes: Axes, title: str, name: str, counts: Counter[int]) -> None:
 def categories(axes: Axes, counts: Counter[str], games: int) -> None:
     names = [name for name, _ in counts.most_common()][::-1]
     axes.bar_label(
-        axes.barh(names, [counts[name] / games for name in names], color=GREEN), fmt="%.3g", padding=2, fontsize=8
+        axes.barh(range(len(names)), [counts[name] / games for name in names], color=GREEN),
+        fmt="%.3g",
+        padding=2,
+        fontsize=8,
     )
+    axes.set_yticks(range(len(names)), names, parse_math=False)
     axes.margins(x=0.15)
     label(axes, "How often each category scores", "times a game", "")
 

@@ -4,6 +4,7 @@ from havilering.rules.cards import RANKS, SEATS, SUIT_NAMES, in_hand_order
 from havilering.rules.deal import Deal
 from havilering.rules.game import NO_PLAYERS, Game
 from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house_text import changes_text
 from havilering.rules.partition import Partition
 from havilering.rules.referee import Verdict
 from havilering.rules.tricks import Trick, combination_categories, points_of, why_won
@@ -15,8 +16,7 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
 
 
 def house_note(rules: Rules) -> list[str]:
-    changes = [f"{name} {points}" for name, points in rules.to_json()["points"].items()]
-    return [] if rules == STANDARD else ["House rules: " + ", ".join(changes + ["runs do not wrap"] * (not rules.wrap))]
+    return [] if rules == STANDARD else ["House rules: " + changes_text(rules)]
 
 
 def caption(record: Game | Deal) -> str:
@@ -72,10 +72,11 @@ def trick_text(terminal: Terminal, trick: Trick) -> str:
     if trick.winner is None:
         return f"{terminal.cards(trick.cards)}  {trick.points:>2}  {', '.join(trick.categories)}".rstrip()
     parts = ", ".join(f"{category} ({trick.rules[category]})" for category in trick.categories) or "a pointless trick"
+    why = why_won(trick.cards, trick.rules, trick.seasonal_suit)
     winner = terminal.cards([trick.cards[trick.winner]])
     return "\n".join([
         f"{terminal.cards(trick.cards)} scores {counted(trick.points, 'point')}: {parts}",
-        f"{winner} wins, in position {trick.winner} counting from 0: {why_won(trick.cards)}",
+        f"{winner} wins, in position {trick.winner} counting from 0: {why}",
         *house_note(trick.rules),
     ])  # fmt: skip
 

@@ -26,7 +26,8 @@ def trick_rows(position: Position) -> list[dict[str, Any]]:
     for trick in position.tricks:
         scores[(trick.winner or 0) % 2] += trick.score
         items = item_rows(trick.cards, trick.categories or (), position.deal.seasonal_suit, position.deal.rules)
-        rows.append(trick._asdict() | {"why": why_won(trick.cards), "items": items, "scores": scores.copy()})
+        why = why_won(trick.cards, position.deal.rules, position.deal.seasonal_suit)
+        rows.append(trick._asdict() | {"why": why, "items": items, "scores": scores.copy()})
     if position.trick:
         rows.append(
             {"cards": position.trick, "seats": [(position.leader + place) % 4 for place in range(len(position.trick))]}

@@ -1,6 +1,7 @@
 """One line about many results."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from havilering.checking.batches import GameBatch
 from havilering.results.analyses import Analysis
@@ -9,6 +10,7 @@ from havilering.results.kinds import Result, Several, size_of
 from havilering.rules.game import Game
 from havilering.rules.referee import Verdict
 from havilering.views.records import counted
+from havilering.views.terminal import printable
 
 _PLURALS = {"analysis": "analyses", "match": "matches"}
 

@@ -4,7 +4,7 @@ from typing import assert_never
 
 from havilering.checking.batches import GameBatch, PartitionBatch
 from havilering.results.analyses import Analysis
-from havilering.results.comparisons import Balance, Comparison
+from havilering.results.comparisons import Balance, Comparison, Ranking
 from havilering.results.counts import Count, Estimate, GameCount
 from havilering.results.extremes import Extreme
 from havilering.results.hints import Hint
@@ -13,13 +13,14 @@ from havilering.results.matches import Match
 from havilering.results.reports import Report
 from havilering.results.reviews import Review
 from havilering.results.rows import Rows, Statistics
+from havilering.results.trainings import Training
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.partition import Partition
 from havilering.rules.referee import Verdict
 from havilering.rules.tricks import Trick
 from havilering.views import answers, comparisons, records
-from havilering.views.terminal import Terminal
+from havilering.views.terminal import Terminal, printable
 
 
 def _rows_text(terminal: Terminal, rows: Rows) -> str:
@@ -73,6 +74,10 @@ def as_text(terminal: Terminal, result: Result) -> str:
             return answers.report_text(terminal, result)
         case Comparison():
             return comparisons.comparison_text(terminal, result)
+        case Ranking():
+            return comparisons.ranking_text(terminal, result)
+        case Training():
+            return f"Wrote {printable(result.path)}, a bot that learnt from {records.counted(result.games, 'game')}"
         case Balance():
             return comparisons.balance_text(terminal, result)
         case _:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from havilering.rules.house import STANDARD
 from havilering.rules.tricks import why_won
 from havilering.runtime.limits import Limits
 from havilering.web.asking import SEARCH_SECONDS, Question
@@ -23,7 +24,7 @@ def answer(question: Question) -> dict[str, Any]:
         "leader": attempt.leaders[-1],
         "voids": [list(suits) for suits in attempt.voids],
         "played": [
-            {"cards": cards, "leader": leader, "winner": winner, "why": why_won(cards)}
+            {"cards": cards, "leader": leader, "winner": winner, "why": why_won(cards, STANDARD, "D")}
             for cards, leader, winner in zip(attempt.steps, attempt.leaders, attempt.leaders[1:], strict=False)
         ],
     }

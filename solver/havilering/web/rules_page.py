@@ -4,13 +4,14 @@ import calendar
 from typing import Any
 
 from havilering.rules.cards import RANKS, SEASON_STARTS, SEASONS, SUIT_NAMES, SUITS
-from havilering.rules.house import JACK, LAST, STANDARD, STANDARD_POINTS
-from havilering.rules.match import TARGET
-from havilering.rules.tricks import COUNT_VALUES, TRUMPED_BY, score, why_won, winning_position
+from havilering.rules.combinations import COUNT_VALUES
+from havilering.rules.house import JACK, LAST, STANDARD, STANDARD_POINTS, TARGET
+from havilering.rules.tricks import score, why_won
 from havilering.views.categories import WORDS, item_rows
 from havilering.web.asking import Question
 
 _SYMBOLS = dict(zip(SUITS, "♦♥♠♣", strict=True))
+TRUMPED_BY = dict(zip(SUITS, SUITS[1:] + SUITS[0], strict=True))
 _CORNERS = ((120, 32), (208, 120), (120, 208), (32, 120))  # clockwise from the top
 
 
@@ -53,6 +54,6 @@ def answer(question: Question) -> dict[str, Any]:
     return {
         "score": trick.points,
         "items": item_rows(trick.cards, trick.categories, "D", STANDARD),
-        "winner": trick.cards[winning_position(trick.cards)],
-        "why": why_won(trick.cards),
+        "winner": trick.cards[trick.winner or 0],
+        "why": why_won(trick.cards, STANDARD, "D"),
     }

@@ -9,11 +9,14 @@ from urllib.parse import urlencode
 
 from havilering.errors import IllegalPlayError, UsageError
 from havilering.formats.details import details_text
+from havilering.play.advice import advise, adviser_for
 from havilering.play.choices import STYLE_NAMES
 from havilering.play.dealing import LAST_NUMBER, new_number, todays_number
+from havilering.play.levels import built_in
 from havilering.play.table_matches import MatchOptions, play_in_match, replayed_hands, winning_side
 from havilering.rules.cards import in_hand_order, seasonal_suit
-from havilering.rules.match import FINISHES, TARGET, Finish, match_scores
+from havilering.rules.house import STANDARD, TARGET
+from havilering.rules.match import FINISHES, Finish, match_scores
 from havilering.rules.position import Position
 from havilering.views.replay import trick_rows
 from havilering.web.asking import Question
@@ -76,7 +79,7 @@ def answer(question: Question) -> dict[str, Any]:
         hands[-1] = Position(hands[-1].deal, lines[-1][:moves])
     position = hands[-1]
     while position.turn != 0 and not is_over():
-        position.play(choose(options.players[position.turn], position.view(), key))
+        position.play(choose(built_in(options.players[position.turn]), position.view(), key))
     lines[-1] = position.as_game().line
     shared = {"deal": options.number, **{name: value for name, value in options._asdict().items() if name != "number"}}
     linked = {name: value for name, value in shared.items() if name != "finish"}  # a link starts a new match
@@ -93,7 +96,7 @@ def answer(question: Question) -> dict[str, Any]:
         "target": TARGET,
         "winner": winning_side(options, hands),
         "can_undo": _last_decision(position) is not None,
-        "hint": choose("expert", position.view(), key) if action == "hint" else None,
+        "hint": advise(adviser_for(STANDARD), position.view()).card if action == "hint" else None,
         "all_hands": position.deal.hands if action == "reveal" else None,
         "link": link,
         "details": details_text(options, link, lines),

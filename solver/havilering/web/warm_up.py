@@ -7,7 +7,7 @@ from havilering.notices import without_progress
 
 def _use_each_search() -> None:
     """In the order in which a newcomer is likely to need them."""
-    from havilering.play.seen import seen_move
+    from havilering.play.hints import hint
     from havilering.results.goals import GOALS
     from havilering.rules.position import Position
     from havilering.search.analysis.analyser import analyse
@@ -21,7 +21,7 @@ def _use_each_search() -> None:
     ending = Position(game.deal, game.line[:36])
     for goal in GOALS.values():
         analyse(ending, goal.name, table_megabytes=1)
-    seen_move(ending.view(), ending.legal_cards[0])
+    hint(ending)
 
 
 def _warm_up() -> None:

@@ -7,16 +7,16 @@ from typing import Any
 
 from havilering.errors import ReadError
 from havilering.formats import fields
-from havilering.formats.text.words import SEAT, normalised
+from havilering.formats.words import SEAT, normalised
 from havilering.results.goals import GOALS
 from havilering.results.reviews import SEEN_TITLE
 from havilering.rules.game import ROWS_KEY
-from havilering.rules.house import STANDARD_POINTS
+from havilering.rules.house_text import changes_in
 from havilering.rules.notation import parse_cards, shortened
 
 Facts = dict[str, Any]
 # These belong to the record above them, even across a blank line. They are lists, which add up from line to line.
-TRAILING = (ROWS_KEY, "line", "total", "remarks")
+TRAILING = (ROWS_KEY, "line", "played", "total", "remarks")
 _IS = r"""(?:[\s:=,;"'*_|]{1,8}(?:is\s)?)"""
 _SUIT = r"(?:[♠♥♦♣]|[a-z]{1,9})"
 _END = r"(?![\w.]\w|\w)"
@@ -43,24 +43,16 @@ def _players(text: str) -> Facts:
         raise ReadError("the players must be four names in double quotes") from None
 
 
-def _house_rules(text: str) -> Facts:
-    points: dict[str, int] = {}
-    wrap = True
-    for change in map(str.strip, text.split(",")):
-        category, _, value = change.rpartition(" ")
-        if change == "runs do not wrap":
-            wrap = False
-        elif category in STANDARD_POINTS and category not in points:
-            points[category] = fields.integer(value, category)
-        else:
-            raise ReadError(f"cannot read the house rule {shortened(change)}; write one like `Pair 0`")
-    return {"rules": {"points": points, "wrap": wrap}}
-
-
 def _played_trick(leader: str, cards: str, winner: str | None, score: str | None, categories: str | None) -> Facts:
     plays = [[card, (int(leader) + place) % 4] for place, card in enumerate(parse_cards(cards))]
     names = [name.strip() for name in (categories or "").split(",") if name.strip()]
     return {ROWS_KEY: [[plays, winner, score, names]]}
+
+
+def _played(text: str) -> Facts:
+    """Tricks may be parted by any mark."""
+    cards = re.sub(r"""[|/;,.*_"]""", " ", text).strip()
+    return {"played": [] if cards.lower() in ("", "-", "none", "nothing") else list(parse_cards(cards))}
 
 
 def _origin(number: str | None, hand: str | None, style: str | None, reward: str | None) -> Facts:
@@ -79,12 +71,13 @@ _REMARKS = "|".join([
 ])  # fmt: skip
 # Whole lines, as we print them.
 _LINES = _compiled({
-    r"house rules:(.*)": _house_rules,
+    r"house rules:(.*)": lambda changes: {"rules": changes_in(changes)},
     r"cursor: *(\S+)": lambda cursor: {"cursor": cursor},
     r"partition worth ([0-9,]{1,9}) points?": lambda points: {"points": points.replace(",", "")},
     rf"[0-9]{{1,2}} {{6,7}}([0-3])  ({_CARDS})(?: {{3,}}([0-3]) +([0-9]{{1,4}})(.*))?": _played_trick,
     r"total ([0-9]{1,5})[^()]{0,40}\(seats 0 and 2: [0-9]+, seats 1 and 3: [0-9]+\)": lambda total: {"total": [total]},
     rf"(?:line|then): +({_CARDS})": lambda cards: {"line": list(parse_cards(cards.replace("|", " ")))},
+    r"[\s*_\"]{0,4}(?:cards )?played(?: so far)?[\s*_]{0,4}[:=,;\t](.*)": _played,
     rf"((?:{_REMARKS}).*)": lambda remark: {"remarks": [remark]},
 })  # fmt: skip
 _PLAYERS = re.compile(r'\s*players: (".*")\s*', re.IGNORECASE)

@@ -8,12 +8,13 @@ from itertools import chain
 from havilering.errors import ReadError
 from havilering.formats.text.columns import explained_lines
 from havilering.formats.text.facts import Facts, split_facts
-from havilering.formats.text.tokens import Kind, Token, tokens_of
-from havilering.formats.text.words import first_that_matters, not_understood
+from havilering.formats.tokens import Kind, Token, tokens_of
+from havilering.formats.words import UNNAMED_CARD, first_that_matters, not_understood
 from havilering.rules.cards import Cards
 from havilering.rules.notation import shortened
 
 _WORD = re.compile(r"[^\W_]+")
+_UNNAMED_CARD = re.compile(r"(?<![^\W_])(?:[AKQJT0-9]*xx+|[AKQJT]+[0-9]*x)(?![^\W_])|[♠♥♦♣] ?[0-9]*x\b|\.[0-9]*x\.")
 _NUMBERING_WORDS = {"hand", "player", "trick", "partition", "deal", "board", "cards"}
 _GROUP_BREAKS = (re.compile(r"[|/;\]\t]"), re.compile(r",\s*\S|,"), re.compile("  "))  # the strongest first
 
@@ -119,6 +120,8 @@ def parse_line(number: int, raw_line: str) -> Line:
         tokens, tail = tokens_of(text)
         passed_over = " ".join([*(token.gap for token in tokens), tail])
         line.words = [word for word in _WORD.findall(passed_over) if not word.isdecimal()]
+        if _UNNAMED_CARD.search(text):
+            raise ReadError(UNNAMED_CARD)
         if _is_prose(tokens, line.words, text):
             return line
         if tokens:
@@ -139,5 +142,3 @@ def parse_line(number: int, raw_line: str) -> Line:
 
 def lines_of(text: str) -> Iterator[Line]:
     return (parse_line(number, line) for number, line in enumerate(explained_lines(text), 1))
-
-

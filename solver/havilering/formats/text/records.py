@@ -5,12 +5,13 @@ from typing import Any
 
 from havilering.errors import ReadError
 from havilering.formats.entries import Entry, Place, RawEntry
+from havilering.formats.seat_views import VIEW_FORMAT
 from havilering.formats.source import Defaults
 from havilering.formats.text.grouping import Draft, drafts_of
 from havilering.formats.text.lines import lines_of
 from havilering.formats.text.rows import Row, rows_and_lines
-from havilering.formats.text.words import EXAMPLE
-from havilering.rules.deal import ORIGIN_FIELDS
+from havilering.formats.words import EXAMPLE
+from havilering.rules.deal import ORIGIN_FIELDS, with_fourth_hand
 from havilering.rules.game import GAME_FORMAT, ROWS_KEY
 
 _COMPASS_SHAPE = [1, 2, 2, 1]
@@ -61,7 +62,11 @@ def _deal_or_game(draft: Draft, defaults: Defaults) -> dict[str, Any]:
 
 
 def _value(draft: Draft, defaults: Defaults) -> dict[str, Any]:
-    if draft.is_deal:
+    if len(draft.rows) == 1 and (label := draft.rows[0].label):
+        value = {"format": VIEW_FORMAT, "seat": label.seat, "hand": list(draft.rows[0].cards), **draft.facts}
+    elif "played" in draft.facts:
+        raise ReadError("a line of cards played goes with one labelled hand, such as `S: AJ84.K93.QT62.75`")
+    elif draft.is_deal:
         value = _deal_or_game(draft, defaults)
     elif len(draft.rows) == 4 and "ranks" not in draft.facts:
         raise ReadError(
@@ -75,7 +80,7 @@ def _value(draft: Draft, defaults: Defaults) -> dict[str, Any]:
 
 def text_entries(name: str, text: str, defaults: Defaults) -> Iterator[RawEntry]:
     for draft in drafts_of(rows_and_lines(lines_of(text))):
-        if not draft.is_deal:
+        if not draft.is_deal and "played" not in draft.facts:
             for row in draft.rows:
                 if len(row.cards) != 4:
                     draft.refuse(row.line, ReadError(f"a trick has 4 cards, not {len(row.cards)}; {EXAMPLE}"))

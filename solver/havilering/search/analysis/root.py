@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Annotated, NamedTuple, Protocol
 
 from havilering.compiled.cards import ALL_CARDS, card_set, seat_at
+from havilering.compiled.play import Trumps, trumps_for
 from havilering.compiled.scoring import Scoring, scoring_for
 from havilering.compiled.tricks import card_at
 from havilering.jit.decorators import inline
@@ -27,6 +28,7 @@ class Root(Layout):
     leader: int
     dealer: int
     jack: int  # the card Jack Havel
+    trumps: Trumps
     choices: Annotated[Int64s, 4]  # the cards that each place of the first trick may take
 
 
@@ -88,8 +90,9 @@ def new_search(deal: Deal, forced: Sequence[str], table: TranspositionTable, met
     root.leader = deal.first_seat
     root.dealer = deal.dealer
     root.jack = CARD_INDEX["J" + deal.seasonal_suit]
+    root.trumps = trumps_for(deal.rules.trumps, deal.seasonal_suit)
     root.choices[:] = [card_set([card]) for card in forced] + [ALL_CARDS] * (4 - len(forced))
-    return Search(scoring_for(deal.rules), root, Line(), table, meter)
+    return Search(scoring_for(deal.rules, deal.seasonal_suit), root, Line(), table, meter)
 
 
 def root_node(root: Root) -> Node:

@@ -3,49 +3,42 @@
 A bucket has two entries. The first prefers the position with more cards, and the second takes anything. Each entry
 carries the generation of the search that stored it, so the table never has to be cleared.
 
-A position's key:   bits 53-2 | 1-0          An entry keeps a best move, from 0 to 14, in the bits above the key.
-                   cards left | leader
+An entry is two words, which are read and written in one atomic step. So threads can share a table without locks: one
+may overwrite what another has just stored, but every entry that is read is one that was written.
+
+    first word    bits 57-54: a best move, from 0 to 14 | 53-2: cards left | 1-0: leader
+    second word   bits 63-32: generation | 31-16: lower bound | 15-0: upper bound, each plus INFINITY
 """
 
 import itertools
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
 from havilering.jit.bits import bits_below
 from havilering.jit.decorators import inline
 from havilering.jit.hashing import slot_of
-from havilering.jit.intrinsics import popcount, prefetch
-from havilering.jit.layouts import Int16, Int32, Layout, Records, dtype_of
+from havilering.jit.intrinsics import load_pair, popcount, prefetch, store_pair
+from havilering.jit.layouts import Int64s, aligned_zeros
 
 INFINITY = 30_000  # beyond any total, and within 16 bits
 NO_MOVE = 15
 _KEY_BITS = 54
 
 
-class _Entry(Layout):
-    key: int
-    generation: Int32
-    lower: Int16
-    upper: Int16
-
-
-_BUCKET_BYTES = 2 * dtype_of(_Entry).itemsize
+_BUCKET_BYTES = 32
 _generations = itertools.count(1)
 
 
 class TranspositionTable(NamedTuple):
-    buckets: Records[_Entry]
+    buckets: Int64s  # by bucket, entry and word
     bits: int
     generation: int
 
 
 def new_table(megabytes: int) -> TranspositionTable:
     bits = (megabytes * 2**20 // _BUCKET_BYTES).bit_length() - 1
-    memory = np.zeros((2**bits + 1) * _BUCKET_BYTES, np.uint8)
-    start = -memory.ctypes.data % _BUCKET_BYTES  # so that no bucket straddles two cache lines
-    buckets = memory[start:][: 2**bits * _BUCKET_BYTES].view(dtype_of(_Entry)).reshape(-1, 2)
-    return TranspositionTable(cast(Records[_Entry], buckets), bits, 0)
+    return TranspositionTable(aligned_zeros((2**bits, 2, 2), np.dtype(np.int64)), bits, 0)
 
 
 def cleared(table: TranspositionTable) -> TranspositionTable:
@@ -69,8 +62,13 @@ def leader_of_key(key: int) -> int:
 
 
 @inline
-def _key_in(entry: _Entry) -> int:
-    return int(entry.key & bits_below(_KEY_BITS))
+def _key_in(first_word: int) -> int:
+    return first_word & bits_below(_KEY_BITS)
+
+
+@inline
+def _is_current(table: TranspositionTable, second_word: int) -> bool:
+    return second_word >> 32 == table.generation
 
 
 @inline
@@ -79,9 +77,9 @@ def probe_with_move(table: TranspositionTable, cards: int, leader: int) -> tuple
     key = position_key(cards, leader)
     bucket = slot_of(key, table.bits)
     for way in range(2):
-        entry = table.buckets[bucket, way]
-        if _key_in(entry) == key and entry.generation == table.generation:
-            return entry.lower, entry.upper, entry.key >> _KEY_BITS
+        first, second = load_pair(table.buckets[bucket, way])
+        if _key_in(first) == key and _is_current(table, second):
+            return ((second >> 16) & 0xFFFF) - INFINITY, (second & 0xFFFF) - INFINITY, first >> _KEY_BITS
     return -INFINITY, INFINITY, NO_MOVE
 
 
@@ -97,23 +95,15 @@ def prefetch_position(table: TranspositionTable, cards: int, leader: int) -> Non
 
 
 @inline
-def _fill(entry: _Entry, key_and_move: int, generation: int, lower: int, upper: int) -> None:
-    entry.key = key_and_move
-    entry.generation = generation
-    entry.lower = lower
-    entry.upper = upper
-
-
-@inline
 def store(table: TranspositionTable, cards: int, leader: int, lower: int, upper: int, move: int = NO_MOVE) -> None:
     key = position_key(cards, leader)
-    key_and_move = (move << _KEY_BITS) | key
-    bucket = slot_of(key, table.bits)
-    first = table.buckets[bucket, 0]
-    second = table.buckets[bucket, 1]
-    if first.generation == table.generation and _key_in(first) != key:
-        if popcount(cards_of_key(_key_in(first))) > popcount(cards):
-            _fill(second, key_and_move, table.generation, lower, upper)
-            return
-        _fill(second, first.key, first.generation, first.lower, first.upper)
-    _fill(first, key_and_move, table.generation, lower, upper)
+    bucket = table.buckets[slot_of(key, table.bits)]
+    way = 0
+    old_first, old_second = load_pair(bucket[0])
+    if _is_current(table, old_second) and _key_in(old_first) != key:
+        if popcount(cards_of_key(_key_in(old_first))) > popcount(cards):
+            way = 1
+        else:
+            store_pair(bucket[1], old_first, old_second)
+    bounds = ((max(lower, -INFINITY) + INFINITY) << 16) | (min(upper, INFINITY) + INFINITY)
+    store_pair(bucket[way], (move << _KEY_BITS) | key, (table.generation << 32) | bounds)

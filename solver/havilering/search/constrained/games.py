@@ -8,6 +8,7 @@ from itertools import count, islice
 import numpy as np
 
 from havilering.checking.checks import checked_batch
+from havilering.compiled.cards import card_set
 from havilering.compiled.scoring import scoring_for
 from havilering.compiled.tricks import unpack_trick
 from havilering.errors import CheckError, NoSolutionError, StoppedError
@@ -60,7 +61,9 @@ class _Backtracking:
     def _attempt(self, budget: Budget, nodes: int, leaders: Array | None) -> int:
         """At the game; or, without room for its leaders, at the relaxation."""
         rules = self._wish.rules
-        context = Context(scoring_for(rules), pattern_costs(rules), self._plan, self._cover, budget.meter, self._seen)
+        context = Context(
+            scoring_for(rules, self._wish.suit), pattern_costs(rules), self._plan, self._cover, budget.meter, self._seen
+        )
         budget.allow(nodes)
         if leaders is None:
             return has_a_partition(self._wish, context)
@@ -77,7 +80,7 @@ class _Backtracking:
     def next_play(self, budget: Budget) -> Play | None:
         """None once it is proven that there are no more."""
         self._make_room()
-        leaders = np.zeros(13, np.int64)
+        leaders = np.zeros(self._wish.tricks, np.int64)
         with budget.watching():
             for restart in count(1):
                 if budget.spent:
@@ -85,7 +88,9 @@ class _Backtracking:
                 answer = self._attempt(budget, _RESTART_NODES * _luby(restart), leaders)
                 if answer == YES:
                     self._relaxation = YES
-                    return np.array([unpack_trick(trick) for trick in self._cover.tricks.tolist()]), leaders
+                    return np.array(
+                        [unpack_trick(trick) for trick in self._cover.tricks[: len(leaders)].tolist()]
+                    ), leaders
                 if answer == STOPPED and self._relaxation == STOPPED and restart % _RESTARTS_BEFORE_RELAXING == 0:
                     self._relaxation = self._attempt(budget, _RESTART_NODES * restart, None)
                 if NO in (answer, self._relaxation):
@@ -136,7 +141,7 @@ def _impossible(wish: Wish) -> NoSolutionError:
 def _checked(wish: Wish, cards: Array, leaders: Array) -> Game:
     (game,) = checked_batch(cards[None], leaders[None], wish.suit, wish.rules)
     if wish.total is None:
-        jack_winner = next(trick.winner for trick in game.tricks if "J" + wish.suit in trick.cards)
+        jack_winner = next((trick.winner for trick in game.tricks if "J" + wish.suit in trick.cards), None)
         is_right = game.reduced_total == 0 and jack_winner != game.dealer
     else:
         is_right = game.total == wish.total
@@ -149,12 +154,15 @@ def _total_is_out_of_reach(wish: Wish) -> bool:
     from havilering.search.extremes.totals import best_points
     from havilering.search.partitions.problem import Problem
 
-    most = best_points(Problem(rules=wish.rules), 1, Budget()) or 0
+    most = best_points(Problem(wish.rules.ranks, rules=wish.rules), 1, Budget()) or 0
     return wish.target > most + max(wish.jack_costs)
 
 
 def constrained_games(wish: Wish, n: int, seed: int, method: Method, limits: Limits) -> Iterator[Game]:
     """Up to `n` different games. Raises NoSolutionError if it proves there is none, and StoppedError at a limit."""
+    for constraint in wish.constraints:
+        if card_set(constraint.cards) & ~wish.deck or max(constraint.tricks, default=0) > wish.tricks:
+            raise NoSolutionError(f"proven: no game meets {constraint}: the pack has only the ranks {wish.rules.ranks}")
     needs_no_check = wish.total is None or (wish.total <= _SURELY_IN_REACH and wish.rules == STANDARD)
     if not needs_no_check and _total_is_out_of_reach(wish):
         raise NoSolutionError(f"proven: no game has a total of {wish.total}")

@@ -10,7 +10,7 @@ from ortools.sat.python import cp_model
 
 from havilering.catalogue.tables import FLUSH_SHAPE, PLAIN_SHAPE, patterns, suit_shapes
 from havilering.compiled.cards import rank_of, suit_of
-from havilering.compiled.play import winning_suits
+from havilering.compiled.play import Trumps, trumps_for, winning_suits
 from havilering.jit.bits import has_bit
 from havilering.jit.layouts import Array
 from havilering.rules.cards import CARD_INDEX, SEATS
@@ -20,15 +20,19 @@ from havilering.search.cpsat import solved
 
 _SUITS = range(4)
 _CARDS = range(52)
-_WINNING_SUITS = [
-    [
-        *(has_bit(present, suit) for suit in _SUITS),
-        led,
-        *(has_bit(winning_suits(present, led), suit) for suit in _SUITS),
+
+
+def _winning_suits_table(trumps: Trumps) -> list[list[int]]:
+    """Rows of the suits present, the led suit, and the suits that contend."""
+    return [
+        [
+            *(int(has_bit(present, suit)) for suit in _SUITS),
+            led,
+            *(int(has_bit(winning_suits(trumps, present, led), suit)) for suit in _SUITS),
+        ]
+        for present, led in product(range(16), _SUITS)
+        if has_bit(present, led)
     ]
-    for present, led in product(range(16), _SUITS)
-    if has_bit(present, led)
-]
 
 
 def _scores_by_shape(wish: Wish) -> list[tuple[Array, int, set[str | int]]]:
@@ -52,19 +56,22 @@ class GameModel:
     def __init__(self, wish: Wish) -> None:
         self.model = model = cp_model.CpModel()
         self._wish = wish
-        self._plays = self._booleans(13, 4, 52)  # by turn, seat and card
-        self._leads = self._booleans(14, 4)  # by turn and seat; so the next turn's leader is this one's winner
-        self._suits = self._booleans(13, 4, 4)  # by turn, seat and suit
-        self._in_trick = self._booleans(13, 52)
-        self._is_out = self._booleans(13, 4, 4)  # by turn, seat and suit: it holds none from this turn on
+        self._winning_suits = _winning_suits_table(trumps_for(wish.rules.trumps, wish.suit))
+        self._plays = self._booleans(wish.tricks, 4, 52)  # by turn, seat and card
+        self._leads = self._booleans(
+            wish.tricks + 1, 4
+        )  # by turn and seat; so the next turn's leader is this one's winner
+        self._suits = self._booleans(wish.tricks, 4, 4)  # by turn, seat and suit
+        self._in_trick = self._booleans(wish.tricks, 52)
+        self._is_out = self._booleans(wish.tricks, 4, 4)  # by turn, seat and suit: it holds none from this turn on
         model.add(self._leads[0, 0] == 1)
         for leads in self._leads:
             model.add_exactly_one(leads.tolist())
         for card in _CARDS:
-            model.add_exactly_one(self._in_trick[:, card].tolist())
+            model.add(sum(self._in_trick[:, card]) == int(has_bit(wish.deck, card)))
         scores = _scores_by_shape(wish)
         costs = []
-        for turn in range(13):
+        for turn in range(wish.tricks):
             self._link(turn)
             self._add_winner(turn, self._add_following(turn))
             costs += [self._points(turn, scores), self._jack_cost(turn)]
@@ -98,7 +105,7 @@ class GameModel:
             model.add_bool_or([~self._leads[turn, seat], ~plays_it, led[suit]])
             model.add_bool_or([~led[suit], plays_it, is_out])
             model.add_implication(is_out, ~plays_it)
-            if turn < 12:
+            if turn + 1 < self._wish.tricks:
                 model.add_implication(is_out, self._is_out[turn + 1, seat, suit])
         return led
 
@@ -109,7 +116,7 @@ class GameModel:
         can_win = self._booleans(4)
         led_suit = model.new_int_var(0, 3, "")
         model.add(led_suit == sum(suit * led[suit] for suit in _SUITS))
-        model.add_allowed_assignments([*present, led_suit, *can_win], np.array(_WINNING_SUITS, int).tolist())
+        model.add_allowed_assignments([*present, led_suit, *can_win], self._winning_suits)
         for suit in _SUITS:
             model.add_max_equality(present[suit], self._suits[turn, :, suit].tolist())
         strengths = []
@@ -171,7 +178,7 @@ class GameModel:
             cards = [CARD_INDEX[card] for card in constraint.cards]
             turns = [number - 1 for number in constraint.tricks]
             if constraint.option == "with":
-                for turn, card in product(range(13), cards[1:]):
+                for turn, card in product(range(self._wish.tricks), cards[1:]):
                     model.add(self._in_trick[turn, card] == self._in_trick[turn, cards[0]])
             elif constraint.option == "holds":
                 for card in cards:
@@ -187,9 +194,9 @@ class GameModel:
                     )
 
     def _close_whole_hands(self) -> None:
-        """A seat with 13 given cards plays no other. That follows by counting, at which CP-SAT is very slow."""
+        """A seat whose whole hand is given plays no other. That follows by counting, at which CP-SAT is very slow."""
         for seat, held in enumerate(self._wish.domains.held.tolist()):
-            if held.bit_count() >= 13:
+            if held.bit_count() >= self._wish.tricks:
                 others = [card for card in _CARDS if not has_bit(held, card)]
                 self.model.add_bool_and([~plays for plays in self._plays[:, seat, others].ravel()])
 
@@ -204,7 +211,7 @@ class GameModel:
             cp_model_probing_level=0,
         ):
             is_played = np.vectorize(solver.value)(self._plays).astype(bool)
-            leaders = np.vectorize(solver.value)(self._leads[:13]).argmax(axis=1)
+            leaders = np.vectorize(solver.value)(self._leads[:-1]).argmax(axis=1)
             by_seat = is_played.argmax(axis=2)
             yield np.array([np.roll(cards, -leader) for cards, leader in zip(by_seat, leaders, strict=True)]), leaders
             self.model.add_bool_or([~variable for variable in self._plays[is_played]])

@@ -11,9 +11,9 @@ import numpy as np
 
 from havilering.compiled.cards import ALL_CARDS, card_set, in_suit
 from havilering.jit.layouts import Int64s, Layout
-from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER
+from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, deck_of
 from havilering.rules.constraints import Constraints
-from havilering.rules.house import DEALERS_JACK, JACK, LAST, Rules
+from havilering.rules.house import DEALERS_JACK, JACK, LAST, TRICK, Rules
 from havilering.search.domains import Domains, domains_of
 
 TOO_DEAR = 20_000
@@ -22,6 +22,8 @@ TOO_DEAR = 20_000
 class Plan(Layout):
     """Filled once for a wish, and then only read."""
 
+    tricks: int
+    deck: int
     target: int
     jack: int
     jack_cost: Annotated[Int64s, 4]  # by the seat that wins it
@@ -45,11 +47,21 @@ class Wish:
     rules: Rules
 
     @property
+    def tricks(self) -> int:
+        return len(self.rules.ranks)
+
+    @property
+    def deck(self) -> int:
+        return card_set(deck_of(self.rules.ranks))
+
+    @property
     def target(self) -> int:
-        return 0 if self.total is None else self.total - self.rules[LAST]
+        return 0 if self.total is None else self.total - self.rules[LAST] - self.tricks * self.rules[TRICK]
 
     @property
     def jack_costs(self) -> list[int]:
+        if "J" not in self.rules.ranks:
+            return [0] * 4
         other, dealer = (0, TOO_DEAR) if self.total is None else (self.rules[JACK], self.rules[DEALERS_JACK])
         return [dealer if seat == DEFAULT_DEALER else other for seat in range(4)]
 
@@ -67,7 +79,7 @@ class Wish:
         domains = self.domains
         pinned = [card for pin in self.pins for card in range(52) if pin & 2**card]
         is_placeable = int(np.bitwise_or.reduce(domains.cards, axis=None)) == ALL_CARDS
-        hands_fit = all(held.bit_count() <= 13 for held in domains.held.tolist())
+        hands_fit = all(held.bit_count() <= self.tricks for held in domains.held.tolist())
         return len(set(pinned)) < len(pinned) or not (is_placeable and hands_fit and 0 <= self.target < TOO_DEAR)
 
 
@@ -75,7 +87,9 @@ def new_plan(wish: Wish) -> Plan:
     plan = Plan()
     domains = wish.domains
     pins = wish.pins
-    free = ALL_CARDS - sum(pins)
+    free = wish.deck - sum(pins)
+    plan.tricks = wish.tricks
+    plan.deck = wish.deck
     plan.target = wish.target
     plan.jack = CARD_INDEX["J" + wish.suit]
     plan.jack_cost[:] = wish.jack_costs

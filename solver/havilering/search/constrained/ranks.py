@@ -101,7 +101,7 @@ def add_options(context: Context, step: Step, size: int, most: int) -> int:
                 for d in each_bit(_choices(plan, step, 3) & (missing or ~(bit(a) | bit(b) | bit(c)))):
                     cards = set_of(a, b, c, d)
                     cost = trick_points(context.scoring, a, b, c, d) + jack_cost * has_bit(cards, plan.jack)
-                    if cost <= plan.target and winning_place(a, b, c, d) == step.winning_place:
+                    if cost <= plan.target and winning_place(context.scoring.trumps, a, b, c, d) == step.winning_place:
                         option = context.cover.options[size]
                         option.cards = cards
                         option.trick = pack_trick(a, b, c, d)
@@ -203,7 +203,7 @@ def add_if_new(seen: Int64s, key: int) -> bool:
 @inline
 def _is_a_new_game(context: Context) -> bool:
     key = 0
-    for turn in range(13):
+    for turn in range(context.plan.tricks):
         key = mix(key ^ context.cover.tricks[turn])
     return add_if_new(context.seen, key | 1)
 

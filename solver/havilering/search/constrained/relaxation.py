@@ -5,7 +5,6 @@ import functools
 import numpy as np
 
 from havilering.catalogue.tables import patterns
-from havilering.compiled.cards import ALL_CARDS
 from havilering.compiled.suitings import SUITS_OF_SUITING
 from havilering.compiled.tricks import pack_trick
 from havilering.jit.decorators import kernel
@@ -30,7 +29,7 @@ def _could_be_played(wish: Wish, tricks: Array) -> Array:
     possible = np.ones(len(tricks), bool)
     for held in domains.held.tolist():  # a trick takes one card from each hand
         taken = np.bitwise_count(tricks & held)
-        possible &= (taken == 1) if held.bit_count() == 13 else (taken <= 1)
+        possible &= (taken == 1) if held.bit_count() == wish.tricks else (taken <= 1)
     turns_touched = np.zeros(len(tricks), np.int8)
     for together in filter(None, [*domains.required.tolist(), *wish.pins]):
         possible &= (tricks & together == 0) | (tricks & together == together)
@@ -42,7 +41,7 @@ def _could_be_played(wish: Wish, tricks: Array) -> Array:
 @kernel
 def _solve(context: Context, size: int, allowed: int) -> int:
     context.cover.is_relaxed = True
-    return find_cover(context, Level(as_int64(0), size, as_int64(ALL_CARDS), as_int64(0), allowed))
+    return find_cover(context, Level(as_int64(0), size, context.plan.deck, as_int64(0), allowed))
 
 
 def has_a_partition(wish: Wish, context: Context) -> int:

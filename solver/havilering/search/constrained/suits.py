@@ -12,7 +12,8 @@ A move:   bits 63-14: priority | 13-10: its pin, or 13 for free cards | 9-8: win
 
 from typing import Annotated
 
-from havilering.compiled.cards import ALL_CARDS, ALL_SUITS, in_suit, seat_at
+from havilering.compiled.cards import ALL_SUITS, in_suit, seat_at
+from havilering.compiled.play import possible_winners
 from havilering.compiled.suitings import SUITINGS, is_flush, suit_at
 from havilering.compiled.voids import is_void, void_bit, voids_of
 from havilering.jit.bits import bit, bits_below, has_bit
@@ -25,7 +26,6 @@ from havilering.runtime.metering import must_stop
 from havilering.search.constrained.plan import Plan
 from havilering.search.constrained.ranks import Context, Level, Step, add_options, find_cover
 from havilering.search.methods import NO, STOPPED
-from havilering.search.suit_lengths import possible_winners
 
 _FREE = 13
 _NOGOOD_BITS = 20
@@ -110,7 +110,7 @@ def _play_suits(position: _Position, pin: int, suiting: int, child: _Position) -
 @inline
 def _can_be_shared(plan: Plan, position: _Position, turn: int) -> bool:
     """Hall's condition, for the free cards that are owed to nobody and for each pin."""
-    free_tricks = 13 - turn - popcount(position.pins)
+    free_tricks = plan.tricks - turn - popcount(position.pins)
     for suits in range(1, ALL_SUITS + 1):
         unowed = 0
         for suit in each_bit(suits):
@@ -149,7 +149,7 @@ def _generate_moves(context: Context, search: SuitSearch, turn: int) -> int:
     plan = context.plan
     position = search.positions[turn]
     child = search.positions[turn + 1]
-    has_free_cards = popcount(position.pins) < 13 - turn
+    has_free_cards = popcount(position.pins) < plan.tricks - turn
     size = 0
     for pin in each_bit(position.pins | bit(_FREE) * has_free_cards):
         for suiting in range(SUITINGS):
@@ -158,7 +158,7 @@ def _generate_moves(context: Context, search: SuitSearch, turn: int) -> int:
             if not _play_suits(position, pin, suiting, child):
                 continue
             winners = 0
-            for place in each_bit(possible_winners(suiting)):
+            for place in each_bit(possible_winners(context.scoring.trumps, suiting)):
                 may_win = has_bit(plan.winners[turn], seat_at(position.leader, place))
                 if may_win and _has_a_trick(context, search, turn, position.leader, _pack_move(pin, place, suiting)):
                     winners |= bit(place)
@@ -189,16 +189,18 @@ def _nogood_key(position: _Position, turn: int) -> tuple[int, int]:
 def _fill_in_ranks(context: Context, search: SuitSearch) -> int:
     search.leaves += 1
     size = as_int64(0)
-    for turn in range(13):
+    for turn in range(context.plan.tricks):
         position = search.positions[turn]
         size = add_options(context, _step(context.plan, turn, position.leader, position.move), size, as_int64(-1))
         context.meter.nodes += _NODES_A_LIST
-    return find_cover(context, Level(as_int64(0), size, as_int64(ALL_CARDS), bits_below(13), context.plan.target))
+    return find_cover(
+        context, Level(as_int64(0), size, context.plan.deck, bits_below(context.plan.tricks), context.plan.target)
+    )
 
 
 @helper
 def _search(context: Context, search: SuitSearch, turn: int) -> int:
-    if turn == 13:
+    if turn == context.plan.tricks:
         return _fill_in_ranks(context, search)
     if must_stop(context.meter):
         return STOPPED
@@ -233,7 +235,7 @@ def _turn_is_possible(context: Context, search: SuitSearch, turn: int) -> bool:
     for leader in each_bit(leaders):
         for pin in each_bit(bits_below(plan.pin_count) | bit(_FREE)):
             for suiting in range(SUITINGS):
-                for place in each_bit(possible_winners(suiting)):
+                for place in each_bit(possible_winners(context.scoring.trumps, suiting)):
                     may_win = has_bit(plan.winners[turn], seat_at(leader, place))
                     if may_win and _has_a_trick(context, search, turn, leader, _pack_move(pin, place, suiting)):
                         return True
@@ -244,7 +246,7 @@ def _turn_is_possible(context: Context, search: SuitSearch, turn: int) -> bool:
 def find_game(context: Context, search: SuitSearch, leaders: Int64s) -> int:
     """One attempt, until the meter runs out. With YES, the game is in the cover's `tricks` and in `leaders`."""
     plan = context.plan
-    for turn in range(13):
+    for turn in range(plan.tricks):
         if not _turn_is_possible(context, search, turn):
             return NO
     start = search.positions[0]
@@ -255,6 +257,6 @@ def find_game(context: Context, search: SuitSearch, leaders: Int64s) -> int:
             start.owed[seat, suit] = plan.owed[seat, suit]
     context.cover.is_relaxed = False
     answer = _search(context, search, as_int64(0))
-    for turn in range(13):
+    for turn in range(plan.tricks):
         leaders[turn] = search.positions[turn].leader
     return answer

@@ -19,8 +19,8 @@ from havilering.jit.intrinsics import lowest_bit, popcount
 from havilering.jit.layouts import Float64s, Int64s
 from havilering.notices import progress
 from havilering.results.counts import Estimate
-from havilering.rules.cards import CARD_INDEX, RANKS, deck_of, parse_ranks
-from havilering.rules.house import STANDARD
+from havilering.rules.cards import CARD_INDEX, deck_of
+from havilering.rules.house import STANDARD, pack_for
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.runtime.threads import ordered_map
 from havilering.splitmix import derive
@@ -64,7 +64,7 @@ def _random_descents(
 
 
 def estimate_count(
-    ranks: str = RANKS,
+    ranks: str | None = None,
     *,
     samples: int = 1_000_000,
     seed: int = 0,
@@ -73,7 +73,7 @@ def estimate_count(
 ) -> Estimate:
     """Estimate the number of pointless partitions, under any rules."""
     rules = as_rules(rules)
-    ranks = parse_ranks(ranks)
+    ranks = pack_for(rules, ranks)
     require_range("samples", samples, 2)
     deck = [CARD_INDEX[card] for card in deck_of(ranks)]
     tricks = np.array(list(combinations(deck, 4)))

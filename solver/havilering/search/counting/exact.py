@@ -8,8 +8,8 @@ from havilering.errors import StoppedError, UsageError
 from havilering.files import cache
 from havilering.notices import messages, progress
 from havilering.results.counts import Count, all_partitions
-from havilering.rules.cards import RANKS, parse_ranks, ranks_of
-from havilering.rules.house import STANDARD
+from havilering.rules.cards import ranks_of
+from havilering.rules.house import STANDARD, pack_for
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.runtime.limits import Budget, Limits, cancellation
 from havilering.runtime.threads import ordered_map, worker_count
@@ -38,7 +38,7 @@ def _joined(remainders: dict[int, int]) -> int:
 
 
 def count(
-    ranks: str = RANKS,
+    ranks: str | None = None,
     *,
     memory: str | int = "1.5GB",
     seconds: float | None = None,
@@ -47,7 +47,7 @@ def count(
 ) -> Count:
     """Count the pointless partitions. A bare `memory` is in MB. Passes of an unfinished count are kept for the next."""
     rules = as_rules(rules)
-    ranks, allowed = parse_ranks(ranks), _bytes_of(memory)
+    ranks, allowed = pack_for(rules, ranks), _bytes_of(memory)
     plan, budget = Plan(ranks, rules), Budget(Limits(seconds))
     if (needed := plan.table_bytes + _OVERHEAD) > allowed:
         raise UsageError(f"this count needs {(needed >> 20) + 1:,} MB of memory, and {allowed >> 20:,} MB is allowed")

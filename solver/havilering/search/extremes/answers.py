@@ -8,7 +8,7 @@ from havilering.errors import UsageError, require_choice
 from havilering.notices import messages
 from havilering.results.extremes import Extreme, ExtremeName
 from havilering.results.goals import goal_named
-from havilering.rules.cards import RANKS, seasonal_suit
+from havilering.rules.cards import seasonal_suit
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD
@@ -31,7 +31,7 @@ def extreme(
     nodes: int | None = None,
     seed: int = 0,
     start: Deal | Game | None = None,
-    ranks: str = RANKS,
+    ranks: str | None = None,
     season: str = "D",
     rules: RulesLike = STANDARD,
     workers: int | None = None,
@@ -69,13 +69,13 @@ def find_extreme(
         game, bound = extreme_game(goal, seed, suit, budget, problem)
         keep(Extreme(chosen, bound, game))
         return
-    if problem.ranks != RANKS:
-        raise UsageError(f"{name} searches only the full deck")
+    if problem.ranks != problem.rules.ranks:
+        raise UsageError(f"{name} searches only the full deck, or the pack that a rules file sets")
     deal = first_deal(goal, seed, suit, problem.rules) if start is None else replace(deal_to_play(start), origin={})
-    if deal.tricks_left < 13 or not deal.is_whole:
+    if deal.tricks_left < len(deal.rules.ranks) or not deal.is_whole:
         raise UsageError("the deal to start from must be a whole one, with the seat after the dealer to lead")
     # No deal's least total is above the highest total of all, nor its greatest below the lowest.
-    problem = Problem(rules=deal.rules)
+    problem = Problem(deal.rules.ranks, rules=deal.rules)
     bound = (best_points(problem, sign, Budget()) or 0) + (max if sign > 0 else min)(extras(problem).values())
     limits, best = Limits(nodes=_DEFAULT_DEALS) if limits == NO_LIMITS else limits, None
     try:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from havilering.notices import progress
 from havilering.results.analyses import Analysis
 from havilering.results.goals import MAX, MIN, Goal
-from havilering.rules.cards import DECK, RANKS, SUITS, Cards, in_hand_order
+from havilering.rules.cards import RANKS, SUITS, Cards, deck_of, in_hand_order
 from havilering.rules.deal import Deal
 from havilering.rules.house import Rules
 from havilering.rules.tricks import combination_points
@@ -88,6 +88,10 @@ _ANNEALING = {
 
 def first_deal(goal: Goal, seed: int, suit: str, rules: Rules) -> Deal:
     generator = SplitMix64(derive("ranks", goal.name, seed))
+    if rules.ranks != RANKS:  # the first hands below are laid out for 13 ranks
+        cards = list(deck_of(rules.ranks))
+        generator.shuffle(cards)
+        return Deal(tuple(in_hand_order(cards[seat::4]) for seat in range(4)), suit, rules=rules)
     ranks = list(RANKS)
     generator.shuffle(ranks)
     return Deal(_ANNEALING[goal].first_hands(seed, generator, ranks, rules), suit, rules=rules)
@@ -95,12 +99,12 @@ def first_deal(goal: Goal, seed: int, suit: str, rules: Rules) -> Deal:
 
 def _neighbour(deal: Deal, generator: SplitMix64) -> Deal:
     """Swap two whole ranks; or two cards, mostly of one suit or of one rank; or move the hands to other seats."""
-    hands = deal.hands
+    hands, deck = deal.hands, deck_of(deal.rules.ranks)
     while True:
         seat = generator.below(4)
         kind = generator.below(16)
-        mine = hands[seat][generator.below(13)]
-        other = DECK[generator.below(52)]
+        mine = hands[seat][generator.below(deal.tricks_left)]
+        other = deck[generator.below(len(deck))]
         if kind == 15:
             return replace(deal, hands=(hands[1], hands[0], *hands[2:]) if seat % 2 else (*hands[1:], hands[0]))
         if kind < 7:

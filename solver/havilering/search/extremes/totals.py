@@ -14,7 +14,7 @@ from havilering.results.goals import Goal
 from havilering.rules.cards import DECK
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
-from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, Rules
+from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, TRICK, Rules
 from havilering.runtime.limits import Budget, Limits
 from havilering.search.analysis.analyser import analyse_within
 from havilering.search.methods import STOPPED, YES
@@ -29,13 +29,14 @@ _FALLBACK_NODES = 300_000
 
 
 def extras(problem: Problem) -> dict[JackWinner, int]:
-    """What Jack Havel and Last add, by who wins the jack."""
+    """What a game scores beside its combinations, by who wins the jack."""
     rules = problem.rules
+    certain = rules[LAST] + rules[TRICK] * len(problem.ranks)
     if "J" not in problem.ranks:
-        return {"any": rules[LAST]}
+        return {"any": certain}
     if rules[JACK] == rules[DEALERS_JACK]:
-        return {"any": rules[JACK] + rules[LAST]}
-    return {"other": rules[JACK] + rules[LAST], "dealer": rules[DEALERS_JACK] + rules[LAST]}
+        return {"any": rules[JACK] + certain}
+    return {"other": rules[JACK] + certain, "dealer": rules[DEALERS_JACK] + certain}
 
 
 def _model(problem: Problem, seed: int = 0) -> KindModel:
@@ -83,7 +84,7 @@ def games_scoring(
     def play(cards: Array) -> bool:
         if (key := frozenset(trick.tobytes() for trick in cards)) in seen:
             return False
-        rebuilt = rebuild_array(cards[None], suit, JACK_WINNERS[jack], budget)
+        rebuilt = rebuild_array(cards[None], suit, JACK_WINNERS[jack], budget, rules=problem.rules)
         if rebuilt.statuses[0] == YES:
             seen.add(key)
             games.extend(checked_batch(rebuilt.cards, rebuilt.leaders, suit, problem.rules))
@@ -114,7 +115,7 @@ def games_with_total(total: int, n: int, seed: int, suit: str, limits: Limits, r
     """Up to `n` games of different partitions. Raises NoSolutionError if it proves that there are none."""
     require_range("n", n, 1)
     require_range("the total", total, -(10**6), 10**6)
-    problem = Problem(rules=rules)
+    problem = Problem(rules.ranks, rules=rules)
     budget, jacks = Budget(limits), extras(problem)
     games = (
         game

@@ -10,8 +10,8 @@ from havilering.catalogue.tables import Patterns, patterns
 from havilering.compiled.cards import card_set
 from havilering.errors import DeckError, NoSolutionError
 from havilering.jit.layouts import Array
-from havilering.rules.cards import CARD_INDEX, RANKS, Cards, deck_of, in_deck_order, parse_ranks, ranks_of, require_deck
-from havilering.rules.house import STANDARD, Rules
+from havilering.rules.cards import CARD_INDEX, RANKS, Cards, deck_of, in_deck_order, ranks_of, require_deck
+from havilering.rules.house import STANDARD, Rules, pack_for
 from havilering.rules.notation import parse_trick
 from havilering.rules.tricks import combination_categories
 
@@ -23,8 +23,8 @@ class Problem:
     rules: Rules = STANDARD
 
     @classmethod
-    def parse(cls, ranks: str, pinned: Iterable[str | Iterable[str]], rules: Rules) -> "Problem":
-        ranks = ranks_of(parse_ranks(ranks))
+    def parse(cls, ranks: str | None, pinned: Iterable[str | Iterable[str]], rules: Rules) -> "Problem":
+        ranks = ranks_of(pack_for(rules, ranks))
         tricks = sorted(
             in_deck_order(parse_trick(trick)) for trick in ([pinned] if isinstance(pinned, str) else pinned)
         )

@@ -13,7 +13,7 @@ from havilering.checking.checks import check_pointless, checked_partitions
 from havilering.errors import NoSolutionError, StoppedError, UsageError, require_choice, require_range
 from havilering.jit.layouts import Array, Int8s, Int64s
 from havilering.notices import messages, progress
-from havilering.rules.cards import CARD_INDEX, RANKS
+from havilering.rules.cards import CARD_INDEX
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.notation import parse_trick
@@ -42,7 +42,7 @@ class PartitionSearch:
         start: int | None = None,
         resume: str | None = None,
         pinned: Tricks = (),
-        ranks: str = RANKS,
+        ranks: str | None = None,
         uniform: bool = False,
         rules: Rules = STANDARD,
     ) -> None:
@@ -147,7 +147,7 @@ def partitions(
     start: int | None = None,
     resume: str | None = None,
     pinned: Tricks = (),
-    ranks: str = RANKS,
+    ranks: str | None = None,
     uniform: bool = False,
     seconds: float | None = None,
     nodes: int | None = None,
@@ -171,7 +171,7 @@ def partition_array(
     seed: int | None = None,
     resume: str | None = None,
     pinned: Tricks = (),
-    ranks: str = RANKS,
+    ranks: str | None = None,
     uniform: bool = False,
     rules: RulesLike = STANDARD,
 ) -> Array:

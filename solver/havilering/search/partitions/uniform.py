@@ -248,7 +248,7 @@ class Uniform(Walk):
     path_width = 1
 
     def __init__(self, problem: Problem, seed: int, first_attempt: int = 0) -> None:
-        self._scoring = scoring_for(problem.rules)
+        self._scoring = scoring_for(problem.rules, "D")
         self._done = not _has_a_partition(problem)
         self._stream = _Stream()
         self._stream.key = derive("uniform", seed)

@@ -10,6 +10,7 @@ import numpy as np
 
 from havilering.checking.checks import checked_batch
 from havilering.compiled.cards import card_set
+from havilering.compiled.play import trumps_for
 from havilering.errors import CheckError, NoSolutionError, StoppedError, UsageError, require_choice, require_range
 from havilering.jit.bits import bit, has_bit
 from havilering.jit.layouts import Array
@@ -59,7 +60,8 @@ class Question:
     def plays(self) -> Plays:
         tricks = as_array(self.partition.tricks)[0]
         winners = sum(bit((self.first_leader + seat) % 4) for seat in SEATS if has_bit(JACK_WINNERS[self.jack], seat))
-        plays = plays_of(tricks, domains_of(self.constraints), CARD_INDEX["J" + self.suit], winners)
+        trumps = trumps_for(self.partition.rules.trumps, self.suit)
+        plays = plays_of(trumps, tricks, domains_of(self.constraints), CARD_INDEX["J" + self.suit], winners)
         deck = card_set(card for trick in self.partition.tricks for card in trick)
         lacks_jack = self.jack == "dealer" and "J" not in self.partition.ranks
         if lacks_jack or any(
@@ -141,7 +143,9 @@ def _by_backtracking(question: Question, budget: Budget) -> Iterator[Game]:
     if question.jack == "dealer" and "J" not in question.partition.ranks:
         raise question.impossible()
     tricks = as_array(question.partition.tricks)
-    cards, leaders, (status,) = rebuild_array(tricks, question.suit, JACK_WINNERS[question.jack], budget)
+    cards, leaders, (status,) = rebuild_array(
+        tricks, question.suit, JACK_WINNERS[question.jack], budget, rules=question.partition.rules
+    )
     if status == NO:
         raise question.impossible()
     if status == STOPPED:

@@ -12,7 +12,7 @@ Seats are counted from the first leader, and voids from the present one.
 from typing import Annotated, Literal, NamedTuple
 
 from havilering.compiled.cards import seat_at, set_of
-from havilering.compiled.play import winning_place
+from havilering.compiled.play import Trumps, trumps_for, winning_place
 from havilering.compiled.suitings import suiting_of
 from havilering.compiled.voids import counted_from
 from havilering.jit.bits import bit, bits_below, has_bit, is_subset, without_lowest
@@ -20,6 +20,7 @@ from havilering.jit.decorators import helper, inline, kernel
 from havilering.jit.hashing import mix, slot_of
 from havilering.jit.intrinsics import each_bit, lowest_bit
 from havilering.jit.layouts import Int8s, Int64s, Layout, Records
+from havilering.rules.trumps import STANDARD_TRUMPS
 from havilering.runtime.metering import Meter, must_stop
 from havilering.search.methods import NO, STOPPED, YES
 from havilering.search.rebuild.orders import MOST_NEW_VOIDS, OrderTables, orders_showing
@@ -46,6 +47,7 @@ class _Level(Layout):
 class RebuildSearch(Layout):
     """One thread's."""
 
+    trumps: Trumps
     guarded: int  # a set of cards, as a rule just Jack Havel
     guard_winners: int  # the seats that may win a trick that holds one
     first_voids: int  # of a game already begun
@@ -67,7 +69,9 @@ class Rebuilt(NamedTuple):
 
 
 def new_search() -> RebuildSearch:
-    return RebuildSearch()
+    search = RebuildSearch()
+    search.trumps = trumps_for(STANDARD_TRUMPS, "D")
+    return search
 
 
 @inline
@@ -160,7 +164,7 @@ def _attempt(
         b = tricks[source, tables.order[order, 1]]
         c = tricks[source, tables.order[order, 2]]
         d = tricks[source, tables.order[order, 3]]
-        place = winning_place(a, b, c, d)
+        place = winning_place(search.trumps, a, b, c, d)
         winner = seat_at(level.leader, place)
         if set_of(a, b, c, d) & search.guarded and not has_bit(search.guard_winners, winner):
             continue

@@ -3,12 +3,14 @@
 import numpy as np
 
 from havilering.clock import clock
+from havilering.compiled.play import trumps_for
 from havilering.errors import (
     StoppedError,
 )
 from havilering.jit.bits import bit
 from havilering.jit.layouts import Array
 from havilering.rules.cards import CARD_INDEX
+from havilering.rules.house import STANDARD, Rules
 from havilering.runtime.limits import UNLIMITED, Budget
 from havilering.runtime.workspace import Workspaces
 from havilering.search.domains import domains_of
@@ -21,7 +23,13 @@ _searches = Workspaces(new_search)
 
 
 def rebuild_array(
-    rows: Array, suit: str, winners: int, budget: Budget, method: str = "backtrack", voids: int = 0
+    rows: Array,
+    suit: str,
+    winners: int,
+    budget: Budget,
+    method: str = "backtrack",
+    voids: int = 0,
+    rules: Rules = STANDARD,
 ) -> Rebuilt:
     """`winners` has a bit for each seat that may win Jack Havel; `voids` are those of a game already begun."""
     rows = np.ascontiguousarray(rows, np.int64)
@@ -29,9 +37,11 @@ def rebuild_array(
         np.zeros(rows.shape, np.int8), np.zeros(rows.shape[:2], np.int8), np.full(len(rows), STOPPED, np.int8)
     )
     jack = CARD_INDEX["J" + suit]
+    trumps = trumps_for(rules.trumps, suit)
     if method == "backtrack":
         budget.allow(UNLIMITED)
         with _searches.borrow() as search, budget.watching():
+            search.trumps = trumps
             search.first_voids = voids
             search.guarded = bit(jack)
             search.guard_winners = winners
@@ -42,7 +52,9 @@ def rebuild_array(
 
     for row, tricks in enumerate(rows):
         try:
-            play = next(RebuildModel(plays_of(tricks, domains_of(()), jack, winners), 0, voids).games(budget), None)
+            play = next(
+                RebuildModel(plays_of(trumps, tricks, domains_of(()), jack, winners), 0, voids).games(budget), None
+            )
         except StoppedError:
             break
         result.statuses[row] = YES if play else NO

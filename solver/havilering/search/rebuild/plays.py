@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from havilering.compiled.play import winning_places
+from havilering.compiled.play import Trumps, winning_places
 from havilering.compiled.suitings import suiting_of
 from havilering.compiled.voids import VOID_SETS, counted_from
 from havilering.jit.layouts import Array, Bools, Int64s
@@ -28,11 +28,11 @@ def _for_each_leader(voids: Array) -> Array:
     return np.stack([counted_from(wide, -leader % 4) for leader in range(4)], axis=1)
 
 
-def plays_of(tricks: Array, domains: Domains, jack: int, jack_winners: int) -> Plays:
+def plays_of(trumps: Trumps, tricks: Array, domains: Domains, jack: int, jack_winners: int) -> Plays:
     count = len(tricks)
     tables = order_tables()
     cards = tricks.astype(np.int64)[:, tables.order]
-    places = winning_places(cards.reshape(-1, 4)).reshape(count, 1, ORDERS)
+    places = winning_places(trumps, cards.reshape(-1, 4)).reshape(count, 1, ORDERS)
     winners = (np.arange(4)[:, None] + places) % 4
     suitings = [suiting_of(*trick) for trick in tricks.tolist()]
     suits_used = _for_each_leader(tables.suits_used[suitings])

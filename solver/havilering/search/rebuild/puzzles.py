@@ -17,6 +17,7 @@ from havilering.errors import IllegalPlayError, StoppedError, require_range
 from havilering.jit.bits import bit
 from havilering.rules.cards import DEFAULT_DEALER, SEATS, SUIT_NAMES, SUITS, Cards, in_deck_order
 from havilering.rules.game import Game
+from havilering.rules.house import STANDARD
 from havilering.rules.partition import Partition
 from havilering.rules.tricks import winning_position
 from havilering.runtime.limits import Budget, Limits
@@ -79,7 +80,7 @@ class Attempt:
                 raise IllegalPlayError(
                     f"seat {seat} cannot hold {card}: it did not follow {SUIT_NAMES[card[1]]}s in trick {shown}"
                 )
-        winner = seats[winning_position(cards)]
+        winner = seats[winning_position(cards, STANDARD, _SUIT)]
         if "J" + _SUIT in cards and winner == DEFAULT_DEALER:
             raise IllegalPlayError(
                 f"seat {winner} is the dealer, and would win Jack Havel (J{_SUIT}) for 6 points, not 3"

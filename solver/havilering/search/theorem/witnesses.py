@@ -70,7 +70,7 @@ def _kinds_kept_from_dealer(engine: Engine, play: Rebuilt) -> int:
     kinds = 0
     for trick in range(len(play.leaders)):
         cards = (play.cards[trick, 0], play.cards[trick, 1], play.cards[trick, 2], play.cards[trick, 3])
-        if seat_at(play.leaders[trick], winning_place(*cards)) != _DEALER:
+        if seat_at(play.leaders[trick], winning_place(engine.search.trumps, *cards)) != _DEALER:
             kinds |= bit(engine.kind_of[_label(*cards)])
     return kinds
 

@@ -92,7 +92,7 @@ def _outcome(scoring: Scoring, root: Root, tables: DealTables, leader: int, indi
     b = as_int64(tables.card[seat_at(leader, 1), indices[1]])
     c = as_int64(tables.card[seat_at(leader, 2), indices[2]])
     d = as_int64(tables.card[seat_at(leader, 3), indices[3]])
-    place = winning_place(a, b, c, d)
+    place = winning_place(scoring.trumps, a, b, c, d)
     points = points_in_play(scoring, (a, b, c, d), root.jack, seat_at(leader, place) == root.dealer)
     return 4 * (-points if side_of(place) else points) + place
 

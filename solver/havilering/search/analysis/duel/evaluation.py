@@ -11,6 +11,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from havilering.compiled.cards import seat_at
+from havilering.compiled.open_features import FEATURE_COUNT, MOST_FEATURES, Placed, find_features
 from havilering.jit.bits import bits_below
 from havilering.jit.decorators import helper, inline
 from havilering.jit.hashing import slot_of
@@ -18,7 +19,6 @@ from havilering.jit.intrinsics import dot_with_row, rectified_sum_of_rows, unsig
 from havilering.jit.layouts import Array, Int8s, Int16s, Int32s, Int64s, Layout
 from havilering.runtime.metering import Meter
 from havilering.search.analysis.duel.deal_tables import SCALE_UNIT, DealTables, hand_of
-from havilering.search.analysis.duel.features import FEATURE_COUNT, MOST_FEATURES, Placed, find_features
 from havilering.search.analysis.transposition import position_key
 
 FIRST_WIDTH = 128

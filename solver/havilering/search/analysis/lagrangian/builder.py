@@ -8,6 +8,7 @@ stands for all.
 from typing import Annotated
 
 from havilering.compiled.cards import ALL_SUITS, in_suit, seat_at, tricks_in
+from havilering.compiled.play import Trumps
 from havilering.compiled.suitings import suiting_of
 from havilering.jit.bits import bit, bits_below
 from havilering.jit.decorators import helper, inline
@@ -57,6 +58,7 @@ class Builder(Layout):
     layers: Annotated[Records[_Layer], 2]  # by the parity of the tricks played
     slots: Annotated[Int32s, 2**_SLOT_BITS]  # a hash table of the newest layer's shapes; a stale slot counts as empty
     slot_of_shape: Annotated[Int32s, 2**_SLOT_BITS]
+    trumps: Trumps
     has_candidate: Annotated[Int8s, KINDS]
 
 
@@ -127,7 +129,7 @@ def _add_winners(
     lengths = after_trick(shape.lengths, suiting)
     opening = opening_at(lengths, shape.opening)
     index = _find_or_add(builder, following, lengths, opening)
-    for winner in each_bit(winners_given_lead(suiting, led)):
+    for winner in each_bit(winners_given_lead(builder.trumps, suiting, led)):
         if builder.has_candidate[kind_with(suiting, winner)]:
             leader = winner if lengths and opening == NO_OPENING else 0
             following.shapes[index].leaders |= bit(leader)

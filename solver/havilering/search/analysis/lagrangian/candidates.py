@@ -10,7 +10,7 @@ The kind is all that the rules of play know of a trick. One whose winner depends
 from typing import Annotated
 
 from havilering.compiled.cards import set_of
-from havilering.compiled.play import winning_seat
+from havilering.compiled.play import Trumps, winning_seat
 from havilering.compiled.scoring import Scoring, points_in_play
 from havilering.compiled.suitings import SUITINGS, suiting_of
 from havilering.compiled.tricks import TRICK_BITS, cards_in, pack_trick, rotated, unpack_trick
@@ -23,7 +23,7 @@ from havilering.search.analysis.root import Root
 UNIT = 256  # multipliers are whole numbers of 1/UNIT points, so a bound loses nothing to rounding
 KINDS = 4 * SUITINGS
 _KIND_BITS = 10
-MOST_CANDIDATES = 2**16  # of the 13**4 tricks, only a few hundred have more than two winners
+MOST_CANDIDATES = 4 * 13**4  # without trumps, a trick of four suits has four winners
 
 
 class Candidates(Layout):
@@ -92,11 +92,11 @@ def sum_of_weights(candidates: Candidates) -> int:
 
 
 @inline
-def _winners(trick: int) -> int:
+def _winners(trumps: Trumps, trick: int) -> int:
     """The set of seats that win a trick given by seat, under some leader."""
     winners = 0
     for leader in range(4):
-        winners |= bit(winning_seat(leader, rotated(trick, leader)))
+        winners |= bit(winning_seat(trumps, leader, rotated(trick, leader)))
     return winners
 
 
@@ -112,7 +112,7 @@ def list_candidates(scoring: Scoring, root: Root, candidates: Candidates, forced
                     if cards & forced and not is_subset(forced, cards):
                         continue
                     trick = pack_trick(a, b, c, d)
-                    for winner in each_bit(_winners(trick)):
+                    for winner in each_bit(_winners(root.trumps, trick)):
                         points = points_in_play(scoring, (a, b, c, d), root.jack, winner == root.dealer)
                         kind = kind_with(suiting_of(a, b, c, d), winner)
                         candidates.items[count] = _pack_candidate(sign * points, kind, trick)

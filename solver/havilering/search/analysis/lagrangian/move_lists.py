@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from havilering.compiled.play import winning_seat
+from havilering.compiled.play import Trumps, winning_seat
 from havilering.compiled.tricks import cards_in, rotated
 from havilering.jit.bits import is_subset
 from havilering.jit.decorators import helper, inline
@@ -17,6 +17,7 @@ _NO_HEAD = -1
 
 
 class RankedMoves(Layout):
+    trumps: Trumps
     moves: Annotated[Int64s, 13, MOST_CANDIDATES]  # by depth: a heap of ranked moves
     heads: Annotated[Int32s, 13, KINDS]  # by depth and kind: the node that such a trick leads to
 
@@ -44,7 +45,9 @@ def list_moves(lists: RankedMoves, diagram: Diagram, level: Level, node: Node, s
     for index in range(level.candidates.count):
         candidate = level.candidates.items[index]
         head = heads[kind_of(candidate)]
-        if head == _NO_HEAD or winning_seat(node.leader, rotated(candidate, node.leader)) != winner_of(candidate):
+        if head == _NO_HEAD or winning_seat(lists.trumps, node.leader, rotated(candidate, node.leader)) != winner_of(
+            candidate
+        ):
             continue
         cards = cards_in(candidate)
         if is_subset(cards, node.cards) and is_subset(forced & node.cards, cards):

@@ -82,9 +82,9 @@ def _add_trick(
     a, b, c, d = by_seat
     cards = set_of(a, b, c, d)
     marks = _marks_of(root, abstraction, cards)
-    certain = jack_least * has_bit(marks, _JACK_MARK)
+    certain = scoring.each_trick + jack_least * has_bit(marks, _JACK_MARK)
     for leader in range(4):
-        place = winning_place(a, b, c, d)
+        place = winning_place(scoring.trumps, a, b, c, d)
         cost = points_in_play(scoring, by_seat, root.jack, seat_at(leader, place) == root.dealer) - certain
         by_place = abstraction.cost[leader, suiting_of(a, b, c, d), marks]
         by_place[place] = min(by_place[place], cost)

@@ -1,13 +1,13 @@
 """Move generation for `min`: the legal tricks that fit within a slack, each with a priority.
 
-A trick's *cost* is its points, less the least that Jack Havel must score anyway. Suits are chosen before cards, so
-that a choice of suits which forces too many flushes is dropped whole.
+A trick's *cost* is its points, less what every trick scores and the least that Jack Havel must. Suits are
+chosen before cards, so that a choice of suits which forces too many flushes is dropped whole.
 """
 
 from typing import Annotated, NamedTuple
 
 from havilering.compiled.cards import in_suit, rank_of, seat_at, set_of, tricks_in
-from havilering.compiled.play import winning_place
+from havilering.compiled.play import Trumps, possible_winners, winning_place
 from havilering.compiled.rank_counts import count_of, rank_counts
 from havilering.compiled.scoring import jack_points, rank_sequence, trick_points
 from havilering.compiled.suitings import is_flush, suit_at, suiting_of
@@ -23,14 +23,7 @@ from havilering.search.analysis.moves import MOST_MOVES, pack_cheap_move
 from havilering.search.analysis.root import Node, Root, Search, hand_at
 from havilering.search.analysis.transposition import INFINITY
 from havilering.search.rank_bound import PatternCosts
-from havilering.search.suit_lengths import (
-    after_trick,
-    led_by,
-    playable_suits,
-    possible_winners,
-    suit_lengths,
-    suits_held,
-)
+from havilering.search.suit_lengths import after_trick, led_by, playable_suits, suit_lengths, suits_held
 from havilering.search.threshold_memo import ThresholdMemo
 
 # What adds to a move's priority, beside the scarcity of its ranks. Cards that are hard to place should go first.
@@ -89,7 +82,7 @@ def _add_tricks(search: Search, costs: PatternCosts, lists: CheapMoves, node: No
                     if points > suits.most_points:
                         continue
                     cards = set_of(a, b, c, d)
-                    place = winning_place(a, b, c, d)
+                    place = winning_place(search.root.trumps, a, b, c, d)
                     flush_points = lists.flush_points[place]
                     committed = points + jack_cost(search, lists, cards, seat_at(node.leader, place)) + flush_points
                     if committed > slack:
@@ -114,13 +107,15 @@ def _prioritise_cards(root: Root, costs: PatternCosts, lists: CheapMoves, cards:
 
 
 @inline
-def _weigh_flushes(costs: PatternCosts, lists: CheapMoves, node: Node, rest: int, suiting: int, slack: int) -> int:
+def _weigh_flushes(
+    trumps: Trumps, costs: PatternCosts, lists: CheapMoves, node: Node, rest: int, suiting: int, slack: int
+) -> int:
     """Fill `flush_points` for the lengths `rest` that this suiting leaves, and return the least of them."""
     least = INFINITY
-    for place in each_bit(possible_winners(suiting)):
+    for place in each_bit(possible_winners(trumps, suiting)):
         points = 0
         if costs.flush and tricks_in(node.cards) > 2:
-            points = costs.flush * forced_flushes(lists.flush_memo, led_by(rest, place), slack // costs.flush)
+            points = costs.flush * forced_flushes(trumps, lists.flush_memo, led_by(rest, place), slack // costs.flush)
         lists.flush_points[place] = points
         least = min(least, points)
     return least
@@ -144,7 +139,7 @@ def generate_moves(search: Search, costs: PatternCosts, lists: CheapMoves, node:
                     if slack_after < 0:
                         continue
                     rest = after_trick(lengths, suiting)
-                    flush_points = _weigh_flushes(costs, lists, node, rest, suiting, slack_after)
+                    flush_points = _weigh_flushes(search.root.trumps, costs, lists, node, rest, suiting, slack_after)
                     if flush_points <= slack_after:
                         priority = _FOR_EACH_SUIT_STILL_HELD * popcount(suits_held(rest))
                         _add_tricks(search, costs, lists, node, _Suits(suiting, slack - flush_points, priority), slack)

@@ -4,9 +4,10 @@ Technique: a relaxation, solved exactly by memoised depth-first search. Forget t
 that can win a trick win it.
 
 It is sound because every real line is a line of that smaller game, with the same flushes. It adds to the bound from
-the ranks, which charges nothing for suits. The answer depends on neither the deal nor the rules, so its memo is kept.
+the ranks, which charges nothing for suits. The answer depends only on the trumps, so its memo serves every deal.
 """
 
+from havilering.compiled.play import Trumps, possible_winners
 from havilering.compiled.suitings import suiting_of
 from havilering.jit.bits import has_bit
 from havilering.jit.decorators import helper
@@ -17,7 +18,6 @@ from havilering.search.suit_lengths import (
     held_by,
     led_by,
     ordered_suit,
-    possible_winners,
     replies_in_order,
     suit_order,
     suits_held,
@@ -26,7 +26,7 @@ from havilering.search.threshold_memo import ThresholdMemo, probe_threshold, sto
 
 
 @helper
-def _flushes_suffice(memo: ThresholdMemo, lengths: int, allowed: int) -> bool:
+def _flushes_suffice(trumps: Trumps, memo: ThresholdMemo, lengths: int, allowed: int) -> bool:
     """Can the suits be played out with at most this many flushes?"""
     held = suits_held(lengths)
     common = common_suits(held)
@@ -46,8 +46,8 @@ def _flushes_suffice(memo: ThresholdMemo, lengths: int, allowed: int) -> bool:
                 for fourth in each_bit(replies_in_order(held, 3, led)):
                     suiting = suiting_of(led, ordered_suit(second), ordered_suit(third), ordered_suit(fourth))
                     rest = after_trick(lengths, suiting)
-                    for winner in each_bit(possible_winners(suiting)):
-                        if _flushes_suffice(memo, led_by(rest, winner), allowed_after):
+                    for winner in each_bit(possible_winners(trumps, suiting)):
+                        if _flushes_suffice(trumps, memo, led_by(rest, winner), allowed_after):
                             store_threshold(memo, lengths, lower, allowed)
                             return True
     store_threshold(memo, lengths, allowed + 1, upper)
@@ -55,9 +55,9 @@ def _flushes_suffice(memo: ThresholdMemo, lengths: int, allowed: int) -> bool:
 
 
 @helper
-def forced_flushes(memo: ThresholdMemo, lengths: int, most: int) -> int:
+def forced_flushes(trumps: Trumps, memo: ThresholdMemo, lengths: int, most: int) -> int:
     """The fewest flushes when place 0 leads, or `most` + 1 if that is more than `most`."""
     flushes = as_int64(0)
-    while flushes <= most and not _flushes_suffice(memo, lengths, flushes):
+    while flushes <= most and not _flushes_suffice(trumps, memo, lengths, flushes):
         flushes += 1
     return flushes

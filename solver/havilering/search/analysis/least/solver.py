@@ -17,7 +17,7 @@ from havilering.jit.decorators import inline, kernel
 from havilering.jit.heap import heapify, pop_greatest
 from havilering.jit.layouts import Layout, Records
 from havilering.notices import progress
-from havilering.rules.house import LAST, Rules
+from havilering.rules.house import LAST, TRICK, Rules
 from havilering.runtime.limits import Budget, new_meter
 from havilering.runtime.metering import must_stop
 from havilering.search.analysis.lagrangian.solver import Lagrangian, Schedule, Stage
@@ -26,7 +26,17 @@ from havilering.search.analysis.least.cheap_moves import CheapMoves, generate_mo
 from havilering.search.analysis.least.fives_bound import Fives, fives_allow, list_five_tricks, narrow_five_tricks
 from havilering.search.analysis.least.flush_bound import forced_flushes
 from havilering.search.analysis.moves import MOVES_A_NODE, flush_points_of
-from havilering.search.analysis.root import Aims, Bounds, Node, Search, found_line, root_node, write_trick
+from havilering.search.analysis.root import (
+    Aims,
+    Bounds,
+    Node,
+    Root,
+    Search,
+    found_line,
+    root_node,
+    tricks_at,
+    write_trick,
+)
 from havilering.search.analysis.transposition import INFINITY, probe, store
 from havilering.search.methods import NO, STOPPED, YES
 from havilering.search.rank_bound import PatternCosts, pattern_costs, ranks_allow
@@ -108,7 +118,7 @@ def _line_within(
         narrow_five_tricks(work.fives, node.depth, node.cards, for_ranks)
     else:
         lengths = suit_lengths(root.hands, node.cards, node.leader)
-        for_ranks -= costs.flush * forced_flushes(work.lists.flush_memo, lengths, slack)
+        for_ranks -= costs.flush * forced_flushes(root.trumps, work.lists.flush_memo, lengths, slack)
         if for_ranks < 0:
             return NO
         list_five_tricks(scoring, costs, root, work.fives, for_ranks)
@@ -132,7 +142,7 @@ def _line_within(
         # Step 4. Make the next move.
         move = pop_greatest(heap, size)
         a, b, c, d = unpack_trick(move)
-        winner = winning_seat(node.leader, move)
+        winner = winning_seat(root.trumps, node.leader, move)
         cost = trick_points(scoring, a, b, c, d) + jack_cost(search, work.lists, cards_in(move), winner)
         child = Node(node.depth + 1, node.cards ^ cards_in(move), winner)
         if not child.cards:
@@ -167,6 +177,7 @@ class Least:
     def __init__(self) -> None:
         self._work = _Workspace()
         self._rules: Rules | None = None
+        self._trumps = b""
 
     @functools.cached_property
     def _lagrangian(self) -> Lagrangian:
@@ -174,9 +185,10 @@ class Least:
 
     def solve(self, search: Search, rules: Rules, budget: Budget, aims: Aims) -> Bounds:
         root = search.root
-        self._prepare(rules)
+        self._prepare(rules, root)
         # `lower`, `upper` and `target` are costs: totals less the points that every line scores.
         certain = rules[LAST] + least_for_jack(rules) * has_bit(int(root.cards), int(root.jack))
+        certain += rules[TRICK] * tricks_at(root)
         target = -INFINITY if aims.enough is None else aims.enough - certain
         lower = 0
         upper = INFINITY
@@ -205,7 +217,10 @@ class Least:
             upper, line = found_line(search)
         return Bounds(certain + lower, certain + upper, certain + upper, line)
 
-    def _prepare(self, rules: Rules) -> None:
+    def _prepare(self, rules: Rules, root: Root) -> None:
+        if (trumps := root.trumps.places.tobytes()) != self._trumps:
+            clear_memo(self._work.lists.flush_memo)
+            self._trumps = trumps
         if rules != self._rules:
             clear_memo(self._work.rank_memo)
             self._work.lists.jack_least = least_for_jack(rules)

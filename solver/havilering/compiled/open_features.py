@@ -1,5 +1,6 @@
-"""What the evaluation is told of a position at the start of a trick: the numbers of the features that it has.
+"""What a network is told of four open hands at the start of a trick: the numbers of the features that they have.
 
+The duel's evaluation and the bots' value network both read these, so a change here needs both to be trained again.
 Places are counted from the leader. The *holders* of some cards are the set of places that have one of them.
 """
 
@@ -9,7 +10,7 @@ from havilering.compiled.cards import in_rank, in_suit, suit_of
 from havilering.jit.bits import bit, has_bit
 from havilering.jit.decorators import inline
 from havilering.jit.intrinsics import each_bit, highest_bit, popcount
-from havilering.jit.layouts import Int64s
+from havilering.jit.layouts import Array
 
 _NOBODY = 4
 # Where each group starts.
@@ -64,7 +65,7 @@ def _lengths(hands: Hands, cards: int) -> int:
 
 
 @inline
-def find_features(position: Placed, features: Int64s) -> int:
+def find_features(position: Placed, features: Array) -> int:
     """Returns how many."""
     hands, jack, dealer = position
     everything = hands[0] | hands[1] | hands[2] | hands[3]

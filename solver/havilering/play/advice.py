@@ -1,0 +1,107 @@
+"""The one adviser, behind `hint`, `review --goal seen` and the table.
+
+Every legal card is tried in the same sampled deals, in several independent batches, whose means give an interval. Its
+chance depends on nothing but the number of cards played, so a review finds the very card that a hint gave.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from havilering.compiled.cards import card_set
+from havilering.jit.decorators import kernel
+from havilering.jit.layouts import Array
+from havilering.notices import messages
+from havilering.play.bots import EXPLORATION, choose, information_set, workspaces
+from havilering.play.decisions import EXPERT, MASTER, Decision
+from havilering.play.determinise import prepare_sampler
+from havilering.play.learning.master import find_master_values
+from havilering.play.learning.policy import new_brain
+from havilering.play.learning.trained import shipped
+from havilering.play.levels import BuiltIn, built_in
+from havilering.play.pimc import find_expert_values
+from havilering.play.players import warn_of_other_rules
+from havilering.play.tables import Tables, tables_for
+from havilering.play.workspace import Workspace
+from havilering.play.world import InformationSet
+from havilering.results.measures import measure_of
+from havilering.results.reviews import SeenMove
+from havilering.rules.cards import CARD_INDEX, in_hand_order
+from havilering.rules.house import Rules
+from havilering.rules.view import View
+from havilering.splitmix import derive
+
+_BATCHES = 8
+_ADVISING = {"master": "master:320", "expert": "expert:2000"}  # a person can wait longer than a study
+
+
+class Advice(NamedTuple):
+    card: str
+    batches: dict[str, Array]  # by card: the side's mean lead from here, in each batch
+
+
+def adviser_for(rules: Rules, wanted: BuiltIn | None = None) -> BuiltIn:
+    """The master where it knows the rules, and else the expert."""
+    if wanted is None:
+        return built_in("master" if shipped().knows(rules) else "expert")
+    return wanted
+
+
+def warn_of_adviser(rules: Rules, wanted: BuiltIn | None = None) -> None:
+    if wanted is not None:
+        warn_of_other_rules([wanted], rules)
+    elif not shipped().knows(rules):
+        messages.warning("No network knows these rules, so the advice is the expert's.")
+
+
+def samples_deals(bot: BuiltIn) -> bool:
+    return bot.kind in (EXPERT, MASTER)
+
+
+@kernel
+def _find_values(tables: Tables, known: InformationSet, work: Workspace, decision: Decision, cards: int) -> None:
+    work.scratch.generator[0] = decision.key
+    prepare_sampler(known, work.sampler)
+    if decision.kind == MASTER:
+        find_master_values(decision.brain, known, work, cards, decision.iterations)
+    else:
+        find_expert_values(tables, known, work, cards, decision.iterations)
+
+
+def _batches(bot: BuiltIn, view: View, cards: Sequence[str], key: int) -> dict[str, Array]:
+    deals = built_in(_ADVISING[bot.name]).iterations if bot.name in _ADVISING else bot.iterations
+    tables = tables_for(view.rules, view.seasonal_suit)
+    known = information_set(view)
+    values = np.zeros((_BATCHES, 52))
+    with workspaces(0, "competitive", EXPLORATION["competitive"]).borrow() as work:
+        brain = new_brain(tables, bot.networks, work.thinking)
+        for batch in range(_BATCHES):
+            decision = Decision(bot.kind, -(-deals // _BATCHES), derive(key, view.moves, batch), brain)
+            _find_values(tables, known, work, decision, card_set(cards))
+            values[batch] = work.scratch.values
+    return {card: values[:, CARD_INDEX[card]] for card in cards}
+
+
+def advise(bot: BuiltIn, view: View, seed: int = 0) -> Advice:
+    key = derive("advice", seed)
+    if not samples_deals(bot):
+        return Advice(choose(bot, view, key), {})
+    batches = _batches(bot, view, in_hand_order(view.legal_cards), key)
+    return Advice(max(batches, key=lambda card: batches[card].mean()), batches)
+
+
+def seen_move(bot: BuiltIn, view: View, card: str) -> SeenMove:
+    """What a card gave up beside the advice.
+
+    The two are measured again on fresh deals, so that the luck which made one look best is not held against the player.
+    """
+    rival, batches = advise(bot, view)
+    if rival != card:
+        batches = _batches(bot, view, [rival, card], derive("review"))
+    gain = measure_of((batches[rival] - batches[card]).tolist())
+    value = round(float(batches[card].mean()), 2)
+    loss = round(max(0.0, gain.mean), 2)
+    margin = round(gain.margin, 2)
+    better = rival if loss > margin else None
+    return SeenMove(len(view.tricks), view.seat, card, "estimated", round(value + loss, 2), value, loss, better, margin)
