@@ -15,6 +15,7 @@ BENCHMARKS = {
         finding.rebuild,
         finding.bulk,
         constraints.constrained,
+        constraints.requests,
         constraints.count_games,
         analysis.least,
         analysis.least_by_cpsat,

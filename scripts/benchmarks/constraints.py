@@ -1,14 +1,18 @@
 """Constrained games, and all the games of a partition."""
 
+import random
 import statistics
+from collections import Counter
 from contextlib import suppress
 from itertools import combinations
 
 import havilering
 from benchmarks.timing import HAVILERING, ROOT, Row, best_seconds, measured, one_core, seconds
+from havilering.play.choices import REWARDS
 
 _LIMIT = 10
 _GAMES = 30
+_HAND_SIZES = (1, 1, 2, 3, 4, 6, 9, 13)
 
 
 def _kinds_of_constraint(game, seat):
@@ -56,4 +60,81 @@ def count_games():
     yield Row(
         "counting the games of each of the article's partitions: median; slowest; peak memory",
         f"{statistics.median(times):.2f} s; {max(times):.2f} s; {megabytes:.0f} MB",
+    )
+
+
+def _from_a_game(kind, game, chance):
+    number = chance.randint(1, 13)
+    cards = game.tricks[number - 1].cards
+    seat = chance.randrange(4)
+    if kind == "holds":
+        return f"{seat}:{' '.join(chance.sample(game.hands[seat], chance.choice(_HAND_SIZES)))}"
+    if kind == "wins":
+        seat = game.tricks[number - 1].winner
+        won = [str(turn) for turn, trick in enumerate(game.tricks, 1) if trick.winner == seat]
+        return f"{seat}:{','.join(chance.sample(won, chance.randint(1, len(won))))}"
+    count = chance.randint(1, 4)
+    chosen = {"pinned": cards, "play": cards[:count], "at": chance.sample(cards, count)}[kind]
+    return " ".join(chosen) if kind == "pinned" else f"{number}:{' '.join(chosen)}"
+
+
+def _made_up(kind, chance):
+    def cards(count):
+        return " ".join(chance.sample(havilering.DECK, count))
+
+    if kind == "pinned":
+        return cards(4)
+    if kind == "holds":
+        return f"{chance.randrange(4)}:{cards(chance.choice(_HAND_SIZES))}"
+    if kind == "wins":
+        first, last = sorted(chance.choices(range(1, 14), k=2))
+        return f"{chance.randrange(4)}:{first}-{last}"
+    return f"{chance.randint(1, 13)}:{cards(chance.randint(1, 4))}"
+
+
+def seeded_requests(count, seed):
+    """Keywords for `solve`, with whether a game is known to exist. Every other one is made up at random."""
+    chance = random.Random(seed)
+    partitions = havilering.partitions(None, seed=seed)
+    for index in range(count):
+        kinds = chance.choices(("total", "pinned", "holds", "play", "at", "wins"), k=chance.randint(1, 4))
+        game = None
+        if index % 2 == 0 and "total" in kinds:
+            game = next(havilering.simulate(seed=seed + index, bots="standard", reward=chance.choice(REWARDS)))
+        elif index % 2 == 0:
+            game = havilering.rebuild(next(partitions), seed=index, method="cpsat")
+        request = {}
+        for kind in kinds:
+            if kind == "total":
+                request[kind] = game.total if game else chance.choice((chance.randint(4, 15), chance.randint(5, 80)))
+            else:
+                request.setdefault(kind, []).append(
+                    _from_a_game(kind, game, chance) if game else _made_up(kind, chance)
+                )
+        yield request, game is not None
+
+
+def _outcome(request):
+    try:
+        next(havilering.solve(seconds=_LIMIT, **request))
+    except havilering.NoSolutionError:
+        return "proofs"
+    except havilering.StoppedError:
+        return "stopped"
+    return "games"
+
+
+def requests():
+    cases = list(seeded_requests(300, seed=1000))
+    _outcome({"total": 6, "holds": "0:AS"})
+    outcomes, times = [], []
+    with one_core():
+        for request, is_possible in cases:
+            times.append(seconds(lambda request=request: outcomes.append(_outcome(request))))
+            assert not (is_possible and outcomes[-1] == "proofs"), request
+    in_time = Counter(outcome if each <= _LIMIT else "stopped" for outcome, each in zip(outcomes, times, strict=True))
+    yield Row(
+        f"{len(cases)} seeded requests in {_LIMIT} s: games, proofs, neither; median; 99th percentile",
+        f"{in_time['games']}, {in_time['proofs']}, {in_time['stopped']}; {1000 * statistics.median(times):.0f} ms; "
+        f"{statistics.quantiles(times, n=100)[-1]:.2f} s",
     )

@@ -7,6 +7,7 @@ import numpy as np
 import havilering
 from benchmarks.timing import Row, best_seconds, one_core, seconds
 from havilering.play.bots import EXPLORATION, choose
+from havilering.play.levels import built_in
 
 
 def position():
@@ -56,7 +57,7 @@ def openspiel():
 
     view = havilering.Position(next(havilering.deals(number=1000))).view()
     with one_core():
-        ours = iterations / best_seconds(lambda: choose(f"ismcts:{iterations}", view, 1), 30)
+        ours = iterations / best_seconds(lambda: choose(built_in(f"ismcts:{iterations}"), view, 1), 30)
         other = iterations / best_seconds(lambda: theirs(view, random.Random(1)), 3)
     yield Row(
         f"ISMCTS iterations a second, {iterations} a move", f"{ours:,.0f}", f"OpenSpiel: {other:,.0f}", ours / other

@@ -5,6 +5,7 @@ import random
 from contextlib import suppress
 from itertools import count, permutations
 
+from havilering.rules.house import STANDARD
 from havilering.rules.tricks import winning_position
 
 
@@ -38,7 +39,7 @@ def rebuild(tricks):
             rest = [other for other in left if other != trick]
             if not all(_can_be_shared(mixes[other], grown) for other in rest):
                 continue
-            winner = (leader + winning_position(order)) % 4
+            winner = (leader + winning_position(order, STANDARD, "D")) % 4
             if ("JD" in trick and winner == 3) or (frozenset(rest), grown, winner) in nogoods:
                 continue
             if (allowed := allowed - 1) < 0:

@@ -5,7 +5,9 @@ import random
 
 import havilering
 from benchmarks.timing import Row, best_seconds, one_core
-from havilering.play.bots import EXPLORATION, choose
+from havilering.play.bots import EXPLORATION, choose, play_games
+from havilering.play.levels import built_in
+from havilering.rules.house import STANDARD
 from havilering.rules.position import Position
 from havilering.rules.tricks import combination_points, legal_cards, winning_position
 
@@ -51,7 +53,7 @@ def _iteration(root, hands, dealer, generator):
         trick.append(card)
         seat = (seat + 1) % 4
         if len(trick) == 4:
-            seat = (seat + winning_position(trick)) % 4
+            seat = (seat + winning_position(trick, STANDARD, "D")) % 4
             points = combination_points(trick) + ("JD" in trick) * (6 if seat == dealer else 3) + 2 * (not hands[0])
             lead += -points if seat % 2 else points
             trick = []
@@ -75,9 +77,11 @@ def ismcts():
     deals = list(havilering.deals(40, number=1000))
     view = Position(deals[0]).view()
     with one_core():
-        ours = 1000 / best_seconds(lambda: choose("ismcts:1000", view, 1), 30)
+        ours = 1000 / best_seconds(lambda: choose(built_in("ismcts:1000"), view, 1), 30)
         plain = 1000 / best_seconds(lambda: plain_lead(view, 1000), 5)
-        a_game = best_seconds(lambda: [play_game(deal, ("ismcts:1000",) * 4, 1) for deal in deals], 2) / len(deals)
+        a_game = best_seconds(
+            lambda: [play_games([Position(deal)], [built_in("ismcts:1000")] * 4, [1]) for deal in deals], 2
+        ) / len(deals)
     yield Row(
         "ISMCTS iterations a second, at the first lead", f"{ours:,.0f}", f"plain Python: {plain:,.0f}", ours / plain
     )

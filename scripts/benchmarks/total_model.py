@@ -5,6 +5,7 @@ from itertools import product
 from ortools.sat.python import cp_model
 
 from havilering.rules.cards import CARD_INDEX, SUITS
+from havilering.rules.house import STANDARD
 from havilering.rules.tricks import combination_points, winning_position
 
 
@@ -25,7 +26,7 @@ def _winning_suits(suits):
     return {
         suit
         for high, suit in enumerate(suits)
-        if winning_position([("A" if i == high else "2345"[i]) + s for i, s in enumerate(suits)]) == high
+        if winning_position([("A" if i == high else "2345"[i]) + s for i, s in enumerate(suits)], STANDARD, "D") == high
     }
 
 

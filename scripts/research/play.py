@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 import havilering
-from havilering.play.bots import chance_key
+from havilering.play.bots import chance_key, play_games
 from havilering.play.choices import REWARDS
+from havilering.play.levels import built_in
 from havilering.results.measures import measure_of
 from havilering.rules.cards import RANKS
+from havilering.rules.position import Position
 from havilering.studies.tallies import GameTally
 from havilering.views import plots
 from research.deals import pointless_share
@@ -98,14 +100,17 @@ def table_dealing(setting):
     return found | {name: tables[name] for name in ("neighbours", "suit lengths", "seats")}
 
 
+def _played(deal, names, key, reward="competitive", exploration=None):
+    (game,) = play_games([Position(deal)], list(map(built_in, names)), [key], reward, exploration)
+    return game
+
+
 def _lead(setting, first, second, n, **options):
     """How many points a hand `first` is ahead, with each deal played from both sides."""
 
     def duplicate(deal):
         key = chance_key(2, deal.origin["hand"])
-        ours, theirs = (
-            play_game(deal, seats * 2, key, **options).scores for seats in ((first, second), (second, first))
-        )
+        ours, theirs = (_played(deal, seats * 2, key, **options).scores for seats in ((first, second), (second, first)))
         return (ours[0] - ours[1] + theirs[1] - theirs[0]) / 2
 
     return mean_with_margin(setting.map(duplicate, havilering.deals(setting.size(n, 2), number=2)))
@@ -145,7 +150,7 @@ def tuning(setting):
         for reward in REWARDS:
 
             def total(deal, reward=reward, exploration=exploration):
-                return play_game(
+                return _played(
                     deal, ("ismcts:1000",) * 4, chance_key(3, deal.origin["hand"]), reward, exploration
                 ).total
 

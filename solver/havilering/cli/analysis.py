@@ -1,5 +1,6 @@
 """analyse, review, survey, count and extremes."""
 
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -23,6 +24,12 @@ def analyse(
     seconds: o.Seconds = None,
     nodes: o.Nodes = None,
     depth: Annotated[int | None, Option(help="For a duel: estimate by looking only so many tricks ahead.")] = None,
+    threads: Annotated[
+        int | None,
+        Option(
+            help="For duel and side: threads on one search. Default: 1, or --workers for one record with --seconds."
+        ),
+    ] = None,
     table: Annotated[int, Option(metavar="MB", min=1, max=4096, help="Size of each worker's table.")] = 64,
     season: o.Season = None,
     rules: o.RulesFile = None,
@@ -32,19 +39,28 @@ def analyse(
 ) -> None:
     """Solve deals, endings or positions with all hands open."""
     from havilering.cli.output import Output
+    from havilering.formats.reader import entries
+    from havilering.formats.source import Defaults
     from havilering.runtime.limits import Limits
-    from havilering.runtime.threads import fitted_workers
-    from havilering.search.analysis.analyser import SOLVER_MEGABYTES, analyse_within, require_depth
+    from havilering.runtime.threads import fitted_workers, worker_count
+    from havilering.search.analysis.analyser import SOLVER_MEGABYTES, analyse_within, require_depth, require_threads
+    from havilering.search.analysis.duel.nodes import MOST_THREADS
 
     chosen = goal_named(goal)
     limits = Limits(seconds, nodes)
     require_depth(chosen, depth)
+    require_threads(chosen, 1 if threads is None else threads)
 
     def answer(record: "Playable") -> "Result":
-        return analyse_within(deal_to_play(record), chosen, limits, cards, table, depth)
+        return analyse_within(deal_to_play(record), chosen, limits, cards, table, depth, threads or 1)
 
     with Output(json, out, sources=[file]) as output:
-        output.add_each(file, season, o.given_rules(rules), answer, fitted_workers(workers, table + SOLVER_MEGABYTES))
+        records = entries(file, Defaults.parse(season, o.given_rules(rules)))
+        first_two = list(islice(records, 2))
+        if threads is None and seconds is not None and len(first_two) == 1:
+            threads = min(worker_count(workers), MOST_THREADS)
+        at_once = max(1, fitted_workers(workers, table + SOLVER_MEGABYTES) // (threads or 1))
+        output.add_answers(chain(first_two, records), answer, at_once)
 
 
 def review(

@@ -27,7 +27,10 @@ Ranks = Annotated[str | None, Option(help="Use the smaller deck of just these ra
 Uniform = Annotated[bool, Option("--uniform", help="Draw every pointless partition with equal probability.")]
 Seconds = Annotated[float | None, Option(help="Time limit for each search.")]
 Nodes = Annotated[int | None, Option(help="Node limit for each search.")]
-Goal = Annotated[str, Option(help="min (least total), max (greatest total) or duel (best play by both sides).")]
+Goal = Annotated[
+    str,
+    Option(help="min or max (total), duel (lead at best play) or side (points to make sure of)."),
+]
 Style = Annotated[str, Option(help="How to deal: random, whist or manille.")]
 Adviser = Annotated[str | None, Option("--bot", help="Whose advice. Default: master, or expert under house rules.")]
 Workers = Annotated[int | None, Option(help="Threads to use. Default: one for each core.")]

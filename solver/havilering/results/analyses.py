@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal
 
-from havilering.results.goals import GoalName, goal_named
+from havilering.results.goals import Goal, GoalName, goal_named
 from havilering.rules.cards import Cards
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
@@ -45,7 +45,7 @@ class Analysis:
     @property
     def bound(self) -> int | None:
         """None for a stopped duel, which has two."""
-        goal = goal_named(self.goal)
+        goal = goal_of(self)
         if goal.is_contested:
             return self.value if self.status == "proven" else None
         return self.upper if goal.sign_for(self.deal.turn) > 0 else self.lower
@@ -61,7 +61,7 @@ class Analysis:
     def check_line(self) -> None:
         """Raise IllegalPlayError unless the referee plays `line` to the end, for `value`, within the bounds."""
         end = Position(self.deal, self.line)
-        if not (end.finished and self.lower <= goal_named(self.goal).value_of(end.scores) == self.value <= self.upper):
+        if not (end.finished and self.lower <= goal_of(self).value_of(end.scores) == self.value <= self.upper):
             raise end.fault(f"the line does not score {self.value}, within {self.lower} to {self.upper}")
 
     @property
@@ -91,3 +91,7 @@ class Analysis:
             **self.deal.origin,
             **rules_field(self.deal.rules),
         }
+
+
+def goal_of(analysis: Analysis) -> Goal:
+    return goal_named(analysis.goal).for_turn(analysis.deal.turn)

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple, get_args
 
-from havilering.results.goals import GoalName
 from havilering.rules.game import Game
 from havilering.rules.house import rules_field
 
-ReviewGoal = Literal[GoalName, "seen"]
+ReviewGoal = Literal["min", "max", "duel", "seen"]
 REVIEW_GOALS: tuple[ReviewGoal, ...] = get_args(ReviewGoal)
 SEEN_TITLE = "From what each seat could see"
 _WORST_CARDS = 3

@@ -10,7 +10,7 @@ from havilering.play.players import Bots, parse_players, warn_of_other_rules
 from havilering.play.simulation import start_of
 from havilering.results.analyses import Analysis
 from havilering.results.games import Games
-from havilering.results.goals import GoalName, goal_named
+from havilering.results.goals import GoalName, goal_for_whole_hands
 from havilering.rules.cards import seasonal_suit
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
@@ -92,5 +92,12 @@ def survey(
 
     rules = as_rules(rules)
     style = require_choice("the style", style, STYLE_NAMES)
-    job = Survey(number_from_seed(seed), goal_named(goal), style, seasonal_suit(season), Limits(seconds, nodes), rules)
+    job = Survey(
+        number_from_seed(seed),
+        goal_for_whole_hands(goal, "survey"),
+        style,
+        seasonal_suit(season),
+        Limits(seconds, nodes),
+        rules,
+    )
     return (result for result in run(job, n, workers, store, scheduler) if isinstance(result, Analysis))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from havilering.results.analyses import Analysis
+from havilering.results.analyses import Analysis, goal_of
 from havilering.results.counts import Count, Estimate
 from havilering.results.extremes import Extreme
 from havilering.results.goals import GOALS
@@ -22,36 +22,63 @@ _EXTREMES = {
 
 
 def _span(lower: int, upper: int) -> str:
-    return str(lower) if lower == upper else f"{lower} to {upper}"
+    return str(lower) if lower == upper else f"{min(lower, upper)} to {max(lower, upper)}"
+
+
+def side_name(seat: int) -> str:
+    return f"seats {seat % 2} and {seat % 2 + 2}"
+
+
+def analysis_title(analysis: Analysis) -> str:
+    side = side_name(analysis.deal.turn)
+    titles = {"duel": f"Lead of {side}, who are to play, at best play", "side": f"Most that {side} can make sure of"}
+    return titles.get(analysis.goal, GOALS[analysis.goal].title)
+
+
+def sign_for_people(analysis: Analysis) -> int:
+    """What turns a value into one for the side to play."""
+    return goal_of(analysis).sign_for(analysis.deal.turn) if goal_of(analysis).is_contested else 1
+
+
+def best_cards(analysis: Analysis) -> list[str]:
+    """As far as the search could tell."""
+    goal, values = goal_of(analysis), analysis.card_estimates or analysis.cards
+    best = goal.best_for(analysis.deal.turn, values.values(), float) if values else None
+    return [card for card, value in values.items() if value == best]
 
 
 def analysis_text(terminal: Terminal, analysis: Analysis) -> str:
+    sign = sign_for_people(analysis)
+    value = sign * analysis.value
+    span = _span(sign * analysis.lower, sign * analysis.upper)
     if analysis.status == "proven":
-        verdict = f"{analysis.value}, proven"
+        verdict = f"{value}, proven"
     elif analysis.lower == analysis.upper:
-        verdict = f"{analysis.value}, proven, but a limit stopped the search of some cards"
+        verdict = f"{value}, proven, but a limit stopped the search of some cards"
     elif analysis.estimate is not None:
         verdict = (
-            f"about {analysis.estimate}, an estimate from looking {counted(analysis.depth or 0, 'trick')} ahead; "
-            f"proven only from {_span(analysis.lower, analysis.upper)}; "
-            f"stopped, with a line that scores {analysis.value}"
+            f"about {sign * analysis.estimate}, "
+            f"an estimate from looking {counted(analysis.depth or 0, 'trick')} ahead; "
+            f"proven only from {span}; stopped, with a line that scores {value}"
         )
     else:
-        verdict = f"from {_span(analysis.lower, analysis.upper)}; stopped, with a line that scores {analysis.value}"
+        verdict = f"from {span}; stopped, with a line that scores {value}"
     deal, played = analysis.deal, analysis.deal.trick + analysis.line
     tricks = [terminal.cards(played[start : start + 4]) for start in range(0, len(played), 4)]
     lines = [
         deal_text(terminal, deal),
-        terminal.styled(f"{GOALS[analysis.goal].title}: {verdict}", "bold"),
+        terminal.styled(f"{analysis_title(analysis)}: {verdict}", "bold"),
     ]
     lines += [
         ("Line:  " if not start else "Then:  ") + " | ".join(tricks[start : start + 5])
         for start in range(0, len(tricks), 5)
     ]
     for card, (lower, upper) in analysis.card_bounds.items():
-        worth = _span(lower, upper)
+        worth = _span(sign * lower, sign * upper)
         if lower < upper and card in analysis.card_estimates:
-            worth = f"an estimated {analysis.card_estimates[card]}; proven only from {worth}"
+            worth = f"an estimated {sign * analysis.card_estimates[card]}; proven only from {worth}"
+        if card in best_cards(analysis):
+            worth += "  (best)" if analysis.status == "proven" else "  (best found)"
         lines.append(f"  if seat {deal.turn} plays {terminal.cards([card])}: {worth}")
     return "\n".join([*lines, ""])
 

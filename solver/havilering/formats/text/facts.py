@@ -66,7 +66,9 @@ def _compiled(rules: dict[str, Callable[..., Facts]]) -> list[tuple[re.Pattern[s
 
 _REMARKS = "|".join([
     *(re.escape(goal.title) + ":" for goal in GOALS.values()), SEEN_TITLE + ":",
-    r"if seat [0-3] plays ", r"trick +[0-9]+: seat [0-3] played ", r"trick +leader +cards +winner +points$",
+
+    r"(?:lead of|most that) seats [01] and [23]\b[a-z ,]{1,40}:", r"if seat [0-3] plays ",
+    r"trick +[0-9]+: seat [0-3] played ", r"trick +leader +cards +winner +points$",
     r"seat [0-3] gave up ",
 ])  # fmt: skip
 # Whole lines, as we print them.

@@ -35,6 +35,7 @@ MOST_GAMES = 10**9
 _GAMES_A_TASK = 8
 _GAMES_A_ROUND = 64
 _FIRST_RATE = 0.005  # it falls in a straight line, almost to 0
+_LONG_TRAINING = 100_000  # games; a longer one can afford smaller steps, which leave less noise
 _FIRST_SPREADS = {"first": 0.1, "second": 0.4}
 _FIRST_OUTPUT = 0.3
 
@@ -94,7 +95,8 @@ class Trainer:
         """To the first round that is not yet learnt. It makes no lessons of its own."""
         done = self._games_learnt
         order = np.random.RandomState(derive("lessons", self._seed, done) % 2**32).permutation(places)
-        fit(self._fitted, Thinking(), self._lessons_of(done), order, _FIRST_RATE * (1.01 - done / self._games))
+        first_rate = _FIRST_RATE * min(1.0, _LONG_TRAINING / self._games) ** 0.2
+        fit(self._fitted, Thinking(), self._lessons_of(done), order, first_rate * (1.01 - done / self._games))
         return places[:0]
 
     def run(self, workers: int | None) -> Trained:

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from havilering.errors import CheckError, IllegalPlayError, UsageError, require_range
+from havilering.notices import messages
 from havilering.results.analyses import Analysis
-from havilering.results.goals import DUEL, MAX, MIN, Goal, GoalName, goal_named
+from havilering.results.goals import DUEL, MAX, MIN, SIDE, Goal, GoalName, goal_named
 from havilering.rules.cards import DECK, in_hand_order
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
@@ -17,11 +18,13 @@ from havilering.runtime.limits import NO_LIMITS, Budget, Limits
 from havilering.runtime.threads import interruptible
 from havilering.runtime.workspace import Workspaces
 from havilering.search.analysis.card_values import merged, with_cards
+from havilering.search.analysis.duel.nodes import MOST_THREADS
 from havilering.search.analysis.duel.solver import Duel
 from havilering.search.analysis.greatest.solver import Greatest
 from havilering.search.analysis.least.solver import Least
 from havilering.search.analysis.root import THE_TRUE_VALUE, Aims, Solver, new_search
 from havilering.search.analysis.transposition import TranspositionTable, cleared, new_table
+from havilering.wording import wording
 
 TABLE_MEGABYTES = 64
 SOLVER_MEGABYTES = 130  # for `max` on the largest diagrams; a third of that is usual
@@ -29,6 +32,7 @@ ALWAYS_PROVEN = 7  # with this many tricks or fewer there is no default limit
 _CARDS_LIMIT_FACTOR = 4
 _SOLVERS: dict[Goal, Callable[[], Solver]] = {MIN: Least, MAX: Greatest, DUEL: Duel}
 _solvers = {goal: Workspaces(new_solver) for goal, new_solver in _SOLVERS.items()}
+_solvers[SIDE] = _solvers[DUEL]
 
 
 @functools.lru_cache(maxsize=2)
@@ -50,10 +54,12 @@ class Analyser:
         deal = self.deal
         forced = deal.trick if card is None else (*deal.trick, card)
         with budget.watching():
-            found = self.solver.solve(new_search(deal, forced, self.table, budget.meter), deal.rules, budget, aims)
+            found = self.solver.solve(
+                new_search(deal, forced, self.table, budget.meter, self.goal), deal.rules, budget, aims
+            )
         line = tuple(DECK[index] for index in found.line[len(deal.trick) :])
         analysis = Analysis(deal, self.goal.name, int(found.value), int(found.lower), int(found.upper), line)
-        if analysis.gap:
+        if analysis.gap and self.goal.has_estimate:
             analysis = replace(analysis, estimate=found.estimate, depth=found.depth)
         try:
             analysis.check_line()
@@ -105,11 +111,12 @@ def analyse_within(
     cards: bool = False,
     megabytes: int = TABLE_MEGABYTES,
     depth: int | None = None,
+    threads: int = 1,
 ) -> Analysis:
     """A depth replaces the default limit."""
     with analyser_for(deal, goal, megabytes) as analyser:
         budget = Budget(limits if depth else limits_in_force(goal, limits, deal.tricks_left, cards))
-        aims = Aims(depth=depth)
+        aims = Aims(depth=depth, threads=threads)
         return analyser.with_card_values(budget, aims) if cards else analyser.bounds(budget, aims=aims)
 
 
@@ -117,6 +124,11 @@ def require_depth(goal: Goal, depth: int | None) -> int | None:
     if depth is not None and not goal.has_estimate:
         raise UsageError(f"the goal {goal.name} has no estimate, so it takes no depth")
     return None if depth is None else require_range("the depth", depth, 1)
+
+
+def require_threads(goal: Goal, threads: int) -> None:
+    if require_range("threads", threads, 1, MOST_THREADS) > 1 and not goal.is_contested:
+        messages.warning("%s makes no difference to the goal %s.", wording().name("threads"), goal.name)
 
 
 def analyse(
@@ -128,8 +140,10 @@ def analyse(
     nodes: int | None = None,
     table_megabytes: int = TABLE_MEGABYTES,
     depth: int | None = None,
+    threads: int = 1,
 ) -> Analysis:
-    """The least (`min`) or greatest (`max`) total still to come, or the difference at best play (`duel`).
+    """The least (`min`) or greatest (`max`) total still to come, the difference at best play (`duel`), or the
+    most that the side to play can make sure of (`side`). The last two can search on several `threads`.
 
     A finished game stands for its deal, and an unfinished one for the position that it has reached. A duel that
     is not proven has an `estimate`, and `depth` makes it look only so many tricks ahead.
@@ -138,5 +152,6 @@ def analyse(
     limits = Limits(seconds, nodes)
     megabytes = require_range("the table's size", table_megabytes, 1, 4096)
     depth = require_depth(chosen, depth)
+    require_threads(chosen, threads)
     deal = deal_to_play(position)
-    return interruptible(lambda: analyse_within(deal, chosen, limits, cards, megabytes, depth))
+    return interruptible(lambda: analyse_within(deal, chosen, limits, cards, megabytes, depth, threads))

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from havilering.results.analyses import Analysis
-from havilering.results.goals import goal_named
+from havilering.results.analyses import Analysis, goal_of
 
 
 def merged(new: Analysis, old: Analysis) -> Analysis:
     """Two answers to one question, as one."""
-    goal = goal_named(new.goal)
+    goal = goal_of(new)
     if goal.is_contested:  # a line must stay within its own bounds, so those cannot be mixed
         return min(new, old, key=lambda answer: (answer.gap > 0, -(answer.depth or 0), answer.gap))
     better = goal.best_for(new.deal.turn, (new, old), lambda answer: answer.value)
@@ -17,14 +16,14 @@ def merged(new: Analysis, old: Analysis) -> Analysis:
 
 def _no_better_than(answer: Analysis, whole: Analysis) -> Analysis:
     """No card does better than the position's bound."""
-    if goal_named(whole.goal).sign_for(whole.deal.turn) > 0:
+    if goal_of(whole).sign_for(whole.deal.turn) > 0:
         return replace(answer, upper=min(answer.upper, whole.upper))
     return replace(answer, lower=max(answer.lower, whole.lower))
 
 
 def with_cards(whole: Analysis, by_card: dict[str, Analysis]) -> Analysis:
     """What is known of the cards narrows what is known of the position, and the other way round."""
-    goal = goal_named(whole.goal)
+    goal = goal_of(whole)
     seat = whole.deal.turn
     if not goal.is_contested:
         by_card = {card: _no_better_than(answer, whole) for card, answer in by_card.items()}

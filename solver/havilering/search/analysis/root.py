@@ -12,6 +12,7 @@ from havilering.compiled.scoring import Scoring, scoring_for
 from havilering.compiled.tricks import card_at
 from havilering.jit.decorators import inline
 from havilering.jit.layouts import Int64s, Layout
+from havilering.results.goals import DUEL, Goal
 from havilering.rules.cards import CARD_INDEX
 from havilering.rules.deal import Deal
 from havilering.rules.house import Rules
@@ -29,6 +30,7 @@ class Root(Layout):
     dealer: int
     jack: int  # the card Jack Havel
     trumps: Trumps
+    weights: Annotated[Int64s, 2]  # as the goal has them
     choices: Annotated[Int64s, 4]  # the cards that each place of the first trick may take
 
 
@@ -67,10 +69,11 @@ class Bounds(NamedTuple):
 
 
 class Aims(NamedTuple):
-    """What lets a search end before it has the true value."""
+    """What lets a search end before it has the true value, and how many threads it may use."""
 
     enough: int | None = None  # a value that makes any better line of no interest
     depth: int | None = None  # how many tricks to look ahead, for a goal that has an estimate
+    threads: int = 1
 
 
 THE_TRUE_VALUE = Aims()
@@ -82,7 +85,7 @@ class Solver(Protocol):
     def solve(self, search: Search, rules: Rules, budget: Budget, aims: Aims) -> Bounds: ...
 
 
-def new_search(deal: Deal, forced: Sequence[str], table: TranspositionTable, meter: Meter) -> Search:
+def new_search(deal: Deal, forced: Sequence[str], table: TranspositionTable, meter: Meter, goal: Goal = DUEL) -> Search:
     root = Root()
     hands = [card_set(hand) for hand in deal.hands_before_trick]
     root.hands[:] = hands
@@ -91,6 +94,7 @@ def new_search(deal: Deal, forced: Sequence[str], table: TranspositionTable, met
     root.dealer = deal.dealer
     root.jack = CARD_INDEX["J" + deal.seasonal_suit]
     root.trumps = trumps_for(deal.rules.trumps, deal.seasonal_suit)
+    root.weights[:] = goal.for_turn(deal.turn).weights
     root.choices[:] = [card_set([card]) for card in forced] + [ALL_CARDS] * (4 - len(forced))
     return Search(scoring_for(deal.rules, deal.seasonal_suit), root, Line(), table, meter)
 

@@ -1,4 +1,9 @@
-"""Finding games that meet constraints, or proving that there are none."""
+"""Finding games that meet constraints, or proving that there are none.
+
+Four methods take turns, for ever longer, since each is good at something else. Backtracking, suits first, is complete
+and suits tight requests. Annealing suits loose ones, and totals. Two relaxations can only refute: one forgets the order
+of play, and the other, for CP-SAT, what the ranks score.
+"""
 
 import functools
 from collections.abc import Iterator
@@ -8,22 +13,22 @@ from itertools import count, islice
 import numpy as np
 
 from havilering.checking.checks import checked_batch
-from havilering.compiled.cards import card_set
+from havilering.clock import clock
 from havilering.compiled.scoring import scoring_for
 from havilering.compiled.tricks import unpack_trick
 from havilering.errors import CheckError, NoSolutionError, StoppedError
-from havilering.jit.intrinsics import each_bit
 from havilering.jit.layouts import Array
 from havilering.notices import progress, without_progress
-from havilering.rules.cards import DECK, DEFAULT_DEALER
+from havilering.rules.cards import DEFAULT_DEALER
 from havilering.rules.constraints import Constraints, require_met
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD
-from havilering.rules.tricks import combination_categories
 from havilering.runtime.limits import Budget, Limits
 from havilering.runtime.threads import interruptible
+from havilering.search.constrained.annealing import anneal, new_grid
 from havilering.search.constrained.plan import Wish, new_plan
 from havilering.search.constrained.ranks import Context, Cover, add_if_new
+from havilering.search.constrained.reasons import short_reason
 from havilering.search.constrained.relaxation import has_a_partition
 from havilering.search.constrained.suits import SuitSearch, find_game
 from havilering.search.domains import blame, culprits
@@ -32,7 +37,10 @@ from havilering.search.rank_bound import pattern_costs
 from havilering.splitmix import derive
 
 _RESTART_NODES = 8000
+_ANNEALING_NODES = 16_000
 _RESTARTS_BEFORE_RELAXING = 8
+_RESTARTS_BEFORE_CPSAT = 8
+_CONFLICTS_A_RESTART = 200
 _QUICK_NODES = 150_000
 _SURELY_IN_REACH = 100  # under the standard rules, so the seconds that finding the highest total takes are saved
 Play = tuple[Array, Array]  # cards in playing order, and leaders
@@ -45,10 +53,10 @@ def _luby(restart: int) -> int:
     return (restart + 1) // 2
 
 
-class _Backtracking:
+class _Portfolio:
     """Each call of `next_play` gives a game that no earlier one gave. It remembers 16 to 32 bytes of each."""
 
-    def __init__(self, wish: Wish, seed: int) -> None:
+    def __init__(self, wish: Wish, seed: int, is_thorough: bool) -> None:
         self._wish = wish
         self._search = SuitSearch()
         self._cover = Cover()
@@ -56,18 +64,43 @@ class _Backtracking:
         self._plan = new_plan(wish)
         self._seen = np.zeros(1021, np.int64)
         self._found = 0
-        self._relaxation = STOPPED
+        self._grid = new_grid(wish.rules)
+        self._is_thorough = is_thorough  # if not, only the quick ways to refute are tried
+        self._without_order = STOPPED
+        self._without_ranks = STOPPED
 
-    def _attempt(self, budget: Budget, nodes: int, leaders: Array | None) -> int:
-        """At the game; or, without room for its leaders, at the relaxation."""
-        rules = self._wish.rules
-        context = Context(
-            scoring_for(rules, self._wish.suit), pattern_costs(rules), self._plan, self._cover, budget.meter, self._seen
-        )
+    def _context(self, budget: Budget, nodes: int) -> Context:
         budget.allow(nodes)
-        if leaders is None:
-            return has_a_partition(self._wish, context)
-        return find_game(context, self._search, leaders)
+        scoring = scoring_for(self._wish.rules, self._wish.suit)
+        return Context(scoring, pattern_costs(self._wish.rules), self._plan, self._cover, budget.meter, self._seen)
+
+    def _find(self, budget: Budget, restart: int, leaders: Array) -> int:
+        answer = find_game(self._context(budget, _RESTART_NODES * _luby(restart)), self._search, leaders)
+        if answer == STOPPED and self._is_thorough:
+            return anneal(self._context(budget, _ANNEALING_NODES * _luby(restart)), self._grid, leaders)
+        return answer
+
+    def _ask_cpsat(self, budget: Budget, conflicts: int) -> int:
+        with clock.paused():
+            from havilering.search.constrained.model import GameModel
+
+        share = Budget(Limits(budget.share(1).seconds, conflicts))
+        try:
+            return YES if next(GameModel(self._wish, ranks_score=False).games(share, 0), None) else NO
+        except StoppedError:
+            return STOPPED
+        finally:
+            budget.charge(share.nodes)
+
+    def _is_refuted(self, budget: Budget, restart: int) -> bool:
+        if self._found > 1:
+            return False  # a game was found, so the relaxations have solutions
+        if self._without_order == STOPPED and (restart == 1 or restart % _RESTARTS_BEFORE_RELAXING == 0):
+            self._without_order = has_a_partition(self._wish, self._context(budget, _RESTART_NODES * restart))
+        is_due = restart >= _RESTARTS_BEFORE_CPSAT and restart.bit_count() == 1
+        if self._without_ranks == STOPPED and is_due and self._is_thorough:
+            self._without_ranks = self._ask_cpsat(budget, _CONFLICTS_A_RESTART * restart)
+        return NO in (self._without_order, self._without_ranks)
 
     def _make_room(self) -> None:
         self._found += 1
@@ -85,56 +118,42 @@ class _Backtracking:
             for restart in count(1):
                 if budget.spent:
                     break
-                answer = self._attempt(budget, _RESTART_NODES * _luby(restart), leaders)
+                answer = self._find(budget, restart, leaders)
                 if answer == YES:
-                    self._relaxation = YES
-                    return np.array(
-                        [unpack_trick(trick) for trick in self._cover.tricks[: len(leaders)].tolist()]
-                    ), leaders
-                if answer == STOPPED and self._relaxation == STOPPED and restart % _RESTARTS_BEFORE_RELAXING == 0:
-                    self._relaxation = self._attempt(budget, _RESTART_NODES * restart, None)
-                if NO in (answer, self._relaxation):
+                    tricks = self._cover.tricks[: len(leaders)].tolist()
+                    return np.array([unpack_trick(trick) for trick in tricks]), leaders
+                if answer == NO or self._is_refuted(budget, restart):
                     return None
                 progress.info("no game yet, after %s nodes", f"{budget.nodes:,}")
         raise undecided(budget)
 
 
-def _by_backtracking(wish: Wish, seed: int, limits: Limits) -> Iterator[Play]:
-    if wish.contradicts_itself:
+def _by_turns(wish: Wish, seed: int, limits: Limits, is_thorough: bool = True) -> Iterator[Play]:
+    if wish.contradicts_itself or short_reason(wish):
         return
-    search = _Backtracking(wish, seed)
+    search = _Portfolio(wish, seed, is_thorough)
     while play := interruptible(lambda: search.next_play(Budget(limits))):
         yield play
 
 
 def _is_plainly_impossible(wish: Wish, constraints: Constraints) -> bool:
+    plays = _by_turns(replace(wish, constraints=constraints), 0, Limits(nodes=_QUICK_NODES), is_thorough=False)
     try:
         with without_progress():
-            return (
-                next(_by_backtracking(replace(wish, constraints=constraints), 0, Limits(nodes=_QUICK_NODES)), None)
-                is None
-            )
+            return next(plays, None) is None
     except StoppedError:
         return False
 
 
-def _scoring_trick(wish: Wish) -> str | None:
-    """For a pointless game: what is wrong with a trick whose cards are all given, if one scores."""
-    named = {f"trick {turn}": cards for turn, cards in enumerate(wish.domains.required.tolist(), 1)}
-    named |= {" ".join(DECK[card] for card in each_bit(pin)): pin for pin in wish.pins}
-    for name, cards in named.items():
-        trick = [DECK[card] for card in each_bit(cards)]
-        if wish.total is None and len(trick) == 4 and (categories := combination_categories(trick, wish.rules)):
-            return (
-                f"{name} would be a flush" if "Flush" in categories else f"{name} would score {', '.join(categories)}"
-            )
-    return None
+def _has_a_short_reason(wish: Wish, constraints: Constraints) -> bool:
+    return short_reason(replace(wish, constraints=constraints)) is not None
 
 
 def _impossible(wish: Wish) -> NoSolutionError:
     kind = "pointless game" if wish.total is None else f"game with a total of {wish.total}"
-    at_fault = culprits(wish.constraints, functools.partial(_is_plainly_impossible, wish))
-    reason = _scoring_trick(replace(wish, constraints=tuple(at_fault) or wish.constraints))
+    is_impossible = _has_a_short_reason if short_reason(wish) else _is_plainly_impossible
+    at_fault = culprits(wish.constraints, functools.partial(is_impossible, wish))
+    reason = short_reason(replace(wish, constraints=tuple(at_fault) or wish.constraints))
     return NoSolutionError(f"proven: no {kind} {blame(at_fault)}" + (f": {reason}" if reason else ""))
 
 
@@ -160,18 +179,17 @@ def _total_is_out_of_reach(wish: Wish) -> bool:
 
 def constrained_games(wish: Wish, n: int, seed: int, method: Method, limits: Limits) -> Iterator[Game]:
     """Up to `n` different games. Raises NoSolutionError if it proves there is none, and StoppedError at a limit."""
-    for constraint in wish.constraints:
-        if card_set(constraint.cards) & ~wish.deck or max(constraint.tricks, default=0) > wish.tricks:
-            raise NoSolutionError(f"proven: no game meets {constraint}: the pack has only the ranks {wish.rules.ranks}")
     needs_no_check = wish.total is None or (wish.total <= _SURELY_IN_REACH and wish.rules == STANDARD)
     if not needs_no_check and _total_is_out_of_reach(wish):
         raise NoSolutionError(f"proven: no game has a total of {wish.total}")
+    if short_reason(wish):
+        raise _impossible(wish)
     if method == "cpsat":
         from havilering.search.constrained.model import GameModel
 
         plays = GameModel(wish).games(Budget(limits), seed)
     else:
-        plays = _by_backtracking(wish, seed, limits)
+        plays = _by_turns(wish, seed, limits)
     found = 0
     for cards, leaders in islice(plays, n):
         found += 1

@@ -17,6 +17,7 @@ from havilering.rules.cards import CARD_INDEX, SEATS
 from havilering.runtime.limits import Budget
 from havilering.search.constrained.plan import Wish
 from havilering.search.cpsat import solved
+from havilering.search.rank_bound import pattern_costs
 
 _SUITS = range(4)
 _CARDS = range(52)
@@ -53,7 +54,9 @@ def _scores_by_shape(wish: Wish) -> list[tuple[Array, int, set[str | int]]]:
 
 
 class GameModel:
-    def __init__(self, wish: Wish) -> None:
+    """Without `ranks_score` only flushes and Jack Havel count. That model is far smaller, and can only refute."""
+
+    def __init__(self, wish: Wish, ranks_score: bool = True) -> None:
         self.model = model = cp_model.CpModel()
         self._wish = wish
         self._winning_suits = _winning_suits_table(trumps_for(wish.rules.trumps, wish.suit))
@@ -69,13 +72,13 @@ class GameModel:
             model.add_exactly_one(leads.tolist())
         for card in _CARDS:
             model.add(sum(self._in_trick[:, card]) == int(has_bit(wish.deck, card)))
-        scores = _scores_by_shape(wish)
+        scores = _scores_by_shape(wish) if ranks_score else []
         costs = []
         for turn in range(wish.tricks):
             self._link(turn)
             self._add_winner(turn, self._add_following(turn))
-            costs += [self._points(turn, scores), self._jack_cost(turn)]
-        model.add(sum(costs) == wish.target)
+            costs += [self._points(turn, scores) if ranks_score else self._flush_cost(turn), self._jack_cost(turn)]
+        model.add(sum(costs) == wish.target if ranks_score else sum(costs) <= wish.target)
         self._add_constraints()
         self._close_whole_hands()
 
@@ -163,6 +166,12 @@ class GameModel:
             needed = cp_model.LinearExpr.weighted_sum(chosen[holding].tolist(), needs[holding, rank].tolist())
             model.add(needed == sum(self._in_trick[turn, 4 * rank : 4 * rank + 4]))
         return cp_model.LinearExpr.weighted_sum(chosen.tolist(), [score for _, score, _ in scores])
+
+    def _flush_cost(self, turn: int) -> Any:
+        is_flush = self.model.new_bool_var("")
+        for suit in _SUITS:
+            self.model.add_bool_or([is_flush, *(~plays_it for plays_it in self._suits[turn, :, suit])])
+        return int(pattern_costs(self._wish.rules).flush) * is_flush
 
     def _jack_cost(self, turn: int) -> Any:
         wins_jack = self._booleans(4)

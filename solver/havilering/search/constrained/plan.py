@@ -4,6 +4,7 @@ A trick's *cost* is its combination points, and the jack's cost if it holds Jack
 target. A *pin* is a trick that must be played whole, at any turn; every other card is *free*.
 """
 
+import functools
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -30,6 +31,7 @@ class Plan(Layout):
     cards: Annotated[Int64s, 13, 4, 4]  # as in `Domains`
     required: Annotated[Int64s, 13]
     winners: Annotated[Int64s, 13]
+    held: Annotated[Int64s, 4]
     free: int
     pin_count: int
     pins: Annotated[Int64s, 13]
@@ -69,7 +71,7 @@ class Wish:
     def pins(self) -> list[int]:
         return sorted({card_set(each.cards) for each in self.constraints if each.option == "with"})
 
-    @property
+    @functools.cached_property
     def domains(self) -> Domains:
         return domains_of(self.constraints)
 
@@ -96,6 +98,7 @@ def new_plan(wish: Wish) -> Plan:
     plan.cards[:] = domains.cards
     plan.required[:] = domains.required
     plan.winners[:] = domains.winners
+    plan.held[:] = domains.held
     plan.free = free
     plan.pin_count = len(pins)
     plan.pins[: len(pins)] = pins

@@ -173,13 +173,24 @@ def _order_options(cover: Cover, level: Level, item: int) -> int:
 
 
 @inline
-def _level_after(cover: Cover, level: Level, chosen: _Option) -> Level:
+def _fullest_hand(plan: Plan, cards: int) -> int:
+    """The given cards of a seat that has one for every trick left, so that each trick must take one; or all cards."""
+    for seat in range(4):
+        if popcount(plan.held[seat] & cards) == tricks_in(cards):
+            return int(plan.held[seat])
+    return cards
+
+
+@inline
+def _level_after(plan: Plan, cover: Cover, level: Level, chosen: _Option) -> Level:
+    needed = _fullest_hand(plan, level.cards ^ chosen.cards)
     turns = level.turns & ~bit(chosen.turn)
     cost = level.cost - chosen.cost
     stop = level.stop
     for index in range(level.start, level.stop):
         option = cover.options[index]
-        if not option.cards & chosen.cards and option.cost <= cost and (cover.is_relaxed or option.turn != chosen.turn):
+        fits = not option.cards & chosen.cards and option.cards & needed != 0 and option.cost <= cost
+        if fits and (cover.is_relaxed or option.turn != chosen.turn):
             kept = cover.options[stop]
             kept.cards = option.cards
             kept.trick = option.trick
@@ -201,7 +212,7 @@ def add_if_new(seen: Int64s, key: int) -> bool:
 
 
 @inline
-def _is_a_new_game(context: Context) -> bool:
+def is_a_new_game(context: Context) -> bool:
     key = 0
     for turn in range(context.plan.tricks):
         key = mix(key ^ context.cover.tricks[turn])
@@ -213,7 +224,7 @@ def find_cover(context: Context, level: Level) -> int:
     """If the answer is YES, the game is in the cover's `tricks`."""
     cover = context.cover
     if not level.cards:
-        return YES if cover.is_relaxed or (level.cost == 0 and _is_a_new_game(context)) else NO
+        return YES if cover.is_relaxed or (level.cost == 0 and is_a_new_game(context)) else NO
     if must_stop(context.meter):
         return STOPPED
     context.meter.nodes += 1 + (level.stop - level.start) // _OPTIONS_A_NODE
@@ -224,7 +235,7 @@ def find_cover(context: Context, level: Level) -> int:
         chosen = cover.options[pop_greatest(cover.order[level.start :], size) % 2**22]
         cover.tricks[chosen.turn] = chosen.trick
         context.meter.nodes += (level.stop - level.start) // (4 * _OPTIONS_A_NODE)
-        answer = find_cover(context, _level_after(cover, level, chosen))
+        answer = find_cover(context, _level_after(context.plan, cover, level, chosen))
         if answer != NO:
             return answer
     return NO

@@ -16,7 +16,7 @@ from havilering.search.constrained.ranks import Context, Level, find_cover
 
 
 @functools.lru_cache(maxsize=2)
-def _every_trick(rules: Rules) -> tuple[Array, Array, Array]:
+def every_trick(rules: Rules) -> tuple[Array, Array, Array]:
     """As sets of cards, as packed tricks, and their points."""
     every = patterns(rules)
     pattern, suiting = np.nonzero(every.points >= 0)
@@ -47,7 +47,7 @@ def _solve(context: Context, size: int, allowed: int) -> int:
 def has_a_partition(wish: Wish, context: Context) -> int:
     """YES, NO or STOPPED."""
     allowed = wish.target - min(wish.jack_costs)
-    sets, packed, points = _every_trick(wish.rules)
+    sets, packed, points = every_trick(wish.rules)
     (chosen,) = (points <= allowed).nonzero()
     chosen = chosen[_could_be_played(wish, sets[chosen])]
     options = context.cover.options[: len(chosen)]

@@ -4,13 +4,13 @@ The only bound is the sum of the cards' weights, which is sound because neither 
 that remain.
 """
 
-from havilering.compiled.cards import seat_at
+from havilering.compiled.cards import seat_at, side_of
 from havilering.jit.bits import bit, has_several
 from havilering.jit.decorators import inline, kernel
 from havilering.jit.intrinsics import as_int64, each_bit
 from havilering.jit.layouts import Int16s
 from havilering.runtime.metering import must_stop
-from havilering.search.analysis.duel.deal_tables import DealTables, gain_of, hand_of, leader_loses
+from havilering.search.analysis.duel.deal_tables import DealTables, gain_of, hand_of, last_gain, leader_loses
 from havilering.search.analysis.duel.evaluation import evaluate
 from havilering.search.analysis.duel.histories import reward
 from havilering.search.analysis.duel.last_tricks import last_trick, three_tricks_bound, two_tricks_value
@@ -24,7 +24,8 @@ from havilering.search.analysis.duel.nodes import (
     replies_to,
     without_three,
 )
-from havilering.search.analysis.duel.ordering import best_index, weigh_fourths, weigh_leads, weigh_seconds, weigh_thirds
+from havilering.search.analysis.duel.ordering import weigh_fourths, weigh_leads, weigh_seconds, weigh_thirds
+from havilering.search.analysis.duel.sharing import next_index
 from havilering.search.analysis.lagrangian.candidates import UNIT
 from havilering.search.analysis.transposition import INFINITY, NO_MOVE, prefetch_position, probe, probe_with_move, store
 
@@ -35,12 +36,13 @@ _PROBE_AHEAD_FROM = 4
 
 
 @inline
-def points_left(tables: DealTables, hands: int) -> int:
-    """At most."""
+def widest_bounds(tables: DealTables, node: Node) -> tuple[int, int]:
+    """If either side won all the points that could be left."""
     weight = 0
     for seat in range(4):
-        weight += tables.weight[seat, hand_of(hands, seat)]
-    return int(weight // UNIT + tables.last)
+        weight += tables.weight[seat, hand_of(node.hands, seat)]
+    points = int(weight // UNIT + tables.last)
+    return -points * int(tables.worth[side_of(node.leader + 1)]), points * int(tables.worth[side_of(node.leader)])
 
 
 @inline
@@ -65,7 +67,7 @@ def _is_leaf(context: Context, node: Node) -> bool:
 @inline
 def _leaf_value(context: Context, node: Node) -> int:
     if node.tricks == 0:
-        return int(context.tables.last)
+        return last_gain(context.tables, node.leader)
     if node.tricks == 1:
         return last_trick(context.tables, node)
     if not context.worker.horizon:
@@ -103,7 +105,6 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
     tables = context.tables
     hands, leader, tricks = node
     histories = context.worker.histories
-    merits = context.worker.merits[tricks]
     is_root = choices != EVERY_CARD
     if must_stop(context.meter):
         return 0
@@ -114,9 +115,9 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
     upper = INFINITY
     known_lead = NO_MOVE
     if not is_root:
-        most = points_left(tables, hands)
-        if not -most < need <= most:
-            return most if need > most else -most
+        least, most = widest_bounds(tables, node)
+        if not least < need <= most:
+            return most if need > most else least
         if tricks >= _STORE_FROM:
             lower, upper, known_lead = probe_with_move(context.table, hands, leader)
         if lower >= need:
@@ -136,12 +137,12 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
     a = 0
     while leads_left and first < need:
         if known_lead != NO_MOVE and leads_left == leads:
-            a = known_lead
+            a = next_index(context, node, 0, bit(known_lead), bit(known_lead))
         else:
             if not are_weighed:
                 are_weighed = True
                 weigh_leads(context, node, leads_left)
-            a = best_index(leads_left, merits[0])
+            a = next_index(context, node, 0, leads_left, leads)
         leads_left ^= bit(a)
         replies = _chosen_replies(tables, node, a, choices)
         seconds, thirds, fourths = replies
@@ -150,14 +151,14 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
         second = INFINITY
         b = 0
         while seconds_left and second >= need:
-            b = best_index(seconds_left, merits[1])
+            b = next_index(context, node, 1, seconds_left, seconds)
             seconds_left ^= bit(b)
             weigh_thirds(context, node, a, b, replies)
             thirds_left = thirds
             third = -INFINITY
             c = 0
             while thirds_left and third < need:
-                c = best_index(thirds_left, merits[2])
+                c = next_index(context, node, 2, thirds_left, thirds)
                 thirds_left ^= bit(c)
                 rest = without_three(node, a, b, c)
                 outcomes = tables.outcome[leader, a, b, c]
@@ -176,7 +177,7 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
                 fourth = INFINITY
                 d = 0
                 while fourths_left and fourth >= need:
-                    d = best_index(fourths_left, merits[3])
+                    d = next_index(context, node, 3, fourths_left, fourths)
                     fourths_left ^= bit(d)
                     outcome = outcomes[d]
                     child = child_of(node, rest, d, outcome)

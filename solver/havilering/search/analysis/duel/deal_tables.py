@@ -5,7 +5,7 @@ Here a card is its *index* in its seat's hand at the root, so that the tables fi
     hands     bits 51-39 | 38-26  | 25-13  |  12-0        a set of indices for each seat
                   seat 3 | seat 2 | seat 1 | seat 0
 
-    outcome   bits 15-2: the trick's points, negative if the leader's side loses it | 1-0: the winning place
+    outcome   bits 15-2: what the trick gains the leader's side | 1-0: the winning place
 """
 
 from typing import Annotated
@@ -28,6 +28,7 @@ class DealTables(Layout):
     """Filled once for a deal, and then only read."""
 
     last: int
+    worth: Annotated[Int64s, 2]  # by side: 1 if its points count, and 0 if it plays only to hold the other's down
     jack: int  # the card Jack Havel
     dealer: int
     scale: int  # of the evaluation, in 1/SCALE_UNIT
@@ -66,6 +67,12 @@ def leader_loses(outcome: int) -> bool:
 
 
 @inline
+def last_gain(tables: DealTables, winner: int) -> int:
+    """What Last gains the side that wins it."""
+    return int(tables.last * tables.worth[side_of(winner)])
+
+
+@inline
 def legal_indices(tables: DealTables, hands: int, seat: int, led_suit: int) -> int:
     hand = hand_of(hands, seat)
     return int(hand & tables.of_suit[seat, led_suit]) or hand
@@ -94,6 +101,7 @@ def _outcome(scoring: Scoring, root: Root, tables: DealTables, leader: int, indi
     d = as_int64(tables.card[seat_at(leader, 3), indices[3]])
     place = winning_place(scoring.trumps, a, b, c, d)
     points = points_in_play(scoring, (a, b, c, d), root.jack, seat_at(leader, place) == root.dealer)
+    points *= int(tables.worth[side_of(leader + place)])
     return 4 * (-points if side_of(place) else points) + place
 
 
@@ -106,6 +114,8 @@ def hands_of_size(tricks: int) -> int:
 @kernel
 def fill_tables(scoring: Scoring, root: Root, tables: DealTables, weights: Int64s) -> None:
     tables.last = scoring.last
+    for side in range(2):
+        tables.worth[side] = abs(root.weights[side])
     tables.jack = root.jack
     tables.dealer = root.dealer
     _index_cards(root, tables, weights)

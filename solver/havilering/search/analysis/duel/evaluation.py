@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from havilering.compiled.cards import seat_at
+from havilering.compiled.cards import seat_at, side_of, tricks_in
 from havilering.compiled.open_features import FEATURE_COUNT, MOST_FEATURES, Placed, find_features
 from havilering.jit.bits import bits_below
 from havilering.jit.decorators import helper, inline
@@ -26,6 +26,7 @@ SECOND_WIDTH = 32
 FIRST_UNIT = 128  # the first layer's weights, and both layers' outputs, are whole numbers of 1/128
 WEIGHT_UNIT = 1024  # the same for the other weights
 _NODES_AN_EVALUATION = 6
+_QUARTERS_A_TRICK = 10  # of a point, under the standard rules
 _CACHE_BITS = 16
 _VALUE_BITS = 10  # a cached value is in 1/4 points, below its position's key
 _VALUE_LIMIT = 2 ** (_VALUE_BITS - 1) - 1
@@ -108,4 +109,7 @@ def evaluate(network: Network, evaluator: Evaluator, tables: DealTables, meter: 
         output = max(-_VALUE_LIMIT, min(network_output(network, evaluator, position), _VALUE_LIMIT))
         evaluator.cache[slot] = wrapping_shift_left(key, _VALUE_BITS) | (output + _VALUE_LIMIT)
     quarters = (evaluator.cache[slot] & bits_below(_VALUE_BITS)) - _VALUE_LIMIT
-    return _rounded(quarters * tables.scale, 4 * SCALE_UNIT)
+    # The network guesses the difference. A side's own points are half of that and half of the total.
+    own, other = tables.worth[side_of(leader)], tables.worth[side_of(leader + 1)]
+    eighths = (own + other) * quarters + (own - other) * _QUARTERS_A_TRICK * tricks_in(hands)
+    return _rounded(eighths * tables.scale, 8 * SCALE_UNIT)

@@ -12,7 +12,7 @@ from havilering.compiled.cards import seat_at, side_of
 from havilering.jit.bits import bit, bits_below, without_lowest
 from havilering.jit.decorators import helper, inline
 from havilering.jit.intrinsics import each_bit, highest_bit, lowest_bit
-from havilering.search.analysis.duel.deal_tables import DealTables, gain_of, hand_of
+from havilering.search.analysis.duel.deal_tables import DealTables, gain_of, hand_of, last_gain, place_of
 from havilering.search.analysis.duel.nodes import (
     TWO_TRICKS_BITS,
     Context,
@@ -43,7 +43,7 @@ def last_trick(tables: DealTables, node: Node) -> int:
     c = lowest_bit(hand_of(hands, seat_at(leader, 2)))
     d = lowest_bit(hand_of(hands, seat_at(leader, 3)))
     outcome = tables.outcome[leader, a, b, c, d]
-    return int(gain_of(outcome) + tables.last * (1 - 2 * side_of(outcome)))
+    return int(gain_of(outcome) + last_gain(tables, leader + place_of(outcome)) * (1 - 2 * side_of(outcome)))
 
 
 @inline

@@ -16,12 +16,14 @@ from havilering.search.analysis.duel.histories import Histories
 from havilering.search.analysis.transposition import TranspositionTable
 
 TWO_TRICKS_BITS = 22
+MOST_THREADS = 64
 
 
 class Worker(Layout):
     """All that one thread changes, apart from the tables of positions."""
 
     horizon: int  # positions with this many tricks left are estimated; 0 in an exact search
+    thread: int
     last_tried: Annotated[Int64s, 4]  # by place: the index that the root of the latest search tried last
     merits: Annotated[Int32s, 14, 4, ROW]  # by tricks left, place and index: room to order the cards
     histories: Histories
@@ -34,11 +36,19 @@ class TwoTricks(Layout):
     entries: Annotated[Int32s, 2**TWO_TRICKS_BITS]
 
 
+class Team(Layout):
+    """What the threads of one search tell each other: see sharing.py."""
+
+    threads: int
+    moves: Annotated[Int64s, 14, MOST_THREADS, 8]  # by tricks left, thread and place; padded to a cache line
+
+
 class Context(NamedTuple):
     tables: DealTables
     network: Network
     worker: Worker
     two_tricks: TwoTricks
+    team: Team
     table: TranspositionTable
     meter: Meter
 

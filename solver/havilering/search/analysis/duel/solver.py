@@ -1,10 +1,13 @@
 """The duel's driver: iterative deepening over the evaluation, and then MTD(f) to the end of the hand.
 
 Each depth gives an estimate, trains the histories, and gives the next its first guess. Values here are for the side
-that leads; `solve` turns them into seats 0 and 2 minus seats 1 and 3.
+that leads; `solve` turns them into the goal's. The goal `side` is the same search, with one side's points
+worth nothing.
 """
 
 from typing import NamedTuple
+
+import numpy as np
 
 from havilering.compiled.cards import seat_at, side_of
 from havilering.jit.bits import bit, bits_below, has_bit
@@ -12,7 +15,7 @@ from havilering.notices import progress
 from havilering.rules.house import Rules
 from havilering.runtime.limits import UNLIMITED, Budget, new_meter
 from havilering.runtime.metering import must_stop
-from havilering.search.analysis.duel.alpha_beta import null_window, points_left
+from havilering.search.analysis.duel.alpha_beta import null_window, widest_bounds
 from havilering.search.analysis.duel.deal_tables import (
     ALL_HANDS,
     SCALE_UNIT,
@@ -21,12 +24,14 @@ from havilering.search.analysis.duel.deal_tables import (
     gain_of,
     hands_of_size,
     in_hands,
+    last_gain,
     place_of,
 )
 from havilering.search.analysis.duel.evaluation import Weights, fitted_weights, new_network
 from havilering.search.analysis.duel.histories import start_histories
 from havilering.search.analysis.duel.last_tricks import clear_two_tricks
-from havilering.search.analysis.duel.nodes import Context, Node, TwoTricks, Worker
+from havilering.search.analysis.duel.nodes import Context, Node, Team, TwoTricks, Worker
+from havilering.search.analysis.duel.sharing import ask_together
 from havilering.search.analysis.lagrangian.candidates import Candidates
 from havilering.search.analysis.lagrangian.card_weights import Shares, weigh_cards
 from havilering.search.analysis.root import Aims, Bounds, Root, Search, tricks_at
@@ -39,6 +44,8 @@ _LONG_ITERATION = 1_000_000  # nodes; after one so long, a little time goes to t
 _SHARE_FOR_BOUNDS = 10
 _TAIL_DEPTH = 3  # how far a stopped line looks ahead, past the tricks that the deepest search chose
 _EXACT_TAIL = 6
+_NEAREST_HORIZON = 4  # tricks; nearer the end than this, an estimate costs more than a proof
+_THREADS_FROM = 7  # tricks; a smaller search is over before threads have started
 
 
 class _Turn(NamedTuple):
@@ -63,6 +70,8 @@ class Duel:
         self._estimates = new_table(_ESTIMATE_MEGABYTES)
         self._worker = Worker()
         self._two_tricks = TwoTricks()
+        self._team = Team()
+        self._helpers: list[Worker] = []
         self._generation = 0
 
     def prepare(self, search: Search, rules: Rules) -> Context:
@@ -76,17 +85,21 @@ class Duel:
             self._tables.scale = round(SCALE_UNIT * stakes_of(rules).scale)  # the fit is to the standard rules
             start_histories(self._tables, self._worker.histories, tricks_at(root))
             self._worker.evaluator.cache[:] = 0
-        return Context(self._tables, self._network, self._worker, self._two_tricks, search.table, search.meter)
+        return Context(
+            self._tables, self._network, self._worker, self._two_tricks, self._team, search.table, search.meter
+        )
 
     def solve(self, search: Search, rules: Rules, budget: Budget, aims: Aims) -> Bounds:
         exact = self.prepare(search, rules)
         start = self._start(search.root)
         tricks = start.node.tricks
-        sign = -1 if side_of(start.node.leader) else 1
-        upper = points_left(self._tables, start.node.hands)
-        lower = -upper
+        own, other = np.roll(search.root.weights, -start.node.leader).tolist()
+        sign = 1 if own > other else -1
+        lower, upper = widest_bounds(self._tables, start.node)
         is_limited = aims.depth is not None and aims.depth < tricks
-        deepest = aims.depth if aims.depth and is_limited else max(1, tricks - _LAST_HORIZON)
+        is_near_the_end = tricks - (aims.depth or tricks) < _NEAREST_HORIZON
+        deepest = max(1, tricks - _LAST_HORIZON) if is_near_the_end else aims.depth or tricks
+        self._helpers = [self._new_helper(thread) for thread in range(1, aims.threads)]
 
         # Step 1. Deepen. The first depth is quick, and is made whatever the limits.
         estimate = self._estimate(exact._replace(meter=new_meter()), start, 1, 0)
@@ -100,19 +113,31 @@ class Duel:
                 lower, upper = self._close_in(exact, budget, start, (lower, upper), nodes // _SHARE_FOR_BOUNDS)
 
         # Step 2. Search to the end.
-        if not is_limited and not budget.spent:
+        found = (lower, upper)
+        if is_near_the_end and not budget.spent:
             budget.allow(UNLIMITED)
-            lower, upper = self._mtdf(exact, start, 0, estimate.value, (lower, upper))
+            found = self._mtdf(exact, start, 0, estimate.value, found)
+        if not is_limited:
+            lower, upper = found
+        elif found[0] == found[1]:  # only an estimate was asked for, and this was the quickest way to a good one
+            estimate = _Estimate(found[0], aims.depth or tricks, [])
+        self._helpers = []
 
         # Step 3. Find a line. That is quick, since the table still holds the search that found the value.
         unlimited = Budget()
         with unlimited.watching():
             quiet = exact._replace(meter=unlimited.meter)
-            known = self._principal_variation(quiet, start, 0, lower) if lower == upper else estimate.tricks
+            known = self._principal_variation(quiet, start, 0, found[0]) if found[0] == found[1] else estimate.tricks
             value, line = self._completed(quiet, start, known)
         low, high = sorted((sign * min(lower, value), sign * max(upper, value)))
         guess = sign * max(lower, min(upper, estimate.value))
         return Bounds(low, high, sign * value, line, guess, estimate.depth)
+
+    def _new_helper(self, thread: int) -> Worker:
+        helper = Worker()
+        helper.thread = thread
+        helper.histories = self._worker.histories
+        return helper
 
     def _start(self, root: Root) -> _Turn:
         tricks = tricks_at(root)
@@ -130,13 +155,20 @@ class Duel:
         value = null_window(context, turn.node, need, turn.choices)
         return None if must_stop(context.meter) else value
 
+    def _ask_all(self, context: Context, turn: _Turn, horizon: int, need: int) -> int | None:
+        """The same on every thread, where that is worth it."""
+        if not self._helpers or turn.node.tricks < _THREADS_FROM or turn.node.tricks - horizon < 3:
+            return self._ask(context, turn, horizon, need)
+        contexts = [context._replace(worker=worker) for worker in (self._worker, *self._helpers)]
+        return ask_together(contexts, context.meter, lambda own: self._ask(own, turn, horizon, need) or 0)
+
     def _mtdf(
         self, context: Context, turn: _Turn, horizon: int, guess: int, bounds: tuple[int, int] = (-INFINITY, INFINITY)
     ) -> tuple[int, int]:
         lower, upper = bounds
         while lower < upper:
             need = min(max(guess, lower + 1), upper)
-            if (value := self._ask(context, turn, horizon, need)) is None:
+            if (value := self._ask_all(context, turn, horizon, need)) is None:
                 break
             guess = value
             if value >= need:
@@ -165,7 +197,7 @@ class Duel:
             while lower < upper:
                 stride = 1 + (upper - lower) // 16
                 need = lower + stride if from_below else upper + 1 - stride
-                if (value := self._ask(exact, start, 0, need)) is None:
+                if (value := self._ask_all(exact, start, 0, need)) is None:
                     break
                 lower, upper = (value, upper) if value >= need else (lower, value)
         return lower, upper
@@ -220,5 +252,5 @@ class Duel:
             line += [int(self._tables.card[seat_at(leader, place), index]) for place, index in enumerate(indices)]
             turn, gain, _ = self._played(turn, indices, 0)
             total += gain if side_of(leader) == first_side else -gain
-        last = int(self._tables.last)
+        last = last_gain(self._tables, turn.node.leader)
         return total + (last if side_of(turn.node.leader) == first_side else -last), line
