@@ -8,9 +8,10 @@ from havilering import NoSolutionError, Partition, StoppedError, rebuild, verify
 from havilering.rules.cards import deck_of
 from havilering.runtime.limits import NO_LIMITS, Budget
 from havilering.search.methods import YES
+from havilering.search.puzzles.attempts import Attempt
 from havilering.search.rebuild.backtracking import JACK_WINNERS
 from havilering.search.rebuild.games import as_array, rebuild_array
-from havilering.search.rebuild.puzzles import Attempt, puzzle
+from havilering.web import puzzle
 from helpers import FREE_RUNS, GAMES, PARTITIONS, as_set
 
 SEATS = {"other": (0, 1, 2), "dealer": (3,), "any": (0, 1, 2, 3)}

@@ -13,7 +13,7 @@ from havilering.cli.main import app
 from havilering.formats.reader import result_entries
 from havilering.formats.source import Defaults
 from havilering.release import release
-from havilering.search.rebuild.puzzles import puzzle
+from havilering.web import puzzle
 from havilering.web.server import _PAGES, _ROUTES
 from helpers import SAMPLES
 

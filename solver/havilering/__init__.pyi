@@ -46,6 +46,8 @@ from havilering.results.games import Games as Games
 from havilering.results.hints import Hint as Hint
 from havilering.results.matches import Match as Match
 from havilering.results.measures import Measure as Measure
+from havilering.results.puzzles import EndingPuzzle as EndingPuzzle
+from havilering.results.puzzles import RebuildPuzzle as RebuildPuzzle
 from havilering.results.reports import Report as Report
 from havilering.results.reviews import Move as Move
 from havilering.results.reviews import PlayerLoss as PlayerLoss
@@ -82,6 +84,8 @@ from havilering.studies.batch import simulate as simulate
 from havilering.studies.batch import survey as survey
 from havilering.studies.duplicate import compare as compare
 from havilering.studies.duplicate import tournament as tournament
+from havilering.studies.puzzles import puzzles as puzzles
+from havilering.studies.puzzles import save_booklet as save_booklet
 from havilering.studies.queries import sql as sql
 from havilering.studies.reports import report as report
 from havilering.studies.reviews import review as review

@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import typer
 import typer.core
 
-from havilering.cli import analysis, catalogue, checking, comparing, finding, playing, studies
+from havilering.cli import analysis, catalogue, checking, comparing, finding, playing, puzzles, studies
 from havilering.cli.flags import Flags
 from havilering.cli.stderr import listen, notices, say
 from havilering.errors import HavileringError
@@ -28,6 +28,7 @@ _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "The catalogue": (catalogue.tricks, catalogue.stats, catalogue.sql),
     "Analyse": (analysis.analyse, analysis.review, analysis.survey, analysis.count, analysis.extremes),
     "Deal and play": (playing.deal, playing.simulate, playing.match, playing.hint),
+    "Set puzzles": (puzzles.puzzles,),
     "Compare bots and rules": (comparing.compare, comparing.balance, comparing.train),
     "Report and browse": (studies.report, studies.web),
 }

@@ -10,6 +10,7 @@ from havilering.results.counts import Count, Estimate, GameCount
 from havilering.results.extremes import Extreme
 from havilering.results.hints import Hint
 from havilering.results.matches import Match
+from havilering.results.puzzles import Puzzle
 from havilering.results.reports import Report
 from havilering.results.reviews import Review
 from havilering.results.rows import Rows, Statistics
@@ -35,7 +36,7 @@ Answer = (
     | Balance
     | Training
 )
-Single = Playable | Trick | Verdict | Match | Answer
+Single = Playable | Puzzle | Trick | Verdict | Match | Answer
 
 
 class Several:

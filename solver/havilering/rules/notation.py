@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from havilering.errors import DeckError, ReadError, UsageError
-from havilering.rules.cards import CARD_INDEX, DECK, Cards, require_deck
+from havilering.rules.cards import CARD_INDEX, DECK, SUIT_SYMBOLS, Cards, require_deck
 
 _SYMBOLS = {"D": "♦♢", "H": "♥♡❤", "S": "♠♤", "C": "♣♧"}
 _INVISIBLE = "\ufe0e\ufe0f\u200b\u200e\u200f\u2060\ufeff"
@@ -70,6 +70,12 @@ def card_groups(name: str, groups: Iterable[str | Iterable[str]]) -> tuple[Cards
         return tuple([parse_cards(group) if isinstance(group, str) else tuple(group) for group in groups])
     except TypeError:
         raise UsageError(f"{name} must be made of cards, not {shortened(groups)}") from None
+
+
+def in_words(cards: Iterable[str], joint: str = "and") -> str:
+    """For a sentence: "5♦, 9♥ and T♦"."""
+    *others, last = (card[0] + SUIT_SYMBOLS[card[1]] for card in cards)
+    return f"{', '.join(others)} {joint} {last}" if others else last
 
 
 def parse_trick(cards: str | Iterable[str]) -> Cards:

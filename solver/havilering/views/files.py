@@ -1,9 +1,9 @@
 """Pictures as files: SVG, and a replay page that needs no server."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from havilering.errors import WriteError
 from havilering.formats.json_lines import Writer
@@ -39,22 +39,30 @@ class _Html(_Svg):
         self.file.write(replay_page(self.records).encode())
 
 
-class _BalancePage(Writer):
-    def __init__(self, file: IO[bytes]) -> None:
-        super().__init__(file)
-        self.rows: list[Balance] = []
+def page_writer(page: Callable[[list[Any]], str]) -> Callable[[IO[bytes]], Writer]:
+    """A writer that makes one page of all its results."""
 
-    def write(self, result: Writable) -> None:
-        assert isinstance(result, Balance)
-        self.rows.append(result)
+    class PageWriter(Writer):
+        def __init__(self, file: IO[bytes]) -> None:
+            super().__init__(file)
+            self.results: list[Writable] = []
 
-    def finish(self) -> None:
-        from havilering.views.balance_page import balance_page
+        def write(self, result: Writable) -> None:
+            self.results.append(result)
 
-        self.file.write(balance_page(self.rows).encode())
+        def finish(self) -> None:
+            self.file.write(page(self.results).encode())
+
+    return PageWriter
 
 
-BALANCE_WRITERS: Writers = {**WRITERS, ".html": _BalancePage}
+def _balance_page(rows: list[Balance]) -> str:
+    from havilering.views.balance_page import balance_page
+
+    return balance_page(rows)
+
+
+BALANCE_WRITERS: Writers = {**WRITERS, ".html": page_writer(_balance_page)}
 PICTURE_WRITERS: Writers = {**WRITERS, ".svg": _Svg, ".html": _Html}
 
 

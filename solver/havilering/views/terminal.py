@@ -26,10 +26,15 @@ class Terminal:
         self._console = Console(file=sys.stdout, markup=False, highlight=False, emoji=False)
         self._coloured = self._console.color_system is not None and not self._console.no_color
         symbols = SUIT_SYMBOLS if self._console.encoding.startswith("utf") else {suit: suit for suit in SUIT_SYMBOLS}
+        self._symbols = str.maketrans({SUIT_SYMBOLS[suit]: symbol for suit, symbol in symbols.items()})
         self._cards = {card: self.styled(card[0] + symbols[card[1]], _SUIT_STYLES[card[1]]) for card in DECK}
 
     def styled(self, text: str, style: str) -> str:
         return Style.parse(style).render(text, color_system=ColorSystem.STANDARD) if self._coloured else text
+
+    def plain(self, text: str) -> str:
+        """With letters for the suit symbols, if it has none."""
+        return text.translate(self._symbols)
 
     def quoted(self, text: str) -> str:
         """A user's text as a JSON string, which the terminal can show and the reader can take back."""

@@ -10,6 +10,7 @@ from havilering.results.extremes import Extreme
 from havilering.results.hints import Hint
 from havilering.results.kinds import Result, Several
 from havilering.results.matches import Match
+from havilering.results.puzzles import EndingPuzzle, RebuildPuzzle
 from havilering.results.reports import Report
 from havilering.results.reviews import Review
 from havilering.results.rows import Rows, Statistics
@@ -20,6 +21,7 @@ from havilering.rules.partition import Partition
 from havilering.rules.referee import Verdict
 from havilering.rules.tricks import Trick
 from havilering.views import answers, comparisons, records
+from havilering.views.puzzles import puzzle_text
 from havilering.views.terminal import Terminal, printable
 
 
@@ -74,6 +76,8 @@ def as_text(terminal: Terminal, result: Result) -> str:
             return answers.report_text(terminal, result)
         case Comparison():
             return comparisons.comparison_text(terminal, result)
+        case RebuildPuzzle() | EndingPuzzle():
+            return puzzle_text(terminal, result)
         case Ranking():
             return comparisons.ranking_text(terminal, result)
         case Training():

@@ -2,16 +2,18 @@
 
 from typing import Any
 
+from havilering.results.puzzles import LAST_PUZZLE
 from havilering.rules.house import STANDARD
 from havilering.rules.tricks import why_won
 from havilering.runtime.limits import Limits
+from havilering.search.puzzles.attempts import Attempt
+from havilering.search.puzzles.free import free_puzzle
 from havilering.web.asking import SEARCH_SECONDS, Question
 
 
 def answer(question: Question) -> dict[str, Any]:
-    from havilering.search.rebuild.puzzles import LAST_PUZZLE, Attempt, puzzle
 
-    chosen = puzzle(question.number("number", 1, LAST_PUZZLE))
+    chosen = free_puzzle(question.number("number", 1, LAST_PUZZLE))
     attempt, ask = (
         Attempt(chosen.partition, question.card_lists("steps")),
         question.choice("ask", ("state", "check", "hint")),
@@ -40,8 +42,7 @@ def answer(question: Question) -> dict[str, Any]:
 
 def sheet(question: Question) -> dict[str, Any]:
     """What is printed: the puzzle as it starts, and one solution."""
-    from havilering.search.rebuild.puzzles import LAST_PUZZLE, Attempt, puzzle
 
-    attempt = Attempt(puzzle(question.number("number", 1, LAST_PUZZLE)).partition, [])
+    attempt = Attempt(free_puzzle(question.number("number", 1, LAST_PUZZLE)).partition, [])
     game = attempt.finished(Limits(SEARCH_SECONDS))
     return {"tricks": attempt.left, "solution": [trick._asdict() for trick in game.tricks] if game else []}

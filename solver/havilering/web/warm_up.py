@@ -11,13 +11,13 @@ def _use_each_search() -> None:
     from havilering.results.goals import GOALS
     from havilering.rules.position import Position
     from havilering.search.analysis.analyser import analyse
-    from havilering.search.rebuild.puzzles import puzzle
+    from havilering.search.puzzles.free import free_puzzle
     from havilering.solving import solve
     from havilering.studies.batch import simulate
 
     (game,) = solve(workers=1)
     next(simulate(bots="standard", workers=1))
-    puzzle(1)
+    free_puzzle(1)
     ending = Position(game.deal, game.line[:36])
     for goal in GOALS.values():
         analyse(ending, goal.name, table_megabytes=1)

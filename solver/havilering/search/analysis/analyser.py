@@ -14,11 +14,12 @@ from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.position import Position
 from havilering.rules.referee import deal_to_play
-from havilering.runtime.limits import NO_LIMITS, Budget, Limits
+from havilering.runtime.limits import NO_LIMITS, Budget, Limits, new_meter
 from havilering.runtime.threads import interruptible
 from havilering.runtime.workspace import Workspaces
 from havilering.search.analysis.card_values import merged, with_cards
 from havilering.search.analysis.duel.nodes import MOST_THREADS
+from havilering.search.analysis.duel.oracle import Oracle
 from havilering.search.analysis.duel.solver import Duel
 from havilering.search.analysis.greatest.solver import Greatest
 from havilering.search.analysis.least.solver import Least
@@ -95,6 +96,15 @@ class Analyser:
 def analyser_for(deal: Deal, goal: Goal, megabytes: int = TABLE_MEGABYTES) -> Iterator[Analyser]:
     with _solvers[goal].borrow() as solver, _tables(megabytes).borrow() as table:
         yield Analyser(deal, goal, solver, cleared(table))
+
+
+@contextmanager
+def oracle_for(deal: Deal, megabytes: int = 8) -> Iterator[Oracle]:
+    """For an ending that stands at the start of a trick."""
+    with analyser_for(deal, SIDE, megabytes) as analyser:
+        assert isinstance(analyser.solver, Duel)
+        context = analyser.solver.prepare(new_search(deal, (), analyser.table, new_meter(), SIDE), deal.rules)
+        yield Oracle(deal, context)
 
 
 def limits_in_force(goal: Goal, limits: Limits, tricks: int = 13, cards: bool = False) -> Limits:

@@ -2,24 +2,20 @@
 
 import functools
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, combinations
 
 from havilering.compiled.cards import card_set
 from havilering.jit.bits import bit
 from havilering.jit.intrinsics import each_bit
-from havilering.rules.cards import DECK, DEFAULT_DEALER, SUIT_NAMES, SUIT_SYMBOLS, deck_of
+from havilering.rules.cards import DECK, DEFAULT_DEALER, SUIT_NAMES, deck_of
 from havilering.rules.combinations import combinations_in
 from havilering.rules.house import Rules, definitions_of
+from havilering.rules.notation import in_words
 from havilering.search.constrained.plan import Wish
 from havilering.search.constrained.relaxation import every_trick
 
 _VERBS = {"15": "make fifteen", "31": "make thirty-one", "Pair": "make a pair", "Prial": "make a prial"}
-
-
-def _named(cards: Iterable[str]) -> str:
-    *others, last = (card[0] + SUIT_SYMBOLS[card[1]] for card in cards)
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _cards_in(cards: int) -> list[str]:
@@ -39,20 +35,20 @@ def _misplaced_cards(wish: Wish) -> Iterator[str]:
     domains = wish.domains
     for (first, held), (second, other) in combinations(enumerate(domains.held.tolist()), 2):
         if held & other:
-            yield f"seats {first} and {second} would both hold {_named(_cards_in(held & other))}"
+            yield f"seats {first} and {second} would both hold {in_words(_cards_in(held & other))}"
     for (first, required), (second, other) in combinations(enumerate(domains.required.tolist(), 1), 2):
         for group in _groups(wish):
             if group & required and group & other:
-                yield f"{_named(_cards_in(group & required)[:1])} would be in both trick {first} and trick {second}"
+                yield f"{in_words(_cards_in(group & required)[:1])} would be in both trick {first} and trick {second}"
     for group in _groups(wish):
         if group.bit_count() > 4:
-            yield f"{_named(_cards_in(group))} would be in one trick"
+            yield f"{in_words(_cards_in(group))} would be in one trick"
     for seat, held in enumerate(domains.held.tolist()):
         if held.bit_count() > wish.tricks:
             yield f"seat {seat} would hold {held.bit_count()} cards"
         for group in _groups(wish):
             if (group & held).bit_count() > 1:
-                yield f"seat {seat} would play {_named(_cards_in(group & held))} to one trick"
+                yield f"seat {seat} would play {in_words(_cards_in(group & held))} to one trick"
 
 
 def _impossible_winners(wish: Wish) -> Iterator[str]:
@@ -75,7 +71,7 @@ def _broken_voids(wish: Wish) -> Iterator[str]:
             if len(of_suit := [card for card in _cards_in(cards) if card[1] == led]) > 4 - out:
                 yield (
                     f"trick {number} would leave only {4 - out} of the seats with {SUIT_NAMES[led]}s, "
-                    f"too few to play {_named(of_suit)} to trick {later}"
+                    f"too few to play {in_words(of_suit)} to trick {later}"
                 )
 
 
@@ -90,11 +86,11 @@ def _what_scores(cards: list[str], rules: Rules) -> str:
     trick = [*cards, *others]
     for category, places in combinations_in(trick, definitions_of(rules)):
         if rules[category] and max(places) < len(cards):
-            makers = _named(trick[place] for place in places)
+            makers = in_words(trick[place] for place in places)
             return (
                 f"{makers} {_VERBS.get(category, 'would be a flush' if category == 'Flush' else f'score {category}')}"
             )
-    return f"every trick with {_named(cards)} scores"
+    return f"every trick with {in_words(cards)} scores"
 
 
 def _excess_points(wish: Wish) -> Iterator[str]:

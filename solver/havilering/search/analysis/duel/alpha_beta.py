@@ -66,14 +66,13 @@ def _is_leaf(context: Context, node: Node) -> bool:
 
 @inline
 def _leaf_value(context: Context, node: Node) -> int:
-    if node.tricks == 0:
-        return last_gain(context.tables, node.leader)
-    if node.tricks == 1:
-        return last_trick(context.tables, node)
-    if not context.worker.horizon:
+    if context.worker.horizon:
+        context.meter.nodes += 1
+        evaluator = context.worker.evaluator
+        return evaluate(context.network, evaluator, context.tables, context.meter, node.hands, node.leader)
+    if node.tricks == 2:
         return two_tricks_value(context, node)
-    context.meter.nodes += 1
-    return evaluate(context.network, context.worker.evaluator, context.tables, context.meter, node.hands, node.leader)
+    return last_trick(context.tables, node) if node.tricks else last_gain(context.tables, node.leader)
 
 
 @inline
