@@ -34,14 +34,17 @@ def web(
     file: Annotated[str | None, Argument(metavar="[FILE]", help="Open this in the viewer.")] = None,
     port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one. Saved games go by port.")] = DEFAULT_PORT,
     browser: Annotated[bool, Option(help="Open a browser, if there is one.")] = True,
+    bots: Annotated[
+        list[str] | None, Option(metavar="FILE.npz[:N]", help="Offer this trained bot at the table.")
+    ] = None,
     season: o.Season = None,
     rules: o.RulesFile = None,
 ) -> None:
-    """Serve the viewer, the puzzle, the table and the dealing lab, to this machine only."""
+    """Serve the viewer, the puzzles, the table and the dealing lab, to this machine only."""
     from havilering.notices import progress
     from havilering.web.server import serve
 
     if file is None:
         o.warn_unused("without a file, since each page has its own", {"--season": season})
     progress.setLevel("WARNING")  # each page shows its own
-    serve(file, port, browser, season, o.given_rules(rules))
+    serve(file, port, browser, season, o.given_rules(rules), bots or ())

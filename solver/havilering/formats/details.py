@@ -1,7 +1,8 @@
 """Deal details: a match at the browser table as a short text, which replays from its deal number."""
 
+import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from havilering.errors import HavileringError, ReadError, UsageError, VersionError, require_choice
 from havilering.formats import fields
@@ -9,23 +10,42 @@ from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.words import first_that_matters, normalised
 from havilering.play.table_matches import MatchOptions, replayed_hands
 from havilering.rules.cards import Cards
+from havilering.rules.house import STANDARD, Rules, rules_field
+from havilering.rules.house_files import rules_from
 from havilering.rules.match import FINISHES, Finish
 from havilering.rules.notation import as_card, shortened
 
-_VERSION = 2  # version 1 has no Finish, and its matches end only with a hand
+# Version 1 has no Finish, and its matches end only with a hand. Version 3 adds Rules, and is written only for those.
+_VERSION = 3
 _TITLE = re.compile(r"havilering\s+deal\s+details\W*(?:version\s*)?([0-9]{1,9})?", re.IGNORECASE)
-_FIELD = re.compile(r"(deal|link|season|dealing|opponents|partner|finish|hand\s+[0-9]{1,4})\s*:(.*)", re.IGNORECASE)
+_FIELD = re.compile(
+    r"(deal|link|season|dealing|opponents|partner|finish|rules|hand\s+[0-9]{1,4})\s*:(.*)", re.IGNORECASE
+)
 
 
 def looks_like_details(text: str) -> bool:
     return any(_TITLE.match(normalised(line).strip().lstrip("> ")) for line in text[:4000].split("\n"))
 
 
+def _unbreakable(value: object) -> str:
+    """As JSON with no spaces, so that mail can wrap it anywhere."""
+    return json.dumps(value, separators=(",", ":")).replace(" ", "\\u0020")
+
+
+def _rules(values: Mapping[str, str]) -> Rules:
+    if "rules" not in values and int(values["title"]) < 3:
+        return STANDARD
+    try:
+        return rules_from(json.loads(fields.text(values.get("rules"), "Rules").replace(" ", "")), "Rules")
+    except (ValueError, RecursionError):
+        raise ReadError("Rules is damaged: it is not JSON") from None
+
+
 def details_text(options: MatchOptions, link: str, lines: Sequence[Cards]) -> str:
     return "".join(
         f"{line}\n"
         for line in (
-            f"Havilering deal details, version {_VERSION}",
+            f"Havilering deal details, version {2 if options.rules == STANDARD else _VERSION}",
             f"Deal: {options.number}",
             f"Link: {link}",
             f"Season: {options.season}",
@@ -33,6 +53,7 @@ def details_text(options: MatchOptions, link: str, lines: Sequence[Cards]) -> st
             f"Opponents: {options.opponents}",
             f"Partner: {options.partner}",
             f"Finish: {options.finish}",
+            *(f"Rules: {_unbreakable(own)}" for own in rules_field(options.rules).values()),
             *(f"Hand {hand}: {' '.join(cards)}".rstrip() for hand, cards in enumerate(lines, 1)),
         )
     )
@@ -55,7 +76,7 @@ def _texts(text: str) -> list[dict[str, tuple[int, str]]]:
             if (key := " ".join(found[1].lower().split())) in texts[-1]:
                 raise ReadError(f"line {number}: {found[1]} is given twice")
             texts[-1][key] = (number, found[2].strip())
-        elif key.startswith("hand") and line and as_card(line.split()[0]):
+        elif line and (key == "rules" or (key.startswith("hand") and as_card(line.split()[0]))):
             texts[-1][key] = (texts[-1][key][0], f"{texts[-1][key][1]} {line}")
         elif key != "link" and first_that_matters(line):
             raise ReadError(f"line {number}: cannot tell what {shortened(line)} means in deal details")
@@ -71,7 +92,7 @@ def details_entries(name: str, text: str) -> Iterator[RawEntry]:
             stated = values.get("finish", "hand" if int(values["title"]) < 2 else None)
             finish: Finish = require_choice("Finish", fields.text(stated, "Finish").lower(), FINISHES)
             options = MatchOptions(
-                number, suit, style, values.get("opponents", "NA"), values.get("partner", "NA"), finish
+                number, suit, style, values.get("opponents", "NA"), values.get("partner", "NA"), finish, _rules(values)
             )
             keys = [f"hand {hand}" for hand in range(1, 1 + max(1, sum(key.startswith("hand") for key in given)))]
             lines = []

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
-from typing import IO, TypeVar
+from typing import IO, NamedTuple, TypeVar
 
 from havilering.checking.batches import GameBatch
 from havilering.errors import HavileringError, IllegalPlayError, ReadError, TooLargeError
@@ -17,8 +17,9 @@ from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.flat_rows import is_flat_row, object_of
 from havilering.formats.game_rows import game_row_entries, header_of_games
 from havilering.formats.json_stream import BETWEEN_RECORDS, JsonStream
+from havilering.formats.keys import VIEWER_KEY
 from havilering.formats.pbn import has_a_deal_tag, has_tags, pbn_entries
-from havilering.formats.records import record_from, tricks_from
+from havilering.formats.records import playable_from, record_from, tricks_from
 from havilering.formats.seat_views import is_a_view, view_in
 from havilering.formats.source import MOST_DOCUMENT, MOST_RECORD, Defaults
 from havilering.formats.text.records import text_entries, trick_entries
@@ -146,6 +147,19 @@ def _playable_or_view(value: object, defaults: Defaults) -> Playable | GameBatch
     return view_in(value, defaults) if isinstance(value, dict) and is_a_view(value) else _playable(value, defaults)
 
 
+class Saved(NamedTuple):
+    """A record that the viewer saved, with the link to its variations."""
+
+    record: Playable
+    link: str
+
+
+def _playable_or_saved(value: object, defaults: Defaults) -> Playable | GameBatch | Saved | LoggedHand:
+    if isinstance(value, dict) and isinstance(link := value.get(VIEWER_KEY), str):
+        return Saved(playable_from(value, replace(defaults, tell=lambda _: None)), link)
+    return _playable(value, defaults)
+
+
 def batched_entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable | GameBatch]]:
     """Games may come many at once, already checked. An analysis stands for its game or deal."""
     return _entries(source, defaults, _playable)
@@ -172,6 +186,11 @@ def entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable]]:
 def shown_entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable | Analysis]]:
     """The same, but an analysis stays one."""
     return _singly(result_entries(source, defaults))
+
+
+def saved_entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable | Saved]]:
+    """The same, with what the viewer saved beside a record."""
+    return _singly(_entries(source, defaults, _playable_or_saved))
 
 
 def view_entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable | View]]:

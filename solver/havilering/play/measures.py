@@ -54,7 +54,7 @@ def suit_lengths(hand: Cards) -> list[int]:
     return [sum(card[1] == suit for card in hand) for suit in SUITS]
 
 
-def _evening(style: Style, n: int, number: int, suit: str, rules: Rules) -> list[Game]:
+def evening(style: Style, n: int, number: int, suit: str, rules: Rules) -> list[Game]:
     games: list[Game] = []
     for hand in range(1, n + 1):
         games.append(played_at_the_table(numbered_deal(style, number, hand, games[-1] if games else None, suit, rules)))
@@ -101,7 +101,7 @@ def dealing_stats(
     styles = [Style.parse("random", cards), *(Style.parse(name, cards, packets, shuffles, collect) for name in names)]
     lengths, seats = {}, []
     for each in styles:
-        games = _evening(each, n, number, seasonal_suit(season), rules)
+        games = evening(each, n, number, seasonal_suit(season), rules)
         lengths[each.name] = Counter(length for game in games for hand in game.hands for length in suit_lengths(hand))
         seats += _seat_rows(each.name, games)
     shares = [

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from havilering.errors import IllegalPlayError
 from havilering.play.dealing import Style
 from havilering.play.sequence import numbered_deal
-from havilering.rules.cards import Cards
-from havilering.rules.house import STANDARD
+from havilering.rules.cards import Cards, deck_of
+from havilering.rules.house import STANDARD, Rules
 from havilering.rules.match import Ending, Finish, match_scores
 from havilering.rules.position import Position
 
@@ -19,6 +19,7 @@ class MatchOptions(NamedTuple):
     opponents: str
     partner: str
     finish: Finish
+    rules: Rules = STANDARD
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -26,7 +27,8 @@ class MatchOptions(NamedTuple):
 
 
 def winning_side(options: MatchOptions, hands: Sequence[Position]) -> int | None:
-    return Ending(finish=options.finish).winner(match_scores(hands), hand_is_over=not hands or hands[-1].finished)
+    ending = Ending(options.rules.target, options.finish)
+    return ending.winner(match_scores(hands), hand_is_over=not hands or hands[-1].finished)
 
 
 def _require_unfinished(options: MatchOptions, hands: Sequence[Position]) -> None:
@@ -42,7 +44,7 @@ def play_in_match(options: MatchOptions, hands: Sequence[Position], card: str) -
 
 def replayed_hands(options: MatchOptions, lines: Sequence[Cards]) -> Iterator[Position]:
     """Each hand of a match, after the cards that were played in it."""
-    style = Style.parse(options.style)
+    style = Style.parse(options.style, deck_of(options.rules.ranks))
     hands: list[Position] = []
     for hand, line in enumerate(lines, 1):
         try:
@@ -50,7 +52,7 @@ def replayed_hands(options: MatchOptions, lines: Sequence[Cards]) -> Iterator[Po
             if hands and not hands[-1].finished:
                 raise IllegalPlayError("the hand before is unfinished")
             before = hands[-1].as_game() if hands else None
-            hands.append(Position(numbered_deal(style, options.number, hand, before, options.season, STANDARD)))
+            hands.append(Position(numbered_deal(style, options.number, hand, before, options.season, options.rules)))
             for card in line:
                 play_in_match(options, hands, card)
         except IllegalPlayError as error:

@@ -18,7 +18,7 @@ from havilering.search.analysis.analyser import SOLVER_MEGABYTES, TABLE_MEGABYTE
 from havilering.search.analysis.verdicts import open_move
 
 
-def _before_each_card(game: Game) -> Iterator[tuple[Position, str]]:
+def before_each_card(game: Game) -> Iterator[tuple[Position, str]]:
     position = Position(game.deal)
     for card in game.line:
         yield position.copy(), card
@@ -52,7 +52,7 @@ def review(
         warn_of_adviser(played.rules, wanted)
     elif bot is not None:
         messages.warning("A bot makes no difference with open hands.")
-    cards = [(at, card) for at, card in _before_each_card(played) if seat in (None, at.turn)]
+    cards = [(at, card) for at, card in before_each_card(played) if seat in (None, at.turn)]
 
     def judge(step: tuple[Position, str]) -> Move | SeenMove:
         if goal == "seen":

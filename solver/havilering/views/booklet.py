@@ -146,7 +146,8 @@ def _solution(puzzle: Puzzle) -> str:
 def _example(puzzle: Puzzle) -> str:
     if isinstance(puzzle, EndingPuzzle):
         hands = f'<div class="beside">{_compass(puzzle.deal)}</div>'
-        return _heading(puzzle, "A worked example") + hands + _ending_solution(puzzle)
+        how = f"<h2>The puzzles</h2>{html_list(_HOW_TO_END)}"
+        return how + _heading(puzzle, "A worked example") + hands + _ending_solution(puzzle)
     naming = [step for step in puzzle.steps if step.deduction == puzzle.steps[0].deduction]
     others = [step for step in puzzle.steps if step not in naming]
     grids = _open_grid(puzzle.clues, len(puzzle.tricks), "small") + _played_grid(puzzle.game.tricks, False)
@@ -170,8 +171,9 @@ def _rules(puzzle: Puzzle) -> str:
     ]
     if isinstance(puzzle, EndingPuzzle):
         parts.append(f"<h2>What a trick scores</h2><p>{values_sentence(rules)}</p>{html_scoring(rules)}")
-    how = _HOW_TO_END if isinstance(puzzle, EndingPuzzle) else _HOW_TO_REBUILD
-    return f"{''.join(parts)}<h2>The puzzles</h2>{html_list(how)}"
+    else:
+        parts.append(f"<h2>The puzzles</h2>{html_list(_HOW_TO_REBUILD)}")
+    return "".join(parts)
 
 
 def booklet_page(puzzles: Sequence[Puzzle], example: Puzzle) -> str:

@@ -1,27 +1,54 @@
 """A page's request, as checked values."""
 
+import datetime
 import json
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
-from havilering.errors import Choice, ReadError, require_choice, require_range
+from havilering.errors import Choice, HavileringError, ReadError, UsageError, require_choice, require_range
 from havilering.formats import fields
 from havilering.formats.records import playable_from
 from havilering.formats.source import Defaults
+from havilering.play.levels import BuiltIn
 from havilering.results.kinds import Playable
 from havilering.rules.cards import Cards
-from havilering.rules.house import Rules
+from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house_files import rules_from
 
 SEARCH_SECONDS = 5.0
+ASKS = ("open", "state", "check", "hint")  # of a puzzle
+
+
+class Setting(NamedTuple):
+    """What the server was started with. `bots` are the trained ones, by the name of their level."""
+
+    rules: Rules | None = None
+    bots: Mapping[str, BuiltIn] = {}
 
 
 class Question:
-    def __init__(self, body: bytes, rules: Rules | None) -> None:
+    def __init__(self, body: bytes, setting: Setting) -> None:
         try:
             self._values = json.loads(body)
         except (ValueError, RecursionError):
             raise ReadError("the request is not JSON") from None
         if not isinstance(self._values, dict):
             raise ReadError("the request must be an object")
-        self.rules = rules
+        self.setting = setting
+
+    @property
+    def rules(self) -> Rules:
+        """Its own, as a saved match has them; or else the server's."""
+        return rules_from(self._values["rules"], "the rules") if self.has("rules") else self.setting.rules or STANDARD
+
+    def items(self, key: str) -> list[Any]:
+        return fields.items(self._values[key], key) if self.has(key) else []
+
+    def date(self, key: str) -> datetime.date | None:
+        try:
+            return datetime.date.fromisoformat(self.text(key)) if self.has(key) else None
+        except ValueError:
+            raise UsageError("the date must be like 2026-12-25") from None
 
     def has(self, key: str) -> bool:
         return self._values.get(key) is not None
@@ -43,3 +70,13 @@ class Question:
 
     def record(self) -> Playable:
         return playable_from(self._values.get("record"), Defaults())
+
+
+def take_steps(question: Question, take: Callable[[Any], None]) -> None:
+    """Those of a puzzle's attempt. A stored one opens as far as it is sound, so that it cannot lock its puzzle."""
+    try:
+        for step in question.items("steps"):
+            take(step)
+    except HavileringError:
+        if question.text("ask") != "open":
+            raise

@@ -1,18 +1,35 @@
 """The dealing lab's pictures, as numbers from the real dealing code."""
 
+import statistics
 from typing import Any
 
 from havilering.play import dealing, measures
+from havilering.play.choices import STYLE_NAMES
 from havilering.play.dealing import Style, shuffler
 from havilering.rules.cards import CARD_INDEX, DECK, Cards
+from havilering.rules.house import STANDARD
 from havilering.web.asking import Question
 
 _CUTS = 1000
 _MOST_SHUFFLES = 100
+_DEALS = 100
 
 
 def _order(pack: Cards) -> dict[str, Any]:
     return {"places": [CARD_INDEX[card] for card in pack], "neighbours": measures.closeness(DECK, pack)[0]}
+
+
+def _style_picture(name: str, number: int) -> dict[str, Any]:
+    """One hand as an example, and averages over an evening of them."""
+    games = measures.evening(Style.parse(name), _DEALS, number, "D", STANDARD)
+    lengths = [measures.suit_lengths(hand) for game in games for hand in game.hands]
+    return {
+        "style": name,
+        "cards": games[-1].hands[0],
+        "hands": len(lengths),
+        "longest": statistics.fmean(map(max, lengths)),
+        "voids": statistics.fmean(0 in each for each in lengths),
+    }
 
 
 def answer(question: Question) -> Any:
@@ -30,5 +47,4 @@ def answer(question: Question) -> Any:
     if picture == "shuffles":
         human = dealing.human_shuffle(DECK, chance, question.number("times", 0, _MOST_SHUFFLES))
         return [_order(human), _order(dealing.full_shuffle(DECK, chance))]
-    hands = [Style.parse(name).hands(number, 1, dealing.dealer_of(1), None)[0] for name in ("whist", "random")]
-    return [{"cards": hand, "lengths": sorted(measures.suit_lengths(hand), reverse=True)} for hand in hands]
+    return [_style_picture(name, number) for name in STYLE_NAMES]

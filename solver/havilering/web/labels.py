@@ -2,7 +2,14 @@
 
 from havilering.wording import Wording
 
-_LABELS = {"season": "the Season menu"}
+_LABELS = {
+    "season": "the Season menu",
+    "pinned": "Hold this trick",
+    "holds": "Deal a seat cards",
+    "play": "Begin a trick with",
+    "at": "Put cards in a trick",
+    "wins": "Let a seat win tricks",
+}
 
 
 class Labels(Wording):

@@ -1,24 +1,43 @@
-"""The puzzle page's one question."""
+"""The one question of the free puzzle, which is always under the standard rules."""
 
 from typing import Any
 
+from havilering.formats import fields
 from havilering.results.puzzles import LAST_PUZZLE
 from havilering.rules.house import STANDARD
+from havilering.rules.partition import Partition
 from havilering.rules.tricks import why_won
 from havilering.runtime.limits import Limits
 from havilering.search.puzzles.attempts import Attempt
 from havilering.search.puzzles.free import free_puzzle
-from havilering.web.asking import SEARCH_SECONDS, Question
+from havilering.views.rule_words import play_sentences, winner_sentences
+from havilering.web.asking import ASKS, SEARCH_SECONDS, Question, take_steps
+
+
+def _attempt(question: Question, partition: Partition) -> Attempt:
+    attempt = Attempt(partition, [])
+    take_steps(question, lambda step: attempt.play(fields.cards(step, "a trick")))
+    return attempt
+
+
+def _sheet(partition: Partition) -> dict[str, Any]:
+    """What is printed: the puzzle as it starts, the rules that it needs, and one solution."""
+    game = Attempt(partition, []).finished(Limits(SEARCH_SECONDS))
+    return {
+        "tricks": partition.tricks,
+        "rules": [play_sentences(STANDARD)[1], *winner_sentences(STANDARD)],
+        "solution": [trick._asdict() for trick in game.tricks] if game else [],
+    }
 
 
 def answer(question: Question) -> dict[str, Any]:
-
     chosen = free_puzzle(question.number("number", 1, LAST_PUZZLE))
-    attempt, ask = (
-        Attempt(chosen.partition, question.card_lists("steps")),
-        question.choice("ask", ("state", "check", "hint")),
-    )
+    ask = question.choice("ask", ASKS)
+    attempt = _attempt(question, chosen.partition)
     state: dict[str, Any] = {
+        "choice": {"number": chosen.number},
+        "key": str(chosen.number),
+        "steps": attempt.steps,
         "number": chosen.number,
         "grade": chosen.grade,
         "good_openings": chosen.good_openings,
@@ -30,7 +49,9 @@ def answer(question: Question) -> dict[str, Any]:
             for cards, leader, winner in zip(attempt.steps, attempt.leaders, attempt.leaders[1:], strict=False)
         ],
     }
-    if ask != "state" or not attempt.left:
+    if ask == "open":
+        state["sheet"] = _sheet(chosen.partition)
+    if ask in ("check", "hint") or not attempt.left:
         game = attempt.finished(Limits(SEARCH_SECONDS))
         state["possible"] = game is not None
         if game and not attempt.left:
@@ -38,11 +59,3 @@ def answer(question: Question) -> dict[str, Any]:
         elif game and ask == "hint":
             state["hint"] = game.tricks[len(attempt.steps)].cards
     return state
-
-
-def sheet(question: Question) -> dict[str, Any]:
-    """What is printed: the puzzle as it starts, and one solution."""
-
-    attempt = Attempt(free_puzzle(question.number("number", 1, LAST_PUZZLE)).partition, [])
-    game = attempt.finished(Limits(SEARCH_SECONDS))
-    return {"tricks": attempt.left, "solution": [trick._asdict() for trick in game.tricks] if game else []}

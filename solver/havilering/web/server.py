@@ -6,7 +6,7 @@ import socket
 import sys
 import threading
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from importlib import resources
 from string import Template
@@ -20,10 +20,10 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from havilering.errors import HavileringError, ReadError, TooLargeError, UsageError
-from havilering.rules.house import Rules
+from havilering.rules.house import STANDARD, Rules
 from havilering.runtime.limits import Cancellation, current_cancellation
-from havilering.web import lab, puzzle, rules_page, table, viewer
-from havilering.web.asking import Question
+from havilering.web import lab, puzzle, rules_page, set_puzzles, table, viewer
+from havilering.web.asking import Question, Setting
 from havilering.web.labels import Labels
 from havilering.web.warm_up import start_warm_up
 from havilering.wording import worded_by, wording
@@ -33,10 +33,13 @@ _PAGES = {
     "/": ("viewer", "Viewer"),
     "/rules": ("rules", "Rules"),
     "/puzzle": ("puzzle", "Puzzle"),
+    "/grid": ("grid", "Grid puzzle"),
+    "/ending": ("ending", "Ending puzzle"),
     "/table": ("table", "Table"),
     "/lab": ("lab", "Dealing lab"),
     "/fair-play": ("fair-play", "Fair play"),
 }
+_PUZZLES = {"/grid": "Grid", "/ending": "Ending", "/puzzle": "Free play"}  # these share one place in the menu
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
@@ -46,8 +49,11 @@ _HEADERS = {
 }
 _QUICK: dict[str, Callable[[Question], Any]] = {
     "score": rules_page.answer,
-    "puzzle-sheet": puzzle.sheet,
+    "grid": set_puzzles.grid,
+    "ending": set_puzzles.ending,
+    "booklet": set_puzzles.booklet,
     "follow": viewer.follow,
+    "show": viewer.show,
     "puzzle": puzzle.answer,
     "table": table.answer,
     "lab": lab.answer,
@@ -62,17 +68,22 @@ _ROUTES = {f"/api/{name}" for name in ("open", "opened", "status", *_QUICK, *_SE
 _SEARCHES_AT_ONCE = 2
 
 
-def _files() -> dict[str, tuple[str, str]]:
+def _links(titles: Mapping[str, str], current: str) -> str:
+    return "".join(f'<a href="{to}"{" aria-current=page" * (to == current)}>{text}</a>' for to, text in titles.items())
+
+
+def _files(setting: Setting) -> dict[str, tuple[str, str]]:
     web, files = resources.files("havilering.web"), {}
     frame = Template((web / "pages/frame.html").read_text(encoding="utf-8"))
+    menu = {to: title for to, (_, title) in _PAGES.items() if to not in _PUZZLES or to == "/grid"} | {
+        "/grid": "Puzzles"
+    }
+    figures = rules_page.figures(setting.rules or STANDARD) | {"levels": table.level_options(setting)}
     for address, (name, title) in _PAGES.items():
-        links = "".join(
-            f'<a href="{to}"{" aria-current=page" * (to == address)}>{text}</a>' for to, (_, text) in _PAGES.items()
-        )
-        body = (web / f"pages/{name}.html").read_text(encoding="utf-8")
-        if name == "rules":
-            body = Template(body).substitute(rules_page.figures())
-        files[address] = frame.substitute(title=title, links=links, body=body), "text/html"
+        body = Template((web / f"pages/{name}.html").read_text(encoding="utf-8"))
+        filled = body.substitute(figures, kinds=_links(_PUZZLES, address))
+        links = _links(menu, "/grid" if address in _PUZZLES else address)
+        files[address] = frame.substitute(title=title, links=links, body=filled), "text/html"
     for folder in (web / "scripts", resources.files("havilering.views") / "assets"):
         for file in folder.iterdir():
             if kind := _TYPES.get(os.path.splitext(file.name)[1]):
@@ -116,10 +127,10 @@ async def _until_disconnected(
         watcher.cancel()
 
 
-def create_app(port: int, opened: dict[str, Any] | None = None, rules: Rules | None = None) -> Starlette:
-    """`opened` is what the viewer starts with. `rules` serve the viewer's records that have none of their own."""
+def create_app(port: int, opened: dict[str, Any] | None, setting: Setting) -> Starlette:
+    """`opened` is what the viewer starts with."""
     hosts = {name + suffix for name in ("127.0.0.1", "localhost") for suffix in (f":{port}", *[""] * (port == 80))}
-    files, searches = _files(), anyio.CapacityLimiter(_SEARCHES_AT_ONCE)
+    files, searches = _files(setting), anyio.CapacityLimiter(_SEARCHES_AT_ONCE)
     warm_up = start_warm_up()
 
     async def work(request: Request) -> Any:
@@ -130,9 +141,9 @@ def create_app(port: int, opened: dict[str, Any] | None = None, rules: Rules | N
             return {"compiling": warm_up.is_alive()}
         if name == "open":
             given = request.query_params
-            answer = partial(viewer.open_bytes, body, given.get("name"), given.get("season") or None, rules)
+            answer = partial(viewer.open_bytes, body, given.get("name"), given.get("season") or None, setting.rules)
         else:
-            answer = partial((_QUICK | _SEARCHES)[name], Question(body, rules))
+            answer = partial((_QUICK | _SEARCHES)[name], Question(body, setting))
         return await _until_disconnected(request, answer, searches if name in _SEARCHES else None)
 
     async def respond(request: Request) -> Response:
@@ -158,7 +169,10 @@ def _has_a_screen() -> bool:
     return sys.platform in ("darwin", "win32") or any(map(os.environ.get, ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")))
 
 
-def serve(file: str | None, port: int, browser: bool, season: str | None, rules: Rules | None) -> None:
+def serve(
+    file: str | None, port: int, browser: bool, season: str | None, rules: Rules | None, bots: Iterable[str]
+) -> None:
+    setting = Setting(rules, table.trained_levels(bots, rules or STANDARD))
     opened = None if file is None else viewer.open_source(file, season, rules)
     if opened and not opened["records"]:
         raise ReadError(opened["problems"][0])
@@ -169,7 +183,7 @@ def serve(file: str | None, port: int, browser: bool, season: str | None, rules:
         raise UsageError(f"cannot listen on port {port}: {cause}; choose another with {option}") from None
     port = listener.getsockname()[1]
     config = uvicorn.Config(
-        create_app(port, opened, rules), log_level="error", ws="none", lifespan="off", timeout_graceful_shutdown=0
+        create_app(port, opened, setting), log_level="error", ws="none", lifespan="off", timeout_graceful_shutdown=0
     )
     print(address := f"http://127.0.0.1:{port}/", flush=True)
     if browser and _has_a_screen():

@@ -6,16 +6,19 @@ from typing import Any
 
 from havilering.errors import HavileringError, UsageError
 from havilering.files.sources import Source
+from havilering.formats import fields
 from havilering.formats.json_lines import json_text
-from havilering.formats.reader import entries
+from havilering.formats.reader import Saved, saved_entries
 from havilering.formats.source import Defaults
 from havilering.play.dealing import new_number
 from havilering.results.goals import goal_named
+from havilering.results.kinds import Playable
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
-from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house import Rules
 from havilering.rules.position import Position
 from havilering.rules.referee import as_partition, checked
+from havilering.views.answers import analysis_title, best_cards, sign_for_people
 from havilering.views.replay import replay_data
 from havilering.web.asking import SEARCH_SECONDS, Question
 
@@ -24,16 +27,22 @@ _MOST_CHARACTERS = 16 << 20
 _CONSTRAINTS = ("pinned", "holds", "play", "at", "wins")
 
 
+def _shown(record: Playable | Saved) -> dict[str, Any]:
+    if isinstance(record, Saved):
+        return replay_data(checked(record.record)) | {"link": record.link}
+    return replay_data(checked(record))
+
+
 def open_source(source: Source, season: str | None, rules: Rules | None) -> dict[str, Any]:
     records: list[dict[str, Any]] = []
     problems: list[str] = []
     assumed: list[str] = []
     size = 0
-    for index, entry in enumerate(entries(source, replace(Defaults.parse(season, rules), tell=assumed.append))):
+    for index, entry in enumerate(saved_entries(source, replace(Defaults.parse(season, rules), tell=assumed.append))):
         if index == MOST_RECORDS or size > _MOST_CHARACTERS:
             problems.append(f"Only the first {index} records are shown.")
             break
-        shown = entry.then(lambda record: replay_data(checked(record))).value
+        shown = entry.then(_shown).value
         if isinstance(shown, HavileringError):
             problems.append(str(shown))
         else:
@@ -60,7 +69,7 @@ def solve(question: Question) -> dict[str, Any]:
     (game,) = solving.solve(
         seed=new_number(),
         season=question.text("season"),
-        rules=question.rules or STANDARD,
+        rules=question.rules,
         seconds=SEARCH_SECONDS,
         **_constraints(question),
     )
@@ -82,7 +91,18 @@ def _playable(question: Question) -> Game | Deal:
 
 
 def follow(question: Question) -> dict[str, Any]:
-    return replay_data(_playable(question), question.cards("line"))
+    """A line played from a deal. With `players` it is their game."""
+    record, line = _playable(question), question.cards("line")
+    if question.has("players") and isinstance(record, Deal) and record.is_whole:
+        first, second, third, fourth = (
+            fields.text(name, "a name") for name in fields.items(question.items("players"), "players", 4)
+        )
+        return replay_data(Position(record, line).as_game((first, second, third, fourth)))
+    return replay_data(record, line) if line or isinstance(record, Game) else replay_data(record)
+
+
+def show(question: Question) -> dict[str, Any]:
+    return replay_data(checked(question.record()))
 
 
 def analyse(question: Question) -> dict[str, Any]:
@@ -94,14 +114,22 @@ def analyse(question: Question) -> dict[str, Any]:
         raise UsageError("the game is over; step back to ask about it")
     goal = goal_named(question.text("goal")[:40])
     analysis = analyser.analyse(position.as_deal(), goal.name, cards=True, seconds=SEARCH_SECONDS)
+    sign = sign_for_people(analysis)
+    scored = goal.for_turn(position.turn).value_of(position.scores)
+
+    def whole(value: int) -> int:
+        """With the points so far, and for the side to play."""
+        return sign * (scored + value)
+
     return {
         "goal": goal.name,
+        "title": analysis_title(analysis),
         "seat": position.turn,
-        "scored": goal.value_of(position.scores),
-        "lower": analysis.lower,
-        "upper": analysis.upper,
-        "estimate": analysis.estimate,
-        "cards": analysis.card_bounds,
-        "card_estimates": analysis.card_estimates,
+        "scored": sign * scored,
+        "bounds": sorted(map(whole, (analysis.lower, analysis.upper))),
+        "estimate": None if analysis.estimate is None else whole(analysis.estimate),
+        "cards": {card: sorted(map(whole, bounds)) for card, bounds in analysis.card_bounds.items()},
+        "card_estimates": {card: whole(value) for card, value in analysis.card_estimates.items()},
+        "best": best_cards(analysis),
         "line": analysis.line,
     }

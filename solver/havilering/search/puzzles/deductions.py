@@ -137,7 +137,7 @@ def try_each_way(grid: Grid) -> Iterator[Step]:
         if turn + 1 in grid.turns and grid.keep_leaders(turn + 1, {winner for _, _, winner in ways}):
             found.append(f"{_seats_text(grid.leaders[turn + 1])} wins")
         if found:
-            count = "the one way" if len(ways) == 1 else f"all {len(ways)} ways"
+            count = {1: "the one way", 2: "both ways"}.get(len(ways), f"all {len(ways)} ways")
             yield Step("Try each way", f"In {count} to play trick {turn + 1} by the rules, {'; '.join(found)}.")
 
 

@@ -27,9 +27,9 @@ export const cardName = (card) => `${RANK_NAMES[card[0]] ?? card[0]} of ${SUITS[
 export const cardText = (card) => card[0].replace("T", "10") + suitSymbol(card[1]);
 export const pointsText = (points) => `${points} point${points === 1 ? "" : "s"}`;
 
-// Each item that a trick scores, as in "fifteen: 5♦ K♣, 1".
+// Each item that a trick scores, as in "fifteen: 5♦ K♣, 1 point".
 export function scoredItems(trick) {
-  const text = ({ name, cards, points }) => `${name}${cards.length ? ": " : ""}${cards.map(cardText).join(" ")}, ${points}`;
+  const text = ({ name, cards, points }) => `${name}${cards.length ? ": " : ""}${cards.map(cardText).join(" ")}, ${pointsText(points)}`;
   if (!trick.items.length) return element("div", { class: "items" }, "No points.");
   return element("ul", { class: "items", "aria-label": pointsText(trick.score) }, trick.items.map((item) => element("li", {}, text(item))));
 }
@@ -65,6 +65,12 @@ export const cardChip = (card, won = false) =>
 
 export const fan = (faces) => element("div", { class: "fan" }, faces.map((face) => element("span", { class: "slot" }, face)));
 
+// A row for each suit, where there is room.
+export function fanBySuit(faces) {
+  const rows = Object.keys(SUITS).map((suit) => faces.filter((face) => face.dataset.card[1] === suit));
+  return element("div", { class: "fan by-suit" }, rows.map((row) => element("div", {}, row.map((face) => element("span", { class: "slot" }, face)))));
+}
+
 // The middle of the table: the first `count` cards of a trick, each before its seat.
 export function trickOnTable(trick, count) {
   const faces = (trick?.cards ?? []).slice(0, count).map((card, place) => {
@@ -74,8 +80,8 @@ export function trickOnTable(trick, count) {
   return element("div", { class: "middle" }, faces);
 }
 
-export function download(name, text) {
-  const address = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+export function download(name, text, type = "application/json") {
+  const address = URL.createObjectURL(new Blob([text], { type }));
   element("a", { href: address, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(address), 10000);
 }

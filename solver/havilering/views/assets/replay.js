@@ -1,11 +1,14 @@
 // Steps through records as the Python side describes them. It needs no server.
-import { cardChip, cardFace, cardToPlay, download, element, fan, fill, keepFocus, pointsText, scoredItems, trickOnTable } from "./cards.js";
+import { cardChip, cardFace, cardToPlay, download, element, fan, fanBySuit, fill, keepFocus, pointsText, scoredItems, trickOnTable } from "./cards.js";
 
 export class Replay {
   // `onchange` is called after each move. With `onplay` and `onbarred`, the cards of the seat to play are buttons.
+  // `onchoose` takes over the Record menu, and `saved` gives what a download holds. `isBare` leaves out the heading.
   // `tools` is left for the caller to fill.
-  constructor(root, { onchange = () => {}, onplay, onbarred } = {}) {
-    Object.assign(this, { root, onchange, onplay, onbarred, records: [], index: 0, variation: null, step: 0, badges: {} });
+  constructor(root, options = {}) {
+    const defaults = { onchange() {}, onchoose: (index) => this.show({ index, step: 0 }), saved: () => this.record.json };
+    Object.assign(this, defaults, options, { root, records: [], index: 0, variation: null, step: 0, players: null, marks: [] });
+    this.annotations = {};
     this.tools = element("div", { class: "tools" });
     document.addEventListener("keydown", (event) => {
       if (event.target.closest("input, textarea, select") || event.altKey || event.ctrlKey || event.metaKey) return;
@@ -29,16 +32,20 @@ export class Replay {
     return lineOf(this.record);
   }
 
-  // How many cards the variation shares with the game.
-  get branch() {
-    const original = lineOf(this.game);
-    const first = this.line.findIndex((card, step) => card !== original[step]);
-    return first < 0 ? this.line.length : first;
+  get trickIndex() {
+    return Math.ceil(this.step / 4) - 1;
   }
 
-  get state() {
-    const { records, index, variation, step } = this;
-    return { records, index, variation, step };
+  get turn() {
+    const trick = this.record.tricks[this.trickIndex];
+    const count = this.step - 4 * this.trickIndex;
+    return !trick ? this.record.leader : count === 4 ? trick.winner : (trick.seats[0] + count) % 4;
+  }
+
+  // `badges` are texts by card, and `best` the cards to mark. They last until the next move.
+  annotate(annotations) {
+    this.annotations = annotations;
+    this.draw();
   }
 
   open(records) {
@@ -48,11 +55,13 @@ export class Replay {
   show(changes) {
     Object.assign(this, changes);
     const hadFocus = this.root.contains(document.activeElement);
+    const wasOnFelt = this.felt?.contains(document.activeElement);
     const wasChoosing = hadFocus && document.activeElement.tagName === "SELECT";
-    fill(this.root, this.heading(), this.record.kind === "play" ? this.playLayout() : this.partitionLayout());
+    fill(this.root, !this.isBare && this.heading(), this.record.kind === "play" ? this.playLayout() : this.partitionLayout());
     if (this.record.kind === "play") this.go(this.step);
     else this.onchange();
     if (wasChoosing) this.root.querySelector("select")?.focus();
+    if (wasOnFelt) keepFocus(this.felt.querySelector(".playable"));
     if (hadFocus) this.refocus();
   }
 
@@ -62,9 +71,9 @@ export class Replay {
 
   heading() {
     const { record, records } = this;
-    const save = () => download(`havilering-${record.json.format.split(/[./]/)[1]}.json`, `${JSON.stringify(record.json)}\n`);
+    const save = () => download(`havilering-${record.json.format.split(/[./]/)[1]}.json`, `${JSON.stringify(this.saved())}\n`);
     const chooser = element("select",
-      { "aria-label": "Record", onchange: () => this.show({ index: chooser.selectedIndex, variation: null, step: 0 }) },
+      { "aria-label": "Record", onchange: () => this.onchoose(chooser.selectedIndex) },
       records.map(({ title }, index) => element("option", { selected: index === this.index }, `${index + 1} of ${records.length}: ${title}`)));
     return element("div", { class: "bar spread" },
       element("div", { class: "heading" }, element("h2", { id: "title" }, record.title), element("p", { class: "quiet" }, record.notes.join(". "))),
@@ -77,21 +86,15 @@ export class Replay {
     return [this.tools, element("div", { class: "felt groups" }, tricks)];
   }
 
-  variationMark() {
-    const back = () => this.show({ step: this.branch, variation: null });
-    return element("div", { id: "variation", class: "bar spread variation" },
-      `Variation from trick ${Math.floor(this.branch / 4) + 1}`, element("button", { onclick: back }, "Back to the game"));
-  }
-
   playLayout() {
     this.felt = element("div", { class: "felt table open" });
-    this.caption = element("div", { id: "caption", class: "caption", "aria-live": "polite" });
+    this.caption = element("div", { id: "caption", class: "caption", "aria-live": "polite", tabindex: 0 });
     this.list = element("tbody");
     const moves = { Start: () => 0, Back: () => this.step - 1, Next: () => this.step + 1, End: () => 52 };
     this.steppers = Object.entries(moves).map(([name, to]) => element("button", { class: name === "Next" && "primary", onclick: () => this.go(to()) }, name));
     const head = element("thead", {}, element("tr", {}, ["Trick", "Cards", "Points", "Total"].map((name) => element("th", {}, name))));
     return element("div", { class: "board" },
-      element("div", { class: "story" }, this.variation && this.variationMark(), element("div", { class: "bar centred steps" }, this.steppers), this.caption),
+      element("div", { class: "story" }, element("div", { class: "bar centred steps" }, this.steppers), this.caption),
       element("div", { class: "baize" }, this.felt),
       element("div", { class: "side" }, this.tools,
         element("div", { class: "panel" }, element("table", { class: "tricks" }, head, this.list),
@@ -100,19 +103,17 @@ export class Replay {
 
   go(step) {
     this.step = Math.max(this.record.given, Math.min(step, this.line.length));
-    this.badges = {};
+    this.annotations = {};
     this.draw();
     this.onchange();
   }
 
   draw() {
-    const { record, step } = this;
+    const { record, step, turn, trickIndex: index } = this;
     const focused = document.activeElement;
     const [wasInList, wasOnFelt, wasStepping] = [this.list.contains(focused), this.felt.contains(focused), this.steppers.includes(focused)];
-    const index = Math.ceil(step / 4) - 1;
     const trick = record.tricks[index];
     const count = step - 4 * index;
-    const turn = !trick ? record.leader : count === 4 ? trick.winner : (trick.seats[0] + count) % 4;
     fill(this.felt, record.hands.map((hand, seat) => this.seat(hand, seat, turn, trick)), trickOnTable(trick, count));
     fill(this.caption, this.story(count === 4 && trick, index, turn));
     fill(this.list, record.tricks.map((row, number) => this.trickRow(row, number, index)));
@@ -125,17 +126,18 @@ export class Replay {
 
   seat(hand, seat, turn, trick) {
     const { record, step, onplay, onbarred } = this;
+    const { badges = {}, best = [] } = this.annotations;
     const played = this.line.slice(0, step);
     const held = hand.filter((card) => !played.includes(card));
     const face = (card) => {
-      const badge = { "data-badge": this.badges[card] };
+      const badge = { "data-badge": badges[card], marks: [best.includes(card) && "hinted"] };
       if (seat !== turn || !onplay) return cardFace(card, badge);
       const isLegal = record.legal[step - record.given].includes(card);
       return cardToPlay(card, { isLegal, ledCard: trick?.cards[0], onplay, onbarred, ...badge });
     };
-    const name = [`Seat ${seat}`, record.players?.[seat], seat === record.dealer && "dealer"].filter(Boolean).join(" · ");
+    const name = [`Seat ${seat}`, (this.players ?? record.players)?.[seat], seat === record.dealer && "dealer"].filter(Boolean).join(" · ");
     return element("div", { class: `seat seat-${seat}` },
-      element("div", { class: `name${seat === turn && held.length ? " turn" : ""}` }, name), fan(held.map(face)));
+      element("div", { class: `name${seat === turn && held.length ? " turn" : ""}` }, name), (seat % 2 ? fanBySuit : fan)(held.map(face)));
   }
 
   story(won, index, turn) {
@@ -143,20 +145,29 @@ export class Replay {
     const [even, odd] = record.tricks[Math.floor(step / 4) - 1]?.scores ?? [0, 0];
     const isStuck = step === this.line.length && step < record.hands.flat().length;
     return [
-      element("p", {}, element("strong", {}, `Total ${even + odd}`), ` (seats 0 and 2: ${even}, seats 1 and 3: ${odd})`),
+      element("p", {}, element("strong", {}, `Total ${even + odd}`), ` (seats 0 and 2: ${even}, seats 1 and 3: ${odd})`,
+        this.variation && element("span", { id: "variation", class: "variation" }, "Variation")),
       won ? [element("p", {}, `Seat ${won.winner} wins trick ${index + 1}, for ${pointsText(won.score)}.`), won.score > 0 && scoredItems(won),
         element("p", { class: "quiet" }, `Why it won: ${won.why}.`)] : element("p", {}, `Seat ${turn} to play.`),
+      this.markOf(this.line[step - 1]),
       isStuck && element("p", { class: "quiet" }, `No more cards have been played.${this.onplay ? " Pick one to go on." : ""}`),
     ];
+  }
+
+  // What a review said of a card, if anything.
+  markOf(played) {
+    const [card, loss, better] = this.marks.find((mark) => mark[0] === played) ?? [];
+    return card && element("div", { class: "mark" }, cardChip(card), ` cost about ${loss.toFixed(1)}; `, cardChip(better), " was better.");
   }
 
   trickRow(trick, number, current) {
     return element("tr", { class: number === current ? "current" : number > current && "later" },
       element("td", {}, element("button", { class: "small", "aria-label": `Go to trick ${number + 1}`, onclick: () => this.go(4 * number + 4) }, number + 1)),
-      element("td", {}, trick.cards.map((card, place) => cardChip(card, trick.seats[place] === trick.winner)), trick.score > 0 && scoredItems(trick)),
+      element("td", {}, trick.cards.map((card, place) => cardChip(card, trick.seats[place] === trick.winner)), trick.score > 0 && scoredItems(trick),
+        trick.cards.map((card) => this.markOf(card))),
       element("td", {}, trick.score),
       element("td", {}, trick.scores && trick.scores[0] + trick.scores[1]));
   }
 }
 
-const lineOf = (record) => record.tricks.flatMap((trick) => trick.cards);
+export const lineOf = (record) => record.tricks.flatMap((trick) => trick.cards);

@@ -3,8 +3,11 @@ import { SUITS, cardChip, cardFace, cardText, cardToPlay, element, fan, fill, po
 import { byId, notice } from "./page.js";
 import { LEVELS } from "./storage.js";
 
-const NAMES = ["You", "West", "Partner", "East"];
+export const NAMES = ["You", "West", "Partner", "East"];
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
+const adviserName = (adviser) => `The ${adviser.includes(" ") ? adviser : capital(adviser)}`;
+const fallback = (adviser) => (adviser === "expert" ? " No network knows these rules, so the advice is the Expert's." : "");
+const NOT_COUNTED = "This match does not count in your statistics, since you have finished these cards against this level before.";
 
 export function scoresAt(state, shown) {
   const hand = state.tricks[Math.floor(shown / 4) - 1]?.scores ?? [0, 0];
@@ -12,7 +15,7 @@ export function scoresAt(state, shown) {
 }
 
 function headline(state, shown) {
-  if (state.hint) return `The Expert would play ${cardText(state.hint)}.`;
+  if (state.hint) return `${adviserName(state.adviser)} would play ${cardText(state.hint)}.${fallback(state.adviser)}`;
   if (!state.finished) return "Your turn.";
   const [us, them] = scoresAt(state, shown);
   const hand = `This hand: us ${us - state.before[0]}, them ${them - state.before[1]}.`;
@@ -25,6 +28,8 @@ function story(state, shown, settled) {
   return [
     element("p", {}, element("strong", {}, settled ? headline(state, shown) : "The others are playing…"),
       mustFollow && ` ${whyBarred(state.tricks.at(-1).cards[0])}`),
+    settled && state.winner !== null && !state.counts && element("p", {}, NOT_COUNTED),
+    !last && state.last_hand && element("p", {}, `Last hand: us ${state.last_hand[0]}, them ${state.last_hand[1]}.`),
     last && [element("p", {}, `${NAMES[last.winner]} won the last trick, for ${pointsText(last.score)}.`),
       last.score > 0 && scoredItems(last), element("p", { class: "quiet" }, `Why it won: ${last.why}.`)],
   ];
@@ -42,8 +47,8 @@ export function drawMatch(state, shown, play) {
     return cardToPlay(card, { isLegal: state.legal.includes(card), ledCard: state.tricks.at(-1)?.cards[0], onplay: play, onbarred: notice, marks });
   });
   const seats = NAMES.map((name, seat) => {
-    const held = 13 - seatsPlayed.slice(0, shown).filter((other) => other === seat).length;
-    const level = seat > 0 && element("span", { class: "level" }, ` · ${seat === 2 ? options.partner : options.opponents}`);
+    const held = state.hand_size - seatsPlayed.slice(0, shown).filter((other) => other === seat).length;
+    const level = seat > 0 && element("span", { class: "level" }, ` · ${state.labels[seat === 2 ? options.partner : options.opponents]}`);
     return element("div", { class: `seat seat-${seat}` },
       element("div", { class: `name${seat === turn ? " turn" : ""}` }, name, level, seat === state.dealer && " (dealer)"),
       fan(seat ? Array.from({ length: held }, () => element("span", { class: "card back" })) : own));
@@ -54,8 +59,10 @@ export function drawMatch(state, shown, play) {
   [byId("us").textContent, byId("them").textContent] = scoresAt(state, shown);
   byId("about").textContent = `${state.date ? `The daily deal of ${state.date}. ` : ""}Deal ${options.deal}, hand ${state.moves.length}. ${capital(options.style)} dealing. ` +
     `${capital(SUITS[options.season].name)} are in season, so Jack Havel is the J${suitSymbol(options.season)}. ` +
-    (options.finish === "trick" ? `The first side to reach ${state.target} wins.` : `A side must end a hand past ${state.target}.`);
-  fill(byId("tricks"), state.tricks.slice(0, Math.floor(shown / 4)).map((trick) => element("tr", {},
+    (options.finish === "trick" ? `The first side to reach ${state.target} wins.` : `A side must end a hand past ${state.target}.`) +
+    (state.house && ` House rules: ${state.house}.`) + (state.counts ? "" : ` ${NOT_COUNTED}`);
+  fill(byId("tricks"), state.tricks.slice(0, Math.floor(shown / 4)).map((trick, number) => element("tr", {},
+    element("td", {}, number + 1),
     element("td", {}, NAMES[trick.winner]),
     element("td", {}, trick.cards.map((card, place) => cardChip(card, trick.seats[place] === trick.winner)), trick.score > 0 && scoredItems(trick)),
     element("td", {}, trick.score))));
@@ -66,26 +73,35 @@ export function drawMatch(state, shown, play) {
   byId("hint").disabled = !settled;
   for (const id of ["reveal", "review", "view"]) byId(id).hidden = !ended;
   byId("next").hidden = !ended || state.winner !== null;
+  byId("replay-hand").disabled = !state.can_undo;
   byId("undo").disabled = !state.can_undo || state.winner !== null;
 }
 
-export function drawReview({ cards, blamed }) {
+export function drawReview({ cards, blamed, adviser }) {
   const verdict = ({ trick, card, better, loss, margin }) =>
     element("li", {}, `Trick ${trick}: `, cardChip(card), ` cost ${loss.toFixed(1)} ± ${margin.toFixed(1)}; `, cardChip(better), " was better.");
   fill(byId("reviewed"), element("div", { class: "panel" },
     element("h2", {}, `${blamed.length || "None"} of your ${cards} cards clearly cost points`),
-    element("p", { class: "quiet" }, "These are estimates, over many deals that fit what you could see."),
+    element("p", { class: "quiet" }, `These are estimates, the costliest first, over many deals that fit what you could see.${fallback(adviser)}`),
     blamed.length > 0 && element("ul", {}, blamed.map(verdict))));
   byId("reviewed").scrollIntoView({ block: "nearest" });
 }
 
-export function drawStatistics(statistics) {
+function statisticsTables(statistics) {
   const table = (columns, rows) => element("table", {},
     element("tr", {}, columns.map((name) => element("th", {}, name))),
     rows.map((row) => element("tr", {}, row.map((cell) => element("td", {}, cell)))));
-  const records = [["all", statistics], ...LEVELS.map((level) => [level, statistics.levels[level]])];
-  fill(byId("statistics"),
-    table(["Opponents", "Played", "Won"], records.map(([level, record]) => [capital(level), record.played, record.won])),
+  const levels = { ...Object.fromEntries(LEVELS.map((level) => [level, { played: 0, won: 0 }])), ...statistics.levels };
+  const records = [["all", statistics], ...Object.entries(levels)];
+  return [
+    table(["Opponents", "Played", "Won"], records.map(([level, record]) => [capital(level).replace("_", " "), record.played, record.won])),
     element("p", {}, `Best score ${statistics.bestScore}. Winning streak ${statistics.streak}, and at best ${statistics.bestStreak}.`),
-    statistics.days.length > 0 && table(["Today's deal", "Result", "Score"], statistics.days.map((day) => [day.date, day.won ? "won" : "lost", `${day.us} to ${day.them}`])));
+    statistics.days.length > 0 && table(["Today's deal", "Result", "Score"], statistics.days.map((day) => [day.date, day.won ? "won" : "lost", `${day.us} to ${day.them}`])),
+  ];
+}
+
+export function drawStatistics(statistics, variants) {
+  const heading = (text) => element("p", { class: "house" }, text);
+  fill(byId("statistics"), variants.length > 0 && heading("The standard rules"), statisticsTables(statistics),
+    variants.map((variant) => [heading(`House rules: ${variant.house}`), statisticsTables(variant.statistics)]));
 }

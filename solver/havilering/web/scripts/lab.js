@@ -21,11 +21,12 @@ const PICTURES = {
     element("div", { class: "axis quiet" }, ["0", "26", "52"].map((text) => element("span", {}, text))),
     element("p", { class: "quiet" }, `Across: how many cards were lifted. Up: how many cuts lifted that many, at most ${Math.max(...counts)}.`),
   ],
-  steps: (steps) => steps.map((step, index) => pack(index ? `After packet ${index}` : "The new pack", step)),
-  shuffles: ([human, random]) => [pack("Human", human), pack("Random", random)],
-  hands: (hands) => hands.map((hand, index) => [
-    element("p", { class: "quiet" }, `${index ? "Random" : "Pre-dealt"}: its suits are ${hand.lengths.join(", ")} cards long, longest first`),
-    fan(hand.cards.map((card) => cardFace(card))),
+  steps: (steps) => steps.map((step, index) => pack(index ? `After move ${index}` : "The new pack", step)),
+  shuffles: ([human, random]) => [pack("Packet moves", human), pack("Full shuffle", random)],
+  hands: (styles) => styles.map(({ style, cards, hands, longest, voids }) => [
+    element("p", { class: "quiet" }, element("strong", {}, `${style[0].toUpperCase()}${style.slice(1)} dealing.`),
+      ` Over ${hands} hands, the longest suit averages ${longest.toFixed(2)} cards, and ${Math.round(100 * voids)}% lack a suit. One of them:`),
+    fan(cards.map((card) => cardFace(card))),
   ]),
 };
 
@@ -40,5 +41,5 @@ for (const section of document.querySelectorAll("[data-picture]")) {
   };
   for (const target of [box, section.querySelector("button")]) target.addEventListener("click", redraw);
   section.querySelector("input")?.addEventListener("input", redraw);
-  redraw();
+  addEventListener("pageshow", redraw); // also after Back, when the browser may have put the slider where it was
 }

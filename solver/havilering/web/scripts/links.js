@@ -1,14 +1,61 @@
-// A game as a link to the viewer. It is all in the fragment, so it works on any machine that serves the pages.
+// What the viewer shows, as a link. It is all in the fragment, so it works on any machine that serves the pages.
+//
+// Version 1 has no `v`, and only a whole deal and one line. Version 2 ends with `step`, so a link that is cut short shows.
+import { cardsOf } from "./tree.js";
 
-export function linkTo({ seasonal_suit, dealer, hands, rules }, line) {
-  const fields = { season: seasonal_suit, dealer, hands: hands.map((hand) => hand.join("")).join("-"), line: line.join("") };
-  return `/#${new URLSearchParams(rules ? { ...fields, rules: JSON.stringify(rules) } : fields)}`;
+const VERSION = "2";
+const ORIGIN = ["number", "hand", "style"];
+const joined = (groups) => groups.map((cards) => cards.join("")).join("-");
+const cards = (text = "") => text.match(/..?/g) ?? [];
+const groups = (text = "") => text.split("-").map(cards);
+const asJson = (value) => (value ? JSON.stringify(value) : undefined);
+
+function linkOf(fields) {
+  return `/#${new URLSearchParams(Object.entries({ v: VERSION, ...fields }).filter(([, value]) => value !== undefined))}`;
 }
 
-// The question that opens a link's game. It throws if the rules are not JSON; the server checks the rest.
-export function linkedGame(fragment) {
-  const { season, dealer, hands = "", line = "", rules } = Object.fromEntries(new URLSearchParams(fragment.slice(1)));
-  const cards = (text) => text.match(/..?/g) ?? [];
-  const record = { format: "havilering.deal/1", seasonal_suit: season, dealer: Number(dealer), hands: hands.split("-").map(cards) };
-  return { record: rules ? { ...record, rules: JSON.parse(rules) } : record, line: cards(line) };
+// `marks` are reviewed cards, each with its loss and the better card.
+export function linkTo(start, line, { players, marks = [], others = [], main = 0, on = 0, step = 0 } = {}) {
+  return linkOf({
+    season: start.seasonal_suit, dealer: start.dealer, hands: joined(start.hands), line: line.join(""),
+    leader: start.leader, trick: start.trick?.join(""), ...Object.fromEntries(ORIGIN.map((key) => [key, start[key]])),
+    rules: asJson(start.rules), players: asJson(players), marks: asJson(marks.length && marks),
+    ...(others.length && { lines: joined(others), main, on }), step,
+  });
+}
+
+export function linkToTree(tree) {
+  const [record] = tree.lines;
+  if (record.kind === "partition") return linkOf({ tricks: joined(record.json.tricks), ranks: record.json.ranks, rules: asJson(record.json.rules), step: 0 });
+  const [line, ...others] = tree.lines.map((_, index) => cardsOf(tree, index).slice(record.given));
+  return linkTo(record.start, line, { ...tree, players: record.players, others });
+}
+
+// What a link holds. It throws if that is plainly damaged; the server checks the cards.
+export function readLink(link) {
+  const fields = Object.fromEntries(new URLSearchParams(link.slice(link.indexOf("#") + 1)));
+  if (fields.v && fields.v !== VERSION) throw new Error("it is of a version that this release does not read");
+  if (fields.v && !fields.step) throw new Error("its end is missing");
+  const parsed = (key) => {
+    try {
+      return key in fields ? JSON.parse(fields[key]) : undefined;
+    } catch {
+      throw new Error(`its ${key} cannot be read`);
+    }
+  };
+  if (fields.tricks) return { record: { format: "havilering.partition/1", tricks: groups(fields.tricks), ranks: fields.ranks, rules: parsed("rules") } };
+
+  const missing = ["season", "dealer", "hands"].find((key) => !fields[key]);
+  if (missing) throw new Error(`it names no ${missing}`);
+  const others = "lines" in fields ? groups(fields.lines) : [];
+  const [main, on, step] = ["main", "on", "step"].map((key) => Number(fields[key] ?? 0));
+  const marks = parsed("marks") ?? [];
+  const isMark = (mark) => Array.isArray(mark) && /^[2-9TJQKA][DHSC]$/.test(mark[2]) && Number.isFinite(mark[1]);
+  if (![main, on, step].every((each) => Number.isInteger(each) && each >= 0) || Math.max(main, on) > others.length) throw new Error("it points to no line");
+  if (!Array.isArray(marks) || !marks.every(isMark)) throw new Error("its marks cannot be read");
+  const record = {
+    format: "havilering.deal/1", seasonal_suit: fields.season, dealer: fields.dealer, hands: groups(fields.hands), leader: fields.leader,
+    trick: cards(fields.trick), rules: parsed("rules"), ...Object.fromEntries(ORIGIN.map((key) => [key, fields[key]])),
+  };
+  return { record, line: cards(fields.line), players: parsed("players"), others, main, on, step, marks };
 }

@@ -1,25 +1,19 @@
 // The table page apart from the match: its options, settings, statistics and backups.
-import { drawStatistics } from "./felt.js";
-import { byId, click, copy, notice, noticeText } from "./page.js";
+import { puzzleWork, replacePuzzleWork } from "./attempts.js";
+import { drawStatistics, scoresAt } from "./felt.js";
+import { byId, click, copy, notice, noticeText, setFields, today } from "./page.js";
 import { ask } from "./server.js";
 import * as storage from "./storage.js";
 
 export const optionsForm = byId("options");
-export const question = (game, action) => ({ ...game.options, date: game.date, moves: game.moves, action, address: `${location.origin}/table` });
+export const question = (game, action) => ({ ...game.options, date: game.date, today: today(), moves: game.moves, action, address: `${location.origin}/table` });
 export const matchName = (game) => (game.date ? `the daily deal of ${game.date}` : `deal ${game.options.deal}`);
 
-export function setFields(form, values) {
-  for (const [name, value] of Object.entries(values)) {
-    const field = form.elements.namedItem(name);
-    if (field && (!field.options || [...field.options].some((option) => option.value === value))) field.value = value;
-  }
-}
-
 export function drawKept() {
-  const { settings, statistics, game, finished } = storage.load();
+  const { settings, statistics, variants, game, finished } = storage.load();
   storage.applySettings();
   setFields(byId("settings"), settings);
-  drawStatistics(statistics);
+  drawStatistics(statistics, variants);
   byId("unsaved").hidden = storage.isKept;
   byId("saved").hidden = !game;
   byId("saved-text").textContent = game ? `You are in hand ${game.moves.length} of ${matchName(game)}.` : "";
@@ -30,20 +24,28 @@ export function drawKept() {
   }
 }
 
+function isAsSaid(game, state, isFinished) {
+  if (!isFinished) return state.winner === null;
+  const [us, them] = scoresAt(state, state.moves.at(-1).length);
+  return state.winner !== null && us === game.us && them === game.them;
+}
+
 async function restore(onrestored) {
-  let kept;
+  let kept, puzzles;
   try {
-    kept = storage.parseBackup(byId("backup").value);
+    ({ kept, puzzles } = storage.parseBackup(byId("backup").value));
   } catch (error) {
     return notice(`Nothing was changed: ${error.message}.`, true);
   }
   for (const game of [kept.game, kept.finished].filter(Boolean)) {
-    if (!(await ask("table", question(game, "resume"), "restore"))) {
-      return notice(`Nothing was changed: its game cannot be replayed. ${noticeText()}`, true);
-    }
+    const state = await ask("table", question(game, "replay"), "restore");
+    if (!state) return notice(`Nothing was changed: its game cannot be replayed. ${noticeText()}`, true);
+    if (!isAsSaid(game, state, game === kept.finished)) return notice("Nothing was changed: a match's cards do not give the result that it states.", true);
   }
-  const { game, statistics } = storage.load();
-  if ((game || statistics.played) && !confirm("Replace your saved match and statistics with this backup's?")) return;
+  const { game, statistics, variants } = storage.load();
+  const hasWork = game || statistics.played || variants.length || (puzzles && Object.keys(puzzleWork().attempts).length);
+  if (hasWork && !confirm(`Replace your saved match${puzzles ? ", puzzles" : ""} and statistics with this backup's?`)) return;
+  if (puzzles) replacePuzzleWork(puzzles);
   storage.replace(kept);
   onrestored();
   notice("Restored.");
@@ -54,7 +56,7 @@ export function setUpLobby(onrestored) {
     storage.update((kept) => Object.assign(kept.settings, { [target.name]: target.value }));
     drawKept();
   });
-  click("make-backup", () => copy(byId("backup"), JSON.stringify(storage.load())));
+  click("make-backup", () => copy(byId("backup"), storage.backupText(puzzleWork())));
   click("restore", () => restore(onrestored));
   addEventListener("storage", drawKept);
 }

@@ -1,4 +1,4 @@
-// What every page has: a notice, which stands in the flow of the page and so covers nothing.
+// What every page has: a notice, which floats at the foot of the window so that it moves nothing.
 import { cardText, element, fill } from "./cards.js";
 
 const NOTICE_MILLISECONDS = 8000;
@@ -8,25 +8,31 @@ export const click = (id, handler) => byId(id).addEventListener("click", handler
 const box = byId("notice");
 let timer;
 
-// Below the row of controls in use, or else at the page's own place for notices.
-function place() {
-  const anchors = [document.activeElement.closest(".bar"), ...document.querySelectorAll("[data-notices]")];
-  const anchor = anchors.find((each) => each?.checkVisibility() && !each.closest("details:not([open])"));
-  if (anchor) anchor.after(box);
-  else document.querySelector("main").prepend(box);
-  box.scrollIntoView({ block: "nearest" });
-}
-
-// A problem stays until the next question, a click on it, or Escape. Any other notice also goes by itself.
+// A problem stays until the next question, its button, or Escape. Any other notice also goes by itself.
 export function notice(text, isProblem = false) {
   clearTimeout(timer);
-  fill(box, text && element("span", {}, text.replace(/\b[2-9TJQKA][DHSC]\b/g, cardText)) || null);
+  const close = element("button", { class: "small close", "aria-label": "Close the notice", onclick: () => notice("") });
+  fill(box, text && [element("span", {}, withCards(text)), close] || null);
   box.className = isProblem ? "problem" : "";
-  if (text) place();
   if (text && !isProblem) timer = setTimeout(() => notice(""), NOTICE_MILLISECONDS);
 }
 
 export const noticeText = () => box.textContent;
+
+// The server's sentences write a card as "TD" or as "T♦".
+export const withCards = (text) => text.replace(/\b([2-9TJQKA])([DHSC]\b|[♦♥♠♣](?!\uFE0E))/g, (_, rank, suit) => cardText(rank + ("DHSC"["♦♥♠♣".indexOf(suit)] ?? suit)));
+
+export function today() {
+  const now = new Date();
+  return [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((part) => String(part).padStart(2, "0")).join("-");
+}
+
+export function setFields(form, values) {
+  for (const [name, value] of Object.entries(values)) {
+    const field = form.elements.namedItem(name);
+    if (field && (!field.options || [...field.options].some((option) => option.value === String(value)))) field.value = value;
+  }
+}
 
 export async function copy(field, text) {
   Object.assign(field, { value: text, hidden: false });
@@ -39,5 +45,8 @@ export async function copy(field, text) {
   }
 }
 
-box.addEventListener("click", () => notice(""));
-document.addEventListener("keydown", (event) => event.key === "Escape" && notice(""));
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") notice("");
+  // The focus moves on after a press, so a held key would go on to press the next button.
+  if (event.repeat && event.key === "Enter" && event.target.closest("button")) event.preventDefault();
+});

@@ -1,51 +1,34 @@
+// The free puzzle: any legal way to play the tricks will do.
 import { SUITS, cardChip, cardFace, cardText, download, element, fill, keepFocus, suitSymbol } from "./cards.js";
 import { byId, click } from "./page.js";
-import { Place } from "./places.js";
-import { ask, isPending } from "./server.js";
+import { PuzzlePage } from "./puzzle-page.js";
 import { drawSheet } from "./sheet.js";
-import { applySettings } from "./storage.js";
 
 const DEALER = 3;
-const place = new Place("localStorage", "havilering.puzzles", "havilering.puzzles/1");
+const page = new PuzzlePage("puzzle", show);
 let state = null;
 let picked = [];
-let sheetIsDrawn = Promise.resolve();
-const steps = () => state.played.map((trick) => trick.cards);
 
-// Each puzzle keeps its own tricks, so that trying another loses nothing.
-function remember() {
-  const attempts = { ...place.load()?.attempts, [state.number]: steps() };
-  if (!state.played.length) delete attempts[state.number];
-  place.save({ latest: state.number, attempts }, state.played.length > 0);
-}
-
-async function advance(number, played, question = "state") {
-  const answer = await ask("puzzle", { number, steps: played, ask: question });
-  if (!answer && isPending("puzzle")) return;
+function show(answer, isNew) {
+  state = answer;
   picked = [];
-  if (answer && answer.number !== state?.number) {
-    sheetIsDrawn = ask("puzzle-sheet", { number }).then((sheet) => sheet && drawSheet(answer.number, sheet));
-  }
-  state = answer ?? state;
-  if (answer) history.replaceState(null, "", `?number=${state.number}`);
-  if (state) draw();
-}
-
-async function changeTo(played) {
-  await advance(state.number, played);
-  remember();
-}
-
-async function open(number) {
-  await advance(number, place.load()?.attempts?.[Number(number)] ?? []);
-  if (state) remember();
+  if (isNew) drawSheet(state.number, state.sheet);
+  draw();
+  if (state.hint) byId("left").querySelector(`[data-card="${state.hint[0]}"]`).focus({ preventScroll: true });
 }
 
 async function pick(card, trick) {
   if (picked.length === 4) return;
   picked = picked.includes(card) ? picked.filter((other) => other !== card) : [...picked.filter((other) => trick.includes(other)), card];
   draw();
-  if (picked.length === 4) await changeTo([...steps(), picked]);
+  if (picked.length < 4) return;
+  const cards = picked;
+  if (!(await page.change((steps) => [...steps, cards]))) show({ ...state, hint: null }, false);
+}
+
+function undo() {
+  if (picked.length > 0 && picked.length < 4) show({ ...state, hint: null }, false);
+  else page.change((steps) => steps.slice(0, -1));
 }
 
 function status() {
@@ -72,7 +55,6 @@ function draw() {
   const focused = document.activeElement.dataset.card;
   byId("title").textContent = `Puzzle ${state.number}`;
   byId("grade").textContent = `Graded ${state.grade}: of the 312 ways to play a first trick, the solver quickly finishes ${state.good_openings}.`;
-  byId("number").value = state.number;
   fill(byId("seats"), [0, 1, 2, 3].map(seatBox));
   fill(byId("left"), state.left.map((trick) => element("div", { class: "row", role: "group" }, trick.map((card) =>
     cardFace(card, {
@@ -94,23 +76,7 @@ function draw() {
   if (hadFocus) keepFocus(cardButton(focused), byId("left").querySelector("button"), byId("save"));
 }
 
-async function hint() {
-  await advance(state.number, steps(), "hint");
-  byId("left").querySelector(`[data-card="${state.hint?.[0]}"]`)?.focus({ preventScroll: true });
-}
-
-const mayRestart = () => !state.played.length || confirm("Clear the tricks that you have played?");
-
-applySettings();
-byId("choose").addEventListener("submit", (event) => {
-  event.preventDefault();
-  open(byId("number").value);
-});
-click("random", () => open(1 + Math.floor(Math.random() * 9999)));
-click("print", () => sheetIsDrawn.then(() => print()));
-click("restart", () => state && mayRestart() && changeTo([]));
-click("undo", () => state && changeTo(picked.length ? steps() : steps().slice(0, -1)));
-click("check", () => state && advance(state.number, steps(), "check"));
-click("hint", () => state && hint());
+click("print", () => state && print());
+click("undo", undo);
 click("save", () => download(`havilering-puzzle-${state.number}.json`, `${JSON.stringify(state.game)}\n`));
-open(new URLSearchParams(location.search).get("number") ?? place.load()?.latest ?? 1);
+page.start();

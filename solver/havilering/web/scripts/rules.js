@@ -1,5 +1,5 @@
 // The rules page's trick to try.
-import { SUITS, cardChip, cardFace, element, fill, scoredItems } from "./cards.js";
+import { SUITS, cardChip, cardFace, element, fill, pointsText, scoredItems } from "./cards.js";
 import { byId } from "./page.js";
 import { ask, cancel } from "./server.js";
 import { applySettings } from "./storage.js";
@@ -15,7 +15,8 @@ async function show() {
   fill(byId("scored"));
   if (picked.length < 4) return cancel("score");
   const trick = await ask("score", { cards: picked });
-  if (trick) fill(byId("scored"), element("p", {}, cardChip(trick.winner), ` wins: ${trick.why}.`), scoredItems(trick));
+  if (trick) fill(byId("scored"), element("p", {}, cardChip(trick.winner), ` wins: ${trick.why}.`),
+    element("p", {}, element("strong", {}, `It scores ${pointsText(trick.score)}.`)), trick.score > 0 && scoredItems(trick));
 }
 
 function pick(card) {
@@ -24,7 +25,7 @@ function pick(card) {
   show();
 }
 
-const suitRow = (suit) => element("div", {}, [..."23456789TJQKA"].map((rank) => cardFace(rank + suit, { onclick: () => pick(rank + suit) })));
+const suitRow = (suit) => element("div", {}, [...byId("deck").dataset.ranks].map((rank) => cardFace(rank + suit, { onclick: () => pick(rank + suit) })));
 
 applySettings();
 fill(byId("deck"), Object.keys(SUITS).map(suitRow));

@@ -6,14 +6,15 @@ const POLL_MILLISECONDS = 1500;
 const pending = new Map();
 
 export const isPending = (channel) => pending.has(channel);
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 export function cancel(channel) {
   pending.get(channel)?.abort();
   pending.delete(channel);
 }
 
-// The answer; or undefined, if it was overtaken or once its problem has been shown.
-export async function ask(name, question = {}, channel = name) {
+// The answer; or undefined, if it was overtaken or once its problem has been shown, in the words of `refusal`.
+export async function ask(name, question = {}, channel = name, refusal = capital) {
   cancel(channel);
   const controller = new AbortController();
   pending.set(channel, controller);
@@ -29,7 +30,7 @@ export async function ask(name, question = {}, channel = name) {
     const response = await fetch(`/api/${name}`, { method: "POST", body, signal: controller.signal });
     const answer = await response.json();
     if (controller.signal.aborted) return undefined;
-    if (!response.ok) notice(answer.error[0].toUpperCase() + answer.error.slice(1), true);
+    if (!response.ok) notice(refusal(answer.error), true);
     else if (isSlow) notice("");
     return response.ok ? answer : undefined;
   } catch {

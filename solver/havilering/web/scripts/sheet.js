@@ -3,8 +3,6 @@ import { cardChip, element, fill } from "./cards.js";
 import { byId } from "./page.js";
 
 const SEATS = [0, 1, 2, 3];
-const TRUMPS = "Hearts trump diamonds, spades trump hearts, clubs trump spades, and diamonds trump clubs. " +
-  "With all four suits, the highest rank wins, and of equals the last played.";
 
 function grid(rows) {
   const columns = ["Trick", "Led by", ...SEATS.map((seat) => `Seat ${seat}`), "Won by"];
@@ -14,9 +12,10 @@ function grid(rows) {
 
 const solvedRow = ({ cards, seats, winner }) => [seats[0], ...SEATS.map((seat) => cardChip(cards[seats.indexOf(seat)])), winner];
 
-export function drawSheet(number, { tricks, solution }) {
+export function drawSheet(number, { tricks, rules, solution }) {
   fill(byId("sheet"),
-    element("section", {}, element("h2", {}, `Havilering puzzle ${number}`), element("p", {}, `${byId("task").textContent} ${TRUMPS}`),
+    element("section", {}, element("h2", {}, `Havilering puzzle ${number}`), element("p", {}, byId("task").textContent),
+      element("ul", {}, rules.map((sentence) => element("li", {}, sentence))),
       element("div", { class: "groups" }, tricks.map((trick) => element("div", {}, trick.map((card) => cardChip(card))))),
       grid(tricks.map(() => Array(6).fill("")))),
     element("section", { id: "solution" }, element("h2", {}, `A solution to puzzle ${number}`), grid(solution.map(solvedRow))));

@@ -1,8 +1,9 @@
-// Everything kept in the browser is one versioned object, and a backup is that object as text.
+// The table's settings, matches and statistics, as one versioned object in the browser.
 
 const KEY = "havilering";
-const FORMAT = "havilering.browser/2";
-export const LEVELS = ["easy", "standard", "expert"];
+const FORMAT = "havilering.browser/3";
+export const LEVELS = ["easy", "standard", "expert", "master"];
+export const STANDARD_RULES = { points: {}, wrap: true };
 const DAYS_KEPT = 7;
 const MATCHES_REMEMBERED = 2000;
 
@@ -12,13 +13,26 @@ const orNull = (shape) => (value) => value === null || !misfit(value, shape);
 const listOf = (shape) => (value) => Array.isArray(value) && value.every((item) => !misfit(item, shape));
 const matching = (pattern) => (value) => typeof value === "string" && pattern.test(value);
 const DATE = (value) => typeof value === "string" && new Date(value).toJSON()?.slice(0, 10) === value;
-const OPTIONS = { opponents: oneOf(...LEVELS), partner: oneOf(...LEVELS), season: oneOf(..."DHSC"), style: oneOf("random", "whist", "manille") };
+const isTable = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
+const tableOf = (isKey, shape) => (value) => isTable(value) && Object.entries(value).every(([key, item]) => isKey(key) && !misfit(item, shape));
+const LEVEL = (value) => LEVELS.includes(value) || matching(/^trained_[0-9a-f]{8}$/)(value);
+const OPTIONS = { opponents: LEVEL, partner: LEVEL, season: oneOf(..."DHSC"), style: oneOf("random", "whist", "manille") };
 const RECORD = (record) => !misfit(record, { played: count, won: count }) && record.won <= record.played;
 const MATCH = {
-  options: { ...OPTIONS, deal: count, finish: oneOf("trick", "hand") },
+  options: { ...OPTIONS, deal: count, finish: oneOf("trick", "hand"), rules: isTable },
   date: orNull(DATE),
   moves: listOf(listOf(matching(/^[2-9TJQKA][DHSC]$/))),
 };
+const STATISTICS = {
+  played: count,
+  won: count,
+  levels: tableOf(LEVEL, RECORD),
+  bestScore: count,
+  streak: count,
+  bestStreak: count,
+  days: listOf({ date: DATE, won: oneOf(true, false), us: count, them: count }),
+};
+const COUNTED = listOf(matching(/^\d+\/\w+\/\w+$/)); // the deal number, level and dealing of each match in the statistics
 const SHAPE = {
   settings: {
     deck: oneOf("classic", "bold"),
@@ -29,16 +43,9 @@ const SHAPE = {
   },
   game: orNull(MATCH),
   finished: orNull({ ...MATCH, us: count, them: count }),
-  counted: listOf(matching(/^\d+ \w+$/)), // the deal number and level of each match in the statistics
-  statistics: {
-    played: count,
-    won: count,
-    levels: Object.fromEntries(LEVELS.map((level) => [level, RECORD])),
-    bestScore: count,
-    streak: count,
-    bestStreak: count,
-    days: listOf({ date: DATE, won: oneOf(true, false), us: count, them: count }),
-  },
+  counted: COUNTED,
+  statistics: STATISTICS,
+  variants: listOf({ rules: isTable, house: matching(/./), counted: COUNTED, statistics: STATISTICS }), // the same two for house rules
 };
 
 // The path of the first value that does not fit the shape, if there is one.
@@ -50,12 +57,18 @@ function misfit(value, shape, path = "it") {
 }
 
 // The same for values that fit their shapes, but not one another.
-function contradiction({ played, won, levels, streak, bestStreak }) {
-  const unknown = Object.keys(levels).find((level) => !LEVELS.includes(level));
-  if (unknown !== undefined) return `statistics.levels.${unknown}`;
+function contradiction({ counted, statistics: { played, won, levels, bestScore, streak, bestStreak, days } }) {
+  const total = (key) => Object.values(levels).reduce((sum, record) => sum + record[key], 0);
   if (won > played) return "statistics.won";
-  return streak > bestStreak || bestStreak > won ? "statistics.bestStreak" : null;
+  if (total("played") !== played || total("won") !== won) return "statistics.levels";
+  if (streak > bestStreak || bestStreak > won || (won > 0 && bestStreak === 0)) return "statistics.bestStreak";
+  if (played === 0 && bestScore > 0) return "statistics.bestScore";
+  if (counted.length > played || new Set(counted).size < counted.length) return "counted";
+  const isWrong = (day) => day.won !== day.us > day.them || played === 0;
+  return days.some(isWrong) || new Set(days.map((day) => day.date)).size < days.length ? "statistics.days" : null;
 }
+
+const noStatistics = () => ({ played: 0, won: 0, bestScore: 0, streak: 0, bestStreak: 0, days: [], levels: {} });
 
 const fresh = () => ({
   format: FORMAT,
@@ -66,16 +79,26 @@ const fresh = () => ({
   game: null,
   finished: null,
   counted: [],
-  statistics: {
-    played: 0, won: 0, bestScore: 0, streak: 0, bestStreak: 0, days: [],
-    levels: Object.fromEntries(LEVELS.map((level) => [level, { played: 0, won: 0 }])),
-  },
+  statistics: noStatistics(),
+  variants: [],
 });
 
 // A match of version 1 goes on under the rule that it began with.
 function fromVersion1(kept) {
   const game = kept.game?.options ? { ...kept.game, options: { ...kept.game.options, finish: "hand" } } : kept.game;
-  return { ...kept, format: FORMAT, game, finished: null, counted: [] };
+  return { ...kept, format: "havilering.browser/2", game, finished: null, counted: [] };
+}
+
+// Version 2 had only the standard rules, and did not say how a counted match was dealt. Only the last one still shows that.
+function fromVersion2(kept) {
+  const withRules = (match) => (match?.options ? { ...match, options: { ...match.options, rules: STANDARD_RULES } } : match);
+  const withStyle = (key) => {
+    const [, deal, level] = /^(\d+) ?(\w+)$/.exec(key) ?? [];
+    const last = kept.finished?.options;
+    return `${deal}/${level}/${String(last?.deal) === deal && last.opponents === level ? last.style : "random"}`;
+  };
+  const counted = Array.isArray(kept.counted) ? kept.counted.map(withStyle) : null;
+  return { ...kept, format: FORMAT, game: withRules(kept.game), finished: withRules(kept.finished), counted, variants: [] };
 }
 
 function parseKept(text) {
@@ -87,17 +110,23 @@ function parseKept(text) {
   }
   if (!/^havilering\.browser\/\d+$/.test(kept?.format)) throw new Error("it is not a Havilering backup");
   if (kept.format === "havilering.browser/1") kept = fromVersion1(kept);
+  if (kept.format === "havilering.browser/2") kept = fromVersion2(kept);
   if (kept.format !== FORMAT) throw new Error(`its format, ${kept.format}, is newer than this release reads`);
   const path = misfit(kept, SHAPE);
   if (path) throw new Error(`${path} is missing or wrong`);
   return kept;
 }
 
+// It has no spaces, so that mail can break its lines anywhere.
+export const backupText = (puzzles) => JSON.stringify({ ...load(), puzzles }).replaceAll(" ", "\\u0020");
+
+// What is kept, and the work on puzzles if the backup has any.
 export function parseBackup(text) {
-  const kept = parseKept(text);
-  const path = contradiction(kept.statistics);
+  const { puzzles, ...kept } = parseKept(text.replace(/\s*[\r\n]\s*/g, ""));
+  const path = [kept, ...kept.variants].map(contradiction).find(Boolean);
   if (path) throw new Error(`${path} cannot be right`);
-  return kept;
+  if (puzzles !== undefined && misfit(puzzles, { latest: isTable, attempts: isTable })) throw new Error("puzzles is wrong");
+  return { kept, puzzles };
 }
 
 let inMemory = fresh();
@@ -129,24 +158,37 @@ export function update(change) {
   if (isKept) replace(inMemory);
 }
 
-// A deal counts once against each level, however often it is replayed, and in whichever tab.
-export function recordMatch(kept, { options, date, us, them }) {
-  const { statistics } = kept;
-  const level = options.opponents;
-  const key = `${options.deal} ${level}`;
-  if (kept.counted.includes(key)) return;
-  kept.counted = [...kept.counted, key].slice(-MATCHES_REMEMBERED);
+// The part of what is kept that holds the statistics under some rules, if there is one yet.
+function recordsFor(kept, rules) {
+  const isSame = (other) => JSON.stringify(other) === JSON.stringify(rules);
+  return isSame(STANDARD_RULES) ? kept : kept.variants.find((variant) => isSame(variant.rules));
+}
+
+const countedAs = ({ deal, opponents, style }) => `${deal}/${opponents}/${style}`;
+
+// The same cards count once against each level, however often they are replayed, and in whichever tab.
+export const isCounted = (kept, options) => recordsFor(kept, options.rules)?.counted.includes(countedAs(options)) ?? false;
+
+// `house` is its rules in words.
+export function recordMatch(kept, { options, date, us, them }, house) {
+  if (!recordsFor(kept, options.rules)) kept.variants.push({ rules: options.rules, house, counted: [], statistics: noStatistics() });
+  const records = recordsFor(kept, options.rules);
+  const { statistics } = records;
   const won = us > them;
-  for (const record of [statistics, statistics.levels[level]]) {
+  if (date && !statistics.days.some((day) => day.date === date)) {
+    statistics.days = [...statistics.days, { date, won, us, them }].sort((a, b) => b.date.localeCompare(a.date)).slice(0, DAYS_KEPT);
+  }
+  if (isCounted(kept, options)) return;
+
+  records.counted = [...records.counted, countedAs(options)].slice(-MATCHES_REMEMBERED);
+  statistics.levels[options.opponents] ??= { played: 0, won: 0 };
+  for (const record of [statistics, statistics.levels[options.opponents]]) {
     record.played += 1;
     record.won += won;
   }
   statistics.bestScore = Math.max(statistics.bestScore, us);
   statistics.streak = won ? statistics.streak + 1 : 0;
   statistics.bestStreak = Math.max(statistics.bestStreak, statistics.streak);
-  if (date && !statistics.days.some((day) => day.date === date)) {
-    statistics.days = [...statistics.days, { date, won, us, them }].sort((a, b) => b.date.localeCompare(a.date)).slice(0, DAYS_KEPT);
-  }
 }
 
 export function applySettings() {

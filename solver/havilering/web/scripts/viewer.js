@@ -1,67 +1,146 @@
-// The viewer: finds and opens records, and plays variations on them.
-import { GOALS, answerPanel, badgesOf } from "./answers.js";
+// The viewer: finds and opens records, and keeps a tree of variations for each.
+import { GOALS, annotationsOf, answerPanel } from "./answers.js";
 import { element, fill } from "./cards.js";
-import { linkTo, linkedGame } from "./links.js";
+import { constraints } from "./constraints.js";
+import { linkToTree, readLink } from "./links.js";
 import { byId, click, copy, notice } from "./page.js";
 import { Place } from "./places.js";
-import { Replay } from "./replay.js";
-import { ask, cancel, isPending } from "./server.js";
+import { Replay, lineOf } from "./replay.js";
+import { ask, isPending } from "./server.js";
 import { applySettings } from "./storage.js";
+import { addLine, cardsOf, deleteLine, lineWith, newTree, sharedLength } from "./tree.js";
+import { variationsPanel } from "./variations.js";
+import { Work } from "./work.js";
 
 const MOST_PROBLEMS = 5;
-const place = new Place("sessionStorage", "havilering.viewer", "havilering.viewer/1");
-const replay = new Replay(byId("replay"), { onchange, onplay: (card) => playOn([card]), onbarred: notice });
+
+// Version 1 had one variation, of the record on show.
+function fromVersion1({ records, index, variation, step, link, served }) {
+  const trees = records.map(newTree);
+  Object.assign(trees[index], { step }, variation && { lines: [records[index], variation], on: 1 });
+  return { trees, index, link, served };
+}
+
+const place = new Place("sessionStorage", "havilering.viewer", "havilering.viewer/2", { "havilering.viewer/1": fromVersion1 });
+const work = new Work();
+const replay = new Replay(byId("replay"), { onchange, onchoose: showTree, onplay: (card) => playOn([card]), onbarred: notice, saved });
 const answerBox = element("div", { id: "answer", "aria-live": "polite" });
-const goalButtons = Object.entries(GOALS).map(([goal, { button }]) => element("button", { onclick: () => analyse(goal) }, button));
+const linesBox = element("div");
+const goalButtons = Object.entries(GOALS).map(([goal, label]) => element("button", { onclick: () => analyse(goal) }, label));
 const questions = element("div", { class: "bar centred" }, goalButtons);
 const rebuilder = element("div", { class: "bar centred" }, element("button", { class: "primary", onclick: rebuild }, "Rebuild into a game"));
-const season = () => byId("season").value;
-const playedSoFar = () => replay.line.slice(replay.record.given, replay.step);
+
+let trees = [];
+let index = 0;
 let served = null; // the first record of the file that the server was started with, as text
+let chosenSeason = ""; // until the menu is touched, a file that names no season is said to have none
 
-const remember = () => place.save({ ...replay.state, link: location.hash, served });
+const tree = () => trees[index];
+const playedSoFar = () => replay.line.slice(replay.record.given, replay.step);
+const season = () => byId("season").value;
 
-// A question about a position is stale once the position has changed.
+function showTree(chosen = index) {
+  index = chosen;
+  const { lines, main, on, step, marks } = tree();
+  const variation = on === main ? null : lines[on];
+  replay.show({ records: trees.map((each) => each.lines[each.main]), index, variation, step, players: lines[0].players, marks: on === 0 ? marks : [] });
+}
+
+function saved() {
+  return { ...replay.record.json, viewer: linkToTree(tree()) };
+}
+
+function remember() {
+  const link = linkToTree(tree());
+  try {
+    history.replaceState(null, "", link);
+  } catch {
+    // Some browsers refuse very many changes in a row. The next one catches up.
+  }
+  place.save({ trees, index, link: link.slice(1), served });
+}
+
+function changeTree(change) {
+  change(tree());
+  showTree();
+}
+
+const LINE_ACTIONS = {
+  onchoose: (line, branch) => changeTree((own) => {
+    const left = sharedLength(cardsOf(own, own.on), cardsOf(own, line));
+    Object.assign(own, { on: line, step: line === own.main ? Math.min(own.step, left) : branch + 1 });
+  }),
+  onpromote: (line) => changeTree((own) => (own.main = line)),
+  ondelete: (line) => confirm("Delete this line?") && changeTree((own) => deleteLine(own, line)),
+};
+
+function drawAnswers() {
+  const answers = Object.values(tree().answers[playedSoFar().join("")] ?? {}).toReversed();
+  fill(answerBox, answers.map((answer) => answerPanel(answer, () => playOn(answer.line, 0).then(() => replay.refocus()))));
+  if (answers.length) replay.annotate(annotationsOf(answers[0]));
+}
+
 function onchange() {
   const { record, step } = replay;
-  cancel("position");
-  fill(answerBox);
-  const tools = record.kind === "play" ? [questions, answerBox] : [rebuilder];
+  const tools = record.kind === "play" ? [questions, answerBox, linesBox] : [rebuilder];
   if (!tools[0].isConnected) fill(replay.tools, tools);
-  for (const button of goalButtons) button.disabled = step === record.hands?.flat().length;
-  byId("copy-link").disabled = record.json.format !== "havilering.game/1";
+  if (record.kind === "play") {
+    tree().step = step;
+    for (const button of goalButtons) button.disabled = step === record.hands.flat().length;
+    fill(linesBox, variationsPanel(tree(), LINE_ACTIONS));
+    drawAnswers();
+  }
+  byId("copy-link").disabled = false;
   byId("copied").hidden = true;
   remember();
 }
 
-// Cards that the record does not go on with make a variation. The record itself is never changed.
-async function playOn(cards, steps = cards.length) {
-  const { record, step, line } = replay;
-  if (cards.every((card, later) => card === line[step + later])) {
-    if (steps === 0) notice("That is how the play on the table goes on. Press Next to see it.");
-    return replay.go(step + steps);
-  }
-  const variation = await ask("follow", { record: record.start, line: [...playedSoFar(), ...cards] }, "position");
-  if (!variation) return;
-  const wasOnFelt = replay.felt.contains(document.activeElement);
-  replay.show({ variation, step: step + steps });
-  if (wasOnFelt) replay.felt.querySelector(".playable")?.focus({ preventScroll: true });
+// Cards that no line goes on with make a new one. It is kept even if the person has moved on before the server answers.
+function playOn(cards, steps = cards.length) {
+  const own = tree();
+  const { record, step } = replay;
+  const whole = [...replay.line.slice(0, step), ...cards];
+  const question = { record: record.start, line: whole.slice(record.given) };
+  const before = own.on;
+  return work.change(() => (lineWith(own, whole) === undefined ? ask("follow", question) : null), (line) => {
+    const on = line ? addLine(own, line) : lineWith(own, whole);
+    if (own.on === before && own.step === step) Object.assign(own, { on, step: step + steps });
+    if (on === before && !line && steps === 0) notice("That is how this line goes on. Press Next to see it.");
+    showTree();
+  });
 }
 
+// An answer stays with its position, the latest last.
 async function analyse(goal) {
-  const answer = await ask("analyse", { record: replay.record.start, line: playedSoFar(), goal }, "position");
+  const [own, line] = [tree(), playedSoFar()];
+  const answer = await ask("analyse", { record: replay.record.start, line, goal });
   if (!answer) return;
-  replay.badges = badgesOf(answer);
-  replay.draw();
-  fill(answerBox, answerPanel(answer, () => playOn(answer.line, 0).then(() => replay.refocus())));
-  answerBox.scrollIntoView({ block: "nearest" });
+  const { [goal]: replaced, ...others } = own.answers[line.join("")] ?? {};
+  own.answers[line.join("")] = { ...others, [goal]: answer };
+  if (replay.record.kind === "play") drawAnswers();
+  remember();
 }
 
 // The game goes into the list after its partition.
-async function rebuild() {
-  const { records, index, record } = replay;
-  const game = await ask("rebuild", { record: record.json, season: season() || "D" }, "position");
-  if (game) replay.show({ records: records.toSpliced(index + 1, 0, game), index: index + 1, step: 0 });
+function rebuild() {
+  const own = tree();
+  work.change(() => ask("rebuild", { record: own.lines[0].json, season: season() }), (game) => {
+    trees.splice(trees.indexOf(own) + 1, 0, newTree(game));
+    showTree(trees.indexOf(own) + 1);
+  });
+}
+
+// New records take the place of the open ones, but for those that have variations.
+function showTrees(opened, problems = [], isFirstGame = false) {
+  const kept = trees.filter((each) => each.lines.length > 1);
+  if (opened.length) {
+    trees = [...opened, ...kept];
+    showTree(0);
+    if (!(isFirstGame && byId("opener").open)) closeOpener(); // someone may already be pasting their own
+  }
+  const more = problems.length > MOST_PROBLEMS ? [`and ${problems.length - MOST_PROBLEMS} more`] : [];
+  if (problems.length) notice([...problems.slice(0, MOST_PROBLEMS), ...more].join("\n"), true);
+  else if (kept.length) notice("Your earlier variations are kept, in the Record menu.");
 }
 
 function closeOpener() {
@@ -70,68 +149,82 @@ function closeOpener() {
   replay.refocus();
 }
 
-// The page's first game may come while someone is already pasting their own, so it leaves that panel alone.
-function showRecords({ records, problems = [] }, link = "/", isFirstGame = false) {
-  if (records.length) {
-    history.replaceState(null, "", link);
-    replay.open(records);
-    if (!(isFirstGame && byId("opener").open)) closeOpener();
+const damaged = (why) => `This link is damaged: ${why}.`;
+
+// The tree of a link; or undefined, once its problem has been shown.
+async function linkedTree(link) {
+  let linked;
+  try {
+    linked = readLink(link);
+  } catch (error) {
+    return void notice(damaged(error.message), true);
   }
-  const more = problems.length > MOST_PROBLEMS ? [`and ${problems.length - MOST_PROBLEMS} more`] : [];
-  notice([...problems.slice(0, MOST_PROBLEMS), ...more].join("\n"), true);
+  const { record, line, players, others = [], main = 0, on = 0, step = 0, marks = [] } = linked;
+  const lines = [];
+  for (const question of [{ record, line, players }, ...others.map((other) => ({ record, line: other }))]) {
+    lines.push(await ask(line ? "follow" : "show", question, "records", damaged));
+    if (!lines.at(-1)) return undefined;
+  }
+  return { ...newTree(lines[0]), lines, main, on, step, marks };
 }
 
-const mayReplace = () => !replay.variation || confirm("This replaces the open game, and your variation of it. Go on?");
-
-async function showGame(name, question, isFirstGame = false) {
-  const game = await ask(name, question, "records");
-  if (game) showRecords({ records: [game] }, linkTo(game.start, game.tricks.flatMap((trick) => trick.cards)), isFirstGame);
+async function openLink() {
+  const linked = await linkedTree(location.hash);
+  if (linked) showTrees([linked]);
+  else if (replay.record) remember();
 }
 
-function find(isFirstGame = false) {
-  const constraints = Object.fromEntries(new FormData(byId("constraints")));
-  return showGame("solve", { season: season() || "D", ...constraints }, isFirstGame);
+// A download holds the link to its tree, which counts unless the file has been edited since.
+async function showFile({ records, problems }) {
+  const opened = [];
+  for (const record of records) {
+    const linked = record.link && await linkedTree(record.link);
+    const shape = (shown) => JSON.stringify([shown.start, lineOf(shown)]);
+    const isTrue = linked && shape(linked.lines[linked.on]) === shape(record);
+    if (record.link && !isTrue) problems.push("A record was changed after the viewer saved it, so it is open without its variations.");
+    opened.push(isTrue ? linked : newTree(record));
+  }
+  showTrees(opened, problems);
+}
+
+async function find(isFirstGame = false) {
+  const game = await ask("solve", { season: season(), ...constraints() }, "records");
+  if (game) showTrees([newTree(game)], [], isFirstGame);
 }
 
 async function open(blob) {
-  const answer = await ask(`open?${new URLSearchParams({ season: season(), name: blob.name ?? "" })}`, blob, "records");
-  if (answer) showRecords(answer);
+  const answer = await ask(`open?${new URLSearchParams({ season: chosenSeason, name: blob.name ?? "" })}`, blob, "records");
+  if (answer) await showFile(answer);
 }
 
-function openLink() {
-  try {
-    showGame("follow", linkedGame(location.hash));
-  } catch {
-    notice("This link's house rules are damaged.", true);
-  }
-}
-
+// The kept trees are taken up before any request, so that nothing opened meanwhile can overwrite them.
 async function start() {
+  const kept = place.load();
+  trees = kept?.trees ?? [];
   const opened = await ask("opened");
   served = opened ? JSON.stringify(opened.records[0].json) : null;
   if (replay.record || isPending("records")) return;
-  const kept = place.load();
-  const isStillWanted = kept && (location.hash ? kept.link === location.hash : !served || kept.served === served);
-  if (isStillWanted) {
-    history.replaceState(null, "", `/${kept.link}`);
-    replay.show({ records: kept.records, index: kept.index, variation: kept.variation, step: kept.step });
-  } else if (location.hash) openLink();
-  else if (opened) showRecords(opened);
+  if (kept && (location.hash ? kept.link === location.hash : !served || kept.served === served)) showTree(kept.index);
+  else if (location.hash) openLink();
+  else if (opened) showFile(opened);
   else find(true);
 }
 
 applySettings();
-click("find", () => mayReplace() && find());
-click("open", () => mayReplace() && open(new Blob([byId("pasted").value])));
-click("copy-link", () => copy(byId("copied"), location.origin + linkTo(replay.record.start, replay.line)));
+click("find", () => find());
+click("open", () => open(new Blob([byId("pasted").value])));
+click("copy-link", () => copy(byId("copied"), location.origin + linkToTree(tree())));
 byId("constraints").addEventListener("submit", (event) => {
   event.preventDefault();
-  if (mayReplace()) find();
+  find();
 });
 byId("file").addEventListener("change", async ({ target }) => {
-  if (target.files.length && mayReplace()) await open(target.files[0]);
+  if (target.files.length) await open(target.files[0]);
   target.value = "";
 });
-byId("season").addEventListener("change", () => notice("The season is for the next game found or rebuilt, and for files that name none. The open game keeps its own."));
+byId("season").addEventListener("change", () => {
+  chosenSeason = season();
+  notice("The season is for the next game found or rebuilt, and for files that name none. The open game keeps its own.");
+});
 addEventListener("hashchange", () => location.hash && openLink());
 start();

@@ -1,0 +1,55 @@
+// The one way in which a page changes the person's work.
+//
+// Changes wait their turn, so each starts from where the one before left off, however slow the server is. One takes
+// effect only if its answer came, and only if no other tab has changed the same work meanwhile.
+import { notice } from "./page.js";
+
+export class Work {
+  // `stored` gives the part of the storage that holds this work. `catchUp` shows what another tab has put there.
+  constructor({ stored = () => null, catchUp = () => {} } = {}) {
+    Object.assign(this, { stored, catchUp, queue: Promise.resolve(), waiting: 0, era: 0 });
+    this.adopt();
+  }
+
+  get isBusy() {
+    return this.waiting > 0;
+  }
+
+  get isStale() {
+    return JSON.stringify(this.stored()) !== this.seen;
+  }
+
+  adopt() {
+    this.seen = JSON.stringify(this.stored());
+  }
+
+  // Forget the changes that have not yet taken effect.
+  abandon() {
+    this.era += 1;
+  }
+
+  // `ask` gives an answer, or undefined if there is none; `commit` then shows and stores it. Resolves to whether it did.
+  // With `replaces`, the change does not build on what this tab has seen, so only a write during its request matters.
+  change(ask, commit, { replaces = false } = {}) {
+    const { era } = this;
+    this.waiting += 1;
+    const turn = this.queue.then(async () => {
+      if (era !== this.era) return false;
+      if (replaces) this.adopt();
+      const answer = this.isStale ? null : await ask();
+      if (era !== this.era || answer === undefined) return false;
+      if (this.isStale) return this.giveWay();
+      commit(answer);
+      this.adopt();
+      return true;
+    }).finally(() => (this.waiting -= 1));
+    this.queue = turn.catch(() => {});
+    return turn;
+  }
+
+  giveWay() {
+    this.abandon();
+    Promise.resolve(this.catchUp()).then((isShown) => isShown && notice("This had moved on in another tab. Here is where it stands now.", true));
+    return false;
+  }
+}
