@@ -53,8 +53,18 @@ def server():
 
 pytest_plugins = ["browsing"]
 GROUPS = {
-    "searches": ("analysis", "bounds", "estimates", "rebuild", "theorem"),
-    "laboratory": ("constraints", "counting", "openspiel", "partitions", "play", "position", "rules"),
+    "searches": ("analysis", "bounds", "estimates", "rebuild", "theorem", "variants", "puzzles"),
+    "laboratory": (
+        "constraints",
+        "counting",
+        "openspiel",
+        "partitions",
+        "play",
+        "position",
+        "rules",
+        "learning",
+        "advice",
+    ),
     "commands": ("api", "batches", "cache", "commands"),
     "pages": ("browser", "server"),
 }

@@ -6,7 +6,10 @@ from pathlib import Path
 
 import havilering
 from havilering import DECK, Deal, Rules
+from havilering.rules.cards import RANKS
+from havilering.rules.house import STANDARD_POINTS
 from havilering.rules.position import Position
+from havilering.rules.trumps import TRUMPS
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests/samples"
@@ -73,3 +76,23 @@ def chi_square(counts, cells):
     expected = sum(counts) / cells
     statistic = sum((count - expected) ** 2 / expected for count in counts) + (cells - len(counts)) * expected
     return (statistic - (cells - 1)) / (2 * (cells - 1)) ** 0.5
+
+
+def random_rules(seed, pack=None):
+    """Every key of a rules file, drawn at random. `pack` is how many ranks there are."""
+    chance = random.Random(seed)
+    ranks = "".join(chance.sample(RANKS, pack or chance.choice((8, 13))))
+    kinds = ({"count": chance.randint(1, 30)}, {"ranks": "".join(chance.choices(ranks, k=chance.randint(1, 3)))})
+    return Rules(
+        {name: chance.choice((0, 0, 1, 5, 30)) for name in chance.sample(sorted(STANDARD_POINTS), 4)}
+        | {"Trick": seed % 3},
+        wrap=chance.random() < 0.5,
+        trumps=sorted(TRUMPS)[seed % len(TRUMPS)],
+        ranks=ranks,
+        target=chance.randint(20, 200),
+        values={rank: chance.choice((0, 5, 11, 15, 31)) for rank in chance.sample(RANKS, chance.randint(0, 3))},
+        categories={
+            f"<Own> '{index}": kinds[index] | {"points": chance.randint(0, 6)}
+            for index in chance.sample((0, 1), chance.randint(0, 2))
+        },
+    )

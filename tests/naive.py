@@ -4,6 +4,7 @@ import functools
 import math
 from itertools import combinations, groupby, permutations, product
 
+from havilering.rules.house import STANDARD
 from havilering.rules.tricks import combination_points, legal_cards, played_categories, points_of, winning_position
 
 
@@ -28,7 +29,7 @@ def _moves(deal, hands, leader, trick):
         if len(grown) < 4:
             yield card, (0, 0), (rest, leader, grown)
             continue
-        winner = (leader + winning_position(grown)) % 4
+        winner = (leader + winning_position(grown, deal.rules, deal.seasonal_suit)) % 4
         names = played_categories(
             grown, deal.seasonal_suit, dealer_won=winner == deal.dealer, last=not any(rest), rules=deal.rules
         )
@@ -42,14 +43,14 @@ def _start(deal):
 
 def card_values(deal, goal):
     """The value of each legal card, by trying everything."""
+    ours, theirs = {"duel": (1, -1), "side": (1 - deal.turn % 2, deal.turn % 2)}.get(goal, (1, 1))
 
     def values(*position):
-        sign = -1 if goal == "duel" else 1
-        return {card: even + sign * odd + best(*after) for card, (even, odd), after in _moves(deal, *position)}
+        return {card: ours * even + theirs * odd + best(*after) for card, (even, odd), after in _moves(deal, *position)}
 
     @functools.cache
     def best(hands, leader, trick):
-        wants_more = goal == "max" or (goal == "duel" and (leader + len(trick)) % 2 == 0)
+        wants_more = goal == "max" or (goal != "min" and (leader + len(trick)) % 2 == (ours == 0))
         return (max if wants_more else min)(values(hands, leader, trick).values(), default=0)
 
     return values(*_start(deal))
@@ -60,7 +61,7 @@ def tricks_from(deal):
 
     @functools.cache
     def scored(cards, leader):
-        winner = (leader + winning_position(cards)) % 4
+        winner = (leader + winning_position(cards, deal.rules, deal.seasonal_suit)) % 4
         names = played_categories(
             cards, deal.seasonal_suit, dealer_won=winner == deal.dealer, last=False, rules=deal.rules
         )
@@ -103,7 +104,10 @@ def values(deal):
 def candidates(deal):
     """Every trick of one card from each seat, as (cards by seat, a seat that can win it, points without Last)."""
     for cards in product(*deal.hands):
-        for winner in {(leader + winning_position(cards[leader:] + cards[:leader])) % 4 for leader in range(4)}:
+        for winner in {
+            (leader + winning_position(cards[leader:] + cards[:leader], deal.rules, deal.seasonal_suit)) % 4
+            for leader in range(4)
+        }:
             names = played_categories(
                 cards, deal.seasonal_suit, dealer_won=winner == deal.dealer, last=False, rules=deal.rules
             )
@@ -169,7 +173,9 @@ def fewest_flushes(hands):
             rest = [hand.replace(suit, "", 1) for hand, suit in zip(hands, suits, strict=True)]
             for high in range(4):
                 winner = winning_position(
-                    [("A" if place == high else "2345"[place]) + suit for place, suit in enumerate(suits)]
+                    [("A" if place == high else "2345"[place]) + suit for place, suit in enumerate(suits)],
+                    STANDARD,
+                    "D",
                 )
                 options.append((len(set(suits)) == 1) + fewest_flushes((*rest[winner:], *rest[:winner])))
     return min(options, default=0)
@@ -200,15 +206,17 @@ def worlds(position):
     return [tuple(world[seat] for seat in range(4)) for world in share(unseen, others)]
 
 
-def games(tricks, jack_winners, leader=0, voids=frozenset()):
-    """Every way to play the tricks so that one of `jack_winners` takes the JD, as lists of (leader, cards)."""
+def games(tricks, jack_winners, leader=0, voids=frozenset(), rules=STANDARD, suit="D"):
+    """Every way to play the tricks so that one of `jack_winners` takes the jack, as lists of (leader, cards)."""
     if not tricks:
         yield []
     for trick in tricks:
         for order in permutations(trick):
             plays = [((leader + place) % 4, card[1]) for place, card in enumerate(order)]
-            winner, led = plays[winning_position(order)][0], order[0][1]
-            if voids.isdisjoint(plays) and ("JD" not in trick or winner in jack_winners):
-                shown = {(seat, led) for seat, suit in plays if suit != led}
-                rest = games([other for other in tricks if other != trick], jack_winners, winner, voids | shown)
+            winner, led = plays[winning_position(order, rules, suit)][0], order[0][1]
+            if voids.isdisjoint(plays) and ("J" + suit not in trick or winner in jack_winners):
+                shown = {(seat, led) for seat, own in plays if own != led}
+                rest = games(
+                    [other for other in tricks if other != trick], jack_winners, winner, voids | shown, rules, suit
+                )
                 yield from ([(leader, order), *later] for later in rest)

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -130,3 +131,32 @@ def test_a_duel_of_nine_tricks_has_the_value_that_another_solver_found(line):
     (deal,) = havilering.parse(json.dumps(sample["deal"]))
     found = havilering.analyse(deal, "duel")
     assert (found.status, found.value) == ("proven", sample["value"])
+
+
+@pytest.mark.parametrize("goal", ["duel", "side"])
+def test_a_proven_value_never_depends_on_the_threads(goal):
+    for game in havilering.simulate(4, seed=3, bots="standard"):
+        ending = havilering.Position(game.deal, game.line[:21])
+        alone = havilering.analyse(ending, goal, nodes=10**10)
+        together = havilering.analyse(ending, goal, nodes=10**10, threads=8, table_megabytes=1)
+        assert (together.status, together.value) == ("proven", alone.value)
+
+
+def test_a_stopped_side_has_bounds_but_no_estimate(run):
+    deal = next(havilering.deals(number=1, hand=2))
+    stopped = havilering.analyse(deal, "side", nodes=5000, threads=2).to_json()
+    assert stopped["lower"] <= stopped["value"] <= stopped["upper"] > stopped["lower"] >= 0
+    assert "estimate" not in stopped
+    text = json.dumps(deal.to_json())
+    refusals = [run("analyse", "-", "--goal", "side", "--depth", "2", stdin=text), run("survey", "--goal", "side")]
+    assert [outcome.code for outcome in refusals] == [2, 2]
+
+
+def test_a_duel_is_worded_for_the_side_to_play_and_show_keeps_its_line(run):
+    ending = replace(random_ending(3, 4), leader=1)
+    analysis = havilering.analyse(ending, "duel", cards=True)
+    printed = run("analyse", "-", "--goal", "duel", "--cards", stdin=json.dumps(ending.to_json())).out
+    assert f"Lead of seats 1 and 3, who are to play, at best play: {-analysis.value}, proven" in printed
+    assert f": {-analysis.value}  (best)" in printed
+    assert havilering.parse(printed) == [ending]
+    assert "Line:" in run("show", "-", stdin=json.dumps(analysis.to_json())).out

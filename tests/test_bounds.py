@@ -77,7 +77,7 @@ def threshold(allows):
 
 @kernel
 def flushes_of(root, memo):
-    return forced_flushes(memo, suit_lengths(root.hands, root.cards, root.leader), as_int64(13))
+    return forced_flushes(root.trumps, memo, suit_lengths(root.hands, root.cards, root.leader), as_int64(13))
 
 
 @kernel

@@ -1,6 +1,8 @@
 import csv
+import io
+import itertools
 import json
-import random
+import signal
 import statistics
 
 import numpy as np
@@ -8,9 +10,12 @@ import pytest
 
 import havilering
 from havilering import BotError, balance, compare, simulate
+from havilering.results.comparisons import SCALE_FREE_TITLES
 from havilering.results.measures import measure_of
-from havilering.studies.intervals import deviation_samples, ratio_samples
-from helpers import GAMES
+from havilering.rules.house import STANDARD_POINTS
+from havilering.studies.intervals import deviation_samples, proportion, ratio_samples, share_of
+from havilering.studies.match_courses import match_courses
+from helpers import GAMES, started, wait_until
 
 
 def any_card(view, rng):
@@ -89,20 +94,138 @@ def test_intervals_cover_the_truth_about_95_times_in_100():
     assert all(270 <= count <= 295 for count in covered)
 
 
-@pytest.mark.parametrize(("count", "most"), [(2, 3), (7, 60), (30, 130), (31, 20)])
-def test_match_lengths_equal_playing_the_hands_in_turn(count, most):
-    rng = random.Random(count)
-    dealers, others = ([rng.randint(1, most) for _ in range(count)] for _ in range(2))
+@pytest.mark.parametrize(("count", "most"), [(2, 2), (7, 20), (30, 45), (31, 7)])
+def test_match_courses_equal_playing_the_hands_in_turn(count, most):
+    points = (
+        np.random.default_rng(count).integers(1, most + 1, (2, count, 3, 1))
+        * np.eye(2, dtype=int)[np.random.default_rng(most).integers(0, 2, (2, count, 3))]
+    )
 
-    def length(start):
-        scores, hands = [0, 0], 0
-        while max(scores) < 121:
-            scores[hands % 2] += dealers[(start + hands) % count]
-            scores[1 - hands % 2] += others[(start + hands) % count]
-            hands += 1
-        return hands
+    def course(first_dealer, start):
+        scores, first_to_half = np.zeros(2), None
+        for hands in itertools.count():
+            for trick in points[(first_dealer + start + hands) % 2, (start + hands) % count]:
+                scores += trick
+                if first_to_half is None and scores.max() >= 60.5:
+                    first_to_half = scores.argmax()
+                if scores.max() >= 121:
+                    return hands + 1, scores.argmax(), np.ptp(scores) / 121, first_to_half != scores.argmax()
 
-    assert match_lengths(np.array(dealers), np.array(others)).tolist() == [length(start) for start in range(count)]
+    found = np.stack(match_courses(points, 121)[:4], axis=-1)
+    assert found == pytest.approx(np.array([[course(first, start) for start in range(count)] for first in (0, 1)]))
+
+
+def test_a_rare_share_is_covered_and_never_leaves_its_range():
+    chance, covered, truth = np.random.default_rng(1), 0, 12 * 0.001 / (30 + 12 * 0.001)
+    for _ in range(400):
+        parts = 12 * chance.poisson(0.001, 300)
+        totals = parts + chance.poisson(30, 300)
+        share = share_of(ratio_samples(parts, totals), 12 / totals.sum())
+        assert 0 <= share.low < share.high <= 1
+        covered += share.low <= truth <= share.high
+    assert covered >= 380
+    assert proportion(1.0, 10).low < 0.8
+
+
+def test_doubling_every_point_and_the_target_changes_no_measure_of_play():
+    doubled = {"points": {name: 2 * points for name, points in STANDARD_POINTS.items()}, "target": 242}
+    standard, twice = balance(doubled, 80, bots="random", weaker="random")
+    for name in SCALE_FREE_TITLES:
+        assert (twice.measures[name], twice.change[name]) == (standard.measures[name], (0, 0, 0))
+    assert twice.total.mean == pytest.approx(2 * standard.total.mean)
+
+
+def test_the_measures_of_play_equal_counting_by_hand():
+    (row,) = balance(n=30, seed=2)
+    games, choices = list(simulate(30, seed=2, bots="standard")), []
+    for game in games:
+        position = havilering.Position(game.deal)
+        for card in game.line:
+            choices.append(len(position.legal_cards))
+            position.play(card)
+    blanks = [not havilering.score(trick.cards).points for game in games for trick in game.tricks]
+    edges = np.array([game.scores[game.dealer % 2] - game.scores[1 - game.dealer % 2] for game in games])
+    expected = (statistics.fmean(choices), statistics.fmean(blanks), ((edges > 0) + (edges == 0) / 2).mean())
+    assert (row.choices.mean, row.blank_tricks.mean, row.dealer_wins.mean) == pytest.approx(expected, abs=1e-4)
+    assert row.skill_wins.mean > 0.6
+    assert (row.pointless_game, balance({"ranks": "5TJ"}, 4)[1].pointless_game) == (True, False)
+
+
+def test_bots_in_two_folders_each_get_their_own_modules(tmp_path):
+    for name, index in (("old", 0), ("new", -1)):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "taste.py").write_text(f"INDEX = {index}\n")
+        (tmp_path / name / "bot.py").write_text(
+            "def play(view, rng):\n    import taste\n    return view.legal_cards[taste.INDEX]\n"
+        )
+    old, new = (f"{tmp_path}/{name}/bot.py:play" for name in ("old", "new"))
+    expected = compare(lambda view, rng: view.legal_cards[0], lambda view, rng: view.legal_cards[-1], 20).lead
+    assert compare(old, new, 20, store=tmp_path / "store").lead == expected
+    (tmp_path / "new/taste.py").write_text("INDEX = 0\n")
+    assert compare(old, new, 20).lead.mean == 0
+    with pytest.raises(havilering.HavileringError, match="versions"):
+        compare(old, new, 20, store=tmp_path / "store")
+
+
+@pytest.mark.parametrize("answer", ["numpy.array(view.legal_cards)", "view", "exit(0)", "iter(()).__next__()"])
+def test_whatever_a_bot_returns_or_raises_stops_with_the_position(run, tmp_path, answer):
+    (tmp_path / "odd.py").write_text(f"import numpy\ndef play(view, rng):\n    return {answer}\n")
+    outcome = run("compare", "odd.py:play", "easy", "-n", "2")
+    assert (outcome.code, "The position: " in outcome.err) == (2, True)
+
+
+def test_a_bots_error_keeps_the_deals_that_were_finished(run, tmp_path):
+    fifth = sorted(next(havilering.deals(number=1, hand=5)).hands[0])
+    (tmp_path / "frail.py").write_text(
+        f"def play(view, rng):\n    assert sorted(view.hand) != {fifth}\n    return view.legal_cards[0]\n"
+    )
+    outcome = run("compare", "frail.py:play", "easy", "-n", "9", "--json")
+    assert (outcome.code, outcome.objects) == (2, run("compare", "frail.py:play", "easy", "-n", "4", "--json").objects)
+    assert run("balance", "--bots", "frail.py:play", "-n", "9", "--json").objects[0]["deals"] == 4
+
+
+def test_ctrl_c_gives_the_result_so_far_and_a_store_resumes(tmp_path):
+    store = tmp_path / "store"
+    with started("compare", "expert:20", "easy", "-n", 100_000, "--store", store, "--json") as child:
+        wait_until(lambda: len(list(store.glob("part-*.parquet"))) > 1)
+        child.send_signal(signal.SIGINT)
+        found = json.loads(child.communicate()[0])
+    assert child.returncode == 130
+    assert compare("expert:20", "easy", found["deals"] + 5, store=store) == compare(
+        "expert:20", "easy", found["deals"] + 5
+    )
+    assert found == compare("expert:20", "easy", found["deals"], store=store).to_json()
+
+
+def test_a_tournament_ranks_by_the_mean_lead(run, tmp_path):
+    *pairs, ranking = run("compare", "easy", "standard", "random", "-n", "60", "--json", "--out", "all.csv").objects
+    assert pairs == [compare(*pair["bots"], 60).to_json() for pair in pairs]
+    assert ranking == havilering.tournament(["easy", "standard", "random"], 60).to_json()
+    assert [bot["name"] for bot in ranking["bots"]] == ["standard", "easy", "random"]
+    assert ranking["bots"][0]["lead"]["mean"] == pytest.approx(
+        (pairs[2]["lead"]["mean"] - pairs[0]["lead"]["mean"]) / 2, abs=1e-4
+    )
+    assert len((tmp_path / "all.csv").read_text().splitlines()) == 7
+
+
+def test_sql_reads_several_stores_and_a_repeated_option_is_warned_of(run):
+    for name, count in (("a", 2), ("b", 3)):
+        assert "played by easy" in run("simulate", "-n", count, "--bots", "easy", "--store", name).out
+    query = "SELECT store, count(*) AS n FROM games GROUP BY store ORDER BY store"
+    assert [row["n"] for row in run("sql", query, "--store", "a", "--store", "b", "--json").objects] == [2, 3]
+    assert "--seed is given 2 times" in run("solve", "--seed", "1", "--seed", "2").err
+
+
+def test_a_csv_of_games_survives_a_spreadsheet(tmp_path):
+    games = list(simulate(2, bots="easy"))
+    havilering.write(tmp_path / "games.csv", games)
+    header, *rows = csv.reader((tmp_path / "games.csv").read_text().splitlines())
+    rows = [[f"{cell}.0" if cell.isdecimal() else cell for cell in row] for row in rows]
+    text = io.StringIO()
+    csv.writer(text, delimiter=";").writerows(
+        [["My games"], [name.upper() for name in header[::-1]], *(row[::-1] for row in rows)]
+    )
+    assert havilering.parse(f"sep=;\n{text.getvalue()}   \n") == games
 
 
 def test_balance_measures_the_games_that_simulate_plays(tmp_path):

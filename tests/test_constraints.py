@@ -12,6 +12,8 @@ import naive
 from havilering import Deal, NoSolutionError, Partition, StoppedError, UsageError, count_games, games_of, solve, verify
 from havilering.rules.cards import deck_of
 from havilering.rules.constraints import parse_constraints
+from havilering.search.constrained.plan import Wish
+from havilering.search.constrained.reasons import short_reason
 from helpers import FREE_PAIRS, FREE_RUNS, GAMES, PARTITIONS, as_set, chi_square, random_position
 
 METHODS = ["backtrack", "cpsat"]
@@ -236,3 +238,41 @@ def test_the_exported_models_can_be_solved(run, name):
     ]
     game = game_of(sorted(plays, key=lambda play: turn_of[frozenset(play[1])]))
     assert (verify(game).total, game.tricks[1].winner) == (5, 1)
+
+
+@pytest.mark.parametrize(
+    ("wish", "reason"),
+    [
+        ({"wins": "3:1-13"}, "the dealer would win Jack Havel"),
+        ({"at": "4:5D TD"}, "5♦ and T♦ make fifteen"),
+        ({"holds": ["0:AS", "1:AS"]}, "seats 0 and 1 would both hold A♠"),
+        ({"holds": "2:AS KS", "at": "3:AS KS"}, "seat 2 would play K♠ and A♠ to one trick"),
+        ({"play": ["7:2D 4H 6S 8C", "13:KD 9D"]}, "too few to play 9♦ and K♦ to trick 13"),
+        ({"total": 4, "holds": "0:AS"}, "every game scores at least 5"),
+        ({"wins": "0:1-13", "holds": "0:2D 2H 2S 2C"}, "proven"),
+        ({"holds": {0: [rank + suit for rank in "JQK" for suit in "DHSC"]}}, "proven"),
+    ],
+)
+def test_an_impossible_request_is_proven_so_with_any_short_reason(wish, reason):
+    with pytest.raises(havilering.NoSolutionError, match=reason):
+        next(havilering.solve(nodes=3_000_000, **wish))
+
+
+@pytest.mark.parametrize(
+    "wish", [{"total": total, "holds": "0:AS"} for total in (6, 9, 15)] + [{"total": 8, "wins": "3:1-13"}]
+)
+def test_a_loose_request_with_a_total_is_soon_met(wish):
+    games = list(havilering.solve(3, nodes=1_000_000, **wish))
+    assert [game.total for game in set(games)] == [wish["total"]] * 3
+
+
+def test_no_short_reason_is_given_where_a_game_exists():
+    for seed, game in enumerate(havilering.simulate(40, bots="random", seed=5)):
+        if game.dealer == 3:
+            cards = random.Random(seed).randint(1, 4)
+            play = {number: trick.cards[:cards] for number, trick in enumerate(game.tricks, 1)}
+            wins = [f"{trick.winner}:{number}" for number, trick in enumerate(game.tricks, 1)]
+            constraints = parse_constraints(
+                play=play, wins=wins, holds={1: game.hands[1]}, pinned=[game.tricks[2].cards]
+            )
+            assert short_reason(Wish(constraints, game.total, "D", game.rules)) is None

@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import numpy as np
 import pyspiel
 import pytest
@@ -42,3 +45,15 @@ def test_a_learning_environment_runs(game):
         step = environment.step(step.observations["legal_actions"][step.current_player()][:1])
         moves += 1
     assert (moves, sum(step.rewards)) == (52, 0)
+
+
+def test_the_game_survives_pickling_and_its_own_name(tmp_path):
+    havilering.register_openspiel()
+    (tmp_path / "small.toml").write_text('ranks = "789TJQKA"\ntrumps = "none"')
+    for game in (
+        pyspiel.load_game("havilering"),
+        pyspiel.load_game("havilering", {"rules": str(tmp_path / "small.toml")}),
+    ):
+        for twin in (pickle.loads(pickle.dumps(game)), copy.deepcopy(game), pyspiel.load_game(str(game))):
+            assert twin.max_game_length() == game.max_game_length()
+            pyspiel.random_sim_test(twin, num_sims=1, serialize=False, verbose=False)

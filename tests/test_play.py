@@ -17,6 +17,8 @@ from havilering.jit.intrinsics import nth_bit, nth_bit_by_halving
 from havilering.play import dealing
 from havilering.play.bots import chance_key, choose, information_set
 from havilering.play.determinise import determinise, prepare_sampler
+from havilering.play.levels import built_in
+from havilering.play.players import play_on
 from havilering.play.workspace import new_workspace
 from havilering.rules.match import Ending
 from havilering.rules.position import Position
@@ -24,7 +26,11 @@ from havilering.rules.view import View
 from havilering.splitmix import SplitMix64
 from helpers import FREE_PAIRS, GAMES, chi_square, random_position
 
-BOTS = ["random", "easy", "standard", "expert", "ismcts:50"]
+BOTS = ["random", "easy", "standard", "expert", "ismcts:50", "expert:30", "network", "master:10"]
+
+
+def play_game(deal, names, key):
+    return play_on(Position(deal), tuple(map(built_in, names)), key)
 
 
 def test_the_generator_is_splitmix64():
@@ -122,7 +128,9 @@ def test_swapping_unseen_cards_never_changes_a_choice(bot):
     for seed in range(6):
         deal, generator = next(deals(number=seed + 1)), random.Random(seed)
         line = play_game(deal, (bot,) * 4, seed).line
-        assert all(choose(bot, Position(deal, line[:ply]).view(), seed) == line[ply] for ply in range(seed, 52, 6))
+        assert all(
+            choose(built_in(bot), Position(deal, line[:ply]).view(), seed) == line[ply] for ply in range(seed, 52, 6)
+        )
         for _ in range(6):
             first, second = generator.sample([1, 2, 3], 2)
             mine, theirs = generator.choice(deal.hands[first]), generator.choice(deal.hands[second])
@@ -171,7 +179,7 @@ def test_the_searching_bots_find_the_best_last_choice(reward, goal):
         means = {card: sign * statistics.fmean(each[card] for each in values) for card in values[0]}
         if max(means.values()) - min(means.values()) > 2:
             decided += 1
-            assert {choose(bot, position.view(), 1, reward) for bot in ("expert", "ismcts:2000")} == {
+            assert {choose(built_in(bot), position.view(), 1, reward) for bot in ("expert", "ismcts:2000")} == {
                 max(means, key=means.get)
             }
     assert decided >= 3
@@ -179,7 +187,14 @@ def test_the_searching_bots_find_the_best_last_choice(reward, goal):
 
 @pytest.mark.parametrize(
     ("better", "worse", "n"),
-    [("easy", "random", 60), ("standard", "easy", 200), ("expert", "standard", 20), ("ismcts:300", "easy", 40)],
+    [
+        ("easy", "random", 60),
+        ("standard", "easy", 200),
+        ("expert", "standard", 20),
+        ("ismcts:300", "easy", 40),
+        ("network", "standard", 60),
+        ("master:20", "standard", 20),
+    ],
 )
 def test_the_levels_are_in_order(better, worse, n):
     leads = []
@@ -215,9 +230,3 @@ def test_the_first_releases_finish_plays_the_hand_out_and_replays_a_tie():
         None,
     ]
     assert ending.winner((130, 0), False) is None
-
-
-def test_a_hint_is_the_experts_card():
-    game = next(havilering.simulate(seed=4, bots="expert"))
-    for ply in (0, 9, 30):
-        assert havilering.hint(havilering.play_cards(game.deal, game.line[:ply])).card == game.line[ply]

@@ -9,9 +9,9 @@ from havilering.rules.cards import deck_of
 from havilering.runtime.limits import NO_LIMITS, Budget
 from havilering.search.methods import YES
 from havilering.search.puzzles.attempts import Attempt
+from havilering.search.puzzles.free import free_puzzle
 from havilering.search.rebuild.backtracking import JACK_WINNERS
 from havilering.search.rebuild.games import as_array, rebuild_array
-from havilering.web import puzzle
 from helpers import FREE_RUNS, GAMES, PARTITIONS, as_set
 
 SEATS = {"other": (0, 1, 2), "dealer": (3,), "any": (0, 1, 2, 3)}
@@ -77,7 +77,7 @@ def test_solve_is_the_same_for_any_workers_and_any_n():
 
 
 def test_a_puzzle_can_be_solved_by_hints_and_knows_a_dead_end():
-    partition, steps = puzzle(7).partition, []
+    partition, steps = free_puzzle(7).partition, []
     while len(steps) < 13:
         steps.append(Attempt(partition, steps).finished(NO_LIMITS).tricks[len(steps)].cards)
     assert verify(Attempt(partition, steps).finished(NO_LIMITS)).total == 5

@@ -13,7 +13,7 @@ from havilering.cli.main import app
 from havilering.formats.reader import result_entries
 from havilering.formats.source import Defaults
 from havilering.release import release
-from havilering.web import puzzle
+from havilering.search.puzzles.free import free_puzzle
 from havilering.web.server import _PAGES, _ROUTES
 from helpers import SAMPLES
 
@@ -70,7 +70,7 @@ def test_numbers_give_the_same_cards():
     for sample in lines_of("deal-numbers-1.jsonl"):
         assert list(map(" ".join, next(havilering.deals(**sample["options"])).hands)) == sample["hands"]
     assert havilering.todays_number(datetime.date(2026, 12, 25)) == 1994848085
-    assert list(map(" ".join, puzzle(1).partition.tricks)) == (RELEASED / "puzzle-1.txt").read_text().splitlines()
+    assert list(map(" ".join, free_puzzle(1).partition.tricks)) == (RELEASED / "puzzle-1.txt").read_text().splitlines()
 
 
 @pytest.mark.parametrize(

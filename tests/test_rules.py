@@ -12,7 +12,7 @@ from havilering import DECK, Partition, Rules, score, verify
 from havilering.catalogue.tables import points_by_shape, suit_shapes
 from havilering.checking.checks import as_batch, check_pointless, checked_batch, replay_batch
 from havilering.checking.tables import checker_tables
-from havilering.compiled.play import winning_places
+from havilering.compiled.play import trumps_for, winning_places
 from havilering.rules.cards import RANKS, seasonal_suit
 from havilering.rules.house import STANDARD
 from havilering.rules.tricks import (
@@ -53,10 +53,10 @@ def test_python_sql_and_both_tables_agree_on_every_trick(rules):
 
 
 def test_plain_and_compiled_winners_match_the_authors_digest():
-    winners = np.fromiter(map(winning_position, permutations(DECK, 4)), np.int8)
+    winners = np.fromiter((winning_position(trick, STANDARD, "D") for trick in permutations(DECK, 4)), np.int8)
     assert hashlib.sha256((winners + ord("0")).tobytes()).hexdigest() == WINNERS_DIGEST
     orders = np.fromiter(permutations(range(52), 4), np.dtype((np.int8, 4)))
-    assert (winning_places(orders) == winners).all()
+    assert (winning_places(trumps_for("cycle", "D"), orders) == winners).all()
     batch, _ = replay_batch(orders[::7, None], np.zeros((len(orders[::7]), 1)), "D", Rules())
     assert (batch.winners[:, 0] == winners[::7]).all()
 

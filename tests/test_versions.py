@@ -25,7 +25,7 @@ def require_known(engine, version, results):
     assert FINGERPRINTS.get(name) == fingerprint, f'if the version is new, add "{name}": "{fingerprint}"'
 
 
-@pytest.mark.parametrize("bot", [*LEVELS, "ismcts:50"])
+@pytest.mark.parametrize("bot", ["random", "easy", "standard", "expert", "ismcts:50"])
 def test_a_bot_plays_as_its_version_did(bot):
     n = 2 if built_in(bot).playouts > 100 else 40
     games = [game for reward in REWARDS for game in havilering.simulate(n, bots=bot, reward=reward)]
