@@ -4,7 +4,7 @@ import argparse
 import platform
 import sys
 
-from benchmarks import analysis, batches, constraints, finding, laboratory, playing
+from benchmarks import analysis, batches, constraints, finding, laboratory, learning, playing
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -20,10 +20,19 @@ BENCHMARKS = {
         analysis.least,
         analysis.least_by_cpsat,
         analysis.greatest,
+        analysis.greatest_of_known_deals,
+        analysis.variants,
         analysis.duel,
+        analysis.duel_baseline,
+        analysis.duel_threads,
+        analysis.duel_depths,
+        analysis.whole_duels,
         analysis.estimate,
         analysis.corpus,
         playing.ismcts,
+        learning.train,
+        learning.trained_bots,
+        learning.puzzles,
         laboratory.openspiel,
         laboratory.position,
         laboratory.balance,

@@ -3,15 +3,20 @@
 import json
 import statistics
 import time
+from itertools import chain
+
+import numpy as np
 
 import havilering
 from benchmarks import total_model
+from benchmarks.baselines import baseline_output
 from benchmarks.timing import ROOT, Row, one_core, seconds
 from havilering.formats.analyses import analysis_from
 from havilering.results.goals import GOALS
 from havilering.runtime.limits import Budget, Limits
 from havilering.runtime.threads import ordered_map
 from havilering.search.analysis.analyser import analyser_for
+from havilering.search.analysis.root import Aims
 from research.endings import played_endings
 
 _HOUSE_RULES = {"3-run = 20": {"3-run": 20}, "Pair = 0": {"Pair": 0}}
@@ -79,6 +84,93 @@ def greatest():
     yield Row(
         f"the slowest of {len(endings)} played endings of 7 tricks, under three sets of rules", f"{slowest:.2f} s"
     )
+
+
+def greatest_of_known_deals():
+    article = next(havilering.read(ROOT / "data/published/game-1-pointless.json")).deal
+    a_suit_each = havilering.Deal([havilering.DECK[suit::4] for suit in range(4)])
+    _timed([a_suit_each], "max", None)
+    for name, deal in (("the article's deal", article), ("a deal of one suit to each seat", a_suit_each)):
+        ((_, taken, _),) = _timed([deal], "max", None)
+        yield Row(f"greatest total of {name}", f"{taken:.2f} s")
+
+
+def variants():
+    """Each search has run before, under other rules, and no rules need compiling."""
+    for trumps in ("cycle", "reversed", "season", "none"):
+        rules = havilering.Rules(trumps=trumps)
+        with one_core():
+            solving = [
+                seconds(lambda seed=seed, rules=rules: next(havilering.solve(seed=seed, rules=rules)))
+                for seed in range(50)
+            ]
+        results = _timed(havilering.deals(200, number=1000, rules=rules), "min", 10)
+        medians = (1000 * statistics.median(times) for times in (solving, [each for _, each, _ in results]))
+        yield Row(
+            f"trumps `{trumps}`: median `solve`; median least total; least totals proven in 10 s",
+            "{:.1f} ms; {:.1f} ms; {}".format(*medians, _proven(results)),
+        )
+
+
+def _duel_seconds(deal, threads=1, depth=None):
+    with analyser_for(deal, GOALS["duel"]) as analyser:
+        budget = Budget()
+        return seconds(lambda: analyser.bounds(budget, aims=Aims(depth=depth, threads=threads))), budget.nodes
+
+
+def duel_baseline():
+    """The baseline is a plain MTD(f) in C++. It reads endings, and prints a status, two bounds, nodes and seconds."""
+    for tricks, count in ((9, 20), (10, 8)):
+        endings = list(played_endings(1000, count, tricks))
+        lines = (f"D {each.dealer} {each.first_seat} {tricks} {' '.join(chain(*each.hands))}\n" for each in endings)
+        results = _timed(endings, "duel", None)
+        ours = sum(each for _, each, _ in results)
+        with one_core():
+            printed = baseline_output("HAVILERING_DUEL_BASELINE", 600, stdin="".join(lines))
+        row = Row(f"{count} played endings of {tricks} tricks, in all", f"{ours:.1f} s")
+        if printed:
+            _, values, _, _, times = zip(*map(str.split, printed.splitlines()), strict=True)
+            assert list(map(int, values)) == [analysis.value for analysis, _, _ in results]
+            theirs = list(map(float, times))
+            typical = statistics.geometric_mean(other / own for other, (_, own, _) in zip(theirs, results, strict=True))
+            beside = f"C++ baseline: {sum(theirs):.1f} s; geometric mean of the ratios {typical:.1f}"
+            row = row._replace(beside=beside, ratio=sum(theirs) / ours)
+        yield row
+
+
+def duel_threads():
+    endings = list(played_endings(1000, 8, 10))
+    _duel_seconds(endings[0], depth=2)
+    runs = {threads: np.sum([_duel_seconds(each, threads) for each in endings], axis=0) for threads in (1, 2, 8, 16)}
+    alone, nodes_alone = runs.pop(1)
+    for threads, (taken, nodes) in runs.items():
+        ours = f"{taken:.1f} s, {nodes / nodes_alone:.2f} times the nodes"
+        yield Row(
+            f"8 played endings of 10 tricks, {threads} threads", ours, f"one thread: {alone:.1f} s", alone / taken
+        )
+
+
+def duel_depths():
+    for tricks in (7, 9):
+        endings = list(played_endings(1000, 10, tricks))
+        with one_core():
+            *shallow, proof = (
+                sum(_duel_seconds(each, depth=depth)[0] for each in endings) for depth in range(1, tricks + 1)
+            )
+        yield Row(
+            f"10 played endings of {tricks} tricks, at the dearest `--depth`",
+            f"{max(shallow):.2f} s",
+            f"their proofs: {proof:.2f} s",
+            proof / max(shallow),
+        )
+
+
+def whole_duels():
+    for deal in havilering.deals(5, number=1000):
+        start = time.perf_counter()
+        analysis = havilering.analyse(deal, "duel", seconds=600, threads=2, table_megabytes=512)
+        verdict = f"stopped, from {analysis.lower} to {analysis.upper}" if analysis.gap else f"proven, {analysis.value}"
+        yield Row(f"hand {deal.origin['hand']}, on two threads", f"{verdict}; {time.perf_counter() - start:.0f} s")
 
 
 def duel():

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from research import deals, partitions, play, theorem
+from research import almanac, deals, partitions, play, theorem, variants
 from research.setting import ROOT, Setting
 
 STUDIES = {
@@ -29,6 +29,9 @@ STUDIES = {
         play.bots,
         play.dealer_edge,
         play.tuning,
+        variants.variants,
+        almanac.almanac,
+        play.learners,
     )
 }
 
@@ -48,7 +51,7 @@ out = arguments.out or (Path(tempfile.mkdtemp()) if arguments.quick else ROOT)
 setting = Setting(arguments.quick, out, arguments.stores or out / "stores", arguments.workers)
 for name in arguments.studies or STUDIES:
     print(f"{name}...", file=sys.stderr)
-    if (found := STUDIES[name](setting)) is None:  # it wrote our own formats instead
+    if (found := STUDIES[name](setting)) is None:  # it wrote its own files instead
         continue
     summary = {"command": f"scripts/findings {name}" + " --quick" * arguments.quick, **found}
     path = setting.path(f"data/findings/{name}.json")

@@ -117,23 +117,26 @@ def _lead(setting, first, second, n, **options):
 
 
 def bots(setting):
-    pairs = [
-        ("easy", "random", 4000),
-        ("standard", "easy", 4000),
-        ("expert", "standard", 300),
-        ("ismcts:1000", "standard", 300),
-        ("expert", "ismcts:1000", 300),
-    ]
-    return {
-        f"{first} over {second}": havilering.compare(first, second, setting.size(n, 2), seed=2).lead.to_json()
-        for first, second, n in pairs
-    }
+    """The round robin."""
+    names = ["master", "network", "expert", "ismcts:1000", "standard", "easy", "random"]
+    ranking = havilering.tournament(names, setting.size(100, 2), seed=2, workers=setting.workers)
+    leads = {" over ".join(pair.bots): pair.lead.to_json() for pair in ranking.comparisons}
+    return {"deals": ranking.deals, **leads, "mean leads": {name: lead.to_json() for name, lead in ranking.bots}}
+
+
+def learners(setting):
+    """The shipped networks beside `expert`, more exactly. Training deals its own cards, from no deal number."""
+    found = {}
+    for name, deals in (("network", 1500), ("master", 600)):
+        comparison = havilering.compare(name, "expert", setting.size(deals, 2), seed=3, workers=setting.workers)
+        found[f"{name} over expert"] = {"deals": comparison.deals, **comparison.lead.to_json()}
+    return found
 
 
 def dealer_edge(setting):
     """What the dealer's side gains in a hand: under the standard rules, and with no extra for the dealer's jack."""
     found = {}
-    for bot, n in (("standard", 10_000), ("expert", 300)):
+    for bot, n in (("standard", 10_000), ("network", 40_000)):
         found[bot] = {"deals": setting.size(n, 2)}
         for name, rules in (("edge", havilering.Rules()), ("without_the_dealers_jack", {"J. Havel (d)": 3})):
             games = havilering.simulate(setting.size(n, 2), seed=2, bots=bot, rules=rules)

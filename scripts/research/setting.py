@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import havilering
+from havilering.results.measures import Z_95, mean_and_error
 from havilering.runtime.threads import ordered_map
 from havilering.views.plots import rendered
 
@@ -51,7 +52,7 @@ def published_games():
 def mean_with_margin(values):
     """The mean, and half the width of its 95% interval."""
     values = list(values)
-    margin = 1.96 * statistics.stdev(values) / math.sqrt(len(values)) if len(values) > 1 else None
+    margin = Z_95 * mean_and_error(values)[1] if len(values) > 1 else None
     return {
         "n": len(values),
         "mean": round(statistics.fmean(values), 3) if values else None,
