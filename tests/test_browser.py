@@ -1,5 +1,6 @@
 import datetime
 import json
+import textwrap
 
 from playwright.sync_api import expect
 
@@ -27,7 +28,6 @@ def test_the_viewer(page):
     expect(page.locator("[data-badge]")).to_have_count(4)
     press(page, "Follow the best line")
     expect(page.locator("#title")).to_have_text(f"Total {greatest}")
-    page.on("dialog", lambda dialog: dialog.accept())  # to give up the variation
     paste(page, "\n".join(map(" ".join, PARTITIONS[0].tricks)).replace("7S", "7H"))
     expect(page.locator("#notice")).to_contain_text("7♥\ufe0e appears twice")
     paste(page, "\n".join(map(" ".join, PARTITIONS[0].tricks)))
@@ -104,7 +104,7 @@ def test_a_hand_with_a_hint_an_undo_and_a_reload(page):
     assert (havilering.verify(game).complete, game.scores[0]) == (True, int(page.inner_text("#us")))
     page.keyboard.press("Escape")
     answering(page, accept=True)
-    press(page, "Replay this deal")
+    press(page, "Restart the match")
     expect(page.locator(".seat-0 .card")).to_have_count(13)
     assert own_cards(page) == dealt
 
@@ -140,9 +140,10 @@ def test_a_whole_match_of_todays_deal_is_recorded_once(page):
     open_table(page)
     expect(page.locator("#result")).to_contain_text(f"{us} to {them}")
     press(page, "See the last hand")
-    press(page, "Replay this deal")
+    press(page, "Restart the match")
     expect(page.locator(".seat-0 .card")).to_have_count(13)
     play_the_match_out(page)
+    expect(page.locator("#caption")).to_contain_text("does not count")
     assert backup(page)["statistics"] == kept["statistics"]
 
 
@@ -166,6 +167,8 @@ def test_a_released_backup_restores_and_a_bad_one_changes_nothing(page):
         text.replace("browser/1", "browser/99"),
         with_statistics(levels=kept["statistics"]["levels"] | {"hard": None}),
         with_statistics(played=4, won=99),
+        with_statistics(played=kept["statistics"]["played"] + 1),
+        with_statistics(days=[{"date": "2026-01-01", "won": True, "us": 1, "them": 130}]),
         with_statistics(days=[{"date": "2026-99-99", "won": True, "us": 130, "them": 1}]),
         json.dumps(kept | {"statistics": MARKUP}),
         json.dumps(illegal),
@@ -184,10 +187,12 @@ def test_a_released_backup_restores_and_a_bad_one_changes_nothing(page):
 def test_a_backup_of_version_2_restores_whole(page):
     open_table(page)
     text = (SAMPLES / "released/backup-2.txt").read_text()
-    page.fill("#backup", text)
+    page.fill("#backup", "\n".join(textwrap.wrap(text, 60)))
     press(page, "Restore this text")
     expect(page.locator("#notice")).to_have_text("Restored.")
-    assert backup(page) == json.loads(text)
+    kept, released = backup(page), json.loads(text)
+    released["game"]["options"]["rules"] = havilering.Rules().to_json()
+    assert {key: kept[key] for key in released} == released | {"format": "havilering.browser/3"}
 
 
 def test_with_storage_blocked_everything_still_plays(page):
@@ -207,13 +212,16 @@ def test_text_in_a_link_stays_text(page):
 def test_the_dealing_lab_and_fair_play(page):
     page.goto("/lab")
     expect(page.locator("[data-picture=steps] .pack")).to_have_count(4)
-    expect(page.locator("[data-picture=hands] .card")).to_have_count(26)
+    expect(page.locator("[data-picture=hands] .card")).to_have_count(39)
+    expect(page.locator("[data-picture=hands]")).to_contain_text("Manille dealing. Over 400 hands")
     cuts = page.locator("[data-picture=cuts] .bars")
     first = cuts.get_attribute("aria-label")
     assert sum(map(int, first.partition(": ")[2].split(", "))) == 1000
     cuts.click()
     expect(cuts).not_to_have_attribute("aria-label", first)
     page.fill("#times", "0")
-    expect(page.locator("[data-picture=shuffles]")).to_contain_text("Human: 100%")
+    expect(page.locator("[data-picture=shuffles]")).to_contain_text("Packet moves: 100%")
     page.get_by_role("link", name="Fair play").click()
     expect(page.locator("h2")).to_have_count(3)
+    page.go_back()
+    expect(page.locator("#times-shown")).to_have_text(page.input_value("#times"))

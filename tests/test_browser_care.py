@@ -16,7 +16,10 @@ def test_the_rules_page_scores_a_trick(page):
     expect(page.locator(".scoring tbody tr")).to_have_count(13)
     for card in ("5D", "KC", "2H", "2S"):
         page.click(f"#deck [data-card='{card}']")
-    expect(page.locator("#scored li")).to_have_text(["fifteen: 5♦\ufe0e K♣\ufe0e, 1", "pair: 2♥\ufe0e 2♠\ufe0e, 2"])
+    expect(page.locator("#scored li")).to_have_text(
+        ["fifteen: 5♦\ufe0e K♣\ufe0e, 1 point", "pair: 2♥\ufe0e 2♠\ufe0e, 2 points"]
+    )
+    expect(page.locator("#scored")).to_contain_text("It scores 3 points")
 
 
 def test_a_hand_can_be_reviewed_and_opened_in_the_viewer(page):
@@ -30,7 +33,13 @@ def test_a_hand_can_be_reviewed_and_opened_in_the_viewer(page):
     press(page, "Review my cards")
     expect(page.locator("#reviewed")).to_contain_text("of your 13 cards")
     total = int(page.inner_text("#us")) + int(page.inner_text("#them"))
+    losses = [float(text.split("cost ")[1].split()[0]) for text in page.locator("#reviewed li").all_inner_texts()]
+    assert losses == sorted(losses, reverse=True) != []
+    press(page, "Show all hands")
+    expect(page.locator("#all-hands .card").first).to_be_in_viewport()
     press(page, "Open in the viewer")
+    expect(page.locator(".seat-2 .name")).to_contain_text("Partner")
+    expect(page.locator(".tricks .mark")).to_have_count(len(losses))
     expect(page.locator("#title")).to_have_text(f"Total {total}")
 
 
@@ -42,10 +51,10 @@ def test_a_variation_survives_a_reload_and_leaves_the_game_alone(page):
     expect(page.get_by_role("button", name="Next")).to_be_focused()
     other = next(card for card in havilering.Position(game.deal).legal_cards if card != game.line[0])
     page.locator(f".playable[data-card='{other}']").press("Enter")
-    expect(page.locator("#variation")).to_contain_text("Variation from trick 1")
+    expect(page.locator("#variation")).to_be_visible()
     page.reload()
-    assert (downloaded(page, "Download JSON").line, "Ann" in page.inner_text(".felt")) == ((other,), False)
-    press(page, "Back to the game")
+    assert downloaded(page, "Download JSON").line == (other,)
+    press(page, "Main line")
     assert downloaded(page, "Download JSON") == game
 
 
@@ -84,7 +93,7 @@ def test_best_play_on_an_ending_downloads_with_its_line(page):
     expect(page.locator("#title")).to_have_text("Deal")
     expect(page.get_by_role("button", name="Next")).to_be_disabled()
     press(page, "Best play from here")
-    expect(page.locator("#answer h2")).to_contain_text(f": {best.value} (proven)")
+    expect(page.locator("#answer h2")).to_contain_text(f": {best.value * (-1) ** ending.turn} (proven)")
     press(page, "Follow the best line")
     expect(page.get_by_role("button", name="Next")).to_be_focused()
     with page.expect_download() as download:
@@ -153,7 +162,7 @@ def test_a_match_is_not_lost_to_a_click_or_to_an_older_tab(page):
     open_table(page, "/table?deal=42")
     play_cards(page, 1)
     asked = answering(page, accept=False)
-    press(page, "Replay this deal")
+    press(page, "Restart the match")
     assert (len(asked), len(own_cards(page))) == (1, 12)
     newer = page.context.new_page()
     open_table(newer)

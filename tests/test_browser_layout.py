@@ -4,6 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+import havilering
 from browsing import press
 from helpers import GAME_FILES, process
 
@@ -12,6 +13,8 @@ READY = {
     "/": ".playable",
     "/rules": ".deck .card",
     "/puzzle": "#left .card",
+    "/grid?number=1": "#left .card",
+    "/ending?number=1": ".playable",
     "/table?deal=42": ".playable",
     "/lab": ".fan",
 }
@@ -53,9 +56,26 @@ def test_the_one_file_replay_fits(page, tmp_path):
     check_sizes(page)
 
 
-def test_a_problem_covers_no_button(page):
-    page.goto("/puzzle?number=0")
+@pytest.mark.parametrize("address", ["/puzzle?number=7", "/grid?number=1", "/ending?number=1"])
+def test_neither_a_notice_nor_a_hint_moves_the_board(page, address):
+    page.goto(address)
+    expect(page.locator(".playable").first).to_be_visible()
+    expect(page.locator("#compiling")).to_be_hidden()
+    top = "felt => felt.getBoundingClientRect().top + scrollY"
+    before = page.locator(".felt").evaluate(top)
+    with page.expect_response("**/api/*"):
+        press(page, "Hint")
+    page.fill("#number", "0")
+    press(page, "Go")
     expect(page.locator("#notice")).to_contain_text("must be")
-    notice = page.locator("#notice").bounding_box()
-    for box in (button.bounding_box() for button in page.locator("button:visible").all()):
-        assert box["y"] + box["height"] <= notice["y"] or box["y"] >= notice["y"] + notice["height"]
+    assert page.locator(".felt").evaluate(top) == before
+
+
+@pytest.mark.parametrize(("kind", "sheets"), [("rebuild", 8), ("ending", 5)])
+def test_a_booklet_takes_the_same_sheets_on_a4_and_letter(page, tmp_path, kind, sheets):
+    puzzles = havilering.puzzles(kind, grade=["easy", "medium", "hard"])
+    havilering.save_booklet(tmp_path / "booklet.html", puzzles)
+    page.set_viewport_size({"width": 800, "height": 1000})
+    page.goto((tmp_path / "booklet.html").as_uri())
+    expect(page.locator("body")).to_contain_text("the ace is high")
+    assert [page.pdf(format=paper).count(b"/Type /Page\n") for paper in ("A4", "Letter")] == [sheets] * 2

@@ -135,10 +135,13 @@ def test_both_methods_list_the_same_endings():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"at": "13:JD", "wins": ["3:13", "0:1"]}, '--at "13:JD" together with --wins 3:13$'),
-        ({"holds": f"0:{TEN_CARDS}", "wins": "0:1"}, 'meets --holds "0:TD .* KD"$'),
-        ({"play": "1:9D 8D QD 2D"}, "trick 1 would be a flush"),
-        ({"pinned": "2D 2H 7S 9C"}, "would score Pair"),
+        (
+            {"at": "13:JD", "wins": ["3:13", "0:1"]},
+            'at="13:JD" together with wins="3:13": the dealer would win Jack Havel$',
+        ),
+        ({"holds": f"0:{TEN_CARDS}", "wins": "0:1"}, 'meets holds="0:TD .* KD"$'),
+        ({"play": "1:9D 8D QD 2D"}, "2♦, 8♦, 9♦ and Q♦ would be a flush"),
+        ({"pinned": "2D 2H 7S 9C"}, "2♦ and 2♥ make a pair"),
         ({"holds": ["0:AS", "1:AS"]}, "together with"),
         ({"wins": ["0:4", "1:4"]}, "together with"),
         ({"at": ["1:2D 4H 6S", "1:9C QC"]}, "together with"),

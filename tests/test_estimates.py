@@ -8,6 +8,7 @@ import pytest
 import havilering
 from havilering import Position, UsageError, analyse, review
 from havilering.play.advice import seen_move
+from havilering.play.levels import built_in
 from helpers import GAMES, random_position
 
 
@@ -56,7 +57,7 @@ def test_unseen_cards_do_not_change_a_verdict():
     position = random_position(5, 21)
     other, card = position.view().sample(random.Random(1)), position.legal_cards[0]
     assert other.hands != position.hands
-    assert seen_move(other.view(), card) == seen_move(position.view(), card)
+    assert seen_move(built_in("master"), other.view(), card) == seen_move(built_in("master"), position.view(), card)
 
 
 @pytest.mark.parametrize(("name", "true_value"), [("max-max", 181), ("min-min", 5)])

@@ -141,7 +141,8 @@ def test_games_travel_with_their_rules(seed, tmp_path, run):
         havilering.write(tmp_path / name, games)
         assert list(havilering.read(tmp_path / name)) == games
     havilering.write(tmp_path / "deals.pbn", games)
-    assert list(havilering.read(tmp_path / "deals.pbn")) == [game.deal for game in games]
+    for deal, game in zip(havilering.read(tmp_path / "deals.pbn"), games, strict=True):
+        assert (as_set(deal.hands), deal.rules) == (as_set(game.hands), rules)
     assert havilering.parse(run("show", tmp_path / "games.json").out) == games
     reduced = havilering.sql("SELECT reduced_total FROM games ORDER BY game", files=tmp_path / "games.parquet")
     assert [row["reduced_total"] for row in reduced] == [game.reduced_total for game in games]

@@ -86,7 +86,7 @@ def _search_lines(search: Search, work: BranchAndBound, question: Question, node
     level = work.relaxation.diagram.levels[node.depth + 1]
     before_path = points * UNIT + sum_of_multipliers(level.candidates)
     for size in range(
-        list_moves(work.lists, work.relaxation.diagram, level, node, level.source, question.forced), 0, -1
+        list_moves(root, work.lists, work.relaxation.diagram, level, node, level.source, question.forced), 0, -1
     ):
         # Step 1. Make the next move, unless it and all the rest promise too little.
         move = pop_greatest(work.lists.moves[node.depth], size)
@@ -153,7 +153,7 @@ def find_greedy_line(search: Search, work: BranchAndBound, question: Question) -
     source = question.source
     points = 0
     while node.cards:
-        size = list_moves(work.lists, work.relaxation.diagram, level, node, source, question.forced)
+        size = list_moves(root, work.lists, work.relaxation.diagram, level, node, source, question.forced)
         candidate = level.candidates.items[candidate_index_of(pop_greatest(work.lists.moves[node.depth], size))]
         source = as_int64(work.lists.heads[node.depth, kind_of(candidate)])
         points += points_of(candidate)

@@ -8,7 +8,6 @@ stands for all.
 from typing import Annotated
 
 from havilering.compiled.cards import ALL_SUITS, in_suit, seat_at, tricks_in
-from havilering.compiled.play import Trumps
 from havilering.compiled.suitings import suiting_of
 from havilering.jit.bits import bit, bits_below
 from havilering.jit.decorators import helper, inline
@@ -58,7 +57,6 @@ class Builder(Layout):
     layers: Annotated[Records[_Layer], 2]  # by the parity of the tricks played
     slots: Annotated[Int32s, 2**_SLOT_BITS]  # a hash table of the newest layer's shapes; a stale slot counts as empty
     slot_of_shape: Annotated[Int32s, 2**_SLOT_BITS]
-    trumps: Trumps
     has_candidate: Annotated[Int8s, KINDS]
 
 
@@ -124,12 +122,12 @@ def _add_leads(root: Root, diagram: Diagram, layer: _Layer, index: int) -> None:
 
 @inline
 def _add_winners(
-    builder: Builder, diagram: Diagram, shape: _Shape, following: _Layer, tail: int, suiting: int, led: int
+    root: Root, builder: Builder, diagram: Diagram, shape: _Shape, following: _Layer, tail: int, suiting: int, led: int
 ) -> None:
     lengths = after_trick(shape.lengths, suiting)
     opening = opening_at(lengths, shape.opening)
     index = _find_or_add(builder, following, lengths, opening)
-    for winner in each_bit(winners_given_lead(builder.trumps, suiting, led)):
+    for winner in each_bit(winners_given_lead(root.trumps, suiting, led)):
         if builder.has_candidate[kind_with(suiting, winner)]:
             leader = winner if lengths and opening == NO_OPENING else 0
             following.shapes[index].leaders |= bit(leader)
@@ -147,7 +145,7 @@ def _add_tricks(root: Root, builder: Builder, diagram: Diagram, layer: _Layer, f
             for b in each_bit(playable_suits(held, 1, led) & _suits_allowed(root, 1, is_first)):
                 for c in each_bit(playable_suits(held, 2, led) & _suits_allowed(root, 2, is_first)):
                     for d in each_bit(playable_suits(held, 3, led) & _suits_allowed(root, 3, is_first)):
-                        _add_winners(builder, diagram, shape, following, tail, suiting_of(a, b, c, d), led)
+                        _add_winners(root, builder, diagram, shape, following, tail, suiting_of(a, b, c, d), led)
 
 
 @inline

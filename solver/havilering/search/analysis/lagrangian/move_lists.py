@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from havilering.compiled.play import Trumps, winning_seat
+from havilering.compiled.play import winning_seat
 from havilering.compiled.tricks import cards_in, rotated
 from havilering.jit.bits import is_subset
 from havilering.jit.decorators import helper, inline
@@ -11,13 +11,12 @@ from havilering.jit.layouts import Int32s, Int64s, Layout
 from havilering.search.analysis.lagrangian.candidates import KINDS, MOST_CANDIDATES, kind_of, profit_of, winner_of
 from havilering.search.analysis.lagrangian.diagram import Diagram, Level, head_of, label_of
 from havilering.search.analysis.moves import pack_ranked_move
-from havilering.search.analysis.root import Node
+from havilering.search.analysis.root import Node, Root
 
 _NO_HEAD = -1
 
 
 class RankedMoves(Layout):
-    trumps: Trumps
     moves: Annotated[Int64s, 13, MOST_CANDIDATES]  # by depth: a heap of ranked moves
     heads: Annotated[Int32s, 13, KINDS]  # by depth and kind: the node that such a trick leads to
 
@@ -35,7 +34,9 @@ def _find_heads(diagram: Diagram, level: Level, source: int, heads: Int32s) -> N
 
 
 @helper
-def list_moves(lists: RankedMoves, diagram: Diagram, level: Level, node: Node, source: int, forced: int) -> int:
+def list_moves(
+    root: Root, lists: RankedMoves, diagram: Diagram, level: Level, node: Node, source: int, forced: int
+) -> int:
     """Rank the candidates that can be played now by the longest path that each starts. Returns how many."""
     heads = lists.heads[node.depth]
     heap = lists.moves[node.depth]
@@ -45,7 +46,7 @@ def list_moves(lists: RankedMoves, diagram: Diagram, level: Level, node: Node, s
     for index in range(level.candidates.count):
         candidate = level.candidates.items[index]
         head = heads[kind_of(candidate)]
-        if head == _NO_HEAD or winning_seat(lists.trumps, node.leader, rotated(candidate, node.leader)) != winner_of(
+        if head == _NO_HEAD or winning_seat(root.trumps, node.leader, rotated(candidate, node.leader)) != winner_of(
             candidate
         ):
             continue

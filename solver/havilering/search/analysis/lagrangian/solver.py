@@ -91,7 +91,6 @@ class _Problem:
         candidates = work.relaxation.diagram.levels[0].candidates
         weigh_cards(search, candidates, work.relaxation.covers.shares, self._stakes, self._forced, schedule.sign)
         suits = opening_suits(search.root)
-        work.builder.trumps = work.lists.trumps = search.root.trumps
         build_root(search, work, np.array(suits))
         self._openings = [self._new_opening(index, suit) for index, suit in enumerate(suits)]
         search.line.value = -INFINITY
