@@ -12,7 +12,7 @@ import pytest
 
 import havilering
 from havilering import UsageError, sql
-from havilering.play import bots
+from havilering.play import players
 from helpers import GAME_FILES, GAMES, ROOT, SAMPLES, started, wait_until
 
 JOB = {"seed": 3, "bots": "ismcts:300,easy,standard,ismcts:300", "reward": "misere"}  # 333 games to a part
@@ -50,8 +50,8 @@ def test_a_store_resumes_extends_and_mends(tmp_path, caplog):
 def test_a_changed_bot_adds_rows_and_never_replaces_them(run, monkeypatch):
     arguments = ("simulate", "--bots", "easy", "--store", "store", "--json")
     before = run(*arguments, "-n", 4).objects
-    monkeypatch.setitem(bots.LEVELS, "easy", bots.LEVELS["random"]._replace(version=2, playouts=1000))
-    monkeypatch.setattr(bots, "built_in", bots.built_in.__wrapped__)
+    changed = players.built_in("random")._replace(name="easy", version=2, iterations=1000)
+    monkeypatch.setattr(players, "built_in", lambda name: changed)
     after = run(*arguments, "-n", 5)
     assert after.objects[:4] == before != run(*arguments[:3], "--json", "-n", 4).objects
     assert "mixes rows" in after.err

@@ -224,7 +224,8 @@ def test_kernels_also_run_as_plain_python(run):
         "count --ranks 2356",
         "count --ranks 2356 --estimate --samples 100",
         "simulate --bots random,easy,standard,ismcts:3",
-        "hint -",
+        "hint - --bot expert:8",
+        "hint - --bot network",
         *(f"analyse - --goal {goal}" for goal in ("min", "max", "duel")),
     ]
 
@@ -245,7 +246,7 @@ def test_kernels_also_run_as_plain_python(run):
         ("count --ranks 2356 --seed 1", "--seed makes no difference"),
         ("count --ranks 2356 --estimate -n 9 --memory 1GB", "--memory makes no difference"),
         ("simulate --bots easy --deal five.jsonl", "Only the first 1 of the deals"),
-        ("simulate --bots easy --deal begun.jsonl", "already played are not kept"),
+        ("simulate --bots easy --deal begun.jsonl", "kept only with --play-on"),
         ("survey --workers 1024", "of the 1024 workers"),
     ],
 )

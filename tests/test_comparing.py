@@ -61,7 +61,7 @@ def test_bots_are_sent_to_dask_workers(bot_file):
     [
         (lambda view, rng: 1 / 0, "<lambda> raised ZeroDivisionError at test_comparing.py, line"),
         (lambda view, rng: view.unseen[0], "<lambda> broke the rules: trick 1: seat 0 played .. but does not hold it"),
-        (lambda view, rng: None, "played None, which is not a card"),
+        (lambda view, rng: None, "returned None, which is not a card"),
     ],
 )
 def test_a_faulty_bot_is_named_with_the_position(bot, message):

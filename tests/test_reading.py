@@ -86,7 +86,7 @@ def test_the_app_log():
     wrong = next(suit for suit in "DHSC" if suit != game.seasonal_suit)
     assert not verify(parse(json.dumps(log), season=wrong)[0])
     begun = json.dumps(log | {"tricks": log["tricks"][:1], "complete": False})
-    with pytest.raises(ReadError, match=r"fit the seasonal suits .*--season"):
+    with pytest.raises(ReadError, match=r"fit the seasonal suits .*with season"):
         parse(begun)
     assert verdicts(begun, season=game.seasonal_suit)[0].complete is False
 

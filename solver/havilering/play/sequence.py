@@ -57,9 +57,9 @@ def deals(
     shuffles: int | None = None,
     collect: str = "team",
     after: Game | None = None,
-    holds: Given = (),
     season: str = "D",
     rules: RulesLike = STANDARD,
+    holds: Given = (),
 ) -> Iterator[Deal]:
     """Hands `hand`, `hand` + 1, … of a deal number, or of a new one.
 

@@ -105,7 +105,7 @@ class Trick:
         }
 
 
-def score(cards: str | Iterable[str], *, season: str = "D", rules: RulesLike = STANDARD) -> Trick:
+def score(cards: str | Iterable[str], *, rules: RulesLike = STANDARD, season: str = "D") -> Trick:
     """Score four cards given in playing order. The season matters only where its suit is trumps."""
     rules, suit = as_rules(rules), seasonal_suit(season)
     trick = parse_trick(cards)

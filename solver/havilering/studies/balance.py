@@ -101,12 +101,12 @@ def balance(
     seed: int = 1,
     bots: BotLike = "standard",
     weaker: BotLike = "easy",
-    train: int | None = None,
     style: StyleName = "random",
     season: str = "D",
     workers: int | None = None,
-    store: Folder | None = None,
     scheduler: str | None = None,
+    store: Folder | None = None,
+    train: int | None = None,
 ) -> list[Balance]:
     """How the standard rules play, and then each variant, with one bot in every seat on the same `n` deals.
 

@@ -115,8 +115,8 @@ def tournament(
     season: str = "D",
     rules: RulesLike = STANDARD,
     workers: int | None = None,
-    store: Folder | None = None,
     scheduler: str | None = None,
+    store: Folder | None = None,
 ) -> Ranking:
     """Each pair of bots on the same `n` duplicate deals. The ranking also holds the pairs' `comparisons`."""
     listed = bots.split(",") if isinstance(bots, str) else list(bots)
@@ -135,8 +135,8 @@ def compare(
     season: str = "D",
     rules: RulesLike = STANDARD,
     workers: int | None = None,
-    store: Folder | None = None,
     scheduler: str | None = None,
+    store: Folder | None = None,
 ) -> Comparison:
     """The first bot's lead over the second, a hand, on `n` deals that are each played from both sides."""
     series = Series(n, seed, style, season, workers, store, scheduler)

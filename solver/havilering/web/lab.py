@@ -4,7 +4,6 @@ import statistics
 from typing import Any
 
 from havilering.play import dealing, measures
-from havilering.play.choices import STYLE_NAMES
 from havilering.play.dealing import Style, shuffler
 from havilering.rules.cards import CARD_INDEX, DECK, Cards
 from havilering.rules.house import STANDARD
@@ -26,6 +25,7 @@ def _style_picture(name: str, number: int) -> dict[str, Any]:
     return {
         "style": name,
         "cards": games[-1].hands[0],
+        "lengths": sorted(lengths[-4], reverse=True),
         "hands": len(lengths),
         "longest": statistics.fmean(map(max, lengths)),
         "voids": statistics.fmean(0 in each for each in lengths),
@@ -47,4 +47,4 @@ def answer(question: Question) -> Any:
     if picture == "shuffles":
         human = dealing.human_shuffle(DECK, chance, question.number("times", 0, _MOST_SHUFFLES))
         return [_order(human), _order(dealing.full_shuffle(DECK, chance))]
-    return [_style_picture(name, number) for name in STYLE_NAMES]
+    return [_style_picture(name, number) for name in ("whist", "random", "manille")]

@@ -20,8 +20,9 @@ def _attempt(question: Question, partition: Partition) -> Attempt:
     return attempt
 
 
-def _sheet(partition: Partition) -> dict[str, Any]:
+def sheet(question: Question) -> dict[str, Any]:
     """What is printed: the puzzle as it starts, the rules that it needs, and one solution."""
+    partition = free_puzzle(question.number("number", 1, LAST_PUZZLE)).partition
     game = Attempt(partition, []).finished(Limits(SEARCH_SECONDS))
     return {
         "tricks": partition.tricks,
@@ -50,7 +51,7 @@ def answer(question: Question) -> dict[str, Any]:
         ],
     }
     if ask == "open":
-        state["sheet"] = _sheet(chosen.partition)
+        state["sheet"] = sheet(question)
     if ask in ("check", "hint") or not attempt.left:
         game = attempt.finished(Limits(SEARCH_SECONDS))
         state["possible"] = game is not None

@@ -49,6 +49,7 @@ _HEADERS = {
 }
 _QUICK: dict[str, Callable[[Question], Any]] = {
     "score": rules_page.answer,
+    "puzzle-sheet": puzzle.sheet,
     "grid": set_puzzles.grid,
     "ending": set_puzzles.ending,
     "booklet": set_puzzles.booklet,

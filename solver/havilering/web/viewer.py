@@ -114,22 +114,18 @@ def analyse(question: Question) -> dict[str, Any]:
         raise UsageError("the game is over; step back to ask about it")
     goal = goal_named(question.text("goal")[:40])
     analysis = analyser.analyse(position.as_deal(), goal.name, cards=True, seconds=SEARCH_SECONDS)
-    sign = sign_for_people(analysis)
     scored = goal.for_turn(position.turn).value_of(position.scores)
-
-    def whole(value: int) -> int:
-        """With the points so far, and for the side to play."""
-        return sign * (scored + value)
-
     return {
         "goal": goal.name,
         "title": analysis_title(analysis),
         "seat": position.turn,
-        "scored": sign * scored,
-        "bounds": sorted(map(whole, (analysis.lower, analysis.upper))),
-        "estimate": None if analysis.estimate is None else whole(analysis.estimate),
-        "cards": {card: sorted(map(whole, bounds)) for card, bounds in analysis.card_bounds.items()},
-        "card_estimates": {card: whole(value) for card, value in analysis.card_estimates.items()},
+        "sign": sign_for_people(analysis),
+        "scored": scored,
+        "lower": analysis.lower,
+        "upper": analysis.upper,
+        "estimate": analysis.estimate,
+        "cards": analysis.card_bounds,
+        "card_estimates": analysis.card_estimates,
         "best": best_cards(analysis),
         "line": analysis.line,
     }

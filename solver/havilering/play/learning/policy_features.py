@@ -22,7 +22,7 @@ from havilering.jit.arrays import fill
 from havilering.jit.bits import bit, has_bit
 from havilering.jit.decorators import inline
 from havilering.jit.intrinsics import as_int64, each_bit, popcount
-from havilering.jit.layouts import Array, Float32s, Int8s, Int16s, Layout
+from havilering.jit.layouts import Array, Float32s, Int8s, Int16s, Int64s, Layout
 from havilering.play.heuristic import ExpectedPoints, winning_so_far
 from havilering.play.learning.replies import last_reply, two_replies
 from havilering.play.world import Public, completed, legal_in, turn_of
@@ -70,7 +70,7 @@ _OF_A_CARD = 11
 class Frames(Layout):
     """Filled once for a set of rules and a season, and then only read."""
 
-    suit: Annotated[Int8s, 4, 4]  # by the led suit and a suit: its number in that frame
+    suit: Annotated[Int64s, 4, 4]  # by the led suit and a suit: its number in that frame
 
 
 class Options(Layout):
@@ -143,7 +143,7 @@ def _jack_whereabouts(state: Public, hand: int) -> int:
 
 
 @inline
-def _describe_view(frame: Int8s, state: Public, hand: int, features: Int16s) -> int:
+def _describe_view(frame: Int64s, state: Public, hand: int, features: Int16s) -> int:
     """Returns how many."""
     unseen = state.left & ~hand
     size = 0
@@ -165,7 +165,7 @@ def _describe_view(frame: Int8s, state: Public, hand: int, features: Int16s) -> 
 
 
 @inline
-def _describe_card_alone(frame: Int8s, state: Public, hand: int, card: int, features: Int16s) -> None:
+def _describe_card_alone(frame: Int64s, state: Public, hand: int, card: int, features: Int16s) -> None:
     """The first seven features."""
     kept = hand ^ bit(card)
     unseen = state.left & ~hand
@@ -190,7 +190,7 @@ def _describe_card_alone(frame: Int8s, state: Public, hand: int, card: int, feat
 
 
 @inline
-def _standing(trumps: Trumps, frame: Int8s, state: Public, unseen: int, trick: int) -> int:
+def _standing(trumps: Trumps, frame: Int64s, state: Public, unseen: int, trick: int) -> int:
     suits = 0
     for place in range(1, state.place + 1):
         suits = 4 * suits + frame[suit_of(card_at(trick, place))]
@@ -244,7 +244,7 @@ def _after_two_replies(sight: Sight, state: Public, unseen: int, trick: int) -> 
 
 
 @inline
-def _describe_card(sight: Sight, frame: Int8s, state: Public, hand: int, card: int, features: Int16s) -> int:
+def _describe_card(sight: Sight, frame: Int64s, state: Public, hand: int, card: int, features: Int16s) -> int:
     """Returns how many."""
     _describe_card_alone(frame, state, hand, card, features)
     if state.place == 3:

@@ -8,12 +8,15 @@ export const GOALS = {
   side: "Most that this side can make",
 };
 
-function valueText([lower, upper], estimate) {
+// `sign` turns a value into one for the side to play.
+function valueText({ sign, scored }, bounds, estimate) {
+  const whole = (value) => sign * (scored + value);
+  const [lower, upper] = bounds.map(whole).toSorted((a, b) => a - b);
   if (lower === upper) return `${lower}`;
-  return estimate == null ? `${lower} to ${upper}` : `≈${estimate}`;
+  return estimate == null ? `${lower} to ${upper}` : `≈${whole(estimate)}`;
 }
 
-const cardValue = (answer, card) => valueText(answer.cards[card], answer.card_estimates[card]);
+const cardValue = (answer, card) => valueText(answer, answer.cards[card], answer.card_estimates[card]);
 
 // A range would not fit on a card.
 export function annotationsOf(answer) {
@@ -22,14 +25,15 @@ export function annotationsOf(answer) {
 }
 
 export function answerPanel(answer, follow) {
-  const isProven = answer.bounds[0] === answer.bounds[1];
+  const bounds = [answer.lower, answer.upper];
+  const isProven = answer.lower === answer.upper;
   const isEstimate = !isProven && answer.estimate !== null;
   const status = isProven ? "proven" : isEstimate ? "an estimate" : "stopped at the time limit";
-  const proven = isEstimate ? `It is proven only to lie from ${valueText(answer.bounds)}. ` : "";
+  const proven = isEstimate ? `It is proven only to lie from ${valueText(answer, bounds)}. ` : "";
   const option = (card) => element("span", {}, cardChip(card, answer.best.includes(card)), ` ${cardValue(answer, card)}`, answer.best.includes(card) && " (best)");
   return element("div", { class: "panel" },
-    element("h2", {}, `${answer.title}: ${valueText(answer.bounds, answer.estimate)} (${status})`),
-    element("p", { class: "quiet" }, `${proven}That counts ${answer.scored} so far. If seat ${answer.seat} now plays:`),
+    element("h2", {}, `${answer.title}: ${valueText(answer, bounds, answer.estimate)} (${status})`),
+    element("p", { class: "quiet" }, `${proven}That counts ${answer.sign * answer.scored} so far. If seat ${answer.seat} now plays:`),
     element("div", { class: "bar" }, Object.keys(answer.cards).map(option)),
     element("button", { onclick: follow }, "Follow the best line"));
 }
