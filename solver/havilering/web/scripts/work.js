@@ -8,19 +8,15 @@ export class Work {
   // `stored` gives the part of the storage that holds this work. `catchUp` shows what another tab has put there.
   constructor({ stored = () => null, catchUp = () => {} } = {}) {
     Object.assign(this, { stored, catchUp, queue: Promise.resolve(), waiting: 0, era: 0 });
-    this.adopt();
+    this.seen = this.text;
   }
 
   get isBusy() {
     return this.waiting > 0;
   }
 
-  get isStale() {
-    return JSON.stringify(this.stored()) !== this.seen;
-  }
-
-  adopt() {
-    this.seen = JSON.stringify(this.stored());
+  get text() {
+    return JSON.stringify(this.stored());
   }
 
   // Forget the changes that have not yet taken effect.
@@ -35,12 +31,12 @@ export class Work {
     this.waiting += 1;
     const turn = this.queue.then(async () => {
       if (era !== this.era) return false;
-      if (replaces) this.adopt();
-      const answer = this.isStale ? null : await ask();
+      const basis = replaces ? this.text : this.seen;
+      const answer = this.text === basis ? await ask() : null;
       if (era !== this.era || answer === undefined) return false;
-      if (this.isStale) return this.giveWay();
+      if (this.text !== basis) return this.giveWay();
       commit(answer);
-      this.adopt();
+      this.seen = this.text;
       return true;
     }).finally(() => (this.waiting -= 1));
     this.queue = turn.catch(() => {});
