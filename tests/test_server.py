@@ -10,7 +10,7 @@ import pytest
 
 import havilering
 from havilering.web import viewer
-from havilering.web.asking import Question
+from havilering.web.asking import Question, Setting
 from helpers import GAMES, process, wait_until
 
 OPTIONS = {"deal": 42, "season": "H", "style": "whist", "opponents": "standard", "partner": "easy", "address": "here"}
@@ -62,7 +62,7 @@ def test_it_answers_during_a_search():
     endless = (
         "import logging; logging.basicConfig(level='INFO');"
         "from havilering.web import server, viewer; viewer.SEARCH_SECONDS = 1e6;"
-        "server.serve(None, 0, False, None, None)"
+        "server.serve(None, 0, False, None, None, ())"
     )
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with ThreadPoolExecutor(1) as pool, subprocess.Popen([sys.executable, "-c", endless], **pipes) as child:
@@ -78,7 +78,7 @@ def test_it_answers_during_a_search():
 
 def test_a_search_is_limited(monkeypatch):
     monkeypatch.setattr(viewer, "SEARCH_SECONDS", 0.01)
-    answer = viewer.analyse(Question(json.dumps(HARD_QUESTION).encode(), None))
+    answer = viewer.analyse(Question(json.dumps(HARD_QUESTION).encode(), Setting()))
     assert answer["lower"] < answer["upper"]
 
 
