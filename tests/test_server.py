@@ -65,11 +65,12 @@ def test_it_answers_during_a_search():
         "server.serve(None, 0, False, None, None, ())"
     )
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with ThreadPoolExecutor(1) as pool, subprocess.Popen([sys.executable, "-c", endless], **pipes) as child:
+    with ThreadPoolExecutor(2) as pool, subprocess.Popen([sys.executable, "-c", endless], **pipes) as child:
         try:
             server = child.stdout.readline().strip()
             search = pool.submit(request, server, "/api/analyse", HARD_QUESTION)
             wait_until(lambda: "a line scores" in child.stderr.readline())
+            pool.submit(child.stderr.read)  # a full pipe would block the server
             assert [request(server, "/api/lab", {"picture": "hands"})[0] for _ in range(5)] == [200] * 5
             assert not search.done()
         finally:
