@@ -53,7 +53,8 @@ def server():
 
 pytest_plugins = ["browsing"]
 GROUPS = {
-    "searches": ("analysis", "bounds", "estimates", "rebuild", "theorem", "variants", "puzzles"),
+    "searches": ("analysis", "bounds", "estimates", "rebuild", "theorem"),
+    "designing": ("variants", "puzzles"),
     "laboratory": (
         "constraints",
         "counting",
