@@ -22,16 +22,17 @@ from research.endings import played_endings
 _HOUSE_RULES = {"3-run = 20": {"3-run": 20}, "Pair = 0": {"Pair": 0}}
 
 
+def _timed_analysis(deal, goal, limit=None, **aims):
+    """Its analysis, seconds and nodes."""
+    with analyser_for(deal, GOALS[goal]) as analyser:
+        start = time.perf_counter()
+        budget = Budget(Limits(limit))
+        return analyser.bounds(budget, aims=Aims(**aims)), time.perf_counter() - start, budget.nodes
+
+
 @one_core()
-def _timed(deals, goal, limit):
-    """Each deal's analysis, seconds and nodes."""
-    results = []
-    for deal in deals:
-        with analyser_for(deal, GOALS[goal]) as analyser:
-            start = time.perf_counter()
-            budget = Budget(Limits(limit))
-            results.append((analyser.bounds(budget), time.perf_counter() - start, budget.nodes))
-    return results
+def _timed(deals, goal, limit, **aims):
+    return [_timed_analysis(deal, goal, limit, **aims) for deal in deals]
 
 
 def _proven(results):
@@ -112,12 +113,6 @@ def variants():
         )
 
 
-def _duel_seconds(deal, threads=1, depth=None):
-    with analyser_for(deal, GOALS["duel"]) as analyser:
-        budget = Budget()
-        return seconds(lambda: analyser.bounds(budget, aims=Aims(depth=depth, threads=threads))), budget.nodes
-
-
 def duel_baseline():
     """The baseline is a plain MTD(f) in C++. It reads endings, and prints a status, two bounds, nodes and seconds."""
     for tricks, count in ((9, 20), (10, 8)):
@@ -140,8 +135,11 @@ def duel_baseline():
 
 def duel_threads():
     endings = list(played_endings(1000, 8, 10))
-    _duel_seconds(endings[0], depth=2)
-    runs = {threads: np.sum([_duel_seconds(each, threads) for each in endings], axis=0) for threads in (1, 2, 8, 16)}
+    _timed(endings[:1], "duel", None, depth=2)
+    runs = {
+        threads: np.sum([_timed_analysis(each, "duel", threads=threads)[1:] for each in endings], axis=0)
+        for threads in (1, 2, 8, 16)
+    }
     alone, nodes_alone = runs.pop(1)
     for threads, (taken, nodes) in runs.items():
         ours = f"{taken:.1f} s, {nodes / nodes_alone:.2f} times the nodes"
@@ -153,10 +151,9 @@ def duel_threads():
 def duel_depths():
     for tricks in (7, 9):
         endings = list(played_endings(1000, 10, tricks))
-        with one_core():
-            *shallow, proof = (
-                sum(_duel_seconds(each, depth=depth)[0] for each in endings) for depth in range(1, tricks + 1)
-            )
+        *shallow, proof = (
+            sum(each for _, each, _ in _timed(endings, "duel", None, depth=depth)) for depth in range(1, tricks + 1)
+        )
         yield Row(
             f"10 played endings of {tricks} tricks, at the dearest `--depth`",
             f"{max(shallow):.2f} s",

@@ -37,13 +37,11 @@ def parse_player(bot: BotLike) -> Player:
 
 def parse_players(bots: Bots) -> tuple[Player, ...]:
     """Four, from one or four."""
-    given = list(
-        bots.split(",")
-        if isinstance(bots, str)
-        else [bots]
-        if callable(bots) or isinstance(bots, os.PathLike)
-        else bots
-    )
+    if isinstance(bots, str):
+        bots = bots.split(",")
+    elif callable(bots) or isinstance(bots, os.PathLike):
+        bots = [bots]
+    given = list(bots)
     if len(given) not in (1, 4):
         raise UsageError(f"give one bot or four, not {len(given)}")
     return tuple(map(parse_player, given)) * (4 // len(given))

@@ -124,7 +124,8 @@ def balance(
     else:
         entries = [_taught(name, rules, train, seed, workers) for name, rules in named]
         entries.append(_taught("standard again", STANDARD, train, seed + 1, workers))
-    tallies = [Tally(entry.name, entry.rules, _categories(entries), n) for entry in entries]
+    categories = _categories(entries)
+    tallies = [Tally(entry.name, entry.rules, categories, n) for entry in entries]
 
     def take(games: Sequence[Game]) -> None:
         for index, tally in enumerate(tallies):

@@ -73,11 +73,12 @@ def analysis_text(terminal: Terminal, analysis: Analysis) -> str:
         ("Line:  " if not start else "Then:  ") + " | ".join(tricks[start : start + 5])
         for start in range(0, len(tricks), 5)
     ]
+    best = best_cards(analysis)
     for card, (lower, upper) in analysis.card_bounds.items():
         worth = _span(sign * lower, sign * upper)
         if lower < upper and card in analysis.card_estimates:
             worth = f"an estimated {sign * analysis.card_estimates[card]}; proven only from {worth}"
-        if card in best_cards(analysis):
+        if card in best:
             worth += "  (best)" if analysis.status == "proven" else "  (best found)"
         lines.append(f"  if seat {deal.turn} plays {terminal.cards([card])}: {worth}")
     return "\n".join([*lines, ""])

@@ -1,6 +1,7 @@
 """A page's request, as checked values."""
 
 import datetime
+import functools
 import json
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -36,7 +37,7 @@ class Question:
             raise ReadError("the request must be an object")
         self.setting = setting
 
-    @property
+    @functools.cached_property
     def rules(self) -> Rules:
         """Its own, as a saved match has them; or else the server's."""
         return rules_from(self._values["rules"], "the rules") if self.has("rules") else self.setting.rules or STANDARD

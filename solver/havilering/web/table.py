@@ -147,6 +147,7 @@ def answer(question: Question) -> dict[str, Any]:
     del shared["number"]
     link = _link(question, options)
     today = question.date("today")
+    adviser = _adviser(question)
     return {
         "options": shared,
         "moves": lines,
@@ -162,10 +163,10 @@ def answer(question: Question) -> dict[str, Any]:
         "house": changes_text(options.rules),
         "labels": _labels(question.setting),
         "is_todays": today is not None and options.number == todays_number(today),
-        "adviser": _adviser(question).name,
+        "adviser": adviser.name,
         "winner": winning_side(options, hands),
         "can_undo": _last_decision(position) is not None,
-        "hint": advise(_adviser(question), position.view()).card if action == "hint" else None,
+        "hint": advise(adviser, position.view()).card if action == "hint" else None,
         "all_hands": position.deal.hands if action == "reveal" else None,
         "link": link,
         "details": details_text(options, link, lines),

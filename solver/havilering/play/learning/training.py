@@ -101,13 +101,14 @@ class Trainer:
 
     def run(self, workers: int | None) -> Trained:
         places = np.zeros(0, np.int64)
+        playing, fitted = weight_arrays(self._playing), weight_arrays(self._fitted)
         for start in range(0, self._games + _GAMES_A_ROUND, _GAMES_A_ROUND):
             first_games = range(start, min(self._games, start + _GAMES_A_ROUND), _GAMES_A_TASK)
             tasks = [partial(self._fit, places), *(partial(self._play, game) for game in first_games)]
             places = np.concatenate(list(ordered_map(operator.call, tasks, workers, ahead=len(tasks))))
             with uninterrupted():
-                for name, array in weight_arrays(self._playing).items():
-                    array[:] = weight_arrays(self._fitted)[name]
+                for name, array in playing.items():
+                    array[:] = fitted[name]
                 self._games_learnt = min(start, self._games)
             progress.info("learnt from %s of %s games", f"{self._games_learnt:,}", f"{self._games:,}")
         return self.trained

@@ -129,7 +129,7 @@ class _Portfolio:
 
 
 def _by_turns(wish: Wish, seed: int, limits: Limits, is_thorough: bool = True) -> Iterator[Play]:
-    if wish.contradicts_itself or short_reason(wish):
+    if wish.contradicts_itself:
         return
     search = _Portfolio(wish, seed, is_thorough)
     while play := interruptible(lambda: search.next_play(Budget(limits))):
@@ -137,6 +137,8 @@ def _by_turns(wish: Wish, seed: int, limits: Limits, is_thorough: bool = True) -
 
 
 def _is_plainly_impossible(wish: Wish, constraints: Constraints) -> bool:
+    if _has_a_short_reason(wish, constraints):
+        return True
     plays = _by_turns(replace(wish, constraints=constraints), 0, Limits(nodes=_QUICK_NODES), is_thorough=False)
     try:
         with without_progress():

@@ -33,20 +33,21 @@ def _groups(wish: Wish) -> list[int]:
 
 def _misplaced_cards(wish: Wish) -> Iterator[str]:
     domains = wish.domains
+    groups = _groups(wish)
     for (first, held), (second, other) in combinations(enumerate(domains.held.tolist()), 2):
         if held & other:
             yield f"seats {first} and {second} would both hold {in_words(_cards_in(held & other))}"
     for (first, required), (second, other) in combinations(enumerate(domains.required.tolist(), 1), 2):
-        for group in _groups(wish):
+        for group in groups:
             if group & required and group & other:
                 yield f"{in_words(_cards_in(group & required)[:1])} would be in both trick {first} and trick {second}"
-    for group in _groups(wish):
+    for group in groups:
         if group.bit_count() > 4:
             yield f"{in_words(_cards_in(group))} would be in one trick"
     for seat, held in enumerate(domains.held.tolist()):
         if held.bit_count() > wish.tricks:
             yield f"seat {seat} would hold {held.bit_count()} cards"
-        for group in _groups(wish):
+        for group in groups:
             if (group & held).bit_count() > 1:
                 yield f"seat {seat} would play {in_words(_cards_in(group & held))} to one trick"
 

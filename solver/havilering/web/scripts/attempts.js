@@ -1,9 +1,10 @@
 // The work on puzzles of every kind: the steps taken in each, and the latest puzzle of each page.
 import { Place } from "./places.js";
+import { isTable } from "./storage.js";
 
 const fromVersion1 = ({ latest, attempts }) => ({ latest: { puzzle: { number: latest } }, attempts });
 const place = new Place("localStorage", "havilering.puzzles", "havilering.puzzles/2", { "havilering.puzzles/1": fromVersion1 });
-const table = (value) => (value && typeof value === "object" && !Array.isArray(value) ? value : {});
+const table = (value) => (isTable(value) ? value : {});
 
 export function puzzleWork() {
   const kept = place.load();

@@ -1,10 +1,9 @@
 // Draws a match as it stood after `shown` cards of the present hand.
 import { SUITS, cardChip, cardFace, cardText, cardToPlay, element, fan, fill, pointsText, scoredItems, suitSymbol, trickOnTable, whyBarred } from "./cards.js";
-import { byId, notice } from "./page.js";
+import { byId, capital, notice } from "./page.js";
 import { LEVELS } from "./storage.js";
 
 export const NAMES = ["You", "West", "Partner", "East"];
-const capital = (text) => text[0].toUpperCase() + text.slice(1);
 const adviserName = (adviser) => `The ${adviser.includes(" ") ? adviser : capital(adviser)}`;
 const fallback = (adviser) => (adviser === "expert" ? " No network knows these rules, so the advice is the Expert's." : "");
 const NOT_COUNTED = "This match does not count in your statistics, since you have finished these cards against this level before.";

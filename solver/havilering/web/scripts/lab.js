@@ -1,5 +1,5 @@
 import { cardFace, element, fan, fill } from "./cards.js";
-import { byId } from "./page.js";
+import { byId, capital } from "./page.js";
 import { ask } from "./server.js";
 import { applySettings } from "./storage.js";
 
@@ -24,7 +24,7 @@ const PICTURES = {
   steps: (steps) => steps.map((step, index) => pack(index ? `After move ${index}` : "The new pack", step)),
   shuffles: ([human, random]) => [pack("Packet moves", human), pack("Full shuffle", random)],
   hands: (styles) => styles.map(({ style, cards, hands, longest, voids }) => [
-    element("p", { class: "quiet" }, element("strong", {}, `${style[0].toUpperCase()}${style.slice(1)} dealing.`),
+    element("p", { class: "quiet" }, element("strong", {}, `${capital(style)} dealing.`),
       ` Over ${hands} hands, the longest suit averages ${longest.toFixed(2)} cards, and ${Math.round(100 * voids)}% lack a suit. One of them:`),
     fan(cards.map((card) => cardFace(card))),
   ]),

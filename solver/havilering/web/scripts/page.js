@@ -17,6 +17,7 @@ export function notice(text, isProblem = false) {
   if (text && !isProblem) timer = setTimeout(() => notice(""), NOTICE_MILLISECONDS);
 }
 
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const noticeText = () => box.textContent;
 
 // The server's sentences write a card as "TD" or as "T♦".

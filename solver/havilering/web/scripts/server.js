@@ -1,12 +1,11 @@
 // Questions to the local server. On each channel the latest wins: the one before is aborted, which stops its search.
-import { byId, notice } from "./page.js";
+import { byId, capital, notice } from "./page.js";
 
 const SLOW_MILLISECONDS = 1200;
 const POLL_MILLISECONDS = 1500;
 const pending = new Map();
 
 export const isPending = (channel) => pending.has(channel);
-const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 export function cancel(channel) {
   pending.get(channel)?.abort();

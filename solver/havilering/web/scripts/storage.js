@@ -13,7 +13,7 @@ const orNull = (shape) => (value) => value === null || !misfit(value, shape);
 const listOf = (shape) => (value) => Array.isArray(value) && value.every((item) => !misfit(item, shape));
 const matching = (pattern) => (value) => typeof value === "string" && pattern.test(value);
 const DATE = (value) => typeof value === "string" && new Date(value).toJSON()?.slice(0, 10) === value;
-const isTable = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
+export const isTable = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
 const tableOf = (isKey, shape) => (value) => isTable(value) && Object.entries(value).every(([key, item]) => isKey(key) && !misfit(item, shape));
 const LEVEL = (value) => LEVELS.includes(value) || matching(/^trained_[0-9a-f]{8}$/)(value);
 const OPTIONS = { opponents: LEVEL, partner: LEVEL, season: oneOf(..."DHSC"), style: oneOf("random", "whist", "manille") };
