@@ -45,6 +45,17 @@ def test_endings_match_exhaustive_search(goal, rules):
         assert analyse(deal, goal).value == analysis.value
 
 
+@pytest.mark.parametrize("goal", ["duel", "side"])
+def test_values_too_large_for_the_table_of_two_tricks_are_still_right(goal):
+    rules = havilering.Rules(dict.fromkeys(["Trick", "15", "Pair", "3-run"], 100))
+    values = []
+    for seed in range(12):
+        deal = random_ending(seed, 4, rules=rules)
+        assert analyse(deal, goal, cards=True).cards == naive.card_values(deal, goal)
+        values += naive.card_values(random_ending(seed, 2, rules=rules), goal).values()
+    assert max(values) >= 512
+
+
 @pytest.mark.parametrize("goal", GOALS)
 def test_a_stopped_search_brackets_the_true_value(goal):
     statuses = set()

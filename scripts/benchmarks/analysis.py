@@ -3,6 +3,7 @@
 import json
 import statistics
 import time
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -30,8 +31,16 @@ def _timed_analysis(deal, goal, limit=None, **aims):
         return analyser.bounds(budget, aims=Aims(**aims)), time.perf_counter() - start, budget.nodes
 
 
+@cache
+def _warm_up(goal):
+    """Load the kernels. A whole deal reaches some that an ending does not."""
+    for deal in (next(havilering.deals(number=5)), *played_endings(5, 1, 8)):
+        havilering.analyse(deal, goal, nodes=100_000)
+
+
 @one_core()
 def _timed(deals, goal, limit, **aims):
+    _warm_up(goal)
     return [_timed_analysis(deal, goal, limit, **aims) for deal in deals]
 
 
@@ -90,7 +99,6 @@ def greatest():
 def greatest_of_known_deals():
     article = next(havilering.read(ROOT / "data/published/game-1-pointless.json")).deal
     a_suit_each = havilering.Deal([havilering.DECK[suit::4] for suit in range(4)])
-    _timed([a_suit_each], "max", None)
     for name, deal in (("the article's deal", article), ("a deal of one suit to each seat", a_suit_each)):
         ((_, taken, _),) = _timed([deal], "max", None)
         yield Row(f"greatest total of {name}", f"{taken:.2f} s")
@@ -135,7 +143,7 @@ def duel_baseline():
 
 def duel_threads():
     endings = list(played_endings(1000, 8, 10))
-    _timed(endings[:1], "duel", None, depth=2)
+    _timed(endings[:1], "duel", None, depth=2, threads=2)
     runs = {
         threads: np.sum([_timed_analysis(each, "duel", threads=threads)[1:] for each in endings], axis=0)
         for threads in (1, 2, 8, 16)

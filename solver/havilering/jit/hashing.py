@@ -24,6 +24,12 @@ def slot_of(key: int, bits: int) -> int:
     return unsigned_shift_right(wrapping_multiply(key, _GOLDEN), 64 - bits)
 
 
+@inline
+def scramble(key: int, bits: int) -> int:
+    """A bijection on keys of so many bits. The result's high bits are a Fibonacci hash."""
+    return wrapping_multiply(key, unsigned_shift_right(_GOLDEN, 64 - bits) | 1) & ((1 << bits) - 1)
+
+
 def slots_of(keys: Array, bits: int) -> Array:
     """`slot_of` for a whole array."""
     return np.asarray((keys * _GOLDEN).view(np.uint64) >> (64 - bits))

@@ -39,8 +39,8 @@ def highest_bit(bits: int) -> int:
     return int(bits).bit_length() - 1
 
 
-def prefetch(items: Array) -> None:
-    """Start to fetch the first items of an array into the processor's cache. It changes nothing but the time."""
+def prefetch(items: Array, index: int) -> None:
+    """Start to fetch an item of an array into the processor's cache. It changes nothing but the time."""
 
 
 def load_pair(words: Int64s) -> tuple[int, int]:

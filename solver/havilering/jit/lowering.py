@@ -49,7 +49,8 @@ def _has_bit_deposit() -> bool:
 
 
 def _emit_prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    pointer = builder.bitcast(_start_of(context, builder, signature.args[0], values[0]), cgutils.voidptr_t)
+    item = builder.gep(_start_of(context, builder, signature.args[0], values[0]), [values[1]])
+    pointer = builder.bitcast(item, cgutils.voidptr_t)
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     builder.call(function, [pointer, _INT(0), _INT(3), _INT(1)])  # for reading, kept close, as data
@@ -179,8 +180,8 @@ def define_intrinsics(define_inline: Callable[[Callable[..., Any]], None]) -> No
         _define_on_words(intrinsics.nth_bit, _emit_nth_bit)
     else:
         define_inline(intrinsics.nth_bit)
-    type_callable(intrinsics.prefetch)(lambda context: lambda items: types.none)
-    lower_builtin(intrinsics.prefetch, types.Array)(_emit_prefetch)
+    type_callable(intrinsics.prefetch)(lambda context: lambda items, index: types.none)
+    lower_builtin(intrinsics.prefetch, types.Array, types.int64)(_emit_prefetch)
     _define_each_bit()
     _define_on_rows()
     _define_pairs()

@@ -1,7 +1,9 @@
 """The meter of `limits.Budget`, and how a kernel reads it."""
 
+from typing import Annotated
+
 from havilering.jit.decorators import inline
-from havilering.jit.layouts import Layout
+from havilering.jit.layouts import Int64s, Layout
 
 
 class Meter(Layout):
@@ -10,6 +12,7 @@ class Meter(Layout):
     nodes: int
     allowed: int
     halt: int
+    padding: Annotated[Int64s, 16]  # or two threads' meters could share a cache line, and slow each other
 
 
 @inline

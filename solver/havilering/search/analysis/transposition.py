@@ -23,7 +23,7 @@ from havilering.jit.layouts import Int64s, aligned_zeros
 
 INFINITY = 30_000  # beyond any total, and within 16 bits
 NO_MOVE = 15
-_KEY_BITS = 54
+KEY_BITS = 54
 
 
 _BUCKET_BYTES = 32
@@ -63,7 +63,7 @@ def leader_of_key(key: int) -> int:
 
 @inline
 def _key_in(first_word: int) -> int:
-    return first_word & bits_below(_KEY_BITS)
+    return first_word & bits_below(KEY_BITS)
 
 
 @inline
@@ -79,7 +79,7 @@ def probe_with_move(table: TranspositionTable, cards: int, leader: int) -> tuple
     for way in range(2):
         first, second = load_pair(table.buckets[bucket, way])
         if _key_in(first) == key and _is_current(table, second):
-            return ((second >> 16) & 0xFFFF) - INFINITY, (second & 0xFFFF) - INFINITY, first >> _KEY_BITS
+            return ((second >> 16) & 0xFFFF) - INFINITY, (second & 0xFFFF) - INFINITY, first >> KEY_BITS
     return -INFINITY, INFINITY, NO_MOVE
 
 
@@ -91,7 +91,7 @@ def probe(table: TranspositionTable, cards: int, leader: int) -> tuple[int, int]
 
 @inline
 def prefetch_position(table: TranspositionTable, cards: int, leader: int) -> None:
-    prefetch(table.buckets[slot_of(position_key(cards, leader), table.bits), 0])
+    prefetch(table.buckets[slot_of(position_key(cards, leader), table.bits), 0], 0)
 
 
 @inline
@@ -106,4 +106,4 @@ def store(table: TranspositionTable, cards: int, leader: int, lower: int, upper:
         else:
             store_pair(bucket[1], old_first, old_second)
     bounds = ((max(lower, -INFINITY) + INFINITY) << 16) | (min(upper, INFINITY) + INFINITY)
-    store_pair(bucket[way], (move << _KEY_BITS) | key, (table.generation << 32) | bounds)
+    store_pair(bucket[way], (move << KEY_BITS) | key, (table.generation << 32) | bounds)

@@ -8,12 +8,10 @@ from havilering.compiled.cards import seat_at, side_of
 from havilering.jit.bits import bit, has_several
 from havilering.jit.decorators import inline, kernel
 from havilering.jit.intrinsics import as_int64, each_bit
-from havilering.jit.layouts import Int16s
 from havilering.runtime.metering import must_stop
 from havilering.search.analysis.duel.deal_tables import DealTables, gain_of, hand_of, last_gain, leader_loses
 from havilering.search.analysis.duel.evaluation import evaluate
 from havilering.search.analysis.duel.histories import reward
-from havilering.search.analysis.duel.last_tricks import last_trick, three_tricks_bound, two_tricks_value
 from havilering.search.analysis.duel.nodes import (
     Context,
     Node,
@@ -26,6 +24,8 @@ from havilering.search.analysis.duel.nodes import (
 )
 from havilering.search.analysis.duel.ordering import weigh_fourths, weigh_leads, weigh_seconds, weigh_thirds
 from havilering.search.analysis.duel.sharing import next_index
+from havilering.search.analysis.duel.three_tricks import prefetch_three_tricks, probe_three_tricks, three_tricks_bound
+from havilering.search.analysis.duel.two_tricks import last_trick, two_tricks_value
 from havilering.search.analysis.lagrangian.candidates import UNIT
 from havilering.search.analysis.transposition import INFINITY, NO_MOVE, prefetch_position, probe, probe_with_move, store
 
@@ -46,17 +46,57 @@ def widest_bounds(tables: DealTables, node: Node) -> tuple[int, int]:
 
 
 @inline
-def _known_upper_bound(context: Context, node: Node, rest: int, fourths: int, outcomes: Int16s) -> int:
-    """An enhanced transposition cutoff: the least that the table already knows any fourth card to hold the value to."""
+def _is_in_last_tricks(context: Context, node: Node) -> bool:
+    return bool(node.tricks <= 3 and not context.worker.horizon)
+
+
+@inline
+def _prefetch_children(context: Context, node: Node, a: int, b: int, replies: Replies) -> None:
+    for c in each_bit(replies.thirds):
+        rest = without_three(node, a, b, c)
+        for d in each_bit(replies.fourths):
+            child = child_of(node, rest, d, context.tables.outcome[node.leader, a, b, c, d])
+            if _is_in_last_tricks(context, child):
+                prefetch_three_tricks(context, child)
+            else:
+                prefetch_position(context.table, child.hands, child.leader)
+
+
+@inline
+def _known_after_three(context: Context, node: Node, a: int, b: int, c: int, fourths: int) -> tuple[int, int]:
+    """The lower and upper bound that the tables give, over all the fourth cards."""
+    rest = without_three(node, a, b, c)
+    least_lower = least_upper = INFINITY
     for d in each_bit(fourths):
-        child = child_of(node, rest, d, outcomes[d])
-        prefetch_position(context.table, child.hands, child.leader)
-    least = INFINITY
-    for d in each_bit(fourths):
-        child = child_of(node, rest, d, outcomes[d])
-        lower, upper = probe(context.table, child.hands, child.leader)
-        least = min(least, for_leader(outcomes[d], lower if leader_loses(outcomes[d]) else upper))
-    return least
+        outcome = context.tables.outcome[node.leader, a, b, c, d]
+        child = child_of(node, rest, d, outcome)
+        if _is_in_last_tricks(context, child):
+            lower, upper = probe_three_tricks(context, child)
+        else:
+            lower, upper = probe(context.table, child.hands, child.leader)
+        one, other = for_leader(outcome, lower), for_leader(outcome, upper)
+        least_lower = min(least_lower, min(one, other))
+        least_upper = min(least_upper, max(one, other))
+    return least_lower, least_upper
+
+
+@inline
+def _settle_thirds(context: Context, node: Node, a: int, b: int, replies: Replies, need: int) -> tuple[int, int, int]:
+    """Enhanced transposition cutoffs: ask the tables about every end of the trick before searching any.
+
+    Gives the best value of the third cards that they settle, the card if that reaches `need`, and the cards not tried.
+    """
+    _prefetch_children(context, node, a, b, replies)
+    value = -INFINITY
+    left = replies.thirds
+    for c in each_bit(replies.thirds):
+        lower, upper = _known_after_three(context, node, a, b, c, replies.fourths)
+        if lower >= need:
+            return lower, c, replies.thirds ^ bit(c)
+        if upper < need:
+            value = max(value, upper)
+            left ^= bit(c)
+    return value, 0, left
 
 
 @inline
@@ -85,16 +125,6 @@ def _chosen_replies(tables: DealTables, node: Node, a: int, choices: int) -> Rep
     )
 
 
-@inline
-def _store_bound(context: Context, node: Node, need: int, value: int, known: tuple[int, int, int], lead: int) -> None:
-    """`known` is what the table held before."""
-    lower, upper, known_lead = known
-    if value >= need:
-        store(context.table, node.hands, node.leader, value, upper, lead)
-    else:
-        store(context.table, node.hands, node.leader, lower, value, known_lead)
-
-
 @kernel
 def null_window(context: Context, node: Node, need: int, choices: int) -> int:
     """If the result is `need` or more, the value is at least that. Otherwise the value is at most that.
@@ -117,21 +147,20 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
         least, most = widest_bounds(tables, node)
         if not least < need <= most:
             return most if need > most else least
+        if _is_in_last_tricks(context, node):
+            return three_tricks_bound(context, node, need)
         if tricks >= _STORE_FROM:
             lower, upper, known_lead = probe_with_move(context.table, hands, leader)
         if lower >= need:
             return lower
         if upper < need:
             return upper
-        if tricks == 3 and not context.worker.horizon:
-            value = three_tricks_bound(context, node, need)
-            _store_bound(context, node, need, value, (lower, upper, known_lead), NO_MOVE)
-            return value
 
     # Step 2. The leader and the third hand want at least `need`; the second and fourth want less.
     leads = hand_of(hands & choices, leader)
     leads_left = leads
     are_weighed = False
+    probes_ahead = tricks >= _PROBE_AHEAD_FROM and tricks - 1 > context.worker.horizon and not is_root
     first = -INFINITY
     a = 0
     while leads_left and first < need:
@@ -152,23 +181,21 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
         while seconds_left and second >= need:
             b = next_index(context, node, 1, seconds_left, seconds)
             seconds_left ^= bit(b)
-            weigh_thirds(context, node, a, b, replies)
+
+            # Step 3. The tables may already settle some third cards.
             thirds_left = thirds
             third = -INFINITY
             c = 0
+            if probes_ahead:
+                third, c, thirds_left = _settle_thirds(context, node, a, b, replies, need)
+            if third < need:
+                weigh_thirds(context, node, a, b, Replies(seconds, thirds_left, fourths))
             while thirds_left and third < need:
                 c = next_index(context, node, 2, thirds_left, thirds)
                 thirds_left ^= bit(c)
                 rest = without_three(node, a, b, c)
                 outcomes = tables.outcome[leader, a, b, c]
-
-                # Step 3. Before searching any fourth card, ask the table about them all.
                 if has_several(fourths):
-                    if tricks >= _PROBE_AHEAD_FROM and tricks - 1 > context.worker.horizon and not is_root:
-                        known = _known_upper_bound(context, node, rest, fourths, outcomes)
-                        if known < need:
-                            third = max(third, known)
-                            continue
                     weigh_fourths(context, node, a, b, c, fourths)
 
                 # Step 4. Search on from each whole trick.
@@ -204,7 +231,10 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
 
     # Step 6. Keep the new bound.
     if tricks >= _STORE_FROM and not is_root and not must_stop(context.meter):
-        _store_bound(context, node, need, first, (lower, upper, known_lead), a)
+        if first >= need:
+            store(context.table, hands, leader, first, upper, a)
+        else:
+            store(context.table, hands, leader, lower, first, known_lead)
     return first
 
 

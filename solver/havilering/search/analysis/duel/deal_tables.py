@@ -37,7 +37,7 @@ class DealTables(Layout):
     cards: Annotated[Int64s, 4, 2**13]  # by seat and set of indices: the set of cards
     weight: Annotated[Int32s, 4, 2**13]  # the same for the sum of their `card_weights`
     outcome: Annotated[Int16s, 4, 13, 13, 13, ROW]  # by leader, and the indices in playing order
-    pair_number: Annotated[Int32s, 4, 2**13]  # by seat and pair of indices: see last_tricks.py
+    pair_number: Annotated[Int32s, 4, 2**13]  # by seat and pair of indices: see two_tricks.py
 
 
 @inline

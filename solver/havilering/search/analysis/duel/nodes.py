@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 from havilering.compiled.cards import seat_at, side_of, suit_of
 from havilering.jit.bits import bit
 from havilering.jit.decorators import inline
-from havilering.jit.layouts import Int32s, Int64s, Layout
+from havilering.jit.layouts import Int16s, Int32s, Int64s, Layout
 from havilering.runtime.metering import Meter
 from havilering.search.analysis.duel.deal_tables import ROW, DealTables, gain_of, in_hands, legal_indices, place_of
 from havilering.search.analysis.duel.evaluation import Evaluator, Network
@@ -16,6 +16,7 @@ from havilering.search.analysis.duel.histories import Histories
 from havilering.search.analysis.transposition import TranspositionTable
 
 TWO_TRICKS_BITS = 22
+THREE_TRICKS_BITS = 17
 MOST_THREADS = 64
 
 
@@ -30,10 +31,11 @@ class Worker(Layout):
     evaluator: Evaluator
 
 
-class TwoTricks(Layout):
-    """The values of positions of two tricks: see last_tricks.py."""
+class LastTricks(Layout):
+    """What the exact search knows of the shortest positions: see two_tricks.py and three_tricks.py."""
 
-    entries: Annotated[Int32s, 2**TWO_TRICKS_BITS]
+    two: Annotated[Int16s, 2**TWO_TRICKS_BITS]
+    three: Annotated[Int64s, 2**THREE_TRICKS_BITS]
 
 
 class Team(Layout):
@@ -47,7 +49,7 @@ class Context(NamedTuple):
     tables: DealTables
     network: Network
     worker: Worker
-    two_tricks: TwoTricks
+    last_tricks: LastTricks
     team: Team
     table: TranspositionTable
     meter: Meter

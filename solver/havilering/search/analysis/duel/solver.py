@@ -29,9 +29,9 @@ from havilering.search.analysis.duel.deal_tables import (
 )
 from havilering.search.analysis.duel.evaluation import Weights, fitted_weights, new_network
 from havilering.search.analysis.duel.histories import start_histories
-from havilering.search.analysis.duel.last_tricks import clear_two_tricks
-from havilering.search.analysis.duel.nodes import Context, Node, Team, TwoTricks, Worker
+from havilering.search.analysis.duel.nodes import Context, LastTricks, Node, Team, Worker
 from havilering.search.analysis.duel.sharing import ask_together
+from havilering.search.analysis.duel.two_tricks import clear_two_tricks
 from havilering.search.analysis.lagrangian.candidates import Candidates
 from havilering.search.analysis.lagrangian.card_weights import Shares, weigh_cards
 from havilering.search.analysis.root import Aims, Bounds, Root, Search, tricks_at
@@ -69,7 +69,7 @@ class Duel:
         self._shares = Shares()
         self._estimates = new_table(_ESTIMATE_MEGABYTES)
         self._worker = Worker()
-        self._two_tricks = TwoTricks()
+        self._last_tricks = LastTricks()
         self._team = Team()
         self._helpers: list[Worker] = []
         self._generation = 0
@@ -81,12 +81,13 @@ class Duel:
             self._generation = search.table.generation
             weigh_cards(search, self._candidates, self._shares, stakes_of(rules), 0, 1)
             fill_tables(search.scoring, root, self._tables, self._candidates.weights)
-            clear_two_tricks(self._tables, self._two_tricks, tricks_at(root))
+            clear_two_tricks(self._tables, self._last_tricks, tricks_at(root))
+            self._last_tricks.three[:] = 0
             self._tables.scale = round(SCALE_UNIT * stakes_of(rules).scale)  # the fit is to the standard rules
             start_histories(self._tables, self._worker.histories, tricks_at(root))
             self._worker.evaluator.cache[:] = 0
         return Context(
-            self._tables, self._network, self._worker, self._two_tricks, self._team, search.table, search.meter
+            self._tables, self._network, self._worker, self._last_tricks, self._team, search.table, search.meter
         )
 
     def solve(self, search: Search, rules: Rules, budget: Budget, aims: Aims) -> Bounds:
