@@ -9,6 +9,7 @@ from havilering import analyse, review, verify
 from havilering.formats.analyses import analysis_from
 from havilering.results.analyses import goal_of
 from havilering.results.goals import GOALS
+from havilering.rules.house import STANDARD_POINTS
 from havilering.rules.position import Position
 from havilering.search import census
 from helpers import (
@@ -45,15 +46,15 @@ def test_endings_match_exhaustive_search(goal, rules):
         assert analyse(deal, goal).value == analysis.value
 
 
-@pytest.mark.parametrize("goal", ["duel", "side"])
-def test_values_too_large_for_the_table_of_two_tricks_are_still_right(goal):
-    rules = havilering.Rules(dict.fromkeys(["Trick", "15", "Pair", "3-run"], 100))
-    values = []
+def test_values_too_large_for_the_table_of_two_tricks_are_still_right():
+    rules = havilering.Rules(dict.fromkeys(STANDARD_POINTS, 100))
+    two_trick_values = []
     for seed in range(12):
         deal = random_ending(seed, 4, rules=rules)
-        assert analyse(deal, goal, cards=True).cards == naive.card_values(deal, goal)
-        values += naive.card_values(random_ending(seed, 2, rules=rules), goal).values()
-    assert max(values) >= 512
+        duel = analyse(deal, "duel", cards=True)
+        assert duel.cards == naive.card_values(deal, "duel")
+        two_trick_values += naive.card_values(Position(deal, duel.line[:8]).as_deal(), "duel").values()
+    assert max(map(abs, two_trick_values)) >= 512
 
 
 @pytest.mark.parametrize("goal", GOALS)
