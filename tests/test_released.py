@@ -60,6 +60,14 @@ def test_deal_details_go_on_under_the_rule_that_they_began_with():
         havilering.parse(f"Havilering deal details, version 2\nFinish: trick\n{body}")
 
 
+def test_deal_details_keep_their_house_rules():
+    (game,) = havilering.read(RELEASED / "details-3.txt")
+    assert game.rules == havilering.Rules(
+        {"Trick": 1}, trumps="season", ranks="789TJQKA", categories={"Royal pair": {"ranks": "KQ", "points": 2}}
+    )
+    assert (len(game.line), game.total) == (32, 35)
+
+
 def test_cursors_resume():
     for sample in lines_of("cursors-1.jsonl"):
         found = next(havilering.partitions(resume=sample["cursor"], **sample["options"]))
