@@ -72,7 +72,7 @@ def test_a_different_job_a_second_writer_and_a_foreign_folder_are_refused(tmp_pa
     with pytest.raises(UsageError, match="another process is writing"):
         next(havilering.solve(store=tmp_path / "store"))
     del writing
-    with pytest.raises(UsageError, match="its seed is 0, not 1"):
+    with pytest.raises(UsageError, match="it has seed 0, not 1"):
         next(havilering.solve(seed=1, store=tmp_path / "store"))
     with pytest.raises(UsageError, match="not a store"):
         next(havilering.solve(store=tmp_path))

@@ -43,7 +43,7 @@ class Series:
     scheduler: str | None
 
     def __post_init__(self) -> None:
-        require_range("n, since an interval needs two deals,", self.n, 2, _MOST_DEALS)
+        require_range("n", self.n, 2, _MOST_DEALS)  # an interval needs two deals
         require_choice("the style", self.style, STYLE_NAMES)
         seasonal_suit(self.season)
 

@@ -103,7 +103,7 @@ class Store:
         for key in self._job | stored:
             if self._job.get(key) != stored.get(key):
                 was, now = _from_first_difference(json.dumps(stored.get(key)), json.dumps(self._job.get(key)))
-                raise UsageError(f"the store {folder} holds a different job: its {key} is {was}, not {now}")
+                raise UsageError(f"the store {folder} holds a different job: it has {key} {was}, not {now}")
         self._job = stored  # equal, but the seals were made from its own spelling of numbers
 
     def _describe(self) -> None:

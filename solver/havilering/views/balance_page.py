@@ -34,9 +34,7 @@ def _course(axes: Axes, rows: Sequence[Balance]) -> None:
         axes.plot(_STAGES, median, color=colour)
     axes.axhline(0, color="black", linewidth=0.5)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    plots.label(
-        axes, "A match's course: the winner's lead, median and quartiles", "% of the match played", "of the target"
-    )
+    plots.label(axes, "The winner's lead: median and quartiles", "% of the match played", "of the target")
 
 
 def _shares(axes: Axes, rows: Sequence[Balance]) -> None:

@@ -52,7 +52,9 @@ def balance_sections(balance: Balance) -> dict[str, list[list[str]]]:
             row for key, row in rows.items() if key not in SCALE_FREE_TITLES
         ],
         "Each category's share of the points": [
-            _row(key, each, balance.share_changes[key], ".1%") for key, each in balance.shares.items()
+            _row(key, each, balance.share_changes[key], ".1%")
+            for key, each in balance.shares.items()
+            if any(each) or any(balance.share_changes[key])  # or it belongs only to another row's rules
         ],
     }
 
