@@ -7,20 +7,24 @@ import numpy as np
 import pytest
 
 import havilering
+import naive
 from havilering import ReadError, Rules, VersionError, compare, train
 from havilering.compiled.cards import card_set
 from havilering.compiled.scoring import scoring_for
 from havilering.jit.decorators import kernel
 from havilering.jit.intrinsics import as_int64
 from havilering.play.bots import information_set
+from havilering.play.learning.endgame import exact_lead
 from havilering.play.learning.networks import SECOND_WIDTH, ValueNetwork, descend, move_rows, sum_of_rows
 from havilering.play.learning.policy import Thinking, new_brain, rate_options
 from havilering.play.learning.policy_features import POLICY_FEATURES, Options
 from havilering.play.learning.replies import last_reply
 from havilering.play.learning.trained import load_trained, shipped
 from havilering.play.tables import tables_for
+from havilering.play.world import World, copy_public
+from havilering.rules.cards import CARD_INDEX
 from havilering.rules.position import finished_trick
-from helpers import ROOT, SAMPLES, random_position, started
+from helpers import ROOT, SAMPLES, random_ending, random_position, started
 
 NO_TRUMPS = Rules(trumps="none", ranks="789TJQKA")
 
@@ -92,6 +96,23 @@ def test_the_last_reply_is_the_best_card_of_each_holding():
     assert replied(scoring_for(view.rules, "D"), information_set(view), card_set(pool)) == pytest.approx(
         (expected, 8 / 27)
     )
+
+
+@kernel
+def _exact_lead(scoring, known, world, card):
+    copy_public(known, world)
+    return exact_lead(scoring, world, card)
+
+
+@pytest.mark.parametrize("rules", [None, Rules({"Trick": 1}, trumps="season")])
+def test_the_endgame_matches_exhaustive_search(rules):
+    for seed in range(24):
+        deal = random_ending(seed, 1 + seed % 4, played=seed // 4 % 4, jack=seed % 3 > 0, rules=rules)
+        known, world = information_set(havilering.Position(deal).view()), World()
+        world.hands[:] = [card_set(hand) for hand in deal.hands]
+        scoring, sign = scoring_for(deal.rules, "D"), 1 - 2 * (deal.turn % 2)
+        for card, value in naive.card_values(deal, "duel").items():
+            assert _exact_lead(scoring, known, world, CARD_INDEX[card]) == sign * value
 
 
 def test_training_repeats_with_any_number_of_workers(tmp_path):

@@ -38,7 +38,7 @@ class BuiltIn(NamedTuple):
 
 _AT_SIGHT = {"random": decisions.RANDOM, "easy": decisions.EASY, "standard": decisions.STANDARD}
 _SEARCHING = {"expert": (decisions.EXPERT, EXPERT_WORLDS), "ismcts": (decisions.ISMCTS, 1000)}
-_LEARNER_VERSION = 1
+_LEARNER_VERSION = 2
 
 
 @functools.cache

@@ -74,7 +74,7 @@ def copy_world(source: World, target: World) -> None:
 
 
 @inline
-def _outcome(scoring: Scoring, state: Public, leader: int, cards: tuple[int, int, int, int]) -> tuple[int, int]:
+def outcome_of(scoring: Scoring, state: Public, leader: int, cards: tuple[int, int, int, int]) -> tuple[int, int]:
     a, b, c, d = cards
     winner = seat_at(leader, winning_place(scoring.trumps, a, b, c, d))
     return points_in_play(scoring, cards, state.jack, winner == state.dealer), winner
@@ -84,7 +84,7 @@ def _outcome(scoring: Scoring, state: Public, leader: int, cards: tuple[int, int
 def completed(scoring: Scoring, state: Public, card: int) -> tuple[int, int]:
     """The points and the winner of this trick if `card` is its fourth."""
     cards = (card_at(state.trick, 0), card_at(state.trick, 1), card_at(state.trick, 2), card)
-    points, winner = _outcome(scoring, state, state.leader, cards)
+    points, winner = outcome_of(scoring, state, state.leader, cards)
     if state.left == bit(card):
         points += scoring.last
     return points, winner
@@ -123,7 +123,7 @@ def random_playout(scoring: Scoring, world: World, generator: Int64s) -> None:
         c = random_card(followers(hands[seat_at(leader, 2)] & left, a), generator)
         d = random_card(followers(hands[seat_at(leader, 3)] & left, a), generator)
         left ^= set_of(a, b, c, d)
-        points, leader = _outcome(scoring, world, leader, (a, b, c, d))
+        points, leader = outcome_of(scoring, world, leader, (a, b, c, d))
         if not left:
             points += scoring.last
         world.scores[side_of(leader)] += points

@@ -1,18 +1,27 @@
-"""The master: every card is tried in the same inferred deals, by the policy and then the value network."""
+"""The master: every card is tried in the same inferred deals, by the two networks or, near the end, exactly."""
 
 from havilering.jit.arrays import fill
 from havilering.jit.bits import has_bit
 from havilering.jit.decorators import helper, inline
 from havilering.jit.intrinsics import as_int64, each_bit, lowest_bit, popcount
 from havilering.play.determinise import determinise
+from havilering.play.learning.endgame import exact_lead
 from havilering.play.learning.inference import next_world, start_chain
 from havilering.play.learning.policy import Brain, look_ahead, points_an_output, rate_options
 from havilering.play.workspace import Workspace
-from havilering.play.world import InformationSet
+from havilering.play.world import InformationSet, World
 
 MASTER_DEALS = 200
 _TRICKS_AHEAD = 2
+_EXACT_TRICKS = 4
 _POLICY_SHARE = 1 / 3  # of a card's value; the policy has averaged over far more deals than a search can
+
+
+@inline
+def _lead_in(brain: Brain, world: World, card: int) -> float:
+    if popcount(world.left) <= 4 * _EXACT_TRICKS:
+        return float(exact_lead(brain.sight.scoring, world, card))
+    return look_ahead(brain, world, card, as_int64(_TRICKS_AHEAD))
 
 
 @helper
@@ -26,7 +35,7 @@ def find_master_values(brain: Brain, known: InformationSet, work: Workspace, car
     for _ in range(deals):
         next_world(brain, known, work.chain, scratch.world, scratch.generator)
         for card in each_bit(cards):
-            values[card] += look_ahead(brain, scratch.world, card, as_int64(_TRICKS_AHEAD)) / deals
+            values[card] += _lead_in(brain, scratch.world, card) / deals
 
     # The policy rates only the differences between cards, so it takes its level from the search.
     options = brain.thinking.options
