@@ -15,6 +15,9 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.register_profile("long", deadline=None, database=None, max_examples=20_000)
 settings.load_profile("seeded")
 
+# A shell starts its background jobs with Ctrl-C ignored. Our children would inherit that, and never stop.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 
 class Outcome(NamedTuple):
     code: int
