@@ -1,5 +1,8 @@
 # Sourced by the scripts, once they have set `root`.
 
+# Modules are byte-compiled when they are first imported, not when they are installed. This would have every run redo it.
+unset PYTHONDONTWRITEBYTECODE
+
 # set_up [EXTRA...]: make .venv ready, with the first Python for which Numba and OR-Tools both have wheels.
 set_up() {
   is_supported='import sys, sysconfig

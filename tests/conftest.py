@@ -44,6 +44,7 @@ def run(capsys, monkeypatch, tmp_path):
 
     yield command
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
     logging.getLogger("havilering").handlers.clear()
 
 

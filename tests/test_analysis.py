@@ -5,6 +5,7 @@ import pytest
 
 import havilering
 import naive
+import oracles
 from havilering import analyse, review, verify
 from havilering.formats.analyses import analysis_from
 from havilering.results.analyses import goal_of
@@ -38,7 +39,7 @@ def replayed_value(analysis):
 def test_endings_match_exhaustive_search(goal, rules):
     for seed in range(48 if rules is None else 16):
         deal = random_ending(seed, (4, 3, 4, 2, 4, 1)[seed % 6], played=seed // 2 % 4, jack=seed % 5 < 3, rules=rules)
-        expected, analysis = naive.card_values(deal, goal), analyse(deal, goal, cards=True)
+        expected, analysis = oracles.card_values(deal, goal), analyse(deal, goal, cards=True)
         best = max if goal in ("max", "side") or (goal == "duel" and deal.turn % 2 == 0) else min
         assert analysis.cards == expected
         assert analysis.value == analysis.bound == replayed_value(analysis) == best(expected.values())
@@ -52,8 +53,8 @@ def test_values_too_large_for_the_table_of_two_tricks_are_still_right():
     for seed in range(12):
         deal = random_ending(seed, 4, rules=rules)
         duel = analyse(deal, "duel", cards=True)
-        assert duel.cards == naive.card_values(deal, "duel")
-        two_trick_values += naive.card_values(Position(deal, duel.line[:8]).as_deal(), "duel").values()
+        assert duel.cards == oracles.card_values(deal, "duel")
+        two_trick_values += oracles.card_values(Position(deal, duel.line[:8]).as_deal(), "duel").values()
     assert max(map(abs, two_trick_values)) >= 512
 
 
@@ -80,7 +81,7 @@ def test_longer_endings_match_a_plain_memoised_search(rules):
     endings = [random_ending(seed, 5, jack=True, rules=rules) for seed in range(2)]
     endings += [balanced_ending(seed, 5 + seed % 2, suits=2 + seed // 2, rules=rules) for seed in range(4)]
     for deal in endings:
-        values = naive.values(deal)
+        values = oracles.values(deal)
         assert {goal: analyse(deal, goal).bound for goal in values} == values
 
 
@@ -115,7 +116,7 @@ def test_a_review_equals_fresh_analyses(goal):
     game = havilering.play_cards(game.deal, analyse(game, "max" if goal == "min" else "min").line)
     moves = review(game, goal).moves
     for ply, move in enumerate(moves):
-        values = naive.card_values(Position(game.deal, game.line[:ply]).as_deal(), goal)
+        values = oracles.card_values(Position(game.deal, game.line[:ply]).as_deal(), goal)
         assert (move.value, move.loss) == (values[move.card], abs(move.best - values[move.card]))
         assert move.best == analyse(Position(game.deal, game.line[:ply]).as_deal(), goal).value
         assert values[move.better or move.card] == move.best
@@ -124,7 +125,7 @@ def test_a_review_equals_fresh_analyses(goal):
 
 def test_an_unfinished_game_is_analysed_where_it_stands():
     position = random_position(4, 38)
-    assert analyse(position.as_game(), "max").value == max(naive.card_values(position.as_deal(), "max").values())
+    assert analyse(position.as_game(), "max").value == max(oracles.card_values(position.as_deal(), "max").values())
 
 
 def test_the_census_matches_counting():

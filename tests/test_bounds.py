@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import naive
+import oracles
 from havilering import Deal, Rules
 from havilering.compiled.rank_counts import rank_counts
-from havilering.jit.decorators import kernel
-from havilering.jit.intrinsics import as_int64
+from havilering.jit import as_int64, kernel
 from havilering.results.goals import MAX, MIN
 from havilering.rules.cards import DECK, RANKS, SUITS
 from havilering.rules.tricks import combination_points
@@ -48,7 +48,7 @@ def solved_endings(rules):
     endings = [random_ending(seed, 4, jack=seed % 2 == 0, rules=rules) for seed in range(12)]
     endings += [balanced_ending(seed, 4 + seed % 2, suits=1 + seed % 3, rules=rules) for seed in (1, 2, 4, 5, 7, 8)]
     endings += [with_every_five(seed, rules) for seed in range(12)]
-    return [(deal, naive.values(deal)) for deal in endings]
+    return [(deal, oracles.values(deal)) for deal in endings]
 
 
 def with_every_five(seed, rules):
@@ -68,30 +68,30 @@ def least_combination_points(deal):
     """The least total under the same rules without Jack Havel and Last."""
     points = deal.rules.to_json()["points"] | {"J. Havel": 0, "J. Havel (d)": 0, "Last": 0}
     bare = type(deal)(deal.hands, dealer=deal.dealer, leader=deal.leader, rules=Rules(points, wrap=deal.rules.wrap))
-    return naive.values(bare)["min"]
+    return oracles.values(bare)["min"]
 
 
 def threshold(allows):
     return next(points for points in range(1000) if allows(points))
 
 
-@kernel
+@kernel("a test")
 def flushes_of(root, memo):
     return forced_flushes(root.trumps, memo, suit_lengths(root.hands, root.cards, root.leader), as_int64(13))
 
 
-@kernel
+@kernel("a test")
 def ranks_say(costs, memo, cards, allowed):
     return ranks_allow(costs, memo, rank_counts(cards), allowed)
 
 
-@kernel
+@kernel("a test")
 def fives_say(search, costs, fives, allowed):
     list_five_tricks(search.scoring, costs, search.root, fives, allowed)
     return fives_allow(fives, search.meter, as_int64(0), search.root.cards, allowed)
 
 
-@kernel
+@kernel("a test")
 def abstraction_says(search, costs, abstraction, node, allowed):
     build_abstraction(search.scoring, search.root, abstraction, node.cards, costs.scarcest, as_int64(0))
     return abstraction_allows(search.root, abstraction, search.meter, node, allowed)
@@ -176,7 +176,7 @@ def test_no_trick_scores_more_than_its_cards_weigh(rules):
         assert min(slacks) == 0
 
 
-@kernel
+@kernel("a test")
 def cover_says(search, covers, candidates, wanted, effort):
     return cover_allows(search, covers, candidates, wanted, effort, as_int64(0))
 
@@ -185,7 +185,7 @@ def cover_says(search, covers, candidates, wanted, effort):
 def test_the_exact_cover_matches_its_twin(rules):
     candidates, covers, effort = Candidates(), Covers(), Effort(0.7, 1, 1, 0.2, 2)
     for deal, _ in solved_endings(rules)[:12:2]:
-        search, best = search_of(deal), UNIT * naive.best_partition(deal)
+        search, best = search_of(deal), UNIT * oracles.best_partition(deal)
         weigh_cards(search, candidates, covers.shares, stakes_of(rules), 0, 1)
         assert [cover_says(search, covers, candidates, wanted, effort) for wanted in (best, best + UNIT)] == [
             True,

@@ -1,4 +1,7 @@
 import os
+import platform
+import re
+import resource
 import shutil
 import subprocess
 import sys
@@ -7,30 +10,33 @@ from pathlib import Path
 
 import pytest
 
+import havilering
 from havilering.clock import clock
 from havilering.files import cache
 from havilering.jit.source_digest import imported_modules
-from helpers import GAME_FILES, ROOT, process, started
-
-ARGUMENTS = ("partitions", "--ranks", "2356", "--order", "cards", "--json")
+from havilering.runtime import machine
+from helpers import GAME_FILES, ROOT, SAMPLES, process, started
 
 
 def test_the_cache_is_shared_reused_mended_and_optional(tmp_path):
+    """With a command whose only kernels are the checker's."""
+    havilering.write(games := tmp_path / "games.parquet", havilering.solve(64).batches())
     folder = tmp_path / "cache"
     env = os.environ | {"HAVILERING_CACHE": str(folder)}
-    (first, said), (second, _) = (
-        child.communicate(timeout=240) for child in [started(*ARGUMENTS, env=env) for _ in range(2)]
-    )
+    children = [started("verify", games, env=env) for _ in range(2)]
+    (first, said), (second, said_too) = (child.communicate(timeout=240) for child in children)
     assert first == second != ""
-    assert "Compiling" in said + _
-    assert "Compiling" not in process(*ARGUMENTS, env=env).stderr
+    assert "Compiling the checker" in said + said_too
+    assert "Compiling" not in process("verify", games, env=env).stderr
     for entry in filter(os.path.isfile, folder.iterdir()):
         entry.write_bytes(entry.read_bytes()[:-9] + b"scribbled")
     (tmp_path / "a file").touch()
-    unwritable = started(*ARGUMENTS, env=env | {"HAVILERING_CACHE": str(tmp_path / "a file/cache")})
-    mended = process(*ARGUMENTS, env=env)
+    unwritable = env | {"HAVILERING_CACHE": str(tmp_path / "a file/cache")}
+    without = started("verify", games, env=unwritable)
+    mended = process("verify", games, env=env)
     assert (mended.stdout, "Compiling" in mended.stderr) == (first, True)
-    assert unwritable.communicate(timeout=240)[0] == first
+    assert without.communicate(timeout=240)[0] == first
+    assert "cannot write to the cache folder" in process("compile", env=unwritable).stderr
 
 
 def test_imports_are_found_in_any_form():
@@ -58,28 +64,43 @@ def test_a_query_on_a_file_needs_no_cache(run, monkeypatch):
 
 PROBE = """
 import math
-from havilering.jit.decorators import kernel
-from havilering.jit.hashing import mix
+from havilering.jit import Int64s, aligned_zeros, kernel, load_pair, mix, store_pair
 
-@kernel
+@kernel("a probe")
 def hashed(value):
     if value < 0:
         raise MemoryError
+    if value > 1:
+        return hashed(1)
     return mix(value) + int(math.exp(value) % 1.5) + int(1.1**value)
+
+@kernel("a probe")
+def swapped(words):
+    first, second = load_pair(words)
+    store_pair(words, second, first)
+
+@kernel("a probe")
+def corner(rows):
+    return rows[0, 0]
 """
 
 
-@pytest.fixture(params=["1", "0"], ids=["fast start", "plain path"])
-def python(request, tmp_path):
-    """Runs a script beside a copy of the package that has one more kernel."""
+@pytest.fixture
+def python(tmp_path):
+    """Runs a script beside a copy of the package that has a few more kernels. Gives its output, and if it compiled."""
     shutil.copytree(ROOT / "solver/havilering", tmp_path / "havilering")
     (tmp_path / "havilering/probe.py").write_text(PROBE)
-    env = os.environ | {"HAVILERING_CACHE": str(tmp_path / "cache"), "HAVILERING_FAST_START": request.param}
 
-    def output(script):
-        start = "import logging, sys; logging.basicConfig(level='INFO'); from havilering.probe import hashed\n"
+    def output(script, preexec_fn=None, **settings):
+        start = "import logging, numpy; logging.basicConfig(level='INFO'); from havilering.probe import *\n"
+        env = os.environ | {"HAVILERING_CACHE": str(tmp_path / "cache"), **settings}
         done = subprocess.run(
-            [sys.executable, "-c", start + script], cwd=tmp_path, env=env, capture_output=True, text=True
+            [sys.executable, "-c", start + script],
+            cwd=tmp_path,
+            env=env,
+            capture_output=True,
+            text=True,
+            preexec_fn=preexec_fn,
         )
         assert done.returncode == 0, done.stderr
         return done.stdout, "Compiling" in done.stderr
@@ -87,23 +108,108 @@ def python(request, tmp_path):
     return output
 
 
-def test_a_kernel_raises_alike_when_fresh_and_when_cached(python):
-    script = "try: hashed(-1)\nexcept MemoryError: print('raised')"
-    assert [python(script), python(script)] == [("raised\n", True), ("raised\n", False)]
+def test_both_starts_share_one_cache_and_survive_its_faults(python, tmp_path):
+    script = "try: hashed(-1)\nexcept MemoryError: print('raised', hashed(5) == hashed(1))"
+    raised, plain = "raised True\n", {"HAVILERING_FAST_START": "0"}
+
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    assert python(script, fill_the_disk, PYTHONDONTWRITEBYTECODE="1", **plain) == (raised, True)
+    assert [python(script), python(script), python(script, **plain)] == [
+        (raised, True),
+        (raised, False),
+        (raised, False),
+    ]
+    (entry,) = (tmp_path / "cache").glob("kernel-*")
+    entry.write_bytes(entry.read_bytes().replace(b"\x48", b"\xcc"))
+    assert [python(script, **plain), python(script)] == [(raised, True), (raised, False)]
 
 
-def test_an_edit_under_a_running_process_does_not_poison_the_cache(python):
+def test_an_edit_under_a_running_process_does_not_poison_the_cache(python, tmp_path):
     edit = "from pathlib import Path; path = Path('havilering/jit/hashing.py')\n"
     edit += "path.write_text(path.read_text().replace('27)', '26)'))"
     old, _ = python(f"{edit}; print(hashed(1))")
     new, _ = python("print(hashed(1))")
     assert old != new
+    with (tmp_path / "havilering/jit/heap.py").open("a") as unused:
+        unused.write("# edited\n")
     assert python("print(hashed(1))") == (new, False)
 
 
-def test_the_plain_path_gives_the_same_games():
-    plain = process("solve", "-n", 3, "--json", env=os.environ | {"HAVILERING_FAST_START": "0"})
-    assert plain.stdout == process("solve", "-n", 3, "--json").stdout != ""
+def test_one_row_and_many_share_their_code_on_a_generic_processor(python):
+    script = "words = aligned_zeros((512,), numpy.dtype('i8')); words[0] = 7; swapped(words); print(words[:2])\n"
+    script += "print(corner(numpy.ones((ROWS, 3))))"
+    assert python(script.replace("ROWS", "1"), NUMBA_CPU_NAME="generic") == ("[0 7]\n1.0\n", True)
+    assert python(script.replace("ROWS", "5"), NUMBA_CPU_NAME="generic") == ("[0 7]\n1.0\n", False)
+
+
+EVERY_KERNEL = """
+import gc, importlib, logging, pkgutil, sys, havilering
+from havilering.compiling import PARTS
+from havilering.jit.decorators import _Kernel
+
+logging.basicConfig(level="INFO")
+for part in PARTS:
+    part.use()
+print("numba" in sys.modules)
+for module in pkgutil.walk_packages(havilering.__path__, "havilering."):
+    if "@kernel(" in open(importlib.util.find_spec(module.name).origin, encoding="utf-8").read():
+        importlib.import_module(module.name)
+kernels = [each for each in gc.get_objects() if type(each) is _Kernel]
+print(*(each._function.__module__ for each in kernels if not each._entry_points))
+"""
+
+
+def test_after_compile_every_kernel_loads_both_ways_and_none_compiles():
+    assert process("compile").returncode == 0
+    for switch in "01":
+        env = os.environ | {"HAVILERING_FAST_START": switch}
+        done = subprocess.run([sys.executable, "-c", EVERY_KERNEL], env=env, capture_output=True, text=True)
+        assert (done.returncode, "Compiling" in done.stderr) == (0, False), done.stderr
+        imported_numba, *unused = done.stdout.split()
+        assert imported_numba == str(switch == "0" or (sys.platform, platform.machine()) != ("linux", "x86_64"))
+        assert [name for name in unused if not re.search("theorem|census|kinds", name)] == []
+
+
+def test_the_plain_start_gives_the_same_answers():
+    for arguments in (("solve", "-n", 3), ("analyse", GAME_FILES[5], "--goal", "min")):
+        plain = process(*arguments, "--json", env=os.environ | {"HAVILERING_FAST_START": "0"})
+        assert plain.stdout == process(*arguments, "--json").stdout != ""
+
+
+def test_sigterm_in_the_middle_of_compiling_exits_143(tmp_path):
+    with started(
+        "hint", SAMPLES / "balanced-ending.json", env=os.environ | {"HAVILERING_CACHE": str(tmp_path)}
+    ) as child:
+        assert any(line.startswith("compiling the master's advice: ") for line in child.stderr)
+        child.terminate()
+        assert (child.wait(), child.stderr.read().splitlines()[-1]) == (143, "Interrupted.")
+
+
+@pytest.mark.parametrize(
+    ("membership", "files"),
+    [
+        ("0::/a/b", {"a/cpu.max": "50000 100000", "a/b/cpu.max": "max 100000", "a/b/memory.max": "900000000"}),
+        (
+            "4:cpu,cpuacct:/docker/7\n3:memory:/docker/7",
+            {
+                "cpu,cpuacct/cpu.cfs_quota_us": "100000",
+                "cpu,cpuacct/cpu.cfs_period_us": "100000",
+                "memory/memory.limit_in_bytes": "900000000",
+            },
+        ),
+    ],
+)
+def test_a_containers_limits_bound_the_workers(membership, files, tmp_path, monkeypatch):
+    for name, text in {"cgroup": membership, **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text + "\n")
+    monkeypatch.setattr(machine, "_MEMBERSHIPS", tmp_path / "cgroup")
+    monkeypatch.setattr(machine, "_GROUPS", tmp_path)
+    monkeypatch.setattr(machine, "_quotas_in_cores", machine._quotas_in_cores.__wrapped__)
+    assert machine.usable_cores() == 1
+    assert machine.usable_bytes() < 900_000_000
 
 
 def test_a_limit_does_not_count_compiling():

@@ -5,7 +5,7 @@ import pytest
 
 from havilering.compiled.cards import card_set
 from havilering.compiled.open_features import FEATURE_COUNT, MOST_FEATURES, Placed, find_features
-from havilering.jit.decorators import kernel
+from havilering.jit import kernel
 from havilering.rules.cards import CARD_INDEX
 from havilering.search.analysis.duel.evaluation import (
     FIRST_UNIT,
@@ -18,7 +18,7 @@ from havilering.search.analysis.duel.evaluation import (
 from helpers import random_ending
 
 
-@kernel
+@kernel("a test")
 def compiled_output(network, evaluator, position):
     return network_output(network, evaluator, position)
 

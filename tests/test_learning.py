@@ -1,5 +1,6 @@
 """Bots that teach themselves."""
 
+import json
 import signal
 from itertools import combinations
 
@@ -7,16 +8,15 @@ import numpy as np
 import pytest
 
 import havilering
-import naive
+import oracles
 from havilering import ReadError, Rules, VersionError, compare, train
 from havilering.compiled.cards import card_set
 from havilering.compiled.scoring import scoring_for
-from havilering.jit.decorators import kernel
-from havilering.jit.intrinsics import as_int64
+from havilering.jit import as_int64, kernel
 from havilering.play.bots import information_set
 from havilering.play.learning.endgame import exact_lead
-from havilering.play.learning.networks import SECOND_WIDTH, ValueNetwork, descend, move_rows, sum_of_rows
-from havilering.play.learning.policy import Thinking, new_brain, rate_options
+from havilering.play.learning.networks import SECOND_WIDTH, ValueNetwork, descend, move_rows, output_of, sum_of_rows
+from havilering.play.learning.policy import Thinking, describe_hands, new_brain, points_an_output, rate_options
 from havilering.play.learning.policy_features import POLICY_FEATURES, Options
 from havilering.play.learning.replies import last_reply
 from havilering.play.learning.trained import load_trained, shipped
@@ -40,7 +40,7 @@ def plain_output(network, features):
     return network.second[SECOND_WIDTH] @ hidden + second @ network.output
 
 
-@kernel
+@kernel("a test")
 def rated(brain, known, options):
     return rate_options(brain, known, known.hand, options)
 
@@ -56,7 +56,7 @@ def test_the_policy_equals_plain_arithmetic(moves):
         assert options.ratings[index] == pytest.approx(plain_output(networks.policy, features), abs=1e-4)
 
 
-@kernel
+@kernel("a test")
 def stepped(network, features, step):
     gradient = descend(network, sum_of_rows(network, features, len(features)), step)
     move_rows(network, features, len(features), 1.0, gradient)
@@ -78,7 +78,7 @@ def test_a_step_follows_the_gradient():
     assert (network.first[3, :8] - before) / step == pytest.approx(slopes, abs=0.01)
 
 
-@kernel
+@kernel("a test")
 def replied(scoring, known, pool):
     return last_reply(scoring, known, known.trick, pool, as_int64(3))
 
@@ -98,7 +98,7 @@ def test_the_last_reply_is_the_best_card_of_each_holding():
     )
 
 
-@kernel
+@kernel("a test")
 def _exact_lead(scoring, known, world, card):
     copy_public(known, world)
     return exact_lead(scoring, world, card)
@@ -111,7 +111,7 @@ def test_the_endgame_matches_exhaustive_search(rules):
         known, world = information_set(havilering.Position(deal).view()), World()
         world.hands[:] = [card_set(hand) for hand in deal.hands]
         scoring, sign = scoring_for(deal.rules, "D"), 1 - 2 * (deal.turn % 2)
-        for card, value in naive.card_values(deal, "duel").items():
+        for card, value in oracles.card_values(deal, "duel").items():
             assert _exact_lead(scoring, known, world, CARD_INDEX[card]) == sign * value
 
 
@@ -136,6 +136,28 @@ def test_a_bot_under_other_rules_is_warned_of(bot, run):
 def test_the_shipped_weights_are_small_and_open():
     assert (ROOT / "solver/havilering/play/learning/standard.npz").stat().st_size < 3_000_000
     assert shipped().rules == Rules()
+
+
+@kernel("a test")
+def valued(brain, known, world):
+    copy_public(known, world)
+    value, features = brain.networks.value, brain.thinking.value_features
+    return points_an_output(brain) * output_of(value, sum_of_rows(value, features, describe_hands(world, features)))
+
+
+def test_released_bots_rate_positions_as_they_did():
+    """This pins what a file means: its features, the tables that those read, and the size of its points."""
+    for sample in map(json.loads, (SAMPLES / "released/ratings-1.jsonl").read_text().splitlines()):
+        trained = shipped() if sample["bot"] == "network" else load_trained(SAMPLES / "released" / sample["bot"])
+        position = havilering.Position(next(havilering.deals(rules=trained.rules, **sample["deal"])), sample["line"])
+        view, options, world = position.view(), Options(), World()
+        brain = new_brain(tables_for(trained.rules, view.seasonal_suit), trained.networks, Thinking())
+        rated(brain, information_set(view), options)
+        ratings = {havilering.DECK[options.cards[index]]: options.ratings[index] for index in range(options.count)}
+        assert ratings == pytest.approx(sample["ratings"], abs=1e-3), sample
+        if "value" in sample:
+            world.hands[:] = [card_set(hand) for hand in position.hands]
+            assert valued(brain, information_set(view), world) == pytest.approx(sample["value"], abs=1e-2), sample
 
 
 def test_a_bot_of_the_first_format_still_plays():

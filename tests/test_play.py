@@ -10,9 +10,10 @@ import pytest
 
 import havilering
 import naive
+import oracles
 from havilering import DECK, UsageError, deals, shuffler, verify
 from havilering.compiled.cards import card_set
-from havilering.jit.decorators import kernel
+from havilering.jit import kernel
 from havilering.jit.intrinsics import nth_bit, nth_bit_by_halving
 from havilering.play import dealing
 from havilering.play.bots import chance_key, choose, information_set
@@ -96,7 +97,7 @@ def test_dealing_statistics():
     assert all(abs(row["court_cards"] - 4) < 2 * row["court_cards_margin"] for row in tables["seats"])
 
 
-@kernel
+@kernel("a test")
 def both_nth_bits(bits, n):
     return nth_bit(bits, n), nth_bit_by_halving(bits, n)
 
@@ -145,7 +146,7 @@ def test_swapping_unseen_cards_never_changes_a_choice(bot):
     assert swaps > 3
 
 
-@kernel
+@kernel("a test")
 def determinise_many(known, sampler, generator, world, hands):
     prepare_sampler(known, sampler)
     for row in range(len(hands)):
@@ -173,7 +174,7 @@ def test_the_searching_bots_find_the_best_last_choice(reward, goal):
         position = random_position(seed, 47, rules=FREE_PAIRS if seed % 2 else havilering.Rules())
         sign = -1 if goal == "min" or (goal == "duel" and position.turn % 2) else 1
         values = [
-            naive.card_values(dataclasses.replace(position.as_deal(), hands=world), goal)
+            oracles.card_values(dataclasses.replace(position.as_deal(), hands=world), goal)
             for world in naive.worlds(position)
         ]
         means = {card: sign * statistics.fmean(each[card] for each in values) for card in values[0]}

@@ -6,6 +6,7 @@ import pytest
 
 import havilering
 import naive
+import oracles
 from havilering import NoSolutionError, Position, Rules, StoppedError, puzzles
 from havilering.results.puzzles import GRADES
 from havilering.search.puzzles.deductions import reasoned_out
@@ -49,14 +50,14 @@ def test_the_grade_is_the_hardest_deduction_needed():
 @pytest.mark.parametrize(("tricks", "rules"), [(3, Rules()), (4, Rules({"Trick": 1}, trumps="none"))])
 def test_an_ending_has_one_way_to_its_target_by_exhaustive_search(grade, tricks, rules):
     (puzzle,) = puzzles("ending", grade=grade, tricks=tricks, rules=rules)
-    values = naive.card_values(puzzle.deal, "side")
+    values = oracles.card_values(puzzle.deal, "side")
     assert values == {puzzle.solution[0]: puzzle.target} | {line[0]: points for points, line in puzzle.defences}
     assert sorted(values.values())[-2] < puzzle.target
 
     position, side = Position(puzzle.deal), puzzle.deal.first_seat % 2
     for card in puzzle.solution:
         if position.turn % 2 == side:
-            values = naive.card_values(position.as_deal(), "side")
+            values = oracles.card_values(position.as_deal(), "side")
             good = [each for each, value in values.items() if position.scores[side] + value >= puzzle.target]
             assert card in good
             assert len(good) in (1, len(values))

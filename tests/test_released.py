@@ -3,6 +3,7 @@
 import datetime
 import inspect
 import json
+import pickle
 import shutil
 
 import pytest
@@ -120,23 +121,29 @@ def test_a_store_of_version_2_opens_and_extends(tmp_path):
     assert (len(games), games[:2]) == (3, lines_of("games-1-sides.jsonl"))
 
 
-OFFERED = json.loads((RELEASED / "api-2.json").read_text())
+OFFERED = [json.loads((RELEASED / f"api-{number}.json").read_text()) for number in (2, 3)]
 
 
-@pytest.mark.parametrize("name", OFFERED["names"])
-def test_the_second_releases_names_keep_their_arguments_and_attributes(name):
-    offered, pinned = getattr(havilering, name), OFFERED["names"][name]
-    if arguments := pinned.get("arguments"):
-        assert list(inspect.signature(offered).parameters)[: len(arguments)] == arguments
-    fields = {field for base in getattr(offered, "__mro__", ()) for field in inspect.get_annotations(base)}
-    assert [each for each in pinned.get("attributes", ()) if each not in fields and not hasattr(offered, each)] == []
+@pytest.mark.parametrize("release", OFFERED, ids=("second", "third"))
+def test_a_releases_names_keep_their_arguments_defaults_and_attributes(release):
+    for name, pinned in release["names"].items():
+        offered = getattr(havilering, name)
+        if arguments := pinned.get("arguments"):
+            parameters = inspect.signature(offered).parameters
+            assert list(parameters)[: len(arguments)] == arguments, name
+            assert {key: parameters[key].default for key in pinned.get("defaults", ())} == pinned.get("defaults", {})
+        fields = {field for base in getattr(offered, "__mro__", ()) for field in inspect.get_annotations(base)}
+        assert [
+            each for each in pinned.get("attributes", ()) if each not in fields and not hasattr(offered, each)
+        ] == []
 
 
-def test_the_second_releases_flags_and_routes_remain():
+@pytest.mark.parametrize("release", OFFERED, ids=("second", "third"))
+def test_a_releases_flags_and_routes_remain(release):
     commands = typer.main.get_command(app).commands
-    for name, flags in OFFERED["flags"].items():
+    for name, flags in release["flags"].items():
         assert set(flags) <= {flag for each in commands[name].params for flag in (*each.opts, *each.secondary_opts)}
-    assert set(OFFERED["routes"]) <= {*_PAGES, *_ROUTES}
+    assert set(release["routes"]) <= {*_PAGES, *_ROUTES}
 
 
 def test_the_second_releases_answers_keep_their_fields():
@@ -149,3 +156,39 @@ def test_the_second_releases_answers_keep_their_fields():
         assert old.keys() <= new.keys()
         assert (new["total"], new["skill"], new.get("rules")) == (old["total"], old["skill"], old.get("rules"))
         assert old["shares"].keys() == new["shares"].keys()
+
+
+def test_the_third_releases_answers_keep_their_fields(run):
+    ranking, *rows, training, hint = lines_of("answers-3.jsonl")
+    today = havilering.tournament(["standard", "easy", "random"], 4).to_json()
+    assert today.keys() >= ranking.keys()
+    assert [(bot["name"], bot["lead"]["mean"]) for bot in today["bots"]] == [
+        (bot["name"], bot["lead"]["mean"]) for bot in ranking["bots"]
+    ]
+    for row, old in zip(havilering.balance({"Pair": 4}, 4), rows, strict=True):
+        assert row.to_json().keys() >= old.keys()
+        assert row.to_json()["change"].keys() >= old["change"].keys()
+    assert havilering.train("bot.npz", 1).to_json() == training
+    (advice,) = run("hint", RELEASED / "view-1.json", "--cards", "--bot", "expert:16", "--json").objects
+    assert advice.keys() >= hint.keys()
+    assert (advice["seat"], advice["cards"].keys()) == (hint["seat"], hint["cards"].keys())
+
+
+def test_stores_of_compare_and_balance_extend(run):
+    shutil.copytree(RELEASED / "store-2-compare", "compare")
+    shutil.copytree(RELEASED / "store-2-balance", "balance")
+    bots = ["standard", "easy", "random"]
+    assert havilering.tournament(bots, 6, store="compare") == havilering.tournament(bots, 6)
+    for row, old in zip(
+        havilering.balance({"Pair": 4}, 4, store="balance"), lines_of("answers-3.jsonl")[1:3], strict=True
+    ):
+        assert row.total.mean == old["total"]["mean"]
+    assert [row.deals for row in havilering.balance({"Pair": 4}, 6, store="balance")] == [6, 6]
+
+
+def test_pickled_results_open():
+    results = pickle.loads((RELEASED / "results-3.pickle").read_bytes())
+    assert len(results) == 28
+    written = [result.to_json() for result in results if hasattr(result, "to_json")]
+    for new, old in zip(written, lines_of("answers-3.jsonl"), strict=False):
+        assert {key: new[key] for key in old if key != "change"} == {key: old[key] for key in old if key != "change"}

@@ -7,6 +7,7 @@ import pytest
 
 import havilering
 import naive
+import oracles
 from havilering import DECK, Deal, NoSolutionError, Position, ReadError, Rules, UsageError, verify
 from havilering.rules.cards import RANKS, deck_of
 from helpers import as_set, random_rules
@@ -89,13 +90,13 @@ def test_the_catalogue_agrees_with_the_referee(seed):
 def test_every_goal_equals_exhaustive_search(seed, goal):
     for played in range(4):
         deal = ending_under(random_rules(seed), 4 * seed + played, 3 + (played == 3), played)
-        assert havilering.analyse(deal, goal, cards=True).cards == naive.card_values(deal, goal)
+        assert havilering.analyse(deal, goal, cards=True).cards == oracles.card_values(deal, goal)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_longer_endings_equal_exhaustive_search(seed):
     deal = ending_under(random_rules(seed), seed, 5)
-    expected = naive.values(deal)
+    expected = oracles.values(deal)
     assert {goal: havilering.analyse(deal, goal).value for goal in expected} == expected
 
 

@@ -32,6 +32,12 @@ def test_a_bot_plays_as_its_version_did(bot):
     require_known(bot, built_in(bot).version, [*games, *havilering.simulate(n, bots=bot, rules=FREE_PAIRS)])
 
 
+@pytest.mark.parametrize("bot", ["network", "master:8"])
+def test_a_trained_bot_plays_as_its_version_did(bot):
+    """Few games, since another processor may round differently, and so break a near tie the other way."""
+    require_known(bot, built_in(bot).version, havilering.simulate(2, bots=bot))
+
+
 @pytest.mark.parametrize("goal", GOALS)
 def test_an_analysis_answers_as_its_version_did(goal):
     deals = [*havilering.deals(40 if goal == "min" else 2, number=5), *(balanced_ending(seed, 6) for seed in range(4))]

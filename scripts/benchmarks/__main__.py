@@ -4,7 +4,7 @@ import argparse
 import platform
 import sys
 
-from benchmarks import analysis, batches, constraints, finding, laboratory, learning, playing
+from benchmarks import analysis, batches, constraints, finding, laboratory, learning, playing, release
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -36,6 +36,8 @@ BENCHMARKS = {
         laboratory.openspiel,
         laboratory.position,
         laboratory.balance,
+        release.first_uses,
+        release.warm_kernels,
         batches.million,
         batches.workers,
     )
@@ -50,5 +52,5 @@ print(f"Python {platform.python_version()} on {platform.machine()}", file=sys.st
 print("| Name | Work | Ours | Beside | Ratio |\n|---|---|---|---|---|")
 for name in names:
     for row in BENCHMARKS[name]():
-        ratio = f"{row.ratio:,.{1 if row.ratio < 20 else 0}f}" if row.ratio else ""
+        ratio = f"{row.ratio:,.{2 if row.ratio < 2 else 1 if row.ratio < 20 else 0}f}" if row.ratio else ""
         print(f"| `{name}` | {row.work} | {row.ours} | {row.beside} | {ratio} |", flush=True)

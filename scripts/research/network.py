@@ -4,8 +4,7 @@ import numpy as np
 
 from havilering.compiled.cards import card_of, in_suit, rank_of, suit_of
 from havilering.compiled.open_features import FEATURE_COUNT, MOST_FEATURES, Placed, find_features
-from havilering.jit.decorators import inline, kernel
-from havilering.jit.intrinsics import as_int64
+from havilering.jit import as_int64, inline, kernel
 from havilering.search.analysis.duel.evaluation import FIRST_UNIT, FIRST_WIDTH, SECOND_WIDTH, WEIGHT_UNIT, Weights
 
 _OUTPUT_POINTS = 8  # the network's output is in these, so that it is near 1
@@ -23,7 +22,7 @@ def _turned(cards, turn):
     return turned
 
 
-@kernel
+@kernel("a study")
 def _sum_rows(positions, turns, first, features, counts, sums):
     for row in range(len(positions)):
         position, turn = positions[row], turns[row]
@@ -36,7 +35,7 @@ def _sum_rows(positions, turns, first, features, counts, sums):
                 sums[row, unit] += first[feature, unit]
 
 
-@kernel
+@kernel("a study")
 def _spread_over_rows(gradients, features, counts, first_gradient):
     for row in range(len(gradients)):
         for feature in features[row, : counts[row]]:
@@ -44,7 +43,7 @@ def _spread_over_rows(gradients, features, counts, first_gradient):
                 first_gradient[feature, unit] += gradients[row, unit]
 
 
-@kernel
+@kernel("a study")
 def _adam_step(weights, gradient, mean, mean_square, rate):
     one, single = np.float32(1), np.float32
     for index in range(len(weights)):

@@ -9,10 +9,7 @@ import numpy as np
 
 import havilering
 from havilering.compiled.cards import seat_at, suit_of
-from havilering.jit.bits import bit
-from havilering.jit.decorators import inline, kernel
-from havilering.jit.hashing import small_below
-from havilering.jit.intrinsics import as_int64, nth_bit, popcount
+from havilering.jit import as_int64, bit, inline, kernel, nth_bit, popcount, small_below
 from havilering.rules.cards import CARD_INDEX
 from havilering.rules.house import STANDARD
 from havilering.runtime.limits import new_meter
@@ -75,7 +72,7 @@ def _value(context, node):
     return lower
 
 
-@kernel
+@kernel("a study")
 def _fill_positions(context, root, line, tricks, generator, positions):
     """`line` is the bots' tricks, as indices."""
     tables = context.tables

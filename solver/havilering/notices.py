@@ -1,9 +1,11 @@
 """Messages and progress, sent through `logging` so that a library user chooses whether to see them."""
 
 import logging
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 
 messages = logging.getLogger("havilering")
 progress = logging.getLogger("havilering.progress")
@@ -19,3 +21,20 @@ def without_progress() -> Iterator[None]:
         yield
     finally:
         _shows_progress.reset(token)
+
+
+@contextmanager
+def showing_time(work: str) -> Iterator[None]:
+    """Count the seconds of work that has no steps to count."""
+    started, is_over = time.monotonic(), threading.Event()
+
+    def tick() -> None:
+        while not is_over.wait(1):
+            if (seconds := time.monotonic() - started) >= 2:
+                progress.info("%s: %.0f s", work, seconds)
+
+    threading.Thread(target=copy_context().run, args=[tick], daemon=True).start()
+    try:
+        yield
+    finally:
+        is_over.set()

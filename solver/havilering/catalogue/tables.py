@@ -8,7 +8,7 @@ import numpy as np
 
 from havilering.catalogue.database import cache_name, connect, ordered_query
 from havilering.files import cache
-from havilering.jit.layouts import Array, Int8s, Int16s
+from havilering.jit import Array, Int8s, Int16s
 from havilering.rules.house import Rules, combination_rules
 
 _VERSION = 1  # of the arrays below: raise it when one of them changes

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from havilering.checking.tables import checker_tables
-from havilering.jit.layouts import Array, Int8s, Int16s
+from havilering.jit import Array, Int8s, Int16s
 from havilering.rules.cards import DECK, ranks_of
 from havilering.rules.game import NO_PLAYERS, Game, PlayedTrick
 from havilering.rules.house import Rules

@@ -8,7 +8,7 @@ from havilering.checking.batches import GameBatch, PartitionBatch
 from havilering.checking.kernels import PASSED_WORDS, Replay, first_bad_partition, replay_games, spell_hands
 from havilering.checking.tables import checker_tables
 from havilering.errors import CheckError
-from havilering.jit.layouts import Array
+from havilering.jit import Array
 from havilering.rules.cards import CARD_INDEX, RANKS, deck_of
 from havilering.rules.game import Game
 from havilering.rules.house import Rules

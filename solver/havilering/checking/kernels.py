@@ -10,8 +10,7 @@ import numpy as np
 
 from havilering.checking.labels import DEALERS_JACK_WON, JACK_WON, LABELS_A_COMBINATION, LAST_TRICK
 from havilering.checking.tables import Lookup
-from havilering.jit.decorators import inline, kernel
-from havilering.jit.layouts import Bools, Int8s, Int16s, Int64s, UInt32s
+from havilering.jit import Bools, Int8s, Int16s, Int64s, UInt32s, inline, kernel
 
 PASSED_WORDS = 1024
 
@@ -78,7 +77,7 @@ def _cards_if_pointless(lookup: Lookup, word: int) -> int:
     return only(a) | only(b) | only(c) | only(d)
 
 
-@kernel
+@kernel("the checker")
 def first_bad_partition(lookup: Lookup, words: UInt32s, deck: int, passed: Int64s) -> int:
     """The first row that is not a pointless partition of `deck`, or -1.
 
@@ -147,13 +146,13 @@ def _replay_game(lookup: Lookup, replay: Replay, game: int, jack: int) -> bool:
     return True
 
 
-@kernel
+@kernel("the checker")
 def replay_games(lookup: Lookup, replay: Replay, jack: int) -> None:
     for game in range(len(replay.cards)):
         replay.legal[game] = _replay_game(lookup, replay, game, jack)
 
 
-@kernel
+@kernel("the checker")
 def spell_hands(hand_masks: Int64s, hands: Int8s) -> None:
     """List each hand's cards by suit and then by rank."""
     for game in range(hand_masks.shape[0]):

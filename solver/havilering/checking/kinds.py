@@ -11,8 +11,7 @@ import numpy as np
 
 from havilering.checking.kernels import holds, only, wide, winning_place
 from havilering.checking.tables import Lookup
-from havilering.jit.decorators import inline, kernel
-from havilering.jit.layouts import Array, Bools, Int8s, Int64s
+from havilering.jit import Array, Bools, Int8s, Int64s, inline, kernel
 
 _MIXES = 5**4
 _ALL_FOUR = 1 + 5 + 25 + 125
@@ -95,7 +94,7 @@ def _is_balanced(table: KindTable, counts: Array, tricks: int) -> bool:
     return True
 
 
-@kernel
+@kernel("the checker")
 def find_covered(lookup: Lookup, table: KindTable, claims: Claims, left: Int64s, covered: Bools) -> None:
     """Mark each row that has a whole deck's suits, and whose games keep each of its kinds from the dealer."""
     game = 0

@@ -5,7 +5,7 @@ label = 6 × (the number of its combination of categories) + (0, JACK_WON or DEA
 
 import numpy as np
 
-from havilering.jit.layouts import Array, Int16s
+from havilering.jit import Array, Int16s
 
 LABELS_A_COMBINATION = 6
 LAST_TRICK = 1

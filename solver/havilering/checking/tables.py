@@ -10,7 +10,7 @@ import numpy as np
 
 from havilering.checking.labels import LABELS_A_COMBINATION
 from havilering.files import cache
-from havilering.jit.layouts import Array, Int8s, Int16s, Int32s, Layout
+from havilering.jit import Array, Int8s, Int16s, Int32s, Layout
 from havilering.rules import cards, house, tricks, trumps
 from havilering.rules import combinations as rules_combinations
 from havilering.rules.cards import DECK, RANKS, SUITS, Cards

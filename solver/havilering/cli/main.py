@@ -3,7 +3,6 @@
 import gc
 import io
 import os
-import signal
 import sys
 import threading
 from collections import Counter
@@ -16,6 +15,7 @@ import typer.core
 
 from havilering.cli import analysis, catalogue, checking, comparing, finding, playing, puzzles, studies
 from havilering.cli.flags import Flags
+from havilering.cli.signals import Signals
 from havilering.cli.stderr import listen, notices, say
 from havilering.errors import HavileringError
 from havilering.notices import messages
@@ -31,6 +31,7 @@ _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Set puzzles": (puzzles.puzzles,),
     "Compare bots and rules": (comparing.compare, comparing.balance, comparing.train),
     "Report and browse": (studies.report, studies.web),
+    "Prepare": (studies.compile,),
 }
 
 
@@ -64,7 +65,7 @@ def _root(
     """A solver and laboratory for Andy Bond's trick-taking game Havilering."""
 
 
-def _run() -> int:
+def _run(signals: Signals) -> int:
     command = typer.main.get_command(app)
     try:
         # Not app(), which exits with 1 on a closed pipe and prints "Aborted" on Ctrl-C.
@@ -79,7 +80,7 @@ def _run() -> int:
         return error.exit_code
     except KeyboardInterrupt:
         say("Interrupted.")
-        return 130
+        return signals.exit_code
     except BrokenPipeError:
         return 0
     except MemoryError:
@@ -98,16 +99,15 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no linear algebra, and its threads slow the start
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # unwind, so that drafts are removed
     gc.set_threshold(100_000)  # imports make many objects and little garbage
     listen()
-    code = _run()
+    code = _run(Signals())
     notices.clear()
     try:
         sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    if code == 130 and threading.active_count() > 1:  # a thread may be deep in a compilation or a query
+    if code > 128 and threading.active_count() > 1:  # a thread may be deep in LLVM, which a tidy exit would crash
         with suppress(OSError):
             sys.stderr.flush()
         os._exit(code)

@@ -19,7 +19,8 @@ from havilering.formats.writer import RECORDS, WRITERS, Writers, writing
 from havilering.notices import progress
 from havilering.results.kinds import Playable, Result
 from havilering.rules.house import Rules
-from havilering.runtime.threads import ordered_map, uninterrupted
+from havilering.runtime.interrupts import uninterrupted
+from havilering.runtime.threads import ordered_map
 from havilering.views.records import counted
 from havilering.views.summary import Summary
 from havilering.views.terminal import Terminal, printable

@@ -4,8 +4,15 @@ import logging
 import shutil
 import sys
 import time
+from contextlib import suppress
 
 from havilering.notices import messages, progress
+
+
+def _write(text: str) -> None:
+    with suppress(OSError):  # the terminal may have been closed, and the results must still be saved
+        sys.stderr.write(text)
+        sys.stderr.flush()
 
 
 class Notices(logging.Handler):
@@ -25,16 +32,14 @@ class Notices(logging.Handler):
             text = record.getMessage()
             if self._in_place:
                 text = text[: shutil.get_terminal_size().columns - 1]
-                sys.stderr.write("\r" + text.ljust(self._shown))
+                _write("\r" + text.ljust(self._shown))
                 self._shown = len(text)
             else:
-                sys.stderr.write(text + "\n")
-            sys.stderr.flush()
+                _write(text + "\n")
 
     def clear(self) -> None:
         if self._shown:
-            sys.stderr.write("\r" + " " * self._shown + "\r")
-            sys.stderr.flush()
+            _write("\r" + " " * self._shown + "\r")
             self._shown = 0
 
 
@@ -51,4 +56,4 @@ def say(text: object) -> None:
     from havilering.views.terminal import printable
 
     notices.clear()
-    print("\n".join(map(printable, str(text).split("\n"))), file=sys.stderr, flush=True)
+    _write("\n".join(map(printable, str(text).split("\n"))) + "\n")

@@ -1,4 +1,4 @@
-"""report and web."""
+"""report, web and compile."""
 
 from pathlib import Path
 from typing import Annotated
@@ -48,3 +48,23 @@ def web(
         o.warn_unused("without a file, since each page has its own", {"--season": season})
     progress.setLevel("WARNING")  # each page shows its own
     serve(file, port, browser, season, o.given_rules(rules), bots or ())
+
+
+def compile(
+    workers: Annotated[int | None, Option(help="Processes to use. Default: as many as cores and memory allow.")] = None,
+    json: o.Json = False,
+    out: o.Out = None,
+) -> None:
+    """Compile everything now, so that no later command has to."""
+    from havilering.cli.output import Output
+    from havilering.compiling import PARTS, compile_all
+    from havilering.formats.writer import TABLES
+    from havilering.notices import messages
+    from havilering.results.rows import Statistics
+
+    with Output(json, out, TABLES) as output:
+        rows = []
+        for name, seconds in compile_all(workers):
+            rows.append({"part": name, "seconds": round(seconds, 1)})
+            messages.info("Ready (%s of %s): %s", len(rows), len(PARTS), name)
+        output.add(Statistics({"compiled": rows}))

@@ -11,10 +11,7 @@ A *place* is a turn within a trick, from 0 for the leader to 3.
 
 from collections.abc import Iterable
 
-from havilering.jit.decorators import inline
-from havilering.jit.hashing import small_below
-from havilering.jit.intrinsics import nth_bit, popcount
-from havilering.jit.layouts import Int64s
+from havilering.jit import Int64s, inline, nth_bit, popcount, small_below
 from havilering.rules.cards import CARD_INDEX
 
 ALL_CARDS = (1 << 52) - 1

@@ -7,10 +7,7 @@ Places are counted from the leader. The *holders* of some cards are the set of p
 from typing import NamedTuple
 
 from havilering.compiled.cards import in_rank, in_suit, suit_of
-from havilering.jit.bits import bit, has_bit
-from havilering.jit.decorators import inline
-from havilering.jit.intrinsics import each_bit, highest_bit, popcount
-from havilering.jit.layouts import Array
+from havilering.jit import Array, bit, each_bit, has_bit, highest_bit, inline, popcount
 
 _NOBODY = 4
 # Where each group starts.

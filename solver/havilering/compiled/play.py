@@ -9,10 +9,7 @@ import numpy as np
 from havilering.compiled.cards import in_suit, rank_of, seat_at, suit_of
 from havilering.compiled.suitings import SUITINGS, suiting_of
 from havilering.compiled.tricks import unpack_trick
-from havilering.jit.bits import bit
-from havilering.jit.decorators import inline, kernel
-from havilering.jit.intrinsics import as_int64
-from havilering.jit.layouts import Array, Int8s, Int64s, Layout
+from havilering.jit import Array, Int8s, Int64s, Layout, as_int64, bit, inline, kernel
 from havilering.rules.cards import SUITS
 from havilering.rules.trumps import contending_suits
 
@@ -82,7 +79,7 @@ def winning_seat(trumps: Trumps, leader: int, trick: int) -> int:
     return seat_at(leader, winning_place(trumps, a, b, c, d))
 
 
-@kernel
+@kernel("the rebuilding of games")
 def _fill_winning_places(trumps: Trumps, tricks: Array, places: Int64s) -> None:
     for row in range(len(tricks)):
         places[row] = winning_place(trumps, tricks[row, 0], tricks[row, 1], tricks[row, 2], tricks[row, 3])

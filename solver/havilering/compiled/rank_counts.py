@@ -9,8 +9,7 @@ subtraction or addition compare all thirteen counts at once.
 
 import numpy as np
 
-from havilering.jit.decorators import inline
-from havilering.jit.layouts import Array
+from havilering.jit import Array, inline
 
 _ONES = 0x1111111111111
 _GUARDS = 8 * _ONES

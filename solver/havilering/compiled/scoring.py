@@ -7,9 +7,7 @@ from havilering.catalogue.tables import SHAPES, points_by_shape, suit_shapes
 from havilering.compiled.cards import rank_of, set_of
 from havilering.compiled.play import Trumps, trumps_for
 from havilering.compiled.suitings import SUITINGS, suiting_of
-from havilering.jit.bits import has_bit
-from havilering.jit.decorators import inline
-from havilering.jit.layouts import Int8s, Int16s, Layout
+from havilering.jit import Int8s, Int16s, Layout, has_bit, inline
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, TRICK, Rules
 
 

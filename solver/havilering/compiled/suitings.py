@@ -7,7 +7,7 @@ bits  7-6  |  5-4   |  3-2  |  1-0
 import numpy as np
 
 from havilering.compiled.cards import suit_of
-from havilering.jit.decorators import inline
+from havilering.jit import inline
 
 SUITINGS = 256
 SUITS_OF_SUITING = np.arange(SUITINGS)[:, None] >> np.array([6, 4, 2, 0]) & 3  # shaped (256, 4)

@@ -7,7 +7,7 @@ These accessors ignore the higher bits, so a move can keep more there.
 """
 
 from havilering.compiled.cards import set_of
-from havilering.jit.decorators import inline
+from havilering.jit import inline
 
 TRICK_BITS = 24
 _TRICK_MASK = (1 << TRICK_BITS) - 1

@@ -4,7 +4,7 @@ bits 15-12 |  11-8  |  7-4   |  3-0
     seat 3 | seat 2 | seat 1 | seat 0      and within each: C S H D
 """
 
-from havilering.jit.decorators import inline
+from havilering.jit import inline
 
 VOID_SETS = 1 << 16
 

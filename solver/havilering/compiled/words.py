@@ -4,9 +4,7 @@ bits 31-24 | 23-16 |  15-8  |  7-0
     fourth | third | second | first
 """
 
-from havilering.jit.bits import without_lowest
-from havilering.jit.decorators import inline
-from havilering.jit.intrinsics import lowest_bit
+from havilering.jit import inline, lowest_bit, without_lowest
 
 WORD_BITS = 32
 

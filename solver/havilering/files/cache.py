@@ -50,22 +50,13 @@ def save(name: str, payload: bytes) -> None:
         trim()
 
 
-def subfolder(name: str) -> Path | None:
-    """An entry that another library fills. None if it cannot be written."""
-    path = folder() / name
-    with suppress(OSError):
-        folder().mkdir(parents=True, exist_ok=True, mode=0o700)
-        path.mkdir(exist_ok=True)
-    _mark_used(path)
-    return path if os.access(path, os.W_OK) else None
-
-
 def _mark_used(path: Path) -> None:
     with suppress(OSError):
         os.utime(path)  # many file systems keep no access times
 
 
 def _size_of(entry: Path) -> int:
+    """An earlier release's entry may be a folder."""
     return sum(file.stat().st_size for file in (entry.rglob("*") if entry.is_dir() else [entry]))
 
 

@@ -12,14 +12,21 @@ import filelock
 from havilering.files import cache
 
 
+def _remove_lock(path: Path) -> None:
+    """Only once it is released, since Windows cannot delete an open file."""
+    with suppress(OSError):
+        path.unlink()
+
+
 def _remove_abandoned(parent: Path) -> None:
     """A folder's lock is held for as long as its process lives."""
     for path in parent.iterdir():
         if path.suffix != ".lock":
             continue
-        with suppress(OSError, filelock.Timeout), filelock.FileLock(path, blocking=False):
-            shutil.rmtree(path.with_suffix(""), ignore_errors=True)
-            path.unlink()
+        with suppress(OSError, filelock.Timeout):
+            with filelock.FileLock(path, blocking=False):
+                shutil.rmtree(path.with_suffix(""), ignore_errors=True)
+            _remove_lock(path)
     for path in parent.glob("*.tmp"):  # the first release spilled straight into the parent
         path.unlink(missing_ok=True)
 
@@ -33,10 +40,10 @@ def scratch_folder() -> Iterator[Path]:
         try:
             folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             _remove_abandoned(folder.parent)
+            stack.callback(_remove_lock, lock)
             stack.enter_context(filelock.FileLock(lock, thread_local=False))
         except OSError:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="havilering-")))
         else:
-            stack.callback(lock.unlink, missing_ok=True)
             stack.callback(shutil.rmtree, folder, ignore_errors=True)
         yield folder

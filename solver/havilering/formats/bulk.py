@@ -8,7 +8,7 @@ import numpy as np
 
 from havilering.checking.batches import GameBatch, PartitionBatch
 from havilering.checking.tables import checker_tables
-from havilering.jit.layouts import Array
+from havilering.jit import Array
 from havilering.rules.cards import DECK
 from havilering.rules.game import game_fields
 from havilering.rules.partition import partition_fields

@@ -12,7 +12,7 @@ from havilering.errors import HavileringError
 from havilering.formats.bulk import game_lines
 from havilering.formats.records import playable_from
 from havilering.formats.source import Defaults
-from havilering.jit.layouts import Array
+from havilering.jit import Array
 from havilering.rules.cards import DECK
 from havilering.rules.game import Game
 

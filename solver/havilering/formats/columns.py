@@ -13,7 +13,7 @@ from havilering.checking.batches import GameBatch
 from havilering.checking.tables import checker_tables
 from havilering.formats.bulk import pieces
 from havilering.formats.json_lines import json_text
-from havilering.jit.layouts import Array
+from havilering.jit import Array
 from havilering.rules.cards import DECK
 from havilering.rules.deal import ORIGIN_FIELDS
 from havilering.rules.game import GAME_FORMAT, ROWS_KEY, Game, game_fields

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from havilering.errors import TooLargeError
 from havilering.formats.source import MOST_RECORD
-from havilering.jit.layouts import Array
+from havilering.jit import Array
 
 _MOST_ROWS = 4096
 _BATCH_BYTES = 8 << 20

@@ -23,7 +23,7 @@ from havilering.rules.game import Game
 from havilering.rules.house import STANDARD
 from havilering.rules.notation import shortened
 from havilering.rules.partition import Partition
-from havilering.runtime.threads import uninterrupted
+from havilering.runtime.interrupts import uninterrupted
 
 RECORDS = (".json", ".jsonl", ".parquet")
 TABLES = (*RECORDS, ".csv")

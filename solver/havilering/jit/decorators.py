@@ -6,6 +6,7 @@ record costs one pointer to pass. Importing Numba takes longer than most command
 
 import functools
 import os
+import threading
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -13,14 +14,15 @@ import numpy as np
 
 from havilering.clock import clock
 from havilering.jit.kernel_cache import entry_point_for
-from havilering.jit.registry import inline_functions
+from havilering.jit.loader import MachineCode
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _IS_OFF = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
+inline_functions: list[Callable[..., Any]] = []  # those that the compiler has not yet been told of
 
 
 def _kind_of(argument: object) -> object:
-    """Equal for two arguments only if Numba gives them the same type."""
+    """Equal for two arguments just when Numba gives them the same type."""
     kind = type(argument)
     if isinstance(argument, np.void):
         return argument.dtype
@@ -28,13 +30,12 @@ def _kind_of(argument: object) -> object:
         return kind, *map(_kind_of, argument)
     if isinstance(argument, np.ndarray):
         flags = argument.flags
-        return argument.dtype, argument.ndim, flags.c_contiguous, flags.f_contiguous, flags.writeable
+        order = "C" if flags.c_contiguous else "F" if flags.f_contiguous else "any"  # one row is both C and F
+        return argument.dtype, argument.ndim, order, flags.writeable
     return kind
 
 
 class _Helper:
-    is_called_from_python = False
-
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
 
@@ -42,7 +43,7 @@ class _Helper:
     def _dispatcher(self) -> Any:
         from havilering.jit.compiler import new_dispatcher
 
-        return new_dispatcher(self._function, self.is_called_from_python)
+        return new_dispatcher(self._function)
 
     @property
     def _numba_type_(self) -> Any:
@@ -53,24 +54,31 @@ class _Helper:
 class _Kernel(_Helper):
     """It finds its own entry point, since Numba's dispatcher can take longer to type a record than a search takes."""
 
-    is_called_from_python = True
-
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], subject: str) -> None:
         super().__init__(function)
+        self._subject = subject
         self._entry_points: dict[object, Callable[..., Any]] = {}
+        self._lock = threading.Lock()  # so that two threads do not both compile it
 
     def __call__(self, *arguments: object) -> Any:
         kinds = _kind_of(arguments)
-        if (entry_point := self._entry_points.get(kinds)) is None:
-            with clock.paused():
-                entry_point = entry_point_for(self._function, lambda: self._dispatcher, arguments, kinds)
-            self._entry_points[kinds] = entry_point
-        return entry_point(*arguments)
+        if kinds not in self._entry_points:
+            with clock.paused(), self._lock:
+                if kinds not in self._entry_points:
+                    self._entry_points[kinds] = entry_point_for(
+                        self._function, kinds, self._subject, lambda: self._compiled(arguments)
+                    )
+        return self._entry_points[kinds](*arguments)
+
+    def _compiled(self, arguments: tuple[object, ...]) -> MachineCode:
+        from havilering.jit.compiler import compiled
+
+        return compiled(lambda: self._dispatcher, arguments)
 
 
-def kernel(function: Function) -> Function:
-    """Compile a function that Python calls, and cache the machine code."""
-    return function if _IS_OFF else cast(Function, _Kernel(function))
+def kernel(subject: str) -> Callable[[Function], Function]:
+    """Compile a function that Python calls, and cache the machine code. The user reads "Compiling `subject`"."""
+    return lambda function: function if _IS_OFF else cast(Function, _Kernel(function, subject))
 
 
 def helper(function: Function) -> Function:

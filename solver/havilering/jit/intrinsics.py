@@ -19,8 +19,8 @@ def _signed(value: int) -> int:
 def as_int64(value: int) -> int:
     """The value as a plain 64-bit integer.
 
-    Numba gives each literal, and each narrower integer, a type of its own, and compiles a function again for every
-    type that it is passed. That is slow, and it breaks recursion. So pass `as_int64(0)` to a helper, not `0`.
+    An item of a narrow array keeps its own type in a kernel, and so does a literal inside a tuple. A function's
+    arguments need none of this, since they are widened as they are passed.
     """
     return int(value)
 

@@ -2,12 +2,14 @@
 
 import ast
 import hashlib
+import sys
 from pathlib import Path
 
 from havilering.files import cache
 from havilering.source_files import PACKAGE, as_imported, is_source
 
-_ALWAYS_REACHED = ("havilering.jit.compiler", "havilering.jit.lowering")
+_ALWAYS_REACHED = ("havilering.jit.compiler",)
+_FRONT_DOOR = "havilering.jit"
 _imports_by_source: dict[tuple[str, bytes], list[str]] = {}
 
 
@@ -28,6 +30,14 @@ def imported_modules(source: bytes, module: str) -> set[str]:
     return names
 
 
+def _behind_front_door(name: str) -> str:
+    """The module that defines a name of `havilering.jit`, so that a kernel depends only on the parts that it uses."""
+    package, _, attribute = name.rpartition(".")
+    if package != _FRONT_DOOR:
+        return name
+    return str(getattr(getattr(sys.modules[package], attribute, None), "__module__", name))
+
+
 def _our_imports(module: str, source: bytes) -> list[str]:
     """Parsing would slow every start, so the answer is cached too."""
     if (module, source) not in _imports_by_source:
@@ -36,7 +46,8 @@ def _our_imports(module: str, source: bytes) -> list[str]:
             names = sorted(each for each in imported_modules(source, module) if each.startswith("havilering."))
             stored = " ".join(names).encode()
             cache.save(name, stored)
-        _imports_by_source[module, source] = [each for each in stored.decode().split() if is_source(_path_of(each))]
+        modules = dict.fromkeys(map(_behind_front_door, stored.decode().split()))
+        _imports_by_source[module, source] = [each for each in modules if is_source(_path_of(each))]
     return _imports_by_source[module, source]
 
 

@@ -10,14 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from havilering.compiled.cards import card_set
-from havilering.jit.decorators import kernel
-from havilering.jit.layouts import Array
+from havilering.jit import Array, kernel
 from havilering.notices import messages
 from havilering.play.bots import EXPLORATION, choose, information_set, workspaces
-from havilering.play.decisions import EXPERT, MASTER, Decision
+from havilering.play.decisions import EXPERT, MASTER
 from havilering.play.determinise import prepare_sampler
 from havilering.play.learning.master import find_master_values
-from havilering.play.learning.policy import new_brain
+from havilering.play.learning.policy import Brain, new_brain
 from havilering.play.learning.trained import shipped
 from havilering.play.levels import BuiltIn, built_in
 from havilering.play.pimc import find_expert_values
@@ -59,14 +58,16 @@ def samples_deals(bot: BuiltIn) -> bool:
     return bot.kind in (EXPERT, MASTER)
 
 
-@kernel
-def _find_values(tables: Tables, known: InformationSet, work: Workspace, decision: Decision, cards: int) -> None:
-    work.scratch.generator[0] = decision.key
+@kernel("the master's advice")
+def _find_master_values(brain: Brain, known: InformationSet, work: Workspace, cards: int, deals: int) -> None:
     prepare_sampler(known, work.sampler)
-    if decision.kind == MASTER:
-        find_master_values(decision.brain, known, work, cards, decision.iterations)
-    else:
-        find_expert_values(tables, known, work, cards, decision.iterations)
+    find_master_values(brain, known, work, cards, deals)
+
+
+@kernel("the expert's advice")
+def _find_expert_values(tables: Tables, known: InformationSet, work: Workspace, cards: int, deals: int) -> None:
+    prepare_sampler(known, work.sampler)
+    find_expert_values(tables, known, work, cards, deals)
 
 
 def _batches(bot: BuiltIn, view: View, cards: Sequence[str], key: int) -> dict[str, Array]:
@@ -77,8 +78,11 @@ def _batches(bot: BuiltIn, view: View, cards: Sequence[str], key: int) -> dict[s
     with workspaces(0, "competitive", EXPLORATION["competitive"]).borrow() as work:
         brain = new_brain(tables, bot.networks, work.thinking)
         for batch in range(_BATCHES):
-            decision = Decision(bot.kind, -(-deals // _BATCHES), derive(key, view.moves, batch), brain)
-            _find_values(tables, known, work, decision, card_set(cards))
+            work.scratch.generator[0] = derive(key, view.moves, batch)
+            if bot.kind == MASTER:
+                _find_master_values(brain, known, work, card_set(cards), -(-deals // _BATCHES))
+            else:
+                _find_expert_values(tables, known, work, card_set(cards), -(-deals // _BATCHES))
             values[batch] = work.scratch.values
     return {card: values[:, CARD_INDEX[card]] for card in cards}
 

@@ -11,19 +11,21 @@ from havilering.checking.checks import checked_batch
 from havilering.compiled.cards import card_set
 from havilering.compiled.tricks import with_card
 from havilering.compiled.voids import void_bit
-from havilering.errors import CheckError
+from havilering.errors import CheckError, StoppedError
+from havilering.jit import dtype_of
 from havilering.play.choices import REWARDS
-from havilering.play.decisions import Decision, Hands, Seats, decide, play_out
+from havilering.play.decisions import ELSEWHERE, KERNELS, GameInPlay, Games, Team
 from havilering.play.learning.policy import new_brain
 from havilering.play.levels import BuiltIn
 from havilering.play.tables import tables_for
 from havilering.play.workspace import Workspace, new_workspace
-from havilering.play.world import InformationSet, World
+from havilering.play.world import InformationSet, Public
 from havilering.rules.cards import CARD_INDEX, DECK, SUITS
+from havilering.rules.house import Rules
 from havilering.rules.position import Position
 from havilering.rules.tricks import legal_cards
 from havilering.rules.view import View
-from havilering.runtime.limits import Budget, new_meter
+from havilering.runtime.limits import Budget
 from havilering.runtime.workspace import Workspaces
 from havilering.splitmix import derive
 
@@ -58,30 +60,64 @@ def information_set(view: View) -> InformationSet:
     return known
 
 
+def _play_on(games: Games, bots: Sequence[BuiltIn], rules: Rules, suit: str, reward: str, exploration: float) -> int:
+    """Each game to its end. Returns how many of the first games got there, which is fewer if the work is cancelled."""
+    tables = tables_for(rules, suit)
+    budget = Budget()
+    seats_by_team: dict[object, list[int]] = {}
+    for seat, bot in enumerate(bots):
+        seats_by_team.setdefault((KERNELS[bot.kind], id(bot.networks)), []).append(seat)
+    iterations = np.array([bot.iterations for bot in bots], np.int64)
+    with workspaces(max(bot.tree_size for bot in bots), reward, exploration).borrow() as work, budget.watching():
+        calls = []
+        for seats in seats_by_team.values():
+            kinds = np.array([bot.kind if seat in seats else ELSEWHERE for seat, bot in enumerate(bots)], np.int64)
+            brain = new_brain(tables, bots[seats[0]].networks, work.thinking)
+            calls.append((KERNELS[bots[seats[0]].kind], Team(kinds, iterations, tables, brain, work, budget.meter)))
+        moves, ends = games["known"]["moves"], games["end"]
+        while (moves < ends).any() and not budget.meter.halt:
+            for play, team in calls:
+                play(team, games)
+    return int(np.append(moves < ends, True).argmax())
+
+
+def _resume(game: GameInPlay, view: View) -> None:
+    """Give a game all that is public in a view."""
+    game.known = known = information_set(view)
+    for field in dtype_of(Public).names or ():
+        setattr(game.world, field, getattr(known, field))
+    game.leaders[: len(view.tricks)] = [leader for leader, _ in view.tricks][:13]
+
+
 def choose(bot: BuiltIn, view: View, key: int, reward: str = "competitive") -> str:
-    tables = tables_for(view.rules, view.seasonal_suit)
-    with workspaces(bot.tree_size, reward, EXPLORATION[reward]).borrow() as work:
-        decision = Decision(bot.kind, bot.iterations, key, new_brain(tables, bot.networks, work.thinking))
-        card = DECK[decide(tables, information_set(view), work, new_meter(), decision)]
+    """The game that the kernel is given holds no other hand."""
+    games = GameInPlay.array(1)
+    _resume(game := games[0], view)
+    game.world.hands[view.seat] = card_set(view.hand)
+    game.key = key
+    game.end = view.moves + 1
+    if not _play_on(games, [bot] * 4, view.rules, view.seasonal_suit, reward, EXPLORATION[reward]):
+        raise StoppedError("the game was cancelled")
+    card = DECK[game.known.played[view.moves]]
     if card not in legal_cards(view.hand, view.tricks[-1][1]):
         raise CheckError(f"the bot {bot.name} chose {card}, which is not legal")
     return card
 
 
-def _hands_of(starts: Sequence[Position], keys: Sequence[int]) -> Hands:
-    deals = [start.deal for start in starts]
-    tricks = deals[0].tricks_left
-    worlds = World.array(len(deals))
-    worlds["hands"][:] = [[card_set(hand) for hand in deal.hands] for deal in deals]
+def _games_from(starts: Sequence[Position], keys: Sequence[int]) -> Games:
+    games = GameInPlay.array(len(starts))
+    worlds = games["world"]
+    worlds["hands"][:] = [[card_set(hand) for hand in start.hands] for start in starts]
     worlds["left"][:] = worlds["hands"].sum(axis=1)
-    worlds["leader"][:] = [deal.first_seat for deal in deals]
-    worlds["dealer"][:] = [deal.dealer for deal in deals]
-    worlds["jack"][:] = CARD_INDEX["J" + deals[0].seasonal_suit]
-    lines = np.zeros((len(deals), 4 * tricks), np.int8)
-    given = np.array([len(start.line) for start in starts])
-    for row in given.nonzero()[0].tolist():
-        lines[row, : given[row]] = [CARD_INDEX[card] for card in starts[row].line]
-    return Hands(worlds, np.array(keys, np.int64), given, lines, np.zeros((len(deals), tricks), np.int8))
+    worlds["leader"][:] = games["known"]["first_leader"][:] = [start.deal.first_seat for start in starts]
+    worlds["dealer"][:] = [start.deal.dealer for start in starts]
+    worlds["jack"][:] = CARD_INDEX["J" + starts[0].deal.seasonal_suit]
+    games["key"][:] = keys
+    games["end"][:] = 4 * starts[0].deal.tricks_left
+    for row, start in enumerate(starts):
+        if start.line:
+            _resume(games[row], start.view())
+    return games
 
 
 def play_games(
@@ -96,19 +132,13 @@ def play_games(
     The positions must have begun as whole deals, with the same pack, season and rules.
     """
     deal = starts[0].deal
-    hands = _hands_of(starts, keys)
-    dealt = hands.worlds["hands"].copy()
-    tables = tables_for(deal.rules, deal.seasonal_suit)
-    budget = Budget()
-    tree_size = max(bot.tree_size for bot in bots)
-    pool = workspaces(tree_size, reward, EXPLORATION[reward] if exploration is None else exploration)
-    with pool.borrow() as work, budget.watching():
-        first, second, third, fourth = (new_brain(tables, bot.networks, work.thinking) for bot in bots)
-        seats = Seats(np.array([(bot.kind, bot.iterations) for bot in bots]), (first, second, third, fourth))
-        count = play_out(tables, InformationSet(), work, budget.meter, seats, hands)
+    games = _games_from(starts, keys)
+    dealt = np.array([[card_set(hand) for hand in start.deal.hands] for start in starts])
+    exploration = EXPLORATION[reward] if exploration is None else exploration
+    count = _play_on(games, bots, deal.rules, deal.seasonal_suit, reward, exploration)
 
-    cards = hands.lines.reshape(len(starts), -1, 4)
-    batch = checked_batch(cards[:count], hands.leaders[:count], deal.seasonal_suit, deal.rules)
+    cards = games["known"]["played"].reshape(-1, 13, 4)[:count, : deal.tricks_left]
+    batch = checked_batch(cards, games["leaders"][:count, : deal.tricks_left], deal.seasonal_suit, deal.rules)
     if ((2 ** batch.hands.astype(np.int64)).sum(axis=2) != dealt[:count]).any():
         raise CheckError("a bot played a card that it was not dealt")
     return replace(batch, players=tuple(bot.name for bot in bots))

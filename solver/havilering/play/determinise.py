@@ -12,11 +12,7 @@ import numpy as np
 
 from havilering.compiled.cards import in_suit, seat_at
 from havilering.compiled.voids import is_void
-from havilering.jit.bits import bit
-from havilering.jit.decorators import helper, inline
-from havilering.jit.hashing import below, small_below
-from havilering.jit.intrinsics import each_bit, popcount
-from havilering.jit.layouts import Int64s, Layout
+from havilering.jit import Int64s, Layout, below, bit, each_bit, helper, inline, popcount, small_below
 from havilering.play.world import InformationSet, World, copy_public, turn_of
 
 _BINOMIAL = np.array([[comb(n, k) for k in range(14)] for n in range(14)])

@@ -15,10 +15,7 @@ from havilering.compiled.play import Trumps, winning_suits
 from havilering.compiled.scoring import Scoring, append_rank
 from havilering.compiled.tricks import card_at, with_card
 from havilering.compiled.voids import is_void
-from havilering.jit.bits import bit, has_bit, has_several
-from havilering.jit.decorators import helper, inline
-from havilering.jit.intrinsics import each_bit, lowest_bit, popcount
-from havilering.jit.layouts import Int32s, Layout
+from havilering.jit import Int32s, Layout, bit, each_bit, has_bit, has_several, helper, inline, lowest_bit, popcount
 from havilering.play.world import COMPETITIVE, MISERE, Public, completed, legal_in, turn_of
 from havilering.rules.cards import RANKS
 from havilering.rules.house import Rules

@@ -7,10 +7,7 @@ import math
 
 from havilering.compiled.cards import random_card
 from havilering.compiled.scoring import Scoring
-from havilering.jit.bits import bit, has_bit
-from havilering.jit.decorators import helper, inline
-from havilering.jit.intrinsics import as_int64
-from havilering.jit.layouts import Records
+from havilering.jit import Records, as_int64, bit, has_bit, helper, inline
 from havilering.play.determinise import determinise
 from havilering.play.workspace import TreeNode, Workspace
 from havilering.play.world import InformationSet, World, legal_in, payoff, play, random_playout, turn_of

@@ -3,10 +3,7 @@
 Every card is tried in the same sampled worlds, so that luck cancels when they are compared.
 """
 
-from havilering.jit.arrays import fill
-from havilering.jit.bits import bit
-from havilering.jit.decorators import helper, inline
-from havilering.jit.intrinsics import each_bit, lowest_bit
+from havilering.jit import bit, each_bit, fill, helper, inline, lowest_bit
 from havilering.play.determinise import determinise
 from havilering.play.heuristic import heuristic_card
 from havilering.play.tables import Tables

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from havilering.jit.layouts import Float32, Float32s, Float64s, Int8, Int32, Int64s, Layout, Records
+from havilering.jit import Float32, Float32s, Float64s, Int8, Int32, Int64s, Layout, Records
 from havilering.play.determinise import Sampler
 from havilering.play.learning.inference import Chain
 from havilering.play.learning.policy import Thinking

@@ -11,9 +11,7 @@ from havilering.compiled.play import followers, winning_place
 from havilering.compiled.scoring import Scoring, points_in_play
 from havilering.compiled.tricks import card_at, with_card
 from havilering.compiled.voids import void_bit
-from havilering.jit.bits import bit
-from havilering.jit.decorators import inline
-from havilering.jit.layouts import Int8s, Int64s, Layout
+from havilering.jit import Int8s, Int64s, Layout, bit, inline
 
 COMPETITIVE, MISERE, MOST = range(3)  # rewards
 

@@ -1,45 +1,36 @@
 """Run work on threads, so that kernels use every core and the main thread stays free for Ctrl-C."""
 
-import os
 import queue
-import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
 from contextvars import copy_context
 from typing import Generic, TypeVar
 
 from havilering.errors import require_range
 from havilering.notices import messages
 from havilering.runtime.limits import Cancellation, cancellation, current_cancellation
+from havilering.runtime.machine import usable_bytes, usable_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _GRACE_SECONDS = 0.5  # how long cancelled work gets to hand in its best so far
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def worker_count(workers: int | None) -> int:
     """More threads than cores would only take more memory."""
-    return _cores() if workers is None else min(_cores(), require_range("workers", workers, 1, 1024))
+    return usable_cores() if workers is None else min(usable_cores(), require_range("workers", workers, 1, 1024))
 
 
 def fitted_workers(workers: int | None, megabytes_each: int) -> int:
     """As many as were asked for, as the cores can run, and as half of the free memory can hold."""
     count = worker_count(workers)
     reason = "one for each core"
-    if count > 1:
-        import psutil
-
-        if (room := psutil.virtual_memory().available // 2 // (megabytes_each << 20)) < count:
-            count = max(1, room)
-            reason = f"since each needs about {megabytes_each:,} MB"
+    if count > 1 and (room := usable_bytes() // 2 // (megabytes_each << 20)) < count:
+        count = max(1, room)
+        reason = f"since each needs about {megabytes_each:,} MB"
     if workers is not None and count < workers:
         messages.info("Using %s of the %s workers asked for: %s.", count, workers, reason)
     return count
@@ -125,19 +116,3 @@ def interruptible(work: Callable[[], Result]) -> Result:
         return work()
     (result,) = ordered_map(lambda _: work(), [None], 1)
     return result
-
-
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Hold Ctrl-C back until the block ends, so that a record is never half written."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    caught = []
-    previous = signal.signal(signal.SIGINT, lambda *_: caught.append(True))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
-    if caught:
-        signal.raise_signal(signal.SIGINT)

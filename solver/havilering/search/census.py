@@ -5,10 +5,7 @@ import numpy as np
 from havilering.compiled.cards import random_card, seat_at, tricks_in
 from havilering.compiled.play import followers, winning_seat
 from havilering.compiled.tricks import card_at, cards_in, with_card
-from havilering.jit.decorators import kernel
-from havilering.jit.hashing import below
-from havilering.jit.intrinsics import as_int64, popcount
-from havilering.jit.layouts import Float64s, Int64s
+from havilering.jit import Float64s, Int64s, as_int64, below, kernel, popcount
 from havilering.results.measures import mean_and_error
 from havilering.rules.deal import Deal
 from havilering.runtime.limits import new_meter
@@ -19,7 +16,7 @@ from havilering.search.rank_bound import PatternCosts, pattern_costs
 from havilering.splitmix import derive
 
 
-@kernel
+@kernel("the census")
 def _multiply_choices(root: Root, generator: Int64s, products: Float64s) -> None:
     for sample in range(len(products)):
         cards = root.cards
@@ -48,7 +45,7 @@ def legal_games(deal: Deal, samples: int, seed: int) -> tuple[float, float]:
     return mean_and_error(products.tolist())
 
 
-@kernel
+@kernel("the census")
 def _pointless_lines(
     search: Search, costs: PatternCosts, lists: CheapMoves, populations: Int64s, generator: Int64s
 ) -> float:

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from havilering.compiled.cards import ALL_CARDS, card_set
-from havilering.jit.bits import bit
-from havilering.jit.layouts import Int64s
+from havilering.jit import Int64s, bit
 from havilering.rules.constraints import Constraint, Constraints
 
 _ALL_SEATS = 0b1111

@@ -15,8 +15,7 @@ import numpy as np
 
 from havilering.catalogue.tables import MOST_WITH_A_RANK, patterns
 from havilering.compiled.rank_counts import count_of, covers, pack_counts
-from havilering.jit.decorators import helper, inline
-from havilering.jit.layouts import Int16s, Int64s, Layout
+from havilering.jit import Int16s, Int64s, Layout, helper, inline
 from havilering.rules.cards import RANKS
 from havilering.rules.house import Rules
 from havilering.search.threshold_memo import ThresholdMemo, probe_threshold, store_threshold

@@ -11,10 +11,16 @@ suit order   bits 7-4: suits to try later | 3-0: suits to try first.  `each_bit`
 from havilering.compiled.cards import ALL_SUITS, in_suit, seat_at
 from havilering.compiled.play import Trumps, suits_present, winning_suits
 from havilering.compiled.suitings import suit_at
-from havilering.jit.bits import bit, has_bit
-from havilering.jit.decorators import inline
-from havilering.jit.intrinsics import popcount, unsigned_shift_right, wrapping_add, wrapping_shift_left
-from havilering.jit.layouts import Int64s
+from havilering.jit import (
+    Int64s,
+    bit,
+    has_bit,
+    inline,
+    popcount,
+    unsigned_shift_right,
+    wrapping_add,
+    wrapping_shift_left,
+)
 
 
 @inline

@@ -5,9 +5,7 @@ An entry brackets a key's threshold: less than `lower` is not enough, and `upper
 
 from typing import Annotated
 
-from havilering.jit.decorators import inline
-from havilering.jit.hashing import slot_of
-from havilering.jit.layouts import Int32, Layout, Records
+from havilering.jit import Int32, Layout, Records, inline, slot_of
 
 _BITS = 19
 _UNKNOWN = 0xFFFF

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from havilering.jit.layouts import Array
+from havilering.jit import Array
 from havilering.results.measures import Z_95, Measure, mean_and_error, rounded, student_quantile
 
 

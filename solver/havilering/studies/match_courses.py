@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from havilering.jit.layouts import Array
+from havilering.jit import Array
 
 STAGES = np.linspace(0, 1, 11)  # of a match
 _NEVER = 2**62

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from havilering.errors import UsageError
-from havilering.jit.layouts import Array
+from havilering.jit import Array
 from havilering.results.measures import Measure, measure_of
 from havilering.rules.game import Game
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, TRICK, Rules, categories_of

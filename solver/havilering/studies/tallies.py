@@ -9,7 +9,7 @@ from havilering.catalogue.tables import patterns
 from havilering.checking.batches import GameBatch
 from havilering.checking.labels import without_extras
 from havilering.checking.tables import checker_tables
-from havilering.jit.layouts import Array
+from havilering.jit import Array
 from havilering.results.analyses import Analysis
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, TRICK, Rules

@@ -9,9 +9,7 @@ from havilering.compiled.cards import seat_at, side_of
 from havilering.compiled.play import followers
 from havilering.compiled.scoring import Scoring
 from havilering.compiled.tricks import card_at, with_card
-from havilering.jit.bits import bit
-from havilering.jit.decorators import helper, inline
-from havilering.jit.intrinsics import as_int64, each_bit
+from havilering.jit import as_int64, bit, each_bit, helper, inline
 from havilering.play.world import World, outcome_of, turn_of
 
 _INFINITY = 2**20

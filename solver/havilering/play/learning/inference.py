@@ -11,11 +11,20 @@ from typing import Annotated
 from havilering.compiled.cards import random_card, seat_at, suit_of
 from havilering.compiled.scoring import Scoring
 from havilering.compiled.voids import is_void
-from havilering.jit.bits import bit, has_bit, has_several
-from havilering.jit.decorators import helper, inline
-from havilering.jit.hashing import small_below
-from havilering.jit.intrinsics import as_int64, popcount
-from havilering.jit.layouts import Float64s, Int64s, Layout, Records
+from havilering.jit import (
+    Float64s,
+    Int64s,
+    Layout,
+    Records,
+    as_int64,
+    bit,
+    has_bit,
+    has_several,
+    helper,
+    inline,
+    popcount,
+    small_below,
+)
 from havilering.play.learning.networks import POINTS_AN_OUTPUT
 from havilering.play.learning.policy import Brain, rate_options
 from havilering.play.world import InformationSet, World, copy_public, legal_in, play, turn_of

@@ -1,9 +1,6 @@
 """The master: every card is tried in the same inferred deals, by the two networks or, near the end, exactly."""
 
-from havilering.jit.arrays import fill
-from havilering.jit.bits import has_bit
-from havilering.jit.decorators import helper, inline
-from havilering.jit.intrinsics import as_int64, each_bit, lowest_bit, popcount
+from havilering.jit import as_int64, each_bit, fill, has_bit, helper, inline, lowest_bit, popcount
 from havilering.play.determinise import determinise
 from havilering.play.learning.endgame import exact_lead
 from havilering.play.learning.inference import next_world, start_chain

@@ -9,9 +9,19 @@ from typing import Annotated
 import numpy as np
 
 from havilering.compiled.open_features import FEATURE_COUNT
-from havilering.jit.decorators import inline
-from havilering.jit.layouts import Float32s, Int16s, Layout
-from havilering.jit.vectors import Vector, add_scaled, dot, row_of, scaled, set_row, where_positive
+from havilering.jit import (
+    Float32s,
+    Int16s,
+    Layout,
+    Vector,
+    add_scaled,
+    dot,
+    inline,
+    row_of,
+    scaled,
+    set_row,
+    where_positive,
+)
 from havilering.play.learning.policy_features import POLICY_FEATURES
 
 POLICY_WIDTH = 64

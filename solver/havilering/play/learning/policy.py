@@ -4,11 +4,20 @@ from typing import Annotated, NamedTuple
 
 from havilering.compiled.cards import card_of, in_suit, rank_of, seat_at, side_of, suit_of
 from havilering.compiled.open_features import MOST_FEATURES, Placed, find_features
-from havilering.jit.bits import has_several
-from havilering.jit.decorators import helper, inline
-from havilering.jit.intrinsics import as_int64, lowest_bit, popcount
-from havilering.jit.layouts import Float32s, Int16s, Layout
-from havilering.jit.vectors import Vector, row_of, set_row
+from havilering.jit import (
+    Float32s,
+    Int16s,
+    Layout,
+    Vector,
+    as_int64,
+    has_several,
+    helper,
+    inline,
+    lowest_bit,
+    popcount,
+    row_of,
+    set_row,
+)
 from havilering.play.learning.networks import (
     POINTS_AN_OUTPUT,
     POLICY_WIDTH,

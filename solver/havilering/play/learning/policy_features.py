@@ -18,11 +18,21 @@ from havilering.compiled.play import Trumps
 from havilering.compiled.scoring import Scoring, append_rank
 from havilering.compiled.tricks import card_at, with_card
 from havilering.compiled.voids import is_void, voids_of
-from havilering.jit.arrays import fill
-from havilering.jit.bits import bit, has_bit
-from havilering.jit.decorators import inline
-from havilering.jit.intrinsics import as_int64, each_bit, popcount
-from havilering.jit.layouts import Array, Float32s, Int8s, Int16s, Int64s, Layout
+from havilering.jit import (
+    Array,
+    Float32s,
+    Int8s,
+    Int16s,
+    Int64s,
+    Layout,
+    as_int64,
+    bit,
+    each_bit,
+    fill,
+    has_bit,
+    inline,
+    popcount,
+)
 from havilering.play.heuristic import ExpectedPoints, winning_so_far
 from havilering.play.learning.replies import last_reply, two_replies
 from havilering.play.world import Public, completed, legal_in, turn_of

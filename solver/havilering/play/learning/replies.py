@@ -12,10 +12,7 @@ from havilering.compiled.cards import seat_at, side_of
 from havilering.compiled.play import winning_place
 from havilering.compiled.scoring import Scoring, points_in_play
 from havilering.compiled.tricks import unpack_trick, with_card
-from havilering.jit.bits import bit
-from havilering.jit.decorators import inline
-from havilering.jit.intrinsics import as_int64, each_bit, popcount
-from havilering.jit.layouts import Array
+from havilering.jit import Array, as_int64, bit, each_bit, inline, popcount
 from havilering.play.world import Public
 
 _FAR = 1e6

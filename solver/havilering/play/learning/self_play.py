@@ -8,13 +8,26 @@ from typing import Annotated
 
 from havilering.compiled.cards import random_card
 from havilering.compiled.open_features import MOST_FEATURES
-from havilering.jit.arrays import fill
-from havilering.jit.bits import bit, has_several
-from havilering.jit.decorators import inline, kernel
-from havilering.jit.hashing import small_below
-from havilering.jit.intrinsics import as_int64, popcount
-from havilering.jit.layouts import Float32, Float32s, Int8, Int16s, Int64s, Layout, Records
-from havilering.jit.vectors import add_scaled, row_of, scaled
+from havilering.jit import (
+    Float32,
+    Float32s,
+    Int8,
+    Int16s,
+    Int64s,
+    Layout,
+    Records,
+    add_scaled,
+    as_int64,
+    bit,
+    fill,
+    has_several,
+    inline,
+    kernel,
+    popcount,
+    row_of,
+    scaled,
+    small_below,
+)
 from havilering.play.learning.networks import (
     Networks,
     PolicyNetwork,
@@ -81,7 +94,7 @@ def _make_lesson(brain: Brain, world: World, lesson: Lesson) -> int:
     return best
 
 
-@kernel
+@kernel("training")
 def play_for_lessons(brain: Brain, world: World, pack: int, generator: Int64s, lessons: Records[Lesson]) -> int:
     """As many games as there is room for. Returns how many lessons they made."""
     count = 0
@@ -133,7 +146,7 @@ def _fit_value(value: ValueNetwork, lesson: Lesson, rate: float) -> None:
     move_rows(value, lesson.value_features, lesson.value_size, _VALUE_RATE, gradient)
 
 
-@kernel
+@kernel("training")
 def fit(networks: Networks, thinking: Thinking, lessons: Records[Lesson], order: Int64s, rate: float) -> None:
     for index in order:
         _fit_policy(networks.policy, thinking, lessons[index], rate)

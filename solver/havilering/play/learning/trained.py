@@ -15,7 +15,7 @@ import numpy as np
 
 from havilering.catalogue.tables import patterns
 from havilering.errors import ReadError, VersionError
-from havilering.jit.layouts import Array
+from havilering.jit import Array
 from havilering.play.learning.networks import Networks, weight_arrays
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, TRICK, Rules
 from havilering.rules.house_files import rules_from

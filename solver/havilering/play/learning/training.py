@@ -14,7 +14,7 @@ import numpy as np
 from havilering.compiled.cards import card_set
 from havilering.errors import CheckError, UsageError, require_range
 from havilering.files.atomic import replacing
-from havilering.jit.layouts import Array, Records
+from havilering.jit import Array, Records
 from havilering.notices import messages, progress
 from havilering.play.learning.networks import SECOND_WIDTH, Networks, weight_arrays
 from havilering.play.learning.policy import Thinking, new_brain
@@ -26,7 +26,8 @@ from havilering.results.trainings import Training
 from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, deck_of
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
-from havilering.runtime.threads import ordered_map, uninterrupted
+from havilering.runtime.interrupts import uninterrupted
+from havilering.runtime.threads import ordered_map
 from havilering.splitmix import derive
 
 DEFAULT_GAMES = 30_000

@@ -5,8 +5,7 @@ ranked move, for `max`   63-17 length of the longest path that it starts   | 16-
 """
 
 from havilering.compiled.tricks import TRICK_BITS
-from havilering.jit.bits import bits_below
-from havilering.jit.decorators import inline
+from havilering.jit import bits_below, inline
 
 MOST_MOVES = 13**4  # that one position can offer
 _INDEX_BITS = 17

@@ -10,8 +10,7 @@ from havilering.compiled.cards import ALL_CARDS, card_set, seat_at
 from havilering.compiled.play import Trumps, trumps_for
 from havilering.compiled.scoring import Scoring, scoring_for
 from havilering.compiled.tricks import card_at
-from havilering.jit.decorators import inline
-from havilering.jit.layouts import Int64s, Layout
+from havilering.jit import Int64s, Layout, inline
 from havilering.results.goals import DUEL, Goal
 from havilering.rules.cards import CARD_INDEX
 from havilering.rules.deal import Deal

@@ -15,11 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from havilering.jit.bits import bits_below
-from havilering.jit.decorators import inline
-from havilering.jit.hashing import slot_of
-from havilering.jit.intrinsics import load_pair, popcount, prefetch, store_pair
-from havilering.jit.layouts import Int64s, aligned_zeros
+from havilering.jit import Int64s, aligned_zeros, bits_below, inline, load_pair, popcount, prefetch, slot_of, store_pair
 
 INFINITY = 30_000  # beyond any total, and within 16 bits
 NO_MOVE = 15

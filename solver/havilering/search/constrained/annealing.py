@@ -11,12 +11,21 @@ from havilering.compiled.cards import in_rank, in_suit, random_card, rank_of, se
 from havilering.compiled.play import winning_place
 from havilering.compiled.scoring import Scoring, trick_points
 from havilering.compiled.tricks import pack_trick
-from havilering.jit.arrays import fill
-from havilering.jit.bits import bit, has_bit
-from havilering.jit.decorators import helper, inline, kernel
-from havilering.jit.hashing import small_below
-from havilering.jit.intrinsics import as_int64, each_bit, popcount
-from havilering.jit.layouts import Int8s, Int64s, Layout
+from havilering.jit import (
+    Int8s,
+    Int64s,
+    Layout,
+    as_int64,
+    bit,
+    each_bit,
+    fill,
+    has_bit,
+    helper,
+    inline,
+    kernel,
+    popcount,
+    small_below,
+)
 from havilering.rules.house import Rules
 from havilering.runtime.metering import must_stop
 from havilering.search.analysis.stakes import stakes_of
@@ -156,7 +165,7 @@ def _keep_if_new(context: Context, grid: Grid, leaders: Int64s) -> bool:
     return is_a_new_game(context)
 
 
-@kernel
+@kernel("the search under constraints")
 def anneal(context: Context, grid: Grid, leaders: Int64s) -> int:
     """Cool once, over the nodes that the meter allows. With YES, the game is where `find_game` leaves it."""
     plan, meter, generator = context.plan, context.meter, context.cover.generator

@@ -17,7 +17,7 @@ from havilering.clock import clock
 from havilering.compiled.scoring import scoring_for
 from havilering.compiled.tricks import unpack_trick
 from havilering.errors import CheckError, NoSolutionError, StoppedError
-from havilering.jit.layouts import Array
+from havilering.jit import Array
 from havilering.notices import progress, without_progress
 from havilering.rules.cards import DEFAULT_DEALER
 from havilering.rules.constraints import Constraints, require_met
@@ -198,3 +198,13 @@ def constrained_games(wish: Wish, n: int, seed: int, method: Method, limits: Lim
         yield _checked(wish, cards, leaders)
     if not found:
         raise _impossible(wish)
+
+
+def use_each_method() -> None:
+    """For a moment each, so that all are compiled. An easy request would be answered by the first."""
+    wish = Wish((), None, "D", STANDARD)
+    context = _Portfolio(wish, 0, is_thorough=True)._context(Budget(), 0)
+    leaders = np.zeros(wish.tricks, np.int64)
+    find_game(context, SuitSearch(), leaders)
+    anneal(context, new_grid(wish.rules), leaders)
+    has_a_partition(wish, context)

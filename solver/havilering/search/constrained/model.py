@@ -11,8 +11,7 @@ from ortools.sat.python import cp_model
 from havilering.catalogue.tables import FLUSH_SHAPE, PLAIN_SHAPE, patterns, suit_shapes
 from havilering.compiled.cards import rank_of, suit_of
 from havilering.compiled.play import Trumps, trumps_for, winning_suits
-from havilering.jit.bits import has_bit
-from havilering.jit.layouts import Array
+from havilering.jit import Array, has_bit
 from havilering.rules.cards import CARD_INDEX, SEATS
 from havilering.runtime.limits import Budget
 from havilering.search.constrained.plan import Wish

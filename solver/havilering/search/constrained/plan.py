@@ -11,7 +11,7 @@ from typing import Annotated
 import numpy as np
 
 from havilering.compiled.cards import ALL_CARDS, card_set, in_suit
-from havilering.jit.layouts import Int64s, Layout
+from havilering.jit import Int64s, Layout
 from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, deck_of
 from havilering.rules.constraints import Constraints
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, TRICK, Rules

@@ -15,12 +15,23 @@ from havilering.compiled.rank_counts import rank_counts
 from havilering.compiled.scoring import Scoring, rank_sequence, trick_points
 from havilering.compiled.suitings import suit_at
 from havilering.compiled.tricks import card_at, pack_trick
-from havilering.jit.bits import bit, has_bit
-from havilering.jit.decorators import helper, inline
-from havilering.jit.hashing import draw, mix
-from havilering.jit.heap import heapify, pop_greatest
-from havilering.jit.intrinsics import each_bit, popcount
-from havilering.jit.layouts import Int16, Int32, Int64s, Layout, Records
+from havilering.jit import (
+    Int16,
+    Int32,
+    Int64s,
+    Layout,
+    Records,
+    bit,
+    draw,
+    each_bit,
+    has_bit,
+    heapify,
+    helper,
+    inline,
+    mix,
+    pop_greatest,
+    popcount,
+)
 from havilering.runtime.metering import Meter, must_stop
 from havilering.search.constrained.plan import TOO_DEAR, Plan
 from havilering.search.methods import NO, STOPPED, YES

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, combinations
 
 from havilering.compiled.cards import card_set
-from havilering.jit.bits import bit
-from havilering.jit.intrinsics import each_bit
+from havilering.jit import bit, each_bit
 from havilering.rules.cards import DECK, DEFAULT_DEALER, SUIT_NAMES, deck_of
 from havilering.rules.combinations import combinations_in
 from havilering.rules.house import Rules, definitions_of

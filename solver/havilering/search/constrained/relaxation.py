@@ -7,9 +7,7 @@ import numpy as np
 from havilering.catalogue.tables import patterns
 from havilering.compiled.suitings import SUITS_OF_SUITING
 from havilering.compiled.tricks import pack_trick
-from havilering.jit.decorators import kernel
-from havilering.jit.intrinsics import as_int64
-from havilering.jit.layouts import Array
+from havilering.jit import Array, as_int64, kernel
 from havilering.rules.house import Rules
 from havilering.search.constrained.plan import Wish
 from havilering.search.constrained.ranks import Context, Level, find_cover
@@ -38,7 +36,7 @@ def _could_be_played(wish: Wish, tricks: Array) -> Array:
     return np.asarray(possible & (turns_touched <= 1))
 
 
-@kernel
+@kernel("the search under constraints")
 def _solve(context: Context, size: int, allowed: int) -> int:
     context.cover.is_relaxed = True
     return find_cover(context, Level(as_int64(0), size, context.plan.deck, as_int64(0), allowed))

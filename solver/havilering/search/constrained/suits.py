@@ -16,12 +16,27 @@ from havilering.compiled.cards import ALL_SUITS, in_suit, seat_at
 from havilering.compiled.play import possible_winners
 from havilering.compiled.suitings import SUITINGS, is_flush, suit_at
 from havilering.compiled.voids import is_void, void_bit, voids_of
-from havilering.jit.bits import bit, bits_below, has_bit
-from havilering.jit.decorators import helper, inline, kernel
-from havilering.jit.hashing import draw, mix, slot_of
-from havilering.jit.heap import heapify, pop_greatest
-from havilering.jit.intrinsics import as_int64, each_bit, popcount, wrapping_shift_left
-from havilering.jit.layouts import Int8s, Int64s, Layout, Records
+from havilering.jit import (
+    Int8s,
+    Int64s,
+    Layout,
+    Records,
+    as_int64,
+    bit,
+    bits_below,
+    draw,
+    each_bit,
+    has_bit,
+    heapify,
+    helper,
+    inline,
+    kernel,
+    mix,
+    pop_greatest,
+    popcount,
+    slot_of,
+    wrapping_shift_left,
+)
 from havilering.runtime.metering import must_stop
 from havilering.search.constrained.plan import Plan
 from havilering.search.constrained.ranks import Context, Level, Step, add_options, find_cover
@@ -242,7 +257,7 @@ def _turn_is_possible(context: Context, search: SuitSearch, turn: int) -> bool:
     return False
 
 
-@kernel
+@kernel("the search under constraints")
 def find_game(context: Context, search: SuitSearch, leaders: Int64s) -> int:
     """One attempt, until the meter runs out. With YES, the game is in the cover's `tricks` and in `leaders`."""
     plan = context.plan

@@ -12,11 +12,7 @@ import numpy as np
 from havilering.checking.tables import checker_tables
 from havilering.compiled.cards import card_set, in_rank, rank_of
 from havilering.errors import require_range
-from havilering.jit.bits import bit, is_subset
-from havilering.jit.decorators import inline, kernel
-from havilering.jit.hashing import small_below
-from havilering.jit.intrinsics import lowest_bit, popcount
-from havilering.jit.layouts import Float64s, Int64s
+from havilering.jit import Float64s, Int64s, bit, inline, is_subset, kernel, lowest_bit, popcount, small_below
 from havilering.notices import progress
 from havilering.results.counts import Estimate
 from havilering.rules.cards import CARD_INDEX, deck_of
@@ -39,7 +35,7 @@ def _next_card(left: int, scarcest: int) -> int:
     return lowest_bit(in_rank(left, rank))
 
 
-@kernel
+@kernel("the count of partitions")
 def _random_descents(
     holding: Int64s, sizes: Int64s, scarcest: int, deck: int, generator: Int64s, products: Float64s
 ) -> None:

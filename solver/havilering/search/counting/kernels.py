@@ -9,9 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from havilering.jit.bits import bit, bits_below, is_subset
-from havilering.jit.decorators import inline, kernel
-from havilering.jit.layouts import Int32s, Int64s
+from havilering.jit import Int32s, Int64s, bit, bits_below, inline, is_subset, kernel
 
 
 class Steps(NamedTuple):
@@ -54,7 +52,7 @@ def _spell_out(digits: Int64s, state: int) -> int:
     return support
 
 
-@kernel
+@kernel("the count of partitions")
 def add_trick(table: Int64s, states: tuple[int, int, int], steps: Steps, digits: Int64s, prime: int) -> None:
     """For each state of `range(*states)`: the ways to complete one card's trick, and then to split the rest."""
     rows = steps.rows
@@ -86,7 +84,7 @@ def _with_a_card_more(state: int, base: int, ranks: int) -> tuple[int, int]:
     return cards, grown
 
 
-@kernel
+@kernel("the count of partitions")
 def add_suit(transfer: Transfer, states: tuple[int, int], flushes: Flushes, scratch: Int64s, prime: int) -> None:
     """Add a suit whose cards may go to marked flushes, for the target states of `range(*states)`."""
     source, target, base, ranks, remainder = transfer
@@ -112,7 +110,7 @@ def add_suit(transfer: Transfer, states: tuple[int, int], flushes: Flushes, scra
             target[chosen[each] >> target_shift] = totals[each] % prime
 
 
-@kernel
+@kernel("the count of partitions")
 def add_pattern(table: Int64s, supports: Int64s, rows: int, ranks: int, move: int, prime: int) -> None:
     """Let any number of tricks have one more pattern, the set `ranks`, which moves a state by `move`.
 
@@ -134,7 +132,7 @@ def add_pattern(table: Int64s, supports: Int64s, rows: int, ranks: int, move: in
                 table[_cell(state)] = total - prime if total >= prime else total
 
 
-@kernel
+@kernel("the count of partitions")
 def after_four_tricks(table: Int64s, full: int, moves: Int64s, prime: int) -> int:
     """The sum of the table over every multiset of four moves from the full deck."""
     total = 0

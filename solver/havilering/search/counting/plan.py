@@ -12,8 +12,7 @@ import numpy as np
 
 from havilering.catalogue.tables import FLUSH_SHAPE, patterns, suit_shapes
 from havilering.errors import UsageError
-from havilering.jit.intrinsics import each_bit
-from havilering.jit.layouts import Array, Int64s
+from havilering.jit import Array, Int64s, each_bit
 from havilering.rules.cards import RANKS
 from havilering.rules.house import Rules
 from havilering.search.counting.kernels import (

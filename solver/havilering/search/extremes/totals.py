@@ -8,7 +8,7 @@ import numpy as np
 from havilering.catalogue.tables import patterns
 from havilering.checking.checks import checked_batch
 from havilering.errors import CheckError, NoSolutionError, StoppedError, require_range
-from havilering.jit.layouts import Array
+from havilering.jit import Array
 from havilering.notices import progress, without_progress
 from havilering.results.goals import Goal
 from havilering.rules.cards import DECK

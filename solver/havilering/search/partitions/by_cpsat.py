@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from havilering.errors import StoppedError
-from havilering.jit.layouts import Array, Int64s, UInt32s
+from havilering.jit import Array, Int64s, UInt32s
 from havilering.runtime.limits import Budget
 from havilering.search.partitions.models import Kind, KindModel, SuitModel
 from havilering.search.partitions.problem import Problem

@@ -1,8 +1,7 @@
 """Every partition once: all the suit assignments of one outline after another, by backtracking."""
 
 from havilering.compiled.cards import suit_of
-from havilering.jit.decorators import helper, inline, kernel
-from havilering.jit.layouts import Array, Int64s, UInt32s
+from havilering.jit import Array, Int64s, UInt32s, helper, inline, kernel
 from havilering.runtime.metering import Meter, out_of_nodes
 from havilering.search.partitions.outlines import EXHAUSTED, FOUND, Outlines, next_outline
 from havilering.search.partitions.paths import enter_level
@@ -81,7 +80,7 @@ def _write_path(outlines: Outlines, state: Assignment, path: Array) -> None:
         path[outlines.tricks + level] = state.step[level] - (level < state.depth)
 
 
-@kernel
+@kernel("the search for partitions")
 def fill_in_order(outlines: Outlines, state: Assignment, meter: Meter, words: UInt32s, paths: Int64s) -> int:
     """Write the next partitions, and their paths if `paths` has rows. Returns how many."""
     found = 0

@@ -10,10 +10,19 @@ import numpy as np
 
 from havilering.compiled.rank_counts import rank_counts
 from havilering.compiled.words import word_of
-from havilering.jit.bits import bit, without_lowest
-from havilering.jit.decorators import helper, inline, kernel
-from havilering.jit.intrinsics import as_int64, each_bit, lowest_bit
-from havilering.jit.layouts import Array, Int64s, UInt32s
+from havilering.jit import (
+    Array,
+    Int64s,
+    UInt32s,
+    as_int64,
+    bit,
+    each_bit,
+    helper,
+    inline,
+    kernel,
+    lowest_bit,
+    without_lowest,
+)
 from havilering.runtime.metering import Meter, out_of_nodes
 from havilering.search.partitions.paths import Resumable, enter_level
 from havilering.search.rank_bound import PatternCosts, ranks_allow
@@ -83,7 +92,7 @@ def _descend(search: ListSearch, lists: Int64s, level: int, index: int) -> None:
     _enter(search, lists, level + 1)
 
 
-@kernel
+@kernel("the search for partitions")
 def fill_listed(
     costs: PatternCosts, search: ListSearch, lists: Int64s, meter: Meter, words: UInt32s, paths: Int64s
 ) -> int:

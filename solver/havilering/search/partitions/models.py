@@ -12,7 +12,7 @@ from ortools.sat.python import cp_model
 
 from havilering.catalogue.tables import Patterns
 from havilering.compiled.suitings import SUITS_OF_SUITING
-from havilering.jit.layouts import Array
+from havilering.jit import Array
 from havilering.runtime.limits import Budget
 from havilering.search.cpsat import Visitor, solved
 from havilering.splitmix import SplitMix64

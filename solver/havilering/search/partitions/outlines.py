@@ -13,10 +13,21 @@ import numpy as np
 
 from havilering.catalogue.tables import MOST_PATTERNS, MOST_WITH_A_RANK, Patterns
 from havilering.compiled.rank_counts import any_count_above, count_of, covers, pack_counts
-from havilering.jit.decorators import helper, inline
-from havilering.jit.hashing import mix, scaled_below, slot_of, slots_of
-from havilering.jit.intrinsics import as_int64, wrapping_multiply
-from havilering.jit.layouts import Array, Int8s, Int16s, Int64s, Layout
+from havilering.jit import (
+    Array,
+    Int8s,
+    Int16s,
+    Int64s,
+    Layout,
+    as_int64,
+    helper,
+    inline,
+    mix,
+    scaled_below,
+    slot_of,
+    slots_of,
+    wrapping_multiply,
+)
 from havilering.runtime.metering import Meter, out_of_nodes
 from havilering.search.partitions.paths import Resumable, enter_level
 

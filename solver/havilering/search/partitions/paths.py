@@ -2,8 +2,7 @@
 
 from typing import Annotated
 
-from havilering.jit.decorators import inline
-from havilering.jit.layouts import Int64s, Layout
+from havilering.jit import Int64s, Layout, inline
 
 
 class Resumable(Layout):

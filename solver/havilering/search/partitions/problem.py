@@ -9,7 +9,7 @@ import numpy as np
 from havilering.catalogue.tables import Patterns, patterns
 from havilering.compiled.cards import card_set
 from havilering.errors import DeckError, NoSolutionError
-from havilering.jit.layouts import Array
+from havilering.jit import Array
 from havilering.rules.cards import CARD_INDEX, RANKS, Cards, deck_of, in_deck_order, ranks_of, require_deck
 from havilering.rules.house import STANDARD, Rules, pack_for
 from havilering.rules.notation import parse_trick

@@ -9,11 +9,7 @@ Cursors and puzzle numbers record positions in this order, so it must not change
 
 import numpy as np
 
-from havilering.jit.bits import bits_below
-from havilering.jit.decorators import inline, kernel
-from havilering.jit.hashing import mix
-from havilering.jit.intrinsics import wrapping_multiply
-from havilering.jit.layouts import Int64s, Layout, UInt32s
+from havilering.jit import Int64s, Layout, UInt32s, bits_below, inline, kernel, mix, wrapping_multiply
 from havilering.runtime.metering import Meter
 from havilering.search.partitions.outlines import EXHAUSTED, FOUND, Outlines, next_outline
 from havilering.search.partitions.suit_assignment import Assignment, hand_out, start_outline, write_row
@@ -73,7 +69,7 @@ def _assign_by_code(state: Assignment, outline: Int64s, code: int) -> bool:
     return True
 
 
-@kernel
+@kernel("the search for partitions")
 def fill_seeded(outlines: Outlines, state: Assignment, laps: Laps, meter: Meter, words: UInt32s, paths: Int64s) -> int:
     """Write the next partitions, and their paths if `paths` has rows. Returns how many."""
     found = 0

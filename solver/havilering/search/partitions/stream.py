@@ -11,7 +11,7 @@ from havilering.catalogue.tables import pointless_tricks
 from havilering.checking.batches import PartitionBatch
 from havilering.checking.checks import check_pointless, checked_partitions
 from havilering.errors import NoSolutionError, StoppedError, UsageError, require_choice, require_range
-from havilering.jit.layouts import Array, Int8s, Int64s
+from havilering.jit import Array, Int8s, Int64s
 from havilering.notices import messages, progress
 from havilering.rules.cards import CARD_INDEX
 from havilering.rules.house import STANDARD, Rules

@@ -15,9 +15,7 @@ import numpy as np
 from havilering.catalogue.tables import MOST_PATTERNS, Patterns
 from havilering.compiled.cards import rank_of, suit_of
 from havilering.compiled.words import WORD_BITS, card_in_word, in_word_place
-from havilering.jit.bits import bits_below
-from havilering.jit.decorators import helper, inline
-from havilering.jit.layouts import Int8s, Int64s, Layout, UInt32s
+from havilering.jit import Int8s, Int64s, Layout, UInt32s, bits_below, helper, inline
 from havilering.search.partitions.paths import Resumable
 
 NO_LEVEL = -1

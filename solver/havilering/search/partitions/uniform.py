@@ -21,11 +21,25 @@ from havilering.compiled.rank_counts import count_of, covers, pack_counts
 from havilering.compiled.scoring import Scoring, scoring_for, trick_points
 from havilering.compiled.words import card_in_word, word_of
 from havilering.errors import UsageError
-from havilering.jit.bits import bit
-from havilering.jit.decorators import inline, kernel
-from havilering.jit.hashing import below, mix, slot_of, small_below
-from havilering.jit.intrinsics import lowest_bit, nth_bit, popcount, wrapping_add
-from havilering.jit.layouts import Array, Int32s, Int64s, Layout, Records, UInt32s
+from havilering.jit import (
+    Array,
+    Int32s,
+    Int64s,
+    Layout,
+    Records,
+    UInt32s,
+    below,
+    bit,
+    inline,
+    kernel,
+    lowest_bit,
+    mix,
+    nth_bit,
+    popcount,
+    slot_of,
+    small_below,
+    wrapping_add,
+)
 from havilering.runtime.limits import Budget
 from havilering.runtime.metering import Meter, out_of_nodes
 from havilering.runtime.threads import interruptible
@@ -111,7 +125,7 @@ def _cell(weights: _Weights, state: int) -> int:
     return slot
 
 
-@kernel
+@kernel("uniform drawing")
 def _weigh(weights: _Weights, counts: int, state: int, tricks: int) -> int:
     rank = _first_rank(weights, counts)
     total = 0
@@ -175,7 +189,7 @@ def _draw_partition(scoring: Scoring, weights: _Weights, generator: Int64s, row:
     return True
 
 
-@kernel
+@kernel("uniform drawing")
 def _fill(scoring: Scoring, weights: _Weights, stream: _Stream, meter: Meter, words: UInt32s, paths: Int64s) -> int:
     """The stream's key and the attempt's number alone decide each attempt."""
     found = 0

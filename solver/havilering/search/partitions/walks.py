@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from havilering.jit.layouts import Array, Int8s, Int64s, UInt32s
+from havilering.jit import Array, Int8s, Int64s, UInt32s
 from havilering.runtime.limits import Budget
 from havilering.search.partitions.in_order import fill_in_order
 from havilering.search.partitions.listed import fill_listed, new_listed

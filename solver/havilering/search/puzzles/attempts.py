@@ -7,7 +7,7 @@ import numpy as np
 from havilering.checking.batches import card_names
 from havilering.compiled.voids import void_bit
 from havilering.errors import IllegalPlayError, StoppedError
-from havilering.jit.bits import bit
+from havilering.jit import bit
 from havilering.rules.cards import DEFAULT_DEALER, SEATS, SUIT_NAMES, SUITS, Cards, in_deck_order
 from havilering.rules.game import Game
 from havilering.rules.partition import Partition

@@ -7,7 +7,7 @@ import copy
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from havilering.jit.intrinsics import each_bit, lowest_bit
+from havilering.jit import each_bit, lowest_bit
 from havilering.results.puzzles import Clue
 from havilering.rules.cards import CARD_INDEX, DECK, DEFAULT_DEALER, RANKS, SEATS, SUITS
 from havilering.rules.partition import Partition

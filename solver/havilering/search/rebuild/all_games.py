@@ -12,8 +12,7 @@ from havilering.checking.checks import checked_batch
 from havilering.compiled.cards import card_set
 from havilering.compiled.play import trumps_for
 from havilering.errors import CheckError, NoSolutionError, StoppedError, UsageError, require_choice, require_range
-from havilering.jit.bits import bit, has_bit
-from havilering.jit.layouts import Array
+from havilering.jit import Array, bit, has_bit
 from havilering.results.counts import GameCount
 from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, SEATS, seasonal_suit
 from havilering.rules.constraints import Constraints, Given, parse_constraints, require_met

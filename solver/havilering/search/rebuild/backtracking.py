@@ -15,11 +15,24 @@ from havilering.compiled.cards import seat_at, set_of
 from havilering.compiled.play import Trumps, trumps_for, winning_place
 from havilering.compiled.suitings import suiting_of
 from havilering.compiled.voids import counted_from
-from havilering.jit.bits import bit, bits_below, has_bit, is_subset, without_lowest
-from havilering.jit.decorators import helper, inline, kernel
-from havilering.jit.hashing import mix, slot_of
-from havilering.jit.intrinsics import each_bit, lowest_bit
-from havilering.jit.layouts import Int8s, Int64s, Layout, Records
+from havilering.jit import (
+    Int8s,
+    Int64s,
+    Layout,
+    Records,
+    bit,
+    bits_below,
+    each_bit,
+    has_bit,
+    helper,
+    inline,
+    is_subset,
+    kernel,
+    lowest_bit,
+    mix,
+    slot_of,
+    without_lowest,
+)
 from havilering.rules.trumps import STANDARD_TRUMPS
 from havilering.runtime.metering import Meter, must_stop
 from havilering.search.methods import NO, STOPPED, YES
@@ -223,7 +236,7 @@ def rebuild_one(tables: OrderTables, search: RebuildSearch, tricks: Int64s, mete
     return STOPPED
 
 
-@kernel
+@kernel("the rebuilding of games")
 def rebuild_rows(tables: OrderTables, search: RebuildSearch, partitions: Int64s, meter: Meter, plays: Rebuilt) -> None:
     for row in range(len(partitions)):
         play = Rebuilt(plays.cards[row], plays.leaders[row], plays.statuses)

@@ -12,11 +12,25 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from havilering.jit.bits import bit, bits_below, is_subset
-from havilering.jit.decorators import helper, inline, kernel
-from havilering.jit.hashing import slot_of
-from havilering.jit.intrinsics import as_int64, each_bit, nth_bit, popcount
-from havilering.jit.layouts import Int8s, Int16s, Int32, Int64s, Layout, Records
+from havilering.jit import (
+    Int8s,
+    Int16s,
+    Int32,
+    Int64s,
+    Layout,
+    Records,
+    as_int64,
+    bit,
+    bits_below,
+    each_bit,
+    helper,
+    inline,
+    is_subset,
+    kernel,
+    nth_bit,
+    popcount,
+    slot_of,
+)
 from havilering.runtime.metering import Meter, must_stop
 from havilering.search.rebuild.plays import Plays, playable_tricks
 
@@ -73,7 +87,7 @@ class _State(NamedTuple):
     leader: int
 
 
-@kernel
+@kernel("the count of games")
 def _merge_orders(graph: Graph, plays: Plays) -> None:
     for turn in range(graph.tricks):
         for leader in range(4):
@@ -191,7 +205,7 @@ def _start(graph: Graph) -> _State:
     return _State(bits_below(graph.tricks), as_int64(0), graph.first_leader)
 
 
-@kernel
+@kernel("the count of games")
 def count_from_start(graph: Graph, memo: Memo, meter: Meter) -> tuple[int, int]:
     return _count(graph, memo, meter, _start(graph))
 
@@ -218,7 +232,7 @@ def _play_ranked(graph: Graph, memo: Memo, state: _State, rank: Int64s, cards: I
     return state  # not reached for a rank below the count
 
 
-@kernel
+@kernel("the count of games")
 def unrank(graph: Graph, memo: Memo, ranks: Int64s, cards: Int8s, leaders: Int8s) -> None:
     """Write the game of each rank, which is a row of high and low. The ranks are used up."""
     for game in range(len(ranks)):

@@ -7,8 +7,7 @@ from havilering.compiled.play import trumps_for
 from havilering.errors import (
     StoppedError,
 )
-from havilering.jit.bits import bit
-from havilering.jit.layouts import Array
+from havilering.jit import Array, bit
 from havilering.rules.cards import CARD_INDEX
 from havilering.rules.house import STANDARD, Rules
 from havilering.runtime.limits import UNLIMITED, Budget

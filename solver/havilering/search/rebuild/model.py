@@ -13,7 +13,7 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from havilering.compiled.voids import is_void
-from havilering.jit.layouts import Array
+from havilering.jit import Array
 from havilering.rules.cards import DECK, SUITS
 from havilering.runtime.limits import Budget
 from havilering.search.cpsat import solved

@@ -14,9 +14,7 @@ import numpy as np
 
 from havilering.compiled.suitings import SUITINGS, SUITS_OF_SUITING
 from havilering.compiled.voids import VOID_SETS, void_bit, voids_of
-from havilering.jit.bits import bits_below, has_bit
-from havilering.jit.decorators import inline
-from havilering.jit.layouts import Array, Int8s, Int32s, Int64s, Layout
+from havilering.jit import Array, Int8s, Int32s, Int64s, Layout, bits_below, has_bit, inline
 
 ORDERS = 24
 MOST_NEW_VOIDS = 3

@@ -7,7 +7,7 @@ import numpy as np
 from havilering.compiled.play import Trumps, winning_places
 from havilering.compiled.suitings import suiting_of
 from havilering.compiled.voids import VOID_SETS, counted_from
-from havilering.jit.layouts import Array, Bools, Int64s
+from havilering.jit import Array, Bools, Int64s
 from havilering.search.domains import Domains
 from havilering.search.rebuild.orders import ORDERS, by_voids, order_tables
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from havilering.compiled.cards import card_of
-from havilering.jit.layouts import Array
+from havilering.jit import Array
 from havilering.rules.cards import RANKS, SUITS
 
 # Pointless tricks; those and flushes; or every trick, where the highest ranks of four suits may also tie.

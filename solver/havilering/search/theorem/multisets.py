@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from havilering.jit.decorators import inline, kernel
-from havilering.jit.layouts import Int8s, Int64s
+from havilering.jit import Int8s, Int64s, inline, kernel
 from havilering.search.theorem.kinds import Kind, suit_counts
 
 _NEEDS = 2**16
@@ -37,7 +36,7 @@ def _has_room(need: int, use: int) -> bool:
     return True
 
 
-@kernel
+@kernel("the theorem's search")
 def _count_ways(ways: Int64s, uses: Int64s) -> None:
     ways[len(uses), 0] = 1
     for kind in range(len(uses) - 1, -1, -1):
@@ -84,7 +83,7 @@ def _is_greatest_turning(multisets: Multisets, counts: Int8s) -> bool:
     return True
 
 
-@kernel
+@kernel("the theorem's search")
 def list_multisets(multisets: Multisets, indices: Int64s, only_greatest: bool, counts: Int8s) -> int:
     """Write those at these places of the order as rows of counts. Returns how many were kept."""
     kept = 0

@@ -10,7 +10,7 @@ from havilering.checking.kinds import Claims, count_multisets, find_covered, kin
 from havilering.checking.tables import checker_tables
 from havilering.compiled.cards import set_of
 from havilering.errors import CheckError, StoppedError
-from havilering.jit.layouts import Int8s, Int64s
+from havilering.jit import Int8s, Int64s
 from havilering.notices import progress
 from havilering.rules.house import STANDARD
 from havilering.runtime.limits import Budget

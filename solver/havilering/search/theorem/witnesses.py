@@ -8,10 +8,7 @@ from typing import NamedTuple
 
 from havilering.compiled.cards import ALL_CARDS, card_of, seat_at
 from havilering.compiled.play import winning_place
-from havilering.jit.bits import bit
-from havilering.jit.decorators import inline, kernel
-from havilering.jit.intrinsics import lowest_bit
-from havilering.jit.layouts import Int8s, Int64s
+from havilering.jit import Int8s, Int64s, bit, inline, kernel, lowest_bit
 from havilering.runtime.metering import Meter
 from havilering.search.methods import YES
 from havilering.search.rebuild.backtracking import RebuildSearch, Rebuilt, rebuild_one
@@ -75,7 +72,7 @@ def _kinds_kept_from_dealer(engine: Engine, play: Rebuilt) -> int:
     return kinds
 
 
-@kernel
+@kernel("the theorem's search")
 def find_witnesses(engine: Engine, multisets: Int8s, found: Witnesses) -> int:
     """Returns the number of games. There must be room for 13 for each multiset."""
     games = 0

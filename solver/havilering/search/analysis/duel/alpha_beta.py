@@ -5,9 +5,7 @@ that remain.
 """
 
 from havilering.compiled.cards import seat_at, side_of
-from havilering.jit.bits import bit, has_several
-from havilering.jit.decorators import inline, kernel
-from havilering.jit.intrinsics import as_int64, each_bit
+from havilering.jit import as_int64, bit, each_bit, has_several, inline, kernel
 from havilering.runtime.metering import must_stop
 from havilering.search.analysis.duel.deal_tables import DealTables, gain_of, hand_of, last_gain, leader_loses
 from havilering.search.analysis.duel.evaluation import evaluate
@@ -125,7 +123,7 @@ def _chosen_replies(tables: DealTables, node: Node, a: int, choices: int) -> Rep
     )
 
 
-@kernel
+@kernel("the duel")
 def null_window(context: Context, node: Node, need: int, choices: int) -> int:
     """If the result is `need` or more, the value is at least that. Otherwise the value is at most that.
 

@@ -13,10 +13,20 @@ from typing import Annotated
 from havilering.compiled.cards import seat_at, side_of, suit_of
 from havilering.compiled.play import winning_place
 from havilering.compiled.scoring import Scoring, points_in_play
-from havilering.jit.bits import bit, bits_below
-from havilering.jit.decorators import inline, kernel
-from havilering.jit.intrinsics import as_int64, each_bit, popcount
-from havilering.jit.layouts import Int8s, Int16s, Int32s, Int64s, Layout
+from havilering.jit import (
+    Int8s,
+    Int16s,
+    Int32s,
+    Int64s,
+    Layout,
+    as_int64,
+    bit,
+    bits_below,
+    each_bit,
+    inline,
+    kernel,
+    popcount,
+)
 from havilering.search.analysis.root import Root
 
 ALL_HANDS = (1 << 52) - 1
@@ -111,7 +121,7 @@ def hands_of_size(tricks: int) -> int:
     return bits_below(tricks) * (in_hands(1, 0) | in_hands(1, 1) | in_hands(1, 2) | in_hands(1, 3))
 
 
-@kernel
+@kernel("the duel")
 def fill_tables(scoring: Scoring, root: Root, tables: DealTables, weights: Int64s) -> None:
     tables.last = scoring.last
     for side in range(2):

@@ -12,11 +12,22 @@ import numpy as np
 
 from havilering.compiled.cards import seat_at, side_of, tricks_in
 from havilering.compiled.open_features import FEATURE_COUNT, MOST_FEATURES, Placed, find_features
-from havilering.jit.bits import bits_below
-from havilering.jit.decorators import helper, inline
-from havilering.jit.hashing import slot_of
-from havilering.jit.intrinsics import dot_with_row, rectified_sum_of_rows, unsigned_shift_right, wrapping_shift_left
-from havilering.jit.layouts import Array, Int8s, Int16s, Int32s, Int64s, Layout
+from havilering.jit import (
+    Array,
+    Int8s,
+    Int16s,
+    Int32s,
+    Int64s,
+    Layout,
+    bits_below,
+    dot_with_row,
+    helper,
+    inline,
+    rectified_sum_of_rows,
+    slot_of,
+    unsigned_shift_right,
+    wrapping_shift_left,
+)
 from havilering.runtime.metering import Meter
 from havilering.search.analysis.duel.deal_tables import SCALE_UNIT, DealTables, hand_of
 from havilering.search.analysis.transposition import position_key

@@ -3,11 +3,7 @@
 from typing import Annotated
 
 from havilering.compiled.cards import seat_at, suit_of
-from havilering.jit.arrays import fill
-from havilering.jit.bits import bit
-from havilering.jit.decorators import inline, kernel
-from havilering.jit.intrinsics import each_bit
-from havilering.jit.layouts import Int16s, Layout
+from havilering.jit import Int16s, Layout, bit, each_bit, fill, inline, kernel
 from havilering.search.analysis.duel.deal_tables import ROW, DealTables, gain_of, hands_of_size, legal_indices
 
 MERIT_A_POINT = 1000
@@ -57,7 +53,7 @@ def _start_replies(tables: DealTables, histories: Histories, tricks: int, leader
         histories.second[leader, a, b] = _as_history(-best_third)
 
 
-@kernel
+@kernel("the duel")
 def start_histories(tables: DealTables, histories: Histories, tricks: int) -> None:
     """From a minimax of one trick alone, at a root with so many."""
     for leader in range(4):

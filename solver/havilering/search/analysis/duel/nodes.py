@@ -6,9 +6,7 @@ A value is what the leader's side gains over the other. The cards of a trick are
 from typing import Annotated, NamedTuple
 
 from havilering.compiled.cards import seat_at, side_of, suit_of
-from havilering.jit.bits import bit
-from havilering.jit.decorators import inline
-from havilering.jit.layouts import Int16s, Int32s, Int64s, Layout
+from havilering.jit import Int16s, Int32s, Int64s, Layout, bit, inline
 from havilering.runtime.metering import Meter
 from havilering.search.analysis.duel.deal_tables import ROW, DealTables, gain_of, in_hands, legal_indices, place_of
 from havilering.search.analysis.duel.evaluation import Evaluator, Network

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from havilering.compiled.cards import seat_at, side_of
-from havilering.jit.bits import bit, bits_below
+from havilering.jit import bit, bits_below
 from havilering.rules.cards import DECK, in_deck_order
 from havilering.rules.deal import Deal
 from havilering.rules.position import Position

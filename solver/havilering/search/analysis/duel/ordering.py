@@ -6,10 +6,7 @@ must be refuted. Far from the end, where a wrong first try is dear, a one-trick 
 
 import numpy as np
 
-from havilering.jit.bits import bit, bits_below, has_several
-from havilering.jit.decorators import helper, inline
-from havilering.jit.intrinsics import as_int64, each_bit, popcount
-from havilering.jit.layouts import Array
+from havilering.jit import Array, as_int64, bit, bits_below, each_bit, has_several, helper, inline, popcount
 from havilering.search.analysis.duel.deal_tables import gain_of
 from havilering.search.analysis.duel.evaluation import evaluate
 from havilering.search.analysis.duel.histories import MERIT_A_POINT

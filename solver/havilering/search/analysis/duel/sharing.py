@@ -13,10 +13,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from contextvars import copy_context
 
-from havilering.jit.bits import bit, bits_below
-from havilering.jit.decorators import helper, inline
-from havilering.jit.hashing import mix
-from havilering.jit.intrinsics import as_int64
+from havilering.jit import as_int64, bit, bits_below, helper, inline, mix
 from havilering.runtime.limits import new_meter
 from havilering.runtime.metering import Meter, must_stop
 from havilering.search.analysis.duel.nodes import Context, Node

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from havilering.compiled.cards import seat_at, side_of
-from havilering.jit.bits import bit, bits_below, has_bit
+from havilering.jit import bit, bits_below, has_bit
 from havilering.notices import progress
 from havilering.rules.house import Rules
 from havilering.runtime.limits import UNLIMITED, Budget, new_meter

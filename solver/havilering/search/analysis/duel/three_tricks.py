@@ -10,10 +10,18 @@ one word, so threads can't tear it, and 0 says nothing about any position.
 """
 
 from havilering.compiled.cards import seat_at
-from havilering.jit.bits import bit, bits_below, without_lowest
-from havilering.jit.decorators import helper, inline
-from havilering.jit.hashing import scramble
-from havilering.jit.intrinsics import each_bit, highest_bit, lowest_bit, prefetch
+from havilering.jit import (
+    bit,
+    bits_below,
+    each_bit,
+    helper,
+    highest_bit,
+    inline,
+    lowest_bit,
+    prefetch,
+    scramble,
+    without_lowest,
+)
 from havilering.search.analysis.duel.deal_tables import DealTables, hand_of
 from havilering.search.analysis.duel.nodes import (
     THREE_TRICKS_BITS,

@@ -8,9 +8,7 @@ A position's *number* counts the pair of cards that each seat holds, and the lea
 import numpy as np
 
 from havilering.compiled.cards import seat_at, side_of
-from havilering.jit.bits import bit, bits_below
-from havilering.jit.decorators import helper, inline
-from havilering.jit.intrinsics import highest_bit, lowest_bit, prefetch
+from havilering.jit import bit, bits_below, helper, highest_bit, inline, lowest_bit, prefetch
 from havilering.search.analysis.duel.deal_tables import DealTables, gain_of, hand_of, last_gain, place_of
 from havilering.search.analysis.duel.nodes import (
     TWO_TRICKS_BITS,

@@ -5,9 +5,7 @@ weights, as when every hand has a void. Then an exact cover is tried too, and th
 without tuning it.
 """
 
-from havilering.jit.decorators import helper, inline
-from havilering.jit.intrinsics import as_int64
-from havilering.jit.layouts import Layout
+from havilering.jit import Layout, as_int64, helper, inline
 from havilering.runtime.metering import Meter, must_stop
 from havilering.search.analysis.lagrangian.candidates import sum_of_multipliers, sum_of_weights
 from havilering.search.analysis.lagrangian.card_weights import weights_allow

@@ -7,10 +7,7 @@ loses its optimism, and so it also comes upon good lines below the aspiration. V
 from typing import Annotated, NamedTuple
 
 from havilering.compiled.tricks import cards_in, rotated
-from havilering.jit.decorators import helper, inline, kernel
-from havilering.jit.heap import pop_greatest
-from havilering.jit.intrinsics import as_int64
-from havilering.jit.layouts import Int64s, Layout
+from havilering.jit import Int64s, Layout, as_int64, helper, inline, kernel, pop_greatest
 from havilering.runtime.metering import must_stop
 from havilering.search.analysis.lagrangian.bounding import Relaxation, charge_passes, may_reach
 from havilering.search.analysis.lagrangian.builder import Builder, build_diagram
@@ -116,13 +113,13 @@ def _search_lines(search: Search, work: BranchAndBound, question: Question, node
     return True
 
 
-@kernel
+@kernel("the search for the greatest total")
 def build_root(search: Search, work: BranchAndBound, openings: Int64s) -> None:
     build_diagram(search.root, work.builder, work.relaxation.diagram, openings)
     charge_passes(search.meter, work.relaxation.diagram.levels[0], 6)
 
 
-@kernel
+@kernel("the search for the greatest total")
 def relax_root(search: Search, work: BranchAndBound, source: int) -> int:
     """The bound at the multipliers of level 0, in 1/UNIT points."""
     level = work.relaxation.diagram.levels[0]
@@ -132,7 +129,7 @@ def relax_root(search: Search, work: BranchAndBound, source: int) -> int:
     return int(work.relaxation.diagram.to_sink[source] + sum_of_multipliers(level.candidates))
 
 
-@kernel
+@kernel("the search for the greatest total")
 def search_root(search: Search, work: BranchAndBound, question: Question, effort: Effort, may_branch: bool) -> bool:
     """After `relax_root`. Returns whether it finished, so that no line that reaches the aspiration was missed.
 
@@ -144,7 +141,7 @@ def search_root(search: Search, work: BranchAndBound, question: Question, effort
     return may_branch and _search_lines(search, work, question, node, as_int64(0))
 
 
-@kernel
+@kernel("the search for the greatest total")
 def find_greedy_line(search: Search, work: BranchAndBound, question: Question) -> None:
     """After `relax_root`, follow the longest path that the cards left allow. It cannot get stuck."""
     root = search.root

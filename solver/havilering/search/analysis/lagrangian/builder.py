@@ -9,11 +9,7 @@ from typing import Annotated
 
 from havilering.compiled.cards import ALL_SUITS, in_suit, seat_at, tricks_in
 from havilering.compiled.suitings import suiting_of
-from havilering.jit.bits import bit, bits_below
-from havilering.jit.decorators import helper, inline
-from havilering.jit.hashing import slot_of
-from havilering.jit.intrinsics import each_bit
-from havilering.jit.layouts import Int8s, Int32s, Int64s, Layout, Records
+from havilering.jit import Int8s, Int32s, Int64s, Layout, Records, bit, bits_below, each_bit, helper, inline, slot_of
 from havilering.search.analysis.lagrangian.candidates import KINDS, kind_of, kind_with
 from havilering.search.analysis.lagrangian.diagram import (
     MOST_ARCS,

@@ -14,10 +14,7 @@ from havilering.compiled.play import Trumps, winning_seat
 from havilering.compiled.scoring import Scoring, points_in_play
 from havilering.compiled.suitings import SUITINGS, suiting_of
 from havilering.compiled.tricks import TRICK_BITS, cards_in, pack_trick, rotated, unpack_trick
-from havilering.jit.bits import bit, is_subset
-from havilering.jit.decorators import helper, inline
-from havilering.jit.intrinsics import each_bit
-from havilering.jit.layouts import Int64s, Layout
+from havilering.jit import Int64s, Layout, bit, each_bit, helper, inline, is_subset
 from havilering.search.analysis.root import Root
 
 UNIT = 256  # multipliers are whole numbers of 1/UNIT points, so a bound loses nothing to rounding

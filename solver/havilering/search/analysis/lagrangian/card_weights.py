@@ -12,9 +12,7 @@ import math
 from typing import Annotated
 
 from havilering.compiled.tricks import card_at
-from havilering.jit.decorators import helper, inline, kernel
-from havilering.jit.intrinsics import as_int64, each_bit
-from havilering.jit.layouts import Float64s, Layout
+from havilering.jit import Float64s, Layout, as_int64, each_bit, helper, inline, kernel
 from havilering.search.analysis.lagrangian.candidates import (
     MOST_CANDIDATES,
     UNIT,
@@ -102,7 +100,7 @@ def weights_allow(
     return count > 0
 
 
-@kernel
+@kernel("the cards' weights")
 def weigh_cards(search: Search, candidates: Candidates, shares: Shares, stakes: Stakes, forced: int, sign: int) -> None:
     """List the root's candidates and find their weights, which are also their first multipliers."""
     list_candidates(search.scoring, search.root, candidates, forced, sign)

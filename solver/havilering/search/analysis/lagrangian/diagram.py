@@ -15,9 +15,7 @@ The levels' arcs and nodes lie one after another in two stacks. Level 0 is the r
 
 from typing import Annotated
 
-from havilering.jit.bits import bits_below
-from havilering.jit.decorators import inline
-from havilering.jit.layouts import Int32s, Int64s, Layout, Records
+from havilering.jit import Int32s, Int64s, Layout, Records, bits_below, inline
 from havilering.search.analysis.lagrangian.candidates import KINDS, Candidates
 
 LEAD = KINDS

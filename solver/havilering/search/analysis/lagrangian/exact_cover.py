@@ -7,10 +7,7 @@ tricks once, where the search of lines meets it in every order. So it is far qui
 from typing import Annotated
 
 from havilering.compiled.tricks import cards_in, unpack_trick
-from havilering.jit.bits import has_bit
-from havilering.jit.decorators import helper, inline
-from havilering.jit.intrinsics import each_bit, lowest_bit
-from havilering.jit.layouts import Int64s, Layout, Records
+from havilering.jit import Int64s, Layout, Records, each_bit, has_bit, helper, inline, lowest_bit
 from havilering.runtime.metering import must_stop
 from havilering.search.analysis.lagrangian.candidates import UNIT, Candidates, points_of
 from havilering.search.analysis.lagrangian.card_weights import Shares, weights_allow

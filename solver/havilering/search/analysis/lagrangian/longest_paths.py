@@ -14,9 +14,7 @@ Here `need` is always the length that a path needs, in 1/UNIT points.
 from typing import Annotated
 
 from havilering.compiled.tricks import cards_in
-from havilering.jit.arrays import fill
-from havilering.jit.decorators import helper, inline
-from havilering.jit.layouts import Int32s, Layout
+from havilering.jit import Int32s, Layout, fill, helper, inline
 from havilering.search.analysis.lagrangian.candidates import KINDS, kind_of, profit_of
 from havilering.search.analysis.lagrangian.diagram import (
     LABELS,

@@ -4,10 +4,7 @@ from typing import Annotated
 
 from havilering.compiled.play import winning_seat
 from havilering.compiled.tricks import cards_in, rotated
-from havilering.jit.bits import is_subset
-from havilering.jit.decorators import helper, inline
-from havilering.jit.heap import heapify
-from havilering.jit.layouts import Int32s, Int64s, Layout
+from havilering.jit import Int32s, Int64s, Layout, heapify, helper, inline, is_subset
 from havilering.search.analysis.lagrangian.candidates import KINDS, MOST_CANDIDATES, kind_of, profit_of, winner_of
 from havilering.search.analysis.lagrangian.diagram import Diagram, Level, head_of, label_of
 from havilering.search.analysis.moves import pack_ranked_move

@@ -13,10 +13,7 @@ import math
 from typing import Annotated
 
 from havilering.compiled.tricks import unpack_trick
-from havilering.jit.arrays import fill
-from havilering.jit.decorators import helper, inline
-from havilering.jit.intrinsics import each_bit
-from havilering.jit.layouts import Float64s, Layout
+from havilering.jit import Float64s, Layout, each_bit, fill, helper, inline
 from havilering.search.analysis.lagrangian.candidates import (
     KINDS,
     MOST_CANDIDATES,

@@ -9,9 +9,7 @@ Knowing the suit also tightens the bound, which would otherwise blend the best o
 """
 
 from havilering.compiled.cards import in_suit
-from havilering.jit.bits import bit
-from havilering.jit.decorators import inline
-from havilering.jit.intrinsics import popcount
+from havilering.jit import bit, inline, popcount
 from havilering.search.analysis.root import Root
 from havilering.search.suit_lengths import length_of
 

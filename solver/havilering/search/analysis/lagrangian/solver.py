@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from havilering.jit.layouts import Array, Int64s
+from havilering.jit import Array, Int64s
 from havilering.notices import progress
 from havilering.rules.house import LAST, Rules
 from havilering.runtime.limits import UNLIMITED, Budget

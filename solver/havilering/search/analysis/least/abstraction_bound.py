@@ -16,11 +16,23 @@ from havilering.compiled.cards import in_suit, seat_at, set_of, suits_in_rank
 from havilering.compiled.play import winning_place
 from havilering.compiled.scoring import Scoring, points_in_play
 from havilering.compiled.suitings import SUITINGS, is_flush, suit_at, suiting_of
-from havilering.jit.bits import bit, has_bit, is_subset, previous_subset
-from havilering.jit.decorators import helper, inline
-from havilering.jit.hashing import mix, slot_of
-from havilering.jit.intrinsics import as_int64, each_bit
-from havilering.jit.layouts import Int16s, Int32, Int64s, Layout, Records
+from havilering.jit import (
+    Int16s,
+    Int32,
+    Int64s,
+    Layout,
+    Records,
+    as_int64,
+    bit,
+    each_bit,
+    has_bit,
+    helper,
+    inline,
+    is_subset,
+    mix,
+    previous_subset,
+    slot_of,
+)
 from havilering.runtime.metering import Meter, must_stop
 from havilering.search.analysis.least.flush_ledger import MOST_FLUSHES, charge_flush, find_least_costs, without_suit
 from havilering.search.analysis.root import Node, Root

@@ -12,11 +12,7 @@ from havilering.compiled.rank_counts import count_of, rank_counts
 from havilering.compiled.scoring import jack_points, rank_sequence, trick_points
 from havilering.compiled.suitings import is_flush, suit_at, suiting_of
 from havilering.compiled.tricks import pack_trick
-from havilering.jit.bits import has_bit
-from havilering.jit.decorators import helper, inline
-from havilering.jit.hashing import mix
-from havilering.jit.intrinsics import each_bit, popcount
-from havilering.jit.layouts import Int64s, Layout
+from havilering.jit import Int64s, Layout, each_bit, has_bit, helper, inline, mix, popcount
 from havilering.rules.house import DEALERS_JACK, JACK, Rules
 from havilering.search.analysis.least.flush_bound import forced_flushes
 from havilering.search.analysis.moves import MOST_MOVES, pack_cheap_move

@@ -16,11 +16,21 @@ from typing import Annotated
 from havilering.compiled.cards import ALL_CARDS, card_of, in_rank, in_suit, seat_at, set_of, suit_of
 from havilering.compiled.scoring import Scoring, trick_points
 from havilering.compiled.suitings import is_flush, suiting_of
-from havilering.jit.bits import bit, has_bit
-from havilering.jit.decorators import helper, inline
-from havilering.jit.hashing import slot_of
-from havilering.jit.intrinsics import each_bit, lowest_bit, popcount
-from havilering.jit.layouts import Int8, Int32, Int64s, Layout, Records
+from havilering.jit import (
+    Int8,
+    Int32,
+    Int64s,
+    Layout,
+    Records,
+    bit,
+    each_bit,
+    has_bit,
+    helper,
+    inline,
+    lowest_bit,
+    popcount,
+    slot_of,
+)
 from havilering.runtime.metering import Meter, must_stop
 from havilering.search.analysis.root import Root
 from havilering.search.rank_bound import PatternCosts

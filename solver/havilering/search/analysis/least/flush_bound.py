@@ -9,9 +9,7 @@ the ranks, which charges nothing for suits. The answer depends only on the trump
 
 from havilering.compiled.play import Trumps, possible_winners
 from havilering.compiled.suitings import suiting_of
-from havilering.jit.bits import has_bit
-from havilering.jit.decorators import helper
-from havilering.jit.intrinsics import as_int64, each_bit
+from havilering.jit import as_int64, each_bit, has_bit, helper
 from havilering.search.suit_lengths import (
     after_trick,
     common_suits,

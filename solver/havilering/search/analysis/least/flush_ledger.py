@@ -9,10 +9,7 @@ the first k of them cost at least `least[k]` together. The ledger charges each f
 
 from havilering.compiled.cards import in_suit, set_of
 from havilering.compiled.scoring import Scoring, trick_points
-from havilering.jit.bits import bit
-from havilering.jit.decorators import helper, inline
-from havilering.jit.intrinsics import as_int64, each_bit, popcount
-from havilering.jit.layouts import Int64s
+from havilering.jit import Int64s, as_int64, bit, each_bit, helper, inline, popcount
 from havilering.search.analysis.root import Root
 from havilering.search.analysis.transposition import INFINITY
 

@@ -12,10 +12,7 @@ from havilering.compiled.play import winning_seat
 from havilering.compiled.rank_counts import rank_counts
 from havilering.compiled.scoring import trick_points
 from havilering.compiled.tricks import cards_in, unpack_trick
-from havilering.jit.bits import has_bit
-from havilering.jit.decorators import inline, kernel
-from havilering.jit.heap import heapify, pop_greatest
-from havilering.jit.layouts import Layout, Records
+from havilering.jit import Layout, Records, has_bit, heapify, inline, kernel, pop_greatest
 from havilering.notices import progress
 from havilering.rules.house import LAST, TRICK, Rules
 from havilering.runtime.limits import Budget, new_meter
@@ -99,7 +96,7 @@ def _bounds_allow(
     return ranks_allow(costs, work.rank_memo, rank_counts(child.cards), allowed.for_ranks)
 
 
-@kernel
+@kernel("the search for the least total")
 def _line_within(
     search: Search, costs: PatternCosts, work: _Workspace, node: Node, allowed: _Allowance, built: int
 ) -> int:

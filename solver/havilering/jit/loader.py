@@ -1,13 +1,16 @@
-"""Loading a compiled kernel without importing Numba.
+"""Loading a kernel's machine code, whether it was just compiled or comes from the cache.
 
-A kernel's code includes Numba's wrapper, which unpacks the Python arguments. All that it needs of Numba is some C
-functions, from three extension modules that load in a millisecond. This follows `CPUContext.get_executable`.
+The code includes Numba's wrapper, which unpacks the Python arguments, so it calls some of Numba's C functions.
+Importing Numba tells LLVM where those are, but takes longer than most commands do. The *fast start* finds them itself,
+in three extension modules that load in a millisecond. That is all that differs between platforms.
 """
 
 import builtins
 import ctypes
 import functools
 import importlib.util
+import os
+import platform
 import struct
 import sys
 import threading
@@ -18,6 +21,7 @@ from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 
+_FAST_START_PLATFORMS = {("linux", "x86_64")}
 _llvm_lock = threading.Lock()
 
 
@@ -37,8 +41,11 @@ def _numba_folder() -> Path:
 @functools.cache
 def target() -> tuple[object, ...]:
     """What must be the same wherever the code is loaded."""
-    processor = (llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())
-    return sys.version, (_numba_folder() / "_version.py").read_bytes(), llvm.llvm_version_info, processor
+    processor = os.environ.get("NUMBA_CPU_NAME")
+    if processor != "generic":  # that runs on any processor of its family
+        processor = f"{llvm.get_host_cpu_name()} {llvm.get_host_cpu_features().flatten()}"
+    numba_version = (_numba_folder() / "_version.py").read_bytes()
+    return sys.version, numba_version, llvm.llvm_version_info, llvm.get_process_triple(), processor
 
 
 def _extension(name: str) -> Any:
@@ -48,10 +55,8 @@ def _extension(name: str) -> Any:
 
 
 @functools.cache
-def _start_llvm() -> Any:
+def _define_symbols_alone() -> Any:
     """Returns Numba's module for making Python functions."""
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
     llvm.add_symbol("_Py_NoneStruct", id(None))
     for name, value in vars(builtins).items():
         if isinstance(value, type) and issubclass(value, BaseException):
@@ -65,7 +70,17 @@ def _start_llvm() -> Any:
     return functions
 
 
-def imported_symbols(object_code: bytes) -> list[str]:
+def _define_symbols_by_numba() -> Any:
+    """The same, by importing it."""
+    from numba import _dynfunc  # type: ignore[attr-defined]
+    from numba.core.registry import cpu_target
+    from numba.core.runtime import rtsys
+
+    rtsys.initialize(cpu_target.target_context)
+    return _dynfunc
+
+
+def _imported_symbols(object_code: bytes) -> list[str]:
     """Those that a 64-bit ELF object leaves undefined. They include the C functions that LLVM's intrinsics became."""
     sections = llvm.ObjectFileRef.from_data(object_code).sections()
     tables = {section.name(): section.data() for section in sections if section.name() in (b".symtab", b".strtab")}
@@ -75,14 +90,34 @@ def imported_symbols(object_code: bytes) -> list[str]:
     return [name for name in names if name != "_GLOBAL_OFFSET_TABLE_"]  # the linker makes that one
 
 
-def entry_point_of(code: MachineCode, name: str) -> Callable[..., Any] | None:
-    """None if the code needs a symbol that only Numba itself defines."""
+def _define_symbols(code: MachineCode) -> Any:
+    may_start_fast = os.environ.get("HAVILERING_FAST_START") != "0"
+    if may_start_fast and (sys.platform, platform.machine()) in _FAST_START_PLATFORMS:
+        functions = _define_symbols_alone()
+        if all(map(llvm.address_of_symbol, _imported_symbols(code.object_code))):
+            return functions
+    return _define_symbols_by_numba()
+
+
+@functools.cache
+def _load_process_symbols() -> None:
+    """LLVM looks among Python's own functions only once it has made an engine."""
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    _new_engine()
+
+
+def _new_engine() -> Any:
+    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+
+
+def entry_point_of(code: MachineCode, name: str) -> Callable[..., Any]:
+    """This follows Numba's `CPUContext.get_executable`."""
     with _llvm_lock:
-        functions = _start_llvm()
-        machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
-        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
-        if not all(map(llvm.address_of_symbol, imported_symbols(code.object_code))):
-            return None
+        _load_process_symbols()
+        functions = _define_symbols(code)
+        engine = _new_engine()
         engine.add_object_file(llvm.ObjectFileRef.from_data(code.object_code))
         engine.finalize_object()
         environment = functions.Environment({})
