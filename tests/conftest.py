@@ -1,6 +1,7 @@
 import io
 import json
 import logging
+import os
 import signal
 import sys
 from typing import NamedTuple
@@ -40,7 +41,9 @@ def run(capsys, monkeypatch, tmp_path):
         capsys.readouterr()
         with pytest.raises(SystemExit) as ended:
             main.main()
-        return Outcome(ended.value.code, *capsys.readouterr())
+        outcome = Outcome(ended.value.code, *capsys.readouterr())
+        assert not (os.environ.get("HAVILERING_ALL_COMPILED") and "Compiling" in outcome.err), "`compile` missed one"
+        return outcome
 
     yield command
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -56,34 +59,3 @@ def server():
 
 
 pytest_plugins = ["browsing"]
-GROUPS = {
-    "searches": ("analysis", "bounds", "estimates", "rebuild", "theorem"),
-    "designing": ("variants", "puzzles"),
-    "laboratory": (
-        "constraints",
-        "counting",
-        "openspiel",
-        "partitions",
-        "play",
-        "position",
-        "rules",
-        "learning",
-        "advice",
-    ),
-    "commands": ("api", "batches", "cache", "commands"),
-    "pages": ("browser", "server"),
-}
-
-
-# The files of `scripts/test --quick`.
-QUICK = ("rules", "position", "rebuild", "released", "versions", "writing", "typed_deals", "analysis", "play")
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Mark each test with its file's group, for scripts/test. Any other file is in `others`."""
-    for item in items:
-        topic = item.path.stem.split("_")[1]
-        item.add_marker(next((group for group, topics in GROUPS.items() if topic in topics), "others"))
-        if item.path.stem.removeprefix("test_") in QUICK:
-            item.add_marker("quick")

@@ -12,7 +12,7 @@ import havilering
 from benchmarks import total_model
 from benchmarks.baselines import baseline_output
 from benchmarks.timing import ROOT, Row, one_core, seconds
-from havilering.formats.analyses import analysis_from
+from havilering.formats.json.analyses import analysis_from
 from havilering.results.goals import GOALS
 from havilering.runtime.limits import Budget, Limits
 from havilering.runtime.threads import ordered_map

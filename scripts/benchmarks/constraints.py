@@ -8,7 +8,7 @@ from itertools import combinations
 
 import havilering
 from benchmarks.timing import HAVILERING, ROOT, Row, best_seconds, measured, one_core, seconds
-from havilering.play.choices import REWARDS
+from havilering.bots.names import REWARDS
 
 _LIMIT = 10
 _GAMES = 30

@@ -6,8 +6,8 @@ import numpy as np
 
 import havilering
 from benchmarks.timing import Row, best_seconds, one_core, seconds
-from havilering.play.bots import EXPLORATION, choose
-from havilering.play.levels import built_in
+from havilering.bots.levels import built_in
+from havilering.bots.playing import EXPLORATION, choose
 
 
 def position():

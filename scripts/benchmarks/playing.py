@@ -5,8 +5,8 @@ import random
 
 import havilering
 from benchmarks.timing import Row, best_seconds, one_core
-from havilering.play.bots import EXPLORATION, choose, play_games
-from havilering.play.levels import built_in
+from havilering.bots.levels import built_in
+from havilering.bots.playing import EXPLORATION, choose, play_games
 from havilering.rules.house import STANDARD
 from havilering.rules.position import Position
 from havilering.rules.tricks import combination_points, legal_cards, winning_position

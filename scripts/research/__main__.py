@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from research import almanac, deals, partitions, play, theorem, variants
+from research import almanac, deals, partitions, play, playable, variants
 from research.setting import ROOT, Setting
 
 STUDIES = {
@@ -15,8 +15,8 @@ STUDIES = {
     for study in (
         partitions.count,
         partitions.orders,
-        theorem.playable,
-        theorem.playable_all,
+        playable.playable,
+        playable.playable_all,
         partitions.games,
         partitions.totals,
         deals.published,

@@ -7,11 +7,11 @@ import numpy as np
 
 import havilering
 from havilering import DECK, Position
-from havilering.play.bots import chance_key, play_games
-from havilering.play.levels import built_in
+from havilering.bots.levels import built_in
+from havilering.bots.playing import chance_key, play_games
 from havilering.results.measures import measure_of
 from havilering.rules.cards import RANKS
-from havilering.views import plots
+from havilering.views.drawing import plots
 
 _JACK = DECK.index("JD")
 _SEED = 2

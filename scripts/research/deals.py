@@ -4,9 +4,9 @@ import math
 import statistics
 
 import havilering
-from havilering.search import census as estimates
 from havilering.studies.tallies import AnalysisTally
-from havilering.views import plots
+from havilering.views.drawing import plots
+from research import census as estimates
 from research.setting import histogram, mean_with_margin, published_games, share, spread
 
 

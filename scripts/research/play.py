@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 import havilering
-from havilering.play.bots import chance_key, play_games
-from havilering.play.choices import REWARDS
-from havilering.play.levels import built_in
+from havilering.bots.levels import built_in
+from havilering.bots.names import REWARDS
+from havilering.bots.playing import chance_key, play_games
 from havilering.results.measures import measure_of
 from havilering.rules.cards import RANKS
 from havilering.rules.position import Position
 from havilering.studies.tallies import GameTally
-from havilering.views import plots
+from havilering.views.drawing import plots
 from research.deals import pointless_share
 from research.setting import ROOT, histogram, mean_with_margin, published_games, spread
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import havilering
 from havilering.results.measures import Z_95, mean_and_error
 from havilering.runtime.threads import ordered_map
-from havilering.views.plots import rendered
+from havilering.views.drawing.plots import rendered
 
 ROOT = Path(__file__).resolve().parents[2]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from havilering import source_files  # noqa: F401 (it must note the files before any is imported)
+from havilering.base import source_files  # noqa: F401 (it must note the files before any is imported)
 
 _MODULE_OF = {
     alias.name: str(statement.module)
@@ -23,7 +23,7 @@ __all__ = sorted(_MODULE_OF)
 def __getattr__(name: str) -> Any:
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'havilering' has no attribute {name!r}")
-    from havilering.arguments import with_checked_arguments
+    from havilering.base.arguments import with_checked_arguments
 
     value = getattr(import_module(_MODULE_OF[name]), name)
     if isinstance(value, FunctionType):

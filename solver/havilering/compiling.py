@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import havilering
+from havilering.base.notices import showing_time
 from havilering.errors import UsageError, WriteError
 from havilering.files import cache
-from havilering.notices import showing_time
 from havilering.results.goals import GoalName
 from havilering.runtime.threads import fitted_workers
 

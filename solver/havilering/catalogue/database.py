@@ -6,10 +6,10 @@ from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from havilering.clock import clock
+from havilering.base.clock import clock
+from havilering.base.notices import messages
 from havilering.errors import require_choice
 from havilering.files import cache
-from havilering.notices import messages
 from havilering.rules.house import COMBINATION_POINTS, STANDARD, Rules, combination_rules, definitions_of
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.tricks import Trick

@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from havilering.base.source_files import as_imported
 from havilering.checking.labels import LABELS_A_COMBINATION
 from havilering.files import cache
 from havilering.jit import Array, Int8s, Int16s, Int32s, Layout
@@ -15,7 +16,6 @@ from havilering.rules import cards, house, tricks, trumps
 from havilering.rules import combinations as rules_combinations
 from havilering.rules.cards import DECK, RANKS, SUITS, Cards
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, TRICK, Rules, combination_rules
-from havilering.source_files import as_imported
 
 TRICKS = comb(52, 4)
 _MOST_COMBINATIONS = 2**15 // LABELS_A_COMBINATION  # twice as many as there are ways for patterns to score

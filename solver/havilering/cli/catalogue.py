@@ -1,65 +1,55 @@
 """tricks, stats and sql."""
 
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+import havilering
 from havilering.cli import options as o
+from havilering.rules.house_files import as_rules
 
 
 def tricks(
+    *,
     pointless: Annotated[bool, Option("--pointless", help="Only the tricks that score nothing.")] = False,
     order: Annotated[str, Option(help="cards, score or scarcest.")] = "cards",
     seed: Annotated[int | None, Option(help="Break the order's ties at random.")] = None,
-    season: o.IdleSeason = None,
-    rules: o.RulesFile = None,
-    json: o.Json = False,
-    out: o.Out = None,
+    rules: o.RulesAlone,
+    to: o.Destination,
 ) -> None:
     """List every trick, with its points and categories."""
-    from itertools import islice
-
-    from havilering.catalogue import database
-    from havilering.cli.output import Output
-    from havilering.formats.writer import TABLES
     from havilering.results.kinds import Several
 
-    with Output(json, out, TABLES) as output:
-        listed = database.tricks(pointless=pointless, order=order, seed=seed, rules=o.rules_of(rules))
+    with to.open([".csv"]) as output:
+        listed = havilering.tricks(pointless=pointless, order=order, seed=seed, rules=rules)
         output.add_all(map(Several, iter(lambda: list(islice(listed, 2048)), [])))
 
 
-def stats(season: o.IdleSeason = None, rules: o.RulesFile = None, json: o.Json = False, out: o.Out = None) -> None:
-    """Summarise the catalogue: the funnel, the ranks' frequencies, and counts by points and by category."""
-    from havilering.catalogue import database
-    from havilering.cli.output import Output
-    from havilering.formats.writer import TABLES
+def stats(rules: o.RulesAlone, to: o.Destination) -> None:
+    """Summarise all tricks: how many are pointless, and how many have each score, category and rank."""
     from havilering.results.rows import Statistics
 
-    with Output(json, out, TABLES) as output:
-        house = o.rules_of(rules)
-        output.add(Statistics(database.stats(rules=house), house))
+    with to.open([".csv"]) as output:
+        output.add(Statistics(havilering.stats(rules=rules), as_rules(rules)))
 
 
 def sql(
     query: Annotated[str, Argument(metavar="QUERY", help="DuckDB SQL. Try: DESCRIBE tricks")],
     files: Annotated[list[str] | None, Argument(metavar="[FILE...]", help="Games or analyses, as a store.")] = None,
+    *,
     store: Annotated[
         list[Path] | None, Option(metavar="DIR", help="Adds games, played_tricks and analyses. Repeatable.")
     ] = None,
-    season: o.IdleSeason = None,
-    rules: o.RulesFile = None,
-    json: o.Json = False,
-    out: o.Out = None,
+    rules: o.RulesAlone,
+    to: o.Destination,
 ) -> None:
-    """Query the catalogue, or stored results."""
-    from havilering.cli.output import Output
-    from havilering.formats.writer import TABLES
-    from havilering.studies.queries import query_rows
+    """Query the table of all tricks, or stored results."""
+    from havilering.studies.sql.queries import query_rows
 
     stores = store or []
     for each in stores:
-        o.require_outside_store(out, each)
-    with Output(json, out, TABLES, sources=[*(files or ()), *stores]) as output:
-        output.add_all(query_rows(query, stores, o.given_rules(rules), out, files or ()))
+        o.require_outside_store(to.out, each)
+    with to.open([".csv"], sources=[*(files or ()), *stores]) as output:
+        output.add_all(query_rows(query, stores, rules, to.out, files or ()))

@@ -1,10 +1,16 @@
 """verify, show and score."""
 
+from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
+import havilering
+from havilering.base.notices import messages, progress
 from havilering.cli import options as o
+from havilering.results.analyses import Analysis
+from havilering.rules.house import DEALERS_JACK, JACK
+from havilering.rules.referee import checked
 
 if TYPE_CHECKING:  # --help must not wait for NumPy
     from havilering.results.kinds import Playable, Result
@@ -14,30 +20,23 @@ _VERDICTS_AT_ONCE = 512
 
 def verify(
     files: Annotated[list[str], Argument(metavar="FILE...", help="Files, or - for standard input.")],
-    season: o.Season = None,
-    rules: o.RulesFile = None,
-    json: o.Json = False,
-    out: o.Out = None,
+    reading: o.Reading,
+    to: o.Destination,
 ) -> None:
     """Replay games and check partitions, with a verdict on each."""
-    from itertools import islice
-
-    from havilering.cli.output import Output
     from havilering.formats.reader import verify_file
-    from havilering.formats.writer import TABLES
-    from havilering.notices import progress
     from havilering.results.kinds import Several
 
-    with Output(json, out, TABLES, sources=files) as output:
-        house, held, any_read = o.given_rules(rules), [], False
-        verdicts = (verdict for file in files for verdict in verify_file(file, season=season, rules=house))
+    with to.open([".csv"], sources=files) as output:
+        held, any_read = [], False
+        verdicts = (each for file in files for each in verify_file(file, season=reading.suit, rules=reading.rules))
         while some := list(islice(verdicts, min(_VERDICTS_AT_ONCE, 1 + output.summary.count // 8))):
             for verdict in some:
                 if verdict.kind == "unreadable":
                     output.fail(2, verdict.problem)
                 elif not verdict.valid:
-                    output.fail(1, out and f"{verdict.source}: {verdict.problem}")
-            if shown := [verdict for verdict in some if json or verdict.kind != "unreadable"]:
+                    output.fail(1, to.out and f"{verdict.source}: {verdict.problem}")
+            if shown := [verdict for verdict in some if to.json or verdict.kind != "unreadable"]:
                 output.print(Several(shown))
             held += some
             any_read = any_read or any(verdict.kind != "unreadable" for verdict in some)
@@ -47,50 +46,35 @@ def verify(
             progress.info("%s checked", f"{output.summary.count:,}")
 
 
-def show(
-    file: o.File, season: o.Season = None, rules: o.RulesFile = None, json: o.Json = False, out: o.Out = None
-) -> None:
+def show(file: o.File, reading: o.Reading, to: o.Destination) -> None:
     """Draw games, deals and partitions, or convert them. --out also takes .svg, .html, .pbn and .csv."""
-    from havilering.cli.output import Output
-    from havilering.formats.reader import shown_entries
-    from havilering.formats.source import Defaults
-    from havilering.notices import messages
-    from havilering.results.analyses import Analysis
-    from havilering.rules.referee import checked
+    from havilering.formats.reader import entries
     from havilering.views.files import PICTURE_WRITERS
 
     def drawn(record: "Playable | Analysis") -> "Result":
         if not isinstance(record, Analysis):
             return checked(record)
-        if record.game or json or out:
+        if record.game or to.json or to.out:
             if not record.game:
                 messages.warning("This holds only the ending; its line is %s.", " ".join(record.line))
             return record.game or record.deal
         return record
 
-    with Output(json, out, PICTURE_WRITERS, sources=[file], writers=PICTURE_WRITERS) as output:
-        output.add_answers(shown_entries(file, Defaults.parse(season, o.given_rules(rules))), drawn)
+    with to.open([".csv", ".pbn"], sources=[file], writers=PICTURE_WRITERS) as output:
+        output.add_answers(entries(file, reading, also=Analysis), drawn)
 
 
 def score(
     cards: Annotated[list[str], Argument(metavar="CARD CARD CARD CARD", help="In playing order.")],
-    season: o.Season = None,
-    rules: o.RulesFile = None,
-    json: o.Json = False,
-    out: o.Out = None,
+    reading: o.Reading,
+    to: o.Destination,
 ) -> None:
     """Explain one trick: its categories, combination points and winner."""
-    from havilering.cli.output import Output
-    from havilering.formats.writer import TABLES
-    from havilering.rules import tricks
-    from havilering.rules.cards import seasonal_suit
-    from havilering.rules.house import DEALERS_JACK, JACK
-
-    with Output(json, out, TABLES) as output:
-        house, jack = o.rules_of(rules), "J" + seasonal_suit(o.season_of(season))
-        output.add(trick := tricks.score(" ".join(cards), season=jack[1], rules=house))
-        if json or out:
-            o.warn_unused("to combination points", {"--season": season if house.trumps != "season" else None})
+    with to.open([".csv"]) as output:
+        output.add(trick := havilering.score(" ".join(cards), season=reading.suit or "D", rules=reading.rules))
+        rules, jack = trick.rules, "J" + trick.seasonal_suit
+        if to.json or to.out:
+            o.warn_unused("to combination points", {"--season": reading.suit if rules.trumps != "season" else None})
         elif jack in trick.cards:
-            remark = f"In play, Jack Havel ({jack}) adds {house[JACK]}, or {house[DEALERS_JACK]} if the dealer wins it"
+            remark = f"In play, Jack Havel ({jack}) adds {rules[JACK]}, or {rules[DEALERS_JACK]} if the dealer wins it"
             output.conclude(lambda _: remark + "\n")

@@ -2,125 +2,104 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, TypedDict
 
 from typer import Option
 
+import havilering
+from havilering.base.notices import messages
 from havilering.cli import options as o
+from havilering.cli.groups import Group
 from havilering.errors import UsageError, require_choice, require_range
 from havilering.rules.cards import DEFAULT_DEALER
 from havilering.rules.game import Game
+from havilering.rules.house_files import as_rules
 from havilering.rules.referee import as_partition
 
 if TYPE_CHECKING:  # --help must not wait for NumPy
     from havilering.results.kinds import Playable
     from havilering.runtime.limits import Limits
 
-_PANEL = "Constraints, each any number of times"
-Pinned = Annotated[list[str] | None, Option("--with", metavar="TRICK", help="Hold this trick.", rich_help_panel=_PANEL)]
-Holds = Annotated[
-    list[str] | None, Option(metavar='"0:AS KS"', help="Deal these cards to this seat.", rich_help_panel=_PANEL)
-]
-Play = Annotated[list[str] | None, Option(metavar='"1:9D 8D"', help="Begin this trick so.", rich_help_panel=_PANEL)]
-At = Annotated[
-    list[str] | None, Option(metavar='"13:JD"', help="Have these cards in this trick.", rich_help_panel=_PANEL)
-]
-Wins = Annotated[
-    list[str] | None, Option(metavar="0:1-3,7", help="Have this seat win these tricks.", rich_help_panel=_PANEL)
-]
-Export = Annotated[
-    Path | None, Option(metavar="FILE", help="Write the problem for another solver, and do not solve it.")
-]
+
+def _constraint(metavar: str, help: str, *names: str) -> Any:
+    return Option(*names, metavar=metavar, help=help, rich_help_panel="Constraints, each any number of times")
+
+
+class _Constraints(TypedDict):
+    holds: list[str]
+    play: list[str]
+    at: list[str]
+    wins: list[str]
+
+
+def _constraints(
+    holds: Annotated[list[str] | None, _constraint('"0:AS KS"', "Deal these cards to this seat.")] = None,
+    play: Annotated[list[str] | None, _constraint('"1:9D 8D"', "Begin this trick so.")] = None,
+    at: Annotated[list[str] | None, _constraint('"13:JD"', "Have these cards in this trick.")] = None,
+    wins: Annotated[list[str] | None, _constraint("0:1-3,7", "Have this seat win these tricks.")] = None,
+) -> _Constraints:
+    return {"holds": holds or [], "play": play or [], "at": at or [], "wins": wins or []}
+
+
+Constraints = Annotated[_Constraints, Group(_constraints)]
+Pinned = Annotated[list[str] | None, _constraint("TRICK", "Hold this trick.", "--with")]
+Export = Annotated[Path | None, o.for_experts(metavar="FILE", help="Only write the problem, for another solver.")]
 
 
 def solve(
+    *,
     n: o.Count = 1,
     seed: o.Seed = 0,
     method: o.Method = "backtrack",
     uniform: o.Uniform = False,
     total: Annotated[int | None, Option(help="Find a game with this total instead, or prove there is none.")] = None,
-    season: o.Season = None,
-    rules: o.RulesFile = None,
-    seconds: o.Seconds = None,
-    nodes: o.Nodes = None,
-    workers: o.Workers = None,
-    store: o.Store = None,
-    scheduler: o.Scheduler = None,
+    setting: o.Setting,
+    limiting: o.Limiting,
+    running: o.Running,
     pinned: Pinned = None,
-    holds: Holds = None,
-    play: Play = None,
-    at: At = None,
-    wins: Wins = None,
-    json: o.Json = False,
-    out: o.Out = None,
+    constraints: Constraints,
+    to: o.Destination,
 ) -> None:
-    """Find pointless partitions, and a pointless game for each."""
-    from havilering import solving
-    from havilering.cli.output import Output
-    from havilering.formats.writer import GAMES
+    """Find pointless games, in which no trick makes a combination. --out also takes .svg and .html."""
+    from havilering.views.files import PICTURE_WRITERS
 
-    if pinned or holds or play or at or wins:
-        o.warn_unused("under constraints", {"--workers": workers})
+    if pinned or any(constraints.values()):
+        o.warn_unused("under constraints", {"--workers": running["workers"]})
     elif total is not None:
-        o.warn_unused("with --total", {"--workers": workers, "--method": method != "backtrack"})
-    with Output(json, out, GAMES, store=store) as output:
-        games = solving.solve(
-            n,
-            seed=seed,
-            method=o.method_of(method),
-            uniform=uniform,
-            total=total,
-            season=o.season_of(season),
-            seconds=seconds,
-            nodes=nodes,
-            rules=o.rules_of(rules),
-            workers=workers,
-            store=store,
-            scheduler=scheduler,
-            pinned=pinned or (),
-            holds=holds or (),
-            play=play or (),
-            at=at or (),
-            wins=wins or (),
-        )
+        o.warn_unused("with --total", {"--workers": running["workers"], "--method": method != "backtrack"})
+    solve = partial(havilering.solve, **setting, **limiting, **running, **constraints)
+    with to.open([".csv", ".pbn"], store=running["store"], writers=PICTURE_WRITERS) as output:
+        games = solve(n, seed=seed, method=o.method_of(method), uniform=uniform, total=total, pinned=pinned or ())
         output.add_all(games.batches(), n)
 
 
-def _warn_unused_by_export(
-    own: Mapping[str, object], n: int, method: str, limits: "Limits", json: bool, out: Path | None
-) -> None:
-    shared = {"-n": n != 1, "--method": o.method_of(method) != "backtrack", "--json": json, "--out": out}
+def _warn_unused_by_export(own: Mapping[str, object], n: int, method: str, limits: "Limits", to: o.Destination) -> None:
+    shared = {"-n": n != 1, "--method": o.method_of(method) != "backtrack", "--json": to.json, "--out": to.out}
     o.warn_unused("with --export", {**own, **shared, "--seconds": limits.seconds, "--nodes": limits.nodes})
 
 
 def partitions(
+    *,
     n: o.Count = 1,
-    seed: Annotated[
-        int | None, Option(help="Spread the results over the whole space; with --order, break ties.")
-    ] = None,
+    seed: Annotated[int | None, Option(help="Spread the results over all; with --order, break ties.")] = None,
     method: o.Method = "backtrack",
-    order: Annotated[str | None, Option(help="Walk a list of tricks: cards, score, scarcest, or a file.")] = None,
-    pick: Annotated[str, Option(help="scarcest, or first: the first trick that fits, as in the article.")] = "scarcest",
-    start: Annotated[int | None, Option(help="Index in the list of the first trick, from 0.")] = None,
-    resume: Annotated[str | None, Option(metavar="CURSOR", help="Go on after this cursor.")] = None,
+    order: Annotated[str | None, o.for_experts(help="Walk a list of tricks: cards, score, scarcest, a file.")] = None,
+    pick: Annotated[str, o.for_experts(help="scarcest, or the first trick that fits, as in the article.")] = "scarcest",
+    start: Annotated[int | None, o.for_experts(help="Index in the list of the first trick, from 0.")] = None,
+    resume: Annotated[str | None, o.for_experts(metavar="CURSOR", help="Go on after this cursor.")] = None,
     pinned: Pinned = None,
     ranks: o.Ranks = None,
     uniform: o.Uniform = False,
     export: Export = None,
-    season: o.IdleSeason = None,
-    rules: o.RulesFile = None,
-    seconds: o.Seconds = None,
-    nodes: o.Nodes = None,
-    json: o.Json = False,
-    out: o.Out = None,
+    rules: o.RulesAlone,
+    limiting: o.Limiting,
+    to: o.Destination,
 ) -> None:
     """Split the deck into tricks that score nothing."""
     from havilering.catalogue.database import ORDERS
-    from havilering.cli.output import Output
     from havilering.formats.reader import read_tricks
-    from havilering.formats.writer import TABLES
-    from havilering.notices import messages
     from havilering.runtime.limits import Limits
     from havilering.search.partitions.stream import PartitionSearch
 
@@ -130,12 +109,11 @@ def partitions(
 
         searching = {"--seed": seed, "--order": order, "--start": start, "--resume": resume, "--uniform": uniform}
         searching |= {"--pick": pick != "scarcest"}
-        _warn_unused_by_export(searching, n, method, Limits(seconds, nodes), json, out)
-        export_partitions(Problem.parse(ranks, pinned or (), o.rules_of(rules)), export)
+        _warn_unused_by_export(searching, n, method, Limits(**limiting), to)
+        export_partitions(Problem.parse(ranks, pinned or (), as_rules(rules)), export)
         messages.info("Wrote %s", export)
         return
-    with Output(json, out, TABLES, sources=[order]) as output:
-        house = o.rules_of(rules)
+    with to.open([".csv"], sources=[order]) as output:
         if order is not None and order not in ORDERS and order != "-" and not os.path.exists(order):
             raise UsageError(f"the order must be {', '.join(ORDERS)} or a file, and there is no file {order!r}")
         listed = order if order is None or order in ORDERS else list(read_tricks(order))
@@ -149,57 +127,49 @@ def partitions(
             pinned=pinned or (),
             ranks=ranks,
             uniform=uniform,
-            rules=house,
+            rules=as_rules(rules),
         )
-        output.add_all(search.batches(n, Limits(seconds, nodes)), n)
+        output.add_all(search.batches(n, Limits(**limiting)), n)
         if order is not None or pick == "first":
             messages.info("%s nodes", f"{search.nodes:,}")
 
 
 def rebuild(
     file: o.File,
+    *,
     n: Annotated[int, Option("-n", help="How many different games of each partition.")] = 1,
     seed: Annotated[int | None, Option(help="Choose among all the games at random.")] = None,
-    uniform: Annotated[bool, Option("--uniform", help="Draw each game afresh, all with equal probability.")] = False,
+    uniform: Annotated[bool, o.for_experts("--uniform", help="Draw each game afresh, all equally likely.")] = False,
     count: Annotated[bool, Option("--count", help="Count the games instead.")] = False,
     export: Export = None,
-    holds: Holds = None,
-    play: Play = None,
-    at: At = None,
-    wins: Wins = None,
+    constraints: Constraints,
     method: o.Method = "backtrack",
     jack: Annotated[str, Option(help="Who wins Jack Havel: other (not the dealer), dealer or any.")] = "other",
     dealer: Annotated[int, Option(min=0, max=3, help="The dealer's seat.")] = DEFAULT_DEALER,
-    season: o.Season = None,
-    rules: o.RulesFile = None,
-    seconds: o.Seconds = None,
-    nodes: o.Nodes = None,
+    reading: o.Reading,
+    limiting: o.Limiting,
     workers: o.Workers = None,
-    json: o.Json = False,
-    out: o.Out = None,
+    to: o.Destination,
 ) -> None:
     """Turn each partition into legal games, count them, or prove that there is none."""
-    from havilering.cli.output import Output
-    from havilering.formats.reader import read_one
-    from havilering.formats.writer import GAMES, TABLES
-    from havilering.notices import messages
+    from havilering.formats.reader import entries, read_one
     from havilering.rules.constraints import parse_constraints
     from havilering.runtime.limits import Limits
     from havilering.runtime.threads import fitted_workers
     from havilering.search.rebuild.all_games import Question, count_for, games_for, require_method
     from havilering.search.rebuild.backtracking import JACK_WINNERS
+    from havilering.views.files import PICTURE_WRITERS
 
     require_choice("jack", jack, tuple(JACK_WINNERS))
     require_range("n", n, 1, 2**32)
     way = require_method(method, uniform, count)
-    limits = Limits(seconds, nodes)
-    constraints = parse_constraints(holds=holds or (), play=play or (), at=at or (), wins=wins or ())
-    house = o.given_rules(rules)
+    limits = Limits(**limiting)
+    required = parse_constraints(**constraints)
     drawing = {"--seed": seed, "--uniform": uniform}
 
     def question(record: "Playable") -> Question:
-        suit = record.seasonal_suit if isinstance(record, Game) else o.season_of(season)
-        return Question.parse(as_partition(record), jack, suit, dealer, constraints)
+        suit = record.seasonal_suit if isinstance(record, Game) else reading.suit or "D"
+        return Question.parse(as_partition(record), jack, suit, dealer, required)
 
     def games(record: "Playable") -> Iterator[Game]:
         return games_for(question(record), n, seed, uniform, way, limits)
@@ -207,18 +177,24 @@ def rebuild(
     if export:
         from havilering.search.exports import export_rebuilding
 
-        _warn_unused_by_export(drawing | {"--count": count, "--workers": workers}, n, method, limits, json, out)
-        export_rebuilding(question(read_one(file, season, house)), export)
+        _warn_unused_by_export(drawing | {"--count": count, "--workers": workers}, n, method, limits, to)
+        export_rebuilding(question(read_one(file, reading)), export)
         messages.info("Wrote %s", export)
         return
-    with Output(json, out, TABLES if count else GAMES, sources=[file]) as output:
+    output = (
+        to.open([".csv"], sources=[file])
+        if count
+        else to.open([".csv", ".pbn"], sources=[file], writers=PICTURE_WRITERS)
+    )
+    with output:
+        records = entries(file, reading)
         if count:
             o.warn_unused("with --count", {**drawing, "-n": n != 1})
-            output.add_each(
-                file, season, house, lambda record: count_for(question(record), limits), fitted_workers(workers, 300)
+            output.add_answers(
+                records, lambda record: count_for(question(record), limits), fitted_workers(workers, 300)
             )
         elif n == 1:
-            output.add_each(file, season, house, lambda record: next(games(record)), fitted_workers(workers, 300))
+            output.add_answers(records, lambda record: next(games(record)), fitted_workers(workers, 300))
         else:
             o.warn_unused("with -n", {"--workers": workers})
-            output.add_many_for_each(file, season, house, games, n)
+            output.add_many_for_each(records, games, n)

@@ -1,6 +1,6 @@
 """The command line's words for options."""
 
-from havilering.wording import Wording
+from havilering.base.wording import Wording
 
 _OWN_FLAGS = {"pinned": "--with", "n": "-n", "deals": "--deal", "table_megabytes": "--table"}
 

@@ -13,14 +13,15 @@ from typing import Annotated, Any
 import typer
 import typer.core
 
+from havilering.base.notices import messages
+from havilering.base.release import VERSION
+from havilering.base.wording import worded_by
 from havilering.cli import analysis, catalogue, checking, comparing, finding, playing, puzzles, studies
 from havilering.cli.flags import Flags
+from havilering.cli.groups import with_groups_spelt_out
 from havilering.cli.signals import Signals
 from havilering.cli.stderr import listen, notices, say
 from havilering.errors import HavileringError
-from havilering.notices import messages
-from havilering.release import VERSION
-from havilering.wording import worded_by
 
 _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Find": (finding.solve, finding.partitions, finding.rebuild),
@@ -49,7 +50,7 @@ class _Command(typer.core.TyperCommand):
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for _panel, _commands in _PANELS.items():
     for _command in _commands:
-        app.command(cls=_Command, rich_help_panel=_panel)(_command)
+        app.command(cls=_Command, rich_help_panel=_panel)(with_groups_spelt_out(_command))
 
 
 def _print_version(wanted: bool) -> None:
@@ -62,7 +63,16 @@ def _print_version(wanted: bool) -> None:
 def _root(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
-    """A solver and laboratory for Andy Bond's trick-taking game Havilering."""
+    """A solver and laboratory for Andy Bond's trick-taking game Havilering.
+
+    \b
+    Start here:
+      havilering show           read the rules
+      havilering solve          find a game in which no trick makes a combination
+      havilering web            play in a browser, or try a puzzle
+      havilering hint FILE      ask which card to play, and why
+      havilering balance FILE   see what a change of the rules does
+    """
 
 
 def _run(signals: Signals) -> int:

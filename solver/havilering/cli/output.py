@@ -9,22 +9,21 @@ from typing import Any, Self, TextIO, TypeVar
 
 import typer
 
+from havilering.base.notices import progress
 from havilering.cli.options import require_outside_store
 from havilering.cli.stderr import notices, say
 from havilering.errors import BotError, HavileringError, StoppedError, UsageError, WriteError
+from havilering.files.atomic import Unfinished
 from havilering.formats.entries import Entry
-from havilering.formats.json_lines import json_lines
-from havilering.formats.source import Defaults
+from havilering.formats.json.lines import json_lines
 from havilering.formats.writer import RECORDS, WRITERS, Writers, writing
-from havilering.notices import progress
-from havilering.results.kinds import Playable, Result
-from havilering.rules.house import Rules
+from havilering.results.kinds import Result
 from havilering.runtime.interrupts import uninterrupted
 from havilering.runtime.threads import ordered_map
-from havilering.views.records import counted
-from havilering.views.summary import Summary
-from havilering.views.terminal import Terminal, printable
-from havilering.views.text import as_text
+from havilering.views.text.records import counted
+from havilering.views.text.results import as_text
+from havilering.views.text.summary import Summary
+from havilering.views.text.terminal import Terminal, printable
 
 Record = TypeVar("Record")
 
@@ -50,12 +49,13 @@ class Output:
         self,
         json: bool,
         out: Path | None,
-        extensions: Iterable[str] = RECORDS,
+        extensions: Iterable[str] = (),
         *,
         sources: Iterable[str | Path | None] = (),
         store: Path | None = None,
-        writers: Writers = WRITERS,
+        writers: Writers | None = None,
     ) -> None:
+        """--out takes the formats of records, these `extensions`, and those of the command's own `writers`."""
         self.summary = Summary()
         self._json, self._out, self._store = json, out, store
         self._terminal = None if json or out or store else Terminal()
@@ -66,7 +66,8 @@ class Output:
         if out and os.path.exists(out) and any(s and os.path.exists(s) and out.samefile(s) for s in sources):
             raise UsageError(f"{out} is the input too; write to another file")
         require_outside_store(out, store)
-        self._to_file = self._stack.enter_context(writing(out, extensions, writers)) if out else None
+        offered = {extension: WRITERS[extension] for extension in (*RECORDS, *extensions)} | dict(writers or {})
+        self._to_file = self._stack.enter_context(writing(out, offered)) if out else None
 
     def __enter__(self) -> Self:
         if self._json:  # what a user's bot prints must stay out of the JSON
@@ -78,6 +79,9 @@ class Output:
         if error is not None and not answered_in_part:
             try:
                 self._stack.__exit__(kind, error, trace)
+            except Unfinished as unfinished:
+                self._out = unfinished.kept_in
+                raise
             finally:
                 if isinstance(error, KeyboardInterrupt):
                     self._summarise_interrupted()
@@ -96,7 +100,7 @@ class Output:
         """A store may hold more rows than this run came to, or fewer than it was shown."""
         self._summarise(self._out)
         if self._store:
-            from havilering.studies.parts import rows_held
+            from havilering.batch.parts import rows_held
 
             say(f"The store {self._store} holds {counted(rows_held(self._store), 'row')}.")
 
@@ -143,22 +147,10 @@ class Output:
         if message:
             say(f"error: {message}")
 
-    def add_each(
-        self,
-        file: str,
-        season: str | None,
-        rules: Rules | None,
-        answer: Callable[[Playable], Result],
-        workers: int | None = 1,
-    ) -> None:
-        """Answer each record of a file, in order. One that fails does not hide the others."""
-        from havilering.formats.reader import entries  # commands that read nothing start sooner without it
-
-        self.add_answers(entries(file, Defaults.parse(season, rules)), answer, workers)
-
     def add_answers(
         self, records: Iterable[Entry[Record]], answer: Callable[[Record], Result], workers: int | None = 1
     ) -> None:
+        """Answer each record, in order. One that fails does not hide the others."""
         for done, entry in enumerate(ordered_map(lambda each: each.then(answer), records, workers, ahead=16), 1):
             if isinstance(entry.value, HavileringError):
                 self.fail(entry.value.exit_code, entry.value)
@@ -167,17 +159,10 @@ class Output:
             progress.info("records done: %s", f"{done:,}")
 
     def add_many_for_each(
-        self,
-        file: str,
-        season: str | None,
-        rules: Rules | None,
-        answers: Callable[[Playable], Iterable[Result]],
-        wanted: int,
+        self, records: Iterable[Entry[Record]], answers: Callable[[Record], Iterable[Result]], wanted: int
     ) -> None:
         """The same where each record has many answers, which are passed on as they come."""
-        from havilering.formats.reader import entries
-
-        for entry in entries(file, Defaults.parse(season, rules)):
+        for entry in records:
             before = self.summary.count
             error = entry.then(lambda record: self.add_all(answers(record), wanted)).value
             if isinstance(error, WriteError):

@@ -4,16 +4,19 @@ import functools
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypedDict
 
 from typer import Option
 
+import havilering
+from havilering.base.notices import messages
+from havilering.bots.names import BOT_NAMES, REWARDS
 from havilering.cli import options as o
+from havilering.cli.groups import Group
 from havilering.errors import UsageError, require_choice
-from havilering.notices import messages
-from havilering.play.choices import BOT_NAMES, REWARDS
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
+from havilering.rules.house_files import as_rules
 from havilering.rules.match import FINISHES
 from havilering.rules.partition import Partition
 from havilering.rules.referee import as_game, deal_to_play
@@ -23,84 +26,75 @@ if TYPE_CHECKING:  # --help must not wait for NumPy
     from havilering.results.kinds import Playable, Result
 
 DEFAULT_BOT = "ismcts:1000"
-Number = Annotated[int | None, Option(help="The deal number, 1 to 4294967295. Default: a new one.")]
-Today = Annotated[bool, Option("--today", help="Use today's deal number.")]
+Number = Annotated[
+    int | None, Option("--number", "--seed", help="The deal number, 1 to 4294967295. Default: a new one.")
+]
 Bots = Annotated[str, Option(help=f"One bot, or four with commas: {BOT_NAMES}, file.py:function.")]
 
 
-def _number(number: int | None, today: bool) -> int | None:
-    from havilering.play.dealing import todays_number
-
+def _number(
+    number: Number = None, today: Annotated[bool, Option("--today", help="Use today's deal number.")] = False
+) -> int | None:
     if today and number is not None:
         raise UsageError("give --number or --today, not both")
-    return todays_number() if today else number
+    return havilering.todays_number() if today else number
+
+
+class _Dealing(TypedDict):
+    style: str
+    pack: int | None
+    packets: str | None
+    shuffles: int | None
+    collect: str
+
+
+def _dealing(
+    style: o.Style = "random",
+    pack: Annotated[int | None, Option(help="52, or 32 for the ranks 7 to A. Default: the rules' pack.")] = None,
+    packets: Annotated[str | None, o.for_experts(help="Deal in these packets, such as 4-4-5.")] = None,
+    shuffles: Annotated[int | None, o.for_experts(help="Human shuffles. Default: 0 for whist, 3 for manille.")] = None,
+    collect: Annotated[str, o.for_experts(help="Collect the last hand's tricks by team or by player.")] = "team",
+) -> _Dealing:
+    return {"style": o.style_of(style), "pack": pack, "packets": packets, "shuffles": shuffles, "collect": collect}
+
+
+NumberOrToday = Annotated[int | None, Group(_number)]
 
 
 def deal(
-    number: Number = None,
+    *,
+    number: NumberOrToday,
     hand: Annotated[int | None, Option(help="The first hand number. Default: 1, or the one after --after.")] = None,
     n: Annotated[int | None, Option("-n", help="How many hands. Default: 1; with --stats, 2000.")] = None,
-    today: Today = False,
-    style: o.Style = "random",
-    pack: Annotated[int | None, Option(help="52, or 32 for the ranks 7 to A. Default: the rules' pack.")] = None,
-    packets: Annotated[str | None, Option(help="Deal in these packets, such as 4-4-5.")] = None,
-    shuffles: Annotated[int | None, Option(help="Human shuffles. Default: 0 for whist, 3 for manille.")] = None,
-    collect: Annotated[str, Option(help="Collect the last hand's tricks by team or by player.")] = "team",
-    after: Annotated[str | None, Option(metavar="FILE", help="Deal from the tricks of this game.")] = None,
+    dealing: Annotated[_Dealing, Group(_dealing)],
+    after: Annotated[str | None, o.for_experts(metavar="FILE", help="Deal from the tricks of this game.")] = None,
     holds: Annotated[
         list[str] | None, Option(metavar='"0:AS KS"', help="Deal these cards to this seat. Repeatable.")
     ] = None,
     stats: Annotated[bool, Option("--stats", help="Measure cuts, shuffles, suit lengths and fairness.")] = False,
-    season: o.Season = None,
-    rules: o.RulesFile = None,
-    json: o.Json = False,
-    out: o.Out = None,
+    reading: o.Reading,
+    to: o.Destination,
 ) -> None:
     """Deal numbered hands, at random or as at a real table."""
-    from havilering.cli.output import Output
     from havilering.formats.reader import read_one
-    from havilering.formats.writer import DEALS, TABLES
-    from havilering.play.sequence import deals
     from havilering.results.rows import Statistics
+    from havilering.views.files import PICTURE_WRITERS
 
-    with Output(json, out, TABLES if stats else DEALS, sources=[after]) as output:
-        number = _number(number, today)
-        if stats:
-            from havilering.play.measures import dealing_stats
-
+    season, rules = reading.suit or "D", as_rules(reading.rules)
+    if stats:
+        with to.open([".csv"]) as output:
             o.warn_unused("with --stats", {"--hand": hand, "--after": after, "--holds": holds})
-            house = o.rules_of(rules)
-            tables = dealing_stats(
-                2000 if n is None else n,
-                number=1 if number is None else number,
-                style=o.style_of(style),
-                pack=pack,
-                packets=packets,
-                shuffles=shuffles,
-                collect=collect,
-                season=o.season_of(season),
-                rules=house,
+            n, number = 2000 if n is None else n, 1 if number is None else number
+            output.add(
+                Statistics(havilering.dealing_stats(n, number=number, season=season, rules=rules, **dealing), rules)
             )
-            output.add(Statistics(tables, house))
-            return
-        game = None if after is None else as_game(read_one(after, season, o.given_rules(rules)), "followed")
+        return
+    with to.open([".pbn"], sources=[after], writers=PICTURE_WRITERS) as output:
+        game = None if after is None else as_game(read_one(after, reading), "followed")
         if game:
-            o.warn_unused("with --after, whose game has its own", {"--pack": pack})
-        dealt = deals(
-            1 if n is None else n,
-            number=number,
-            hand=hand,
-            style=o.style_of(style),
-            pack=pack,
-            packets=packets,
-            shuffles=shuffles,
-            collect=collect,
-            after=game,
-            holds=holds or (),
-            season=o.season_of(season),
-            rules=o.rules_of(rules),
-        )
-        output.add_all(dealt)
+            o.warn_unused("with --after, whose game has its own", {"--pack": dealing["pack"]})
+        deals = functools.partial(havilering.deals, season=season, rules=rules, **dealing)
+        output.add_all(deals(1 if n is None else n, number=number, hand=hand, after=game, holds=holds or ()))
 
 
 def _deals_to_play(records: Iterator[Game | Deal | Partition], n: int, store: Path | None) -> list[Game | Deal]:
@@ -110,45 +104,35 @@ def _deals_to_play(records: Iterator[Game | Deal | Partition], n: int, store: Pa
 
 
 def simulate(
+    *,
     n: o.Count = 1,
-    seed: Annotated[int, Option(help="The deal number whose hands are played; it also seeds the bots.")] = 1,
+    seed: o.DealNumber = 1,
     deal: Annotated[str | None, Option(metavar="FILE", help="Play this file's deals, in turn.")] = None,
     play_on: Annotated[bool, Option("--play-on", help="Go on from where an unfinished game stands.")] = False,
     bots: Bots = DEFAULT_BOT,
     reward: Annotated[str, Option(help="competitive, misere (least total) or max.")] = "competitive",
     style: o.Style = "random",
-    season: o.Season = None,
-    rules: o.RulesFile = None,
-    workers: o.Workers = None,
-    store: o.Store = None,
-    scheduler: o.Scheduler = None,
-    json: o.Json = False,
-    out: o.Out = None,
+    reading: o.Reading,
+    running: o.Running,
+    to: o.Destination,
 ) -> None:
     """Have bots play games."""
-    from havilering.cli.output import Output
-    from havilering.formats.reader import read
-    from havilering.formats.writer import TABLES
     from havilering.results.games import as_made
-    from havilering.studies import batch
+    from havilering.views.files import PICTURE_WRITERS
 
-    with Output(json, out, TABLES, sources=[deal], store=store) as output:
-        records = (
-            [] if deal is None else _deals_to_play(read(deal, season=season, rules=o.given_rules(rules)), n, store)
-        )
-        games = batch.simulate(
+    with to.open([".csv"], sources=[deal], store=running["store"], writers=PICTURE_WRITERS) as output:
+        records = iter(()) if deal is None else havilering.read(deal, season=reading.suit, rules=reading.rules)
+        games = havilering.simulate(
             n,
             seed=seed,
-            deals=records,
+            deals=_deals_to_play(records, n, running["store"]),
             play_on=play_on,
             style=o.style_of(style),
             bots=bots,
             reward=require_choice("the reward", reward, REWARDS),
-            season=o.season_of(season),
-            rules=o.rules_of(rules),
-            workers=workers,
-            store=store,
-            scheduler=scheduler,
+            season=reading.suit or "D",
+            rules=reading.rules,
+            **running,
         )
         output.summary.players = [name.strip() for name in bots.split(",")]
         if bots == DEFAULT_BOT and n >= 100:
@@ -157,54 +141,35 @@ def simulate(
 
 
 def match(
+    *,
     n: Annotated[int, Option("-n", help="How many matches, on deal numbers counting up.")] = 1,
     target: Annotated[int | None, Option(help="The score that wins. Default: the rules', or 121.")] = None,
-    finish: Annotated[
-        str, Option(help="trick: end at once. hand: play it out, pass the target, replay a tie.")
-    ] = "trick",
-    number: Annotated[int | None, Option("--number", "--seed", help="The deal number. Default: a new one.")] = None,
-    today: Today = False,
+    finish: Annotated[str, o.for_experts(help="trick: end at once. hand: play it out, and pass the target.")] = "trick",
+    number: NumberOrToday,
     bots: Bots = "standard",
     style: o.Style = "random",
-    season: o.Season = None,
-    rules: o.RulesFile = None,
-    json: o.Json = False,
-    out: o.Out = None,
+    setting: o.Setting,
+    to: o.Destination,
 ) -> None:
     """Have bots play matches."""
-    from havilering.cli.output import Output
-    from havilering.play import matches
-
-    with Output(json, out) as output:
-        played = matches.matches(
-            n,
-            number=_number(number, today),
-            bots=bots,
-            style=o.style_of(style),
-            season=o.season_of(season),
-            rules=o.rules_of(rules),
-            target=target,
-            finish=require_choice("the finish", finish, FINISHES),
-        )
-        output.add_all(played)
+    with to.open() as output:
+        way, end = o.style_of(style), require_choice("the finish", finish, FINISHES)
+        output.add_all(havilering.matches(n, number=number, bots=bots, style=way, target=target, finish=end, **setting))
 
 
 def hint(
     file: o.File,
-    cards: Annotated[bool, Option("--cards", help="Also give each legal card's expected value.")] = False,
+    *,
+    cards: Annotated[bool, Option("--cards", help="Also give each legal card's worth, and the reasons.")] = False,
     bot: o.Adviser = None,
-    seed: Annotated[int | None, Option(help="Sample other deals. A review samples those of the default.")] = None,
-    season: o.Season = None,
-    rules: o.RulesFile = None,
-    json: o.Json = False,
-    out: o.Out = None,
+    seed: Annotated[int | None, o.for_experts(help="Sample other deals. A review samples the default's.")] = None,
+    reading: o.Reading,
+    to: o.Destination,
 ) -> None:
     """A card to play, from one hand and the cards played; or for a position or an unfinished game."""
-    from havilering.cli.output import Output
-    from havilering.formats.reader import view_entries
-    from havilering.formats.source import Defaults
-    from havilering.play import hints
-    from havilering.play.advice import warn_of_adviser
+    from havilering.bots import hints
+    from havilering.bots.advice import warn_of_adviser
+    from havilering.formats.reader import entries
 
     wanted = hints.parse_adviser(bot, cards)
     warn_once = functools.cache(lambda house: warn_of_adviser(house, wanted))
@@ -214,5 +179,5 @@ def hint(
         warn_once(view.rules)
         return hints.hint_for(view, wanted, seed, cards)
 
-    with Output(json, out, sources=[file]) as output:
-        output.add_answers(view_entries(file, Defaults.parse(season, o.given_rules(rules))), answer)
+    with to.open(sources=[file]) as output:
+        output.add_answers(entries(file, reading, also=View), answer)

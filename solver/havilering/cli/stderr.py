@@ -6,7 +6,7 @@ import sys
 import time
 from contextlib import suppress
 
-from havilering.notices import messages, progress
+from havilering.base.notices import messages, progress
 
 
 def _write(text: str) -> None:
@@ -53,7 +53,7 @@ def listen() -> None:
 
 
 def say(text: object) -> None:
-    from havilering.views.terminal import printable
+    from havilering.views.text.terminal import printable
 
     notices.clear()
     _write("\n".join(map(printable, str(text).split("\n"))) + "\n")

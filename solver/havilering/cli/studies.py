@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import havilering
+from havilering.base.notices import messages, progress
 from havilering.cli import options as o
 
 DEFAULT_PORT = 8121
@@ -12,19 +14,17 @@ DEFAULT_PORT = 8121
 
 def report(
     sources: Annotated[list[str], Argument(metavar="SOURCE...", help="Stores, and files of games or analyses.")],
+    *,
     out: Annotated[Path, Option(metavar="FILE.html", help="The page to write.")],
     plots: Annotated[Path | None, Option(metavar="DIR", help="Also save each plot here, as PNG and SVG.")] = None,
     dealing: Annotated[bool, Option(help="End with the study of dealing styles.")] = True,
-    season: o.Season = None,
-    rules: o.RulesFile = None,
+    reading: o.Reading,
     json: o.Json = False,
 ) -> None:
     """Make one self-contained page of plots and tables."""
-    from havilering.cli.output import Output
-    from havilering.studies import reports
 
-    with Output(json, None) as output:
-        made = reports.report(sources, out, plots=plots, season=season, rules=o.given_rules(rules), dealing=dealing)
+    with o.Destination(json).open() as output:
+        made = havilering.report(sources, out, plots=plots, season=reading.suit, rules=reading.rules, dealing=dealing)
         output.add(made)
         if made.skipped:
             output.fail(made.exit_code)
@@ -32,37 +32,33 @@ def report(
 
 def web(
     file: Annotated[str | None, Argument(metavar="[FILE]", help="Open this in the viewer.")] = None,
+    *,
     port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one. Saved games go by port.")] = DEFAULT_PORT,
     browser: Annotated[bool, Option(help="Open a browser, if there is one.")] = True,
     bots: Annotated[
         list[str] | None, Option(metavar="FILE.npz[:N]", help="Offer this trained bot at the table.")
     ] = None,
-    season: o.Season = None,
-    rules: o.RulesFile = None,
+    reading: o.Reading,
 ) -> None:
     """Serve the viewer, the puzzles, the table and the dealing lab, to this machine only."""
-    from havilering.notices import progress
     from havilering.web.server import serve
 
     if file is None:
-        o.warn_unused("without a file, since each page has its own", {"--season": season})
+        o.warn_unused("without a file, since each page has its own", {"--season": reading.suit})
     progress.setLevel("WARNING")  # each page shows its own
-    serve(file, port, browser, season, o.given_rules(rules), bots or ())
+    serve(file, port, browser, reading.suit, reading.rules, bots or ())
 
 
 def compile(
     workers: Annotated[int | None, Option(help="Processes to use. Default: as many as cores and memory allow.")] = None,
-    json: o.Json = False,
-    out: o.Out = None,
+    *,
+    to: o.Destination,
 ) -> None:
     """Compile everything now, so that no later command has to."""
-    from havilering.cli.output import Output
     from havilering.compiling import PARTS, compile_all
-    from havilering.formats.writer import TABLES
-    from havilering.notices import messages
     from havilering.results.rows import Statistics
 
-    with Output(json, out, TABLES) as output:
+    with to.open([".csv"]) as output:
         rows = []
         for name, seconds in compile_all(workers):
             rows.append({"part": name, "seconds": round(seconds, 1)})

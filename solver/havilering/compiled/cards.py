@@ -84,3 +84,9 @@ def seat_at(leader: int, place: int) -> int:
 def side_of(seat: int) -> int:
     """0 for seats 0 and 2, and 1 for seats 1 and 3."""
     return seat & 1
+
+
+@inline
+def for_side_of(seat: int, points: int) -> int:
+    """Points that a seat wins, as a lead for the even side. It serves for places too, whose even side leads."""
+    return points * (1 - 2 * side_of(seat))

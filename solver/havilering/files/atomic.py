@@ -7,7 +7,17 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from havilering.base.notices import messages
 from havilering.errors import WriteError
+
+
+class Unfinished(KeyboardInterrupt):
+    """Raise this within `replacing` if work was interrupted, but what it wrote is sound as far as it goes.
+
+    That never replaces a file: it goes beside one, as NAME.partial.EXT. `kept_in` then says where it went.
+    """
+
+    kept_in: Path | None = None
 
 
 @contextmanager
@@ -15,6 +25,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     """Yield a file that takes the place of `path` only if the block ends well."""
     target = Path(os.path.realpath(path))  # write through a link, and keep the link
     draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.part")
+    unfinished = None
     try:
         if target.exists() and not target.is_file():
             raise WriteError(f"cannot write {path}: it is {'a folder' if target.is_dir() else 'not a plain file'}")
@@ -23,9 +34,16 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         if not target.parent.is_dir():
             raise WriteError(f"cannot write {path}: the folder {path.parent} does not exist")
         with draft.open("xb") as file:
-            yield file
+            try:
+                yield file
+            except Unfinished as interruption:
+                unfinished = interruption
             file.flush()
             os.fsync(file.fileno())
+        if unfinished and target.exists():
+            beside = (target if path.is_symlink() else path).with_name(f"{path.stem}.partial{path.suffix}")
+            messages.warning("%s is as it was. The results so far are in %s.", path, beside)
+            path = target = beside
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
@@ -36,3 +54,6 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+    if unfinished:
+        unfinished.kept_in = path
+        raise unfinished

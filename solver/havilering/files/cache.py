@@ -14,7 +14,7 @@ import numpy as np
 import numpy.typing as npt
 import platformdirs
 
-from havilering.clock import clock
+from havilering.base.clock import clock
 from havilering.errors import WriteError
 from havilering.files.atomic import replacing
 

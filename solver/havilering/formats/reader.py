@@ -2,33 +2,32 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
-from typing import IO, NamedTuple, TypeVar
+from typing import IO, Any, NamedTuple, TypeVar
 
 from havilering.checking.batches import GameBatch
 from havilering.errors import HavileringError, IllegalPlayError, ReadError, TooLargeError
-from havilering.files.sources import Source, decoded, name_of, opened, read_prefix
-from havilering.formats.analyses import analysis_from
-from havilering.formats.app_logs import LoggedHand, with_seasons
-from havilering.formats.details import details_entries, looks_like_details
+from havilering.files.streams import Source, decoded, name_of, opened, read_prefix
+from havilering.formats.csv.game_rows import game_row_entries, header_of_games
+from havilering.formats.defaults import MOST_DOCUMENT, MOST_RECORD, Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
-from havilering.formats.flat_rows import is_flat_row, object_of
-from havilering.formats.game_rows import game_row_entries, header_of_games
-from havilering.formats.json_stream import BETWEEN_RECORDS, JsonStream
-from havilering.formats.keys import VIEWER_KEY
-from havilering.formats.pbn import has_a_deal_tag, has_tags, pbn_entries
-from havilering.formats.records import playable_from, record_from, tricks_from
-from havilering.formats.seat_views import is_a_view, view_in
-from havilering.formats.source import MOST_DOCUMENT, MOST_RECORD, Defaults
+from havilering.formats.foreign.app_logs import with_seasons
+from havilering.formats.foreign.pbn import has_a_deal_tag, has_tags, pbn_entries
+from havilering.formats.json.analyses import analysis_from
+from havilering.formats.json.flat_rows import is_flat_row, object_of
+from havilering.formats.json.keys import VIEWER_KEY
+from havilering.formats.json.records import playable_from, record_from, tricks_from
+from havilering.formats.json.seat_views import is_a_view, view_in
+from havilering.formats.json.stream import BETWEEN_RECORDS, JsonStream
+from havilering.formats.text.details import details_entries, looks_like_details
 from havilering.formats.text.records import text_entries, trick_entries
-from havilering.formats.words import EXAMPLE
+from havilering.formats.text.significant import EXAMPLE
 from havilering.results.analyses import ANALYSIS_FORMAT, Analysis
 from havilering.results.kinds import Playable
 from havilering.rules.cards import Cards
-from havilering.rules.game import Game
-from havilering.rules.house import Rules
 from havilering.rules.house_files import RulesLike
 from havilering.rules.referee import Verdict, verify
 from havilering.rules.view import View
@@ -38,6 +37,7 @@ MOST_FAULTS_IN_A_ROW = 1000
 _JSON_START = re.compile(r"""\{(?![^"{}]*\}\s*\[)|\[(?!\s*\w+\s*"|\w\w\w?[\s,]|[\s\[]*'|\s*"[^"]{2,3}")""")
 _LONG_LINE = re.compile(f"^[^\n]{{{MOST_RECORD + 1}}}", re.MULTILINE)
 Value = TypeVar("Value")
+Extra = TypeVar("Extra")
 TextReader = Callable[[str, str, Defaults], Iterator[RawEntry]]
 Convert = Callable[[object, Defaults], Value]
 
@@ -45,7 +45,7 @@ Convert = Callable[[object, Defaults], Value]
 def _raw_entries(name: str, file: IO[bytes], defaults: Defaults, read_plain: TextReader) -> Iterator[RawEntry]:
     prefix = read_prefix(file)
     if prefix.startswith(b"PAR1"):
-        from havilering.formats.parquet import parquet_entries
+        from havilering.formats.parquet.files import parquet_entries
 
         yield from parquet_entries(name, prefix, file, defaults)
         return
@@ -110,19 +110,43 @@ def _converted(
         yield Entry(whole, whole.locate(error))
 
 
-def _entries(
-    source: Source, defaults: Defaults, convert: Convert[Value | LoggedHand], read_plain: TextReader = text_entries
-) -> Iterator[Entry[Value | Game]]:
-    """Each record of a source, or in its place an error that says where and why.
+class Saved(NamedTuple):
+    """A record that the viewer saved, with the link to its variations."""
 
+    record: Playable
+    link: str
+
+
+def _record(value: object, defaults: Defaults, also: type | None) -> Any:
+    if isinstance(value, GameBatch):
+        return value
+    if isinstance(value, dict):
+        if is_a_view(value):
+            if also is not View:
+                raise ReadError(
+                    "this is one seat's view, for `hint` or `review --goal seen`; a deal needs all four hands"
+                )
+            return view_in(value, defaults)
+        if also is Analysis and value.get("format") == ANALYSIS_FORMAT:
+            return analysis_from(value, defaults)
+        if also is Saved and isinstance(link := value.get(VIEWER_KEY), str):
+            return Saved(playable_from(value, replace(defaults, tell=lambda _: None)), link)
+    return record_from(value, defaults)
+
+
+def batched_entries(
+    source: Source, defaults: Defaults, also: type[Extra] | None = None
+) -> Iterator[Entry[Playable | GameBatch | Extra]]:
+    """Each record of a source, or in its place an error that says where and why. Games may come many at once, checked.
+
+    `also` is one more kind of record that the caller takes: `Analysis`, `View` or `Saved`. Otherwise an analysis or a
+    saved record stands for its game or deal, and a view is refused.
     Each assumption is told once, at the first record that it is made for.
     """
     assumed: list[str] = []
     told: set[str] = set()
     noting = replace(defaults, tell=assumed.append)
-    converted = _converted(source, noting, convert, read_plain)
-    entries: Iterator[Entry[Value | Game]] = with_seasons(converted, noting)
-    for entry in entries:
+    for entry in with_seasons(_converted(source, noting, partial(_record, also=also), text_entries), noting):
         for assumption in assumed:
             if assumption not in told and not isinstance(entry.value, HavileringError):
                 told.add(assumption)
@@ -131,74 +155,16 @@ def _entries(
         yield entry
 
 
-def _playable(value: object, defaults: Defaults) -> Playable | GameBatch | LoggedHand:
-    if is_a_view(value):
-        raise ReadError("this is one seat's view, which only `hint` takes; a deal needs all four hands")
-    return value if isinstance(value, GameBatch) else record_from(value, defaults)
-
-
-def _result(value: object, defaults: Defaults) -> Playable | GameBatch | Analysis | LoggedHand:
-    if isinstance(value, dict) and value.get("format") == ANALYSIS_FORMAT:
-        return analysis_from(value, defaults)
-    return _playable(value, defaults)
-
-
-def _playable_or_view(value: object, defaults: Defaults) -> Playable | GameBatch | View | LoggedHand:
-    return view_in(value, defaults) if isinstance(value, dict) and is_a_view(value) else _playable(value, defaults)
-
-
-class Saved(NamedTuple):
-    """A record that the viewer saved, with the link to its variations."""
-
-    record: Playable
-    link: str
-
-
-def _playable_or_saved(value: object, defaults: Defaults) -> Playable | GameBatch | Saved | LoggedHand:
-    if isinstance(value, dict) and isinstance(link := value.get(VIEWER_KEY), str):
-        return Saved(playable_from(value, replace(defaults, tell=lambda _: None)), link)
-    return _playable(value, defaults)
-
-
-def batched_entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable | GameBatch]]:
-    """Games may come many at once, already checked. An analysis stands for its game or deal."""
-    return _entries(source, defaults, _playable)
-
-
-def result_entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable | GameBatch | Analysis]]:
-    """The same, but an analysis stays one."""
-    return _entries(source, defaults, _result)
-
-
-def _singly(batched: Iterable[Entry[Value | GameBatch]]) -> Iterator[Entry[Value | Game]]:
-    for entry in batched:
+def entries(source: Source, defaults: Defaults, also: type[Extra] | None = None) -> Iterator[Entry[Playable | Extra]]:
+    """The same, one record at a time."""
+    for entry in batched_entries(source, defaults, also):
         if isinstance(entry.value, GameBatch):
             yield from (Entry(entry.place.plus(offset), game) for offset, game in enumerate(entry.value))
         else:
             yield Entry(entry.place, entry.value)
 
 
-def entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable]]:
-    """One record at a time."""
-    return _singly(batched_entries(source, defaults))
-
-
-def shown_entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable | Analysis]]:
-    """The same, but an analysis stays one."""
-    return _singly(result_entries(source, defaults))
-
-
-def saved_entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable | Saved]]:
-    """The same, with what the viewer saved beside a record."""
-    return _singly(_entries(source, defaults, _playable_or_saved))
-
-
-def view_entries(source: Source, defaults: Defaults) -> Iterator[Entry[Playable | View]]:
-    """The same, where a record may also be one seat's view."""
-    return _singly(_entries(source, defaults, _playable_or_view))
-
-
-def read(source: Source, *, season: str | None = None, rules: RulesLike | None = None) -> Iterator[Playable]:
+def read(source: Source, *, season: str | None = None, rules: RulesLike = None) -> Iterator[Playable]:
     """The games, deals and partitions in a path, a binary file, or "-". Games are read, not yet verified.
 
     `season` and `rules` serve records that have none of their own. Raises a ReadError at the first bad record.
@@ -207,7 +173,7 @@ def read(source: Source, *, season: str | None = None, rules: RulesLike | None =
         yield entry.unwrapped()
 
 
-def parse(text: str, *, season: str | None = None, rules: RulesLike | None = None) -> list[Playable]:
+def parse(text: str, *, season: str | None = None, rules: RulesLike = None) -> list[Playable]:
     """Like `read`, for text in hand."""
     return list(read(io.BytesIO(text.encode("utf-8-sig", errors="replace")), season=season, rules=rules))
 
@@ -217,7 +183,7 @@ def read_tricks(source: Source) -> Iterator[Cards]:
         yield from entry.unwrapped()
 
 
-def verify_file(source: Source, *, season: str | None = None, rules: RulesLike | None = None) -> Iterator[Verdict]:
+def verify_file(source: Source, *, season: str | None = None, rules: RulesLike = None) -> Iterator[Verdict]:
     """A verdict on every record. One that cannot be read has the kind "unreadable"."""
     for entry in batched_entries(source, Defaults.parse(season, rules)):
         value = entry.value
@@ -231,8 +197,8 @@ def verify_file(source: Source, *, season: str | None = None, rules: RulesLike |
             yield verify(value)._replace(source=str(entry.place))
 
 
-def read_one(source: Source, season: str | None, rules: Rules | None) -> Playable:
-    first, *more = islice(read(source, season=season, rules=rules), 2)
+def read_one(source: Source, defaults: Defaults) -> Playable:
+    first, *more = (entry.unwrapped() for entry in islice(entries(source, defaults), 2))
     if more:
         raise ReadError(f"{name_of(source)}: it holds more than one record, and only one can be used here")
     return first

@@ -4,16 +4,16 @@ import csv
 import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
 from havilering.errors import UsageError, WriteError
-from havilering.files.atomic import replacing
-from havilering.formats.formulas import quoted_if_formula
-from havilering.formats.game_rows import game_row
-from havilering.formats.json_lines import Writer, json_lines, json_text
-from havilering.formats.pbn import to_pbn
+from havilering.files.atomic import Unfinished, replacing
+from havilering.formats.csv.formulas import quoted_if_formula
+from havilering.formats.csv.game_rows import game_row
+from havilering.formats.foreign.pbn import to_pbn
+from havilering.formats.json.lines import Writer, json_lines, json_text
 from havilering.results.comparisons import Balance, Comparison, Ranking
 from havilering.results.kinds import Batch, Exportable, Item, Several, Writable, as_json, each, size_of
 from havilering.results.rows import Rows, Statistics
@@ -26,9 +26,6 @@ from havilering.rules.partition import Partition
 from havilering.runtime.interrupts import uninterrupted
 
 RECORDS = (".json", ".jsonl", ".parquet")
-TABLES = (*RECORDS, ".csv")
-DEALS = (*RECORDS, ".pbn")
-GAMES = (*DEALS, ".csv")
 _VERDICT_COLUMNS = ("valid", "total", "problem", "kind", "complete", "source", "rules")
 
 
@@ -109,7 +106,7 @@ class _Csv(Writer):
 
 
 def _parquet(file: IO[bytes]) -> Writer:
-    from havilering.formats.parquet import ParquetWriter
+    from havilering.formats.parquet.files import ParquetWriter
 
     return ParquetWriter(file)
 
@@ -123,12 +120,10 @@ class _NothingToWriteError(Exception):
 
 
 @contextmanager
-def writing(
-    path: Path, extensions: Iterable[str] = WRITERS, writers: Writers = WRITERS
-) -> Iterator[Callable[[Writable], None]]:
-    """Yield a function that adds results to the file. Ctrl-C keeps them; an error keeps the old file."""
-    if (extension := path.suffix.lower()) not in extensions:
-        raise UsageError(f"cannot write {path}: these results need one of the extensions {', '.join(extensions)}")
+def writing(path: Path, writers: Writers = WRITERS) -> Iterator[Callable[[Writable], None]]:
+    """Yield a function that adds results to the file. An error keeps the old file, and Ctrl-C that and the results."""
+    if (extension := path.suffix.lower()) not in writers:
+        raise UsageError(f"cannot write {path}: these results need one of the extensions {', '.join(writers)}")
     written, interrupted = False, False
 
     def add(result: Writable) -> None:
@@ -139,28 +134,25 @@ def writing(
             writer.write(result)
             written = True
 
-    try:
-        with replacing(path) as file:
-            writer = writers[extension](file)
+    with suppress(_NothingToWriteError), replacing(path) as file:
+        writer = writers[extension](file)
+        try:
             try:
-                try:
-                    yield add
-                except KeyboardInterrupt:
-                    interrupted = True
-                if not written:
-                    raise _NothingToWriteError
-                try:
-                    with uninterrupted():
-                        writer.finish()
-                except KeyboardInterrupt:
-                    interrupted = True
-            except BaseException:
-                writer.abandon()
-                raise
-    except _NothingToWriteError:
-        pass
-    if interrupted:
-        raise KeyboardInterrupt
+                yield add
+            except KeyboardInterrupt:
+                interrupted = True
+            if not written:
+                raise KeyboardInterrupt if interrupted else _NothingToWriteError
+            try:
+                with uninterrupted():
+                    writer.finish()
+            except KeyboardInterrupt:
+                interrupted = True
+        except BaseException:
+            writer.abandon()
+            raise
+        if interrupted:
+            raise Unfinished
 
 
 def write(path: str | os.PathLike[str], results: Exportable | Iterable[Any]) -> int:

@@ -65,13 +65,17 @@ def _widened(kind: Any) -> Any:
     return types.int64 if isinstance(kind, types.Integer) else types.unliteral(kind)
 
 
+def _all_widened(arguments: Any, keywords: Any) -> tuple[Any, Any]:
+    return tuple(map(_widened, arguments)), {name: _widened(kind) for name, kind in dict(keywords).items()}
+
+
 class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
-        return super().get_call_template(tuple(map(_widened, arguments)), keywords)
+        return super().get_call_template(*_all_widened(arguments, keywords))
 
     def fold_argument_types(self, arguments: Any, keywords: Any) -> Any:
         """Numba asks this of a function that calls itself."""
-        return super().fold_argument_types(tuple(map(_widened, arguments)), keywords)
+        return super().fold_argument_types(*_all_widened(arguments, keywords))
 
     def add_overload(self, result: Any) -> None:
         """Numba files a compiled function under its entry point. A fragment has none, so it is filed under itself."""

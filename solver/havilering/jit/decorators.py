@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from havilering.clock import clock
+from havilering.base.clock import clock
 from havilering.jit.kernel_cache import entry_point_for
 from havilering.jit.loader import MachineCode
 
@@ -78,7 +78,11 @@ class _Kernel(_Helper):
 
 def kernel(subject: str) -> Callable[[Function], Function]:
     """Compile a function that Python calls, and cache the machine code. The user reads "Compiling `subject`"."""
-    return lambda function: function if _IS_OFF else cast(Function, _Kernel(function, subject))
+
+    def decorate(function: Function) -> Function:
+        return function if _IS_OFF else cast(Function, _Kernel(function, subject))
+
+    return decorate
 
 
 def helper(function: Function) -> Function:

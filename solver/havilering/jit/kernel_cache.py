@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from havilering.base.notices import messages, showing_time
 from havilering.files import cache
 from havilering.jit.loader import MachineCode, entry_point_of, target
 from havilering.jit.source_digest import source_digest
-from havilering.notices import messages, showing_time
 
 Function = Callable[..., Any]
 

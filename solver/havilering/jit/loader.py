@@ -72,7 +72,7 @@ def _define_symbols_alone() -> Any:
 
 def _define_symbols_by_numba() -> Any:
     """The same, by importing it."""
-    from numba import _dynfunc  # type: ignore[attr-defined]
+    from numba import _dynfunc
     from numba.core.registry import cpu_target
     from numba.core.runtime import rtsys
 

@@ -5,8 +5,8 @@ import hashlib
 import sys
 from pathlib import Path
 
+from havilering.base.source_files import PACKAGE, as_imported, is_source
 from havilering.files import cache
-from havilering.source_files import PACKAGE, as_imported, is_source
 
 _ALWAYS_REACHED = ("havilering.jit.compiler",)
 _FRONT_DOOR = "havilering.jit"

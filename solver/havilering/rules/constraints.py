@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Literal
 
+from havilering.base.wording import wording
 from havilering.errors import CheckError, HavileringError, UsageError
 from havilering.rules.cards import Cards, require_deck
 from havilering.rules.game import Game
 from havilering.rules.notation import parse_cards, shortened
-from havilering.wording import wording
 
 Option = Literal["with", "holds", "play", "at", "wins"]
 # Texts as on the command line, such as "0:AS KS"; or a mapping from the seat or trick, such as {0: "AS KS"}.

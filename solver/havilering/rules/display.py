@@ -5,6 +5,6 @@ from typing import Any
 
 class Drawable:
     def _repr_svg_(self: Any) -> str:
-        from havilering.views.svg import draw
+        from havilering.views.drawing.svg import draw
 
         return draw(self)

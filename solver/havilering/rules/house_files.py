@@ -1,5 +1,6 @@
 """House rules, from a TOML file, a mapping, or the `rules` field of a result."""
 
+import json
 import os
 import re
 import tomllib
@@ -7,11 +8,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from havilering.errors import ReadError, TooLargeError, UsageError
-from havilering.files.sources import Source, decoded, name_of, opened, read_prefix
-from havilering.rules.house import STANDARD_POINTS, Rules, category_name
+from havilering.files.streams import Source, decoded, name_of, opened, read_prefix
+from havilering.rules.house import STANDARD, STANDARD_POINTS, Rules, category_name
 from havilering.rules.notation import shortened
 
-RulesLike = Rules | str | os.PathLike[str] | Mapping[str, Any]
+RulesLike = Rules | str | os.PathLike[str] | Mapping[str, Any] | None
 _MOST_CHARACTERS = 1 << 20
 _SETTINGS = ("wrap", "trumps", "ranks", "target", "values", "categories")
 
@@ -51,6 +52,14 @@ def rules_from(fields: object, place: str) -> Rules:
         raise ReadError(f"{place}: {error}") from None
 
 
+def rules_from_json(text: str, place: str) -> Rules:
+    """For a format that holds them as text."""
+    try:
+        return rules_from(json.loads(text), place)
+    except (ValueError, RecursionError):
+        raise ReadError(f"{place} is not JSON: {shortened(text)}") from None
+
+
 def load_rules(source: Source) -> Rules:
     """Read house rules from a TOML file."""
     name = name_of(source)
@@ -72,6 +81,6 @@ def load_rules(source: Source) -> Rules:
 
 def as_rules(rules: RulesLike) -> Rules:
     """What a caller gave for `rules=`."""
-    if isinstance(rules, Rules):
-        return rules
+    if isinstance(rules, Rules | None):
+        return rules or STANDARD
     return load_rules(rules) if isinstance(rules, str | os.PathLike) else _rules_of_mapping(rules)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from havilering.clock import clock
+from havilering.base.clock import clock
 from havilering.errors import UsageError, require_range
 from havilering.runtime.metering import Meter
 

@@ -9,8 +9,8 @@ from concurrent.futures import Future, wait
 from contextvars import copy_context
 from typing import Generic, TypeVar
 
+from havilering.base.notices import messages
 from havilering.errors import require_range
-from havilering.notices import messages
 from havilering.runtime.limits import Cancellation, cancellation, current_cancellation
 from havilering.runtime.machine import usable_bytes, usable_cores
 

@@ -8,11 +8,11 @@ from havilering.errors import CheckError, NoSolutionError
 from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER
 from havilering.rules.house import Rules
 from havilering.runtime.limits import NO_LIMITS, Budget, Limits
-from havilering.search.methods import STOPPED, YES, Method
 from havilering.search.partitions.problem import Problem
 from havilering.search.partitions.walks import NO_PATHS, Seeded, Walk
 from havilering.search.rebuild.backtracking import JACK_WINNERS
 from havilering.search.rebuild.games import rebuild_array
+from havilering.search.shared.methods import STOPPED, YES, Method
 
 _VERSIONS = {"backtrack": 1, "cpsat": 2}  # raise one when its games change, so that stores can tell them apart
 _STRETCH = 2**32  # attempts of the seeded order that belong to one chunk

@@ -1,1 +1,1 @@
-"""Batches, stores and reports."""
+"""Questions that take many games or searches to answer."""

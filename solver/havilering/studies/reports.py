@@ -7,15 +7,17 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from havilering.base.notices import messages, progress
+from havilering.batch.parts import sound_parts
+from havilering.batch.runner import Folder
 from havilering.checking.batches import GameBatch
 from havilering.checking.checks import as_batch
+from havilering.dealing.measures import dealing_stats
 from havilering.errors import HavileringError, IllegalPlayError, ReadError, UsageError, WriteError
 from havilering.files.atomic import replacing
+from havilering.formats.defaults import Defaults
 from havilering.formats.entries import Entry, Place
-from havilering.formats.reader import result_entries
-from havilering.formats.source import Defaults
-from havilering.notices import messages, progress
-from havilering.play.measures import dealing_stats
+from havilering.formats.reader import batched_entries
 from havilering.results.analyses import Analysis
 from havilering.results.kinds import Playable
 from havilering.results.reports import Report
@@ -23,14 +25,12 @@ from havilering.rules.game import Game
 from havilering.rules.house import Rules
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.referee import checked
-from havilering.studies.parts import sound_parts
-from havilering.studies.runner import Folder
 from havilering.studies.tallies import AnalysisTally, GameTally
-from havilering.views import plots as draw_plots
-from havilering.views.page import Page
-from havilering.views.plots import mean_of
-from havilering.views.records import counted, house_note
-from havilering.views.svg import draw
+from havilering.views.drawing import plots as draw_plots
+from havilering.views.drawing.plots import mean_of
+from havilering.views.drawing.svg import draw
+from havilering.views.pages.document import Page
+from havilering.views.text.records import counted, house_note
 
 _DEALING_HANDS = 600
 
@@ -42,7 +42,7 @@ def _records(source: Folder, defaults: Defaults) -> Iterator[Entry[Playable | Ga
         yield Entry(Place(str(source)), error)
         return
     for file in files:
-        yield from result_entries(file, defaults)
+        yield from batched_entries(file, defaults, also=Analysis)
 
 
 class Tallies:
@@ -175,7 +175,7 @@ def report(
     *,
     plots: Folder | None = None,
     season: str | None = None,
-    rules: RulesLike | None = None,
+    rules: RulesLike = None,
     dealing: bool = True,
 ) -> Report:
     """Write an HTML page about stores and files of games or analyses; and each plot to the folder `plots`."""

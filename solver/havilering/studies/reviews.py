@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterator
 
+from havilering.base.notices import messages, progress, without_progress
+from havilering.bots.advice import adviser_for, seen_move, warn_of_adviser
+from havilering.bots.hints import parse_adviser
 from havilering.errors import require_choice, require_range
-from havilering.notices import messages, progress, without_progress
-from havilering.play.advice import adviser_for, seen_move, warn_of_adviser
-from havilering.play.hints import parse_adviser
 from havilering.results.goals import goal_named
 from havilering.results.reviews import REVIEW_GOALS, Move, Review, ReviewGoal, SeenMove
 from havilering.rules.game import Game

@@ -1,1 +1,1 @@
-"""Terminal tables, SVG and plots."""
+"""Results for people: text, drawings and pages."""

@@ -1,73 +1,66 @@
-"""Pictures as files: SVG, and a replay page that needs no server."""
+"""Files for people to look at. Unlike a file of records, each is made from all its results at once."""
 
 import os
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from havilering.errors import WriteError
-from havilering.formats.json_lines import Writer
-from havilering.formats.writer import WRITERS, Writers, writing
+from havilering.errors import UsageError, WriteError
+from havilering.formats.json.lines import Writer
+from havilering.formats.writer import Writers, writing
 from havilering.results.comparisons import Balance
-from havilering.results.kinds import Playable, Writable
+from havilering.results.kinds import Playable, Writable, each
+from havilering.rules.notation import shortened
+from havilering.rules.position import Position
 from havilering.rules.referee import checked
-from havilering.views.svg import draw
 
-MOST_PICTURES = 1000
+MOST_RESULTS = 1000
 
 
-class _Svg(Writer):
-    def __init__(self, file: IO[bytes]) -> None:
+class PageWriter(Writer):
+    def __init__(self, render: Callable[[list[Any]], str], file: IO[bytes]) -> None:
         super().__init__(file)
-        self.records: list[Playable] = []
+        self._render = render
+        self._results: list[object] = []
 
     def write(self, result: Writable) -> None:
-        if not isinstance(result, Playable):
-            raise WriteError("only games, deals and partitions can be drawn")
-        if len(self.records) == MOST_PICTURES:
-            raise WriteError(f"a picture holds at most {MOST_PICTURES:,} records")
-        self.records.append(result)
+        for item in each(result):
+            if len(self._results) == MOST_RESULTS:
+                raise WriteError(f"a picture or a page holds at most {MOST_RESULTS:,} records")
+            self._results.append(item)
 
     def finish(self) -> None:
-        self.file.write(draw(*self.records).encode())
+        self.file.write(self._render(self._results).encode())
 
 
-class _Html(_Svg):
-    def finish(self) -> None:
-        from havilering.views.replay import replay_page
+# Each imports its own drawing code, which most commands never need.
+def _picture(records: list[Playable]) -> str:
+    from havilering.views.drawing.svg import draw
 
-        self.file.write(replay_page(self.records).encode())
+    return draw(*records)
 
 
-def page_writer(page: Callable[[list[Any]], str]) -> Callable[[IO[bytes]], Writer]:
-    """A writer that makes one page of all its results."""
+def _replay_page(records: list[Playable]) -> str:
+    from havilering.views.pages.replay import replay_page
 
-    class PageWriter(Writer):
-        def __init__(self, file: IO[bytes]) -> None:
-            super().__init__(file)
-            self.results: list[Writable] = []
-
-        def write(self, result: Writable) -> None:
-            self.results.append(result)
-
-        def finish(self) -> None:
-            self.file.write(page(self.results).encode())
-
-    return PageWriter
+    return replay_page(records)
 
 
 def _balance_page(rows: list[Balance]) -> str:
-    from havilering.views.balance_page import balance_page
+    from havilering.views.pages.balance import balance_page
 
     return balance_page(rows)
 
 
-BALANCE_WRITERS: Writers = {**WRITERS, ".html": page_writer(_balance_page)}
-PICTURE_WRITERS: Writers = {**WRITERS, ".svg": _Svg, ".html": _Html}
+BALANCE_WRITERS: Writers = {".html": partial(PageWriter, _balance_page)}
+PICTURE_WRITERS: Writers = {".svg": partial(PageWriter, _picture), ".html": partial(PageWriter, _replay_page)}
 
 
-def save_picture(path: str | os.PathLike[str], records: Playable | Iterable[Playable]) -> None:
-    """Draw games, deals or partitions to an .svg file, or to an .html page that replays them."""
-    with writing(Path(path), (".svg", ".html"), PICTURE_WRITERS) as add:
-        for record in [records] if isinstance(records, Playable) else records:
-            add(checked(record))
+def save_picture(path: str | os.PathLike[str], records: Playable | Position | Iterable[Playable | Position]) -> None:
+    """Draw games, deals, positions or partitions to an .svg file, or to an .html page that replays them."""
+    with writing(Path(path), PICTURE_WRITERS) as add:
+        for record in [records] if isinstance(records, Playable | Position) else records:
+            if not isinstance(record, Playable | Position):
+                raise UsageError(f"only games, deals, positions and partitions can be drawn, not {shortened(record)}")
+            add(checked(record.as_record() if isinstance(record, Position) else record))

@@ -6,11 +6,11 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from havilering.bots.levels import BuiltIn
 from havilering.errors import Choice, HavileringError, ReadError, UsageError, require_choice, require_range
-from havilering.formats import fields
-from havilering.formats.records import playable_from
-from havilering.formats.source import Defaults
-from havilering.play.levels import BuiltIn
+from havilering.formats.defaults import Defaults
+from havilering.formats.json import fields
+from havilering.formats.json.records import playable_from
 from havilering.results.kinds import Playable
 from havilering.rules.cards import Cards
 from havilering.rules.house import STANDARD, Rules

@@ -3,8 +3,8 @@
 import statistics
 from typing import Any
 
-from havilering.play import dealing, measures
-from havilering.play.dealing import Style, shuffler
+from havilering.dealing import measures, shuffles
+from havilering.dealing.shuffles import Style, shuffler
 from havilering.rules.cards import CARD_INDEX, DECK, Cards
 from havilering.rules.house import STANDARD
 from havilering.web.asking import Question
@@ -33,18 +33,18 @@ def _style_picture(name: str, number: int) -> dict[str, Any]:
 
 
 def answer(question: Question) -> Any:
-    number, picture = dealing.new_number(), question.choice("picture", ("cuts", "steps", "shuffles", "hands"))
+    number, picture = shuffles.new_number(), question.choice("picture", ("cuts", "steps", "shuffles", "hands"))
     chance = shuffler(number)
     if picture == "cuts":
         return [row["cuts"] for row in measures.cuts(_CUTS, number, len(DECK))]
     if picture == "steps":
         steps, pack = [], DECK
         for _ in range(Style.parse("manille").shuffles):
-            packet = dealing.middle_packet(len(pack), chance)
+            packet = shuffles.middle_packet(len(pack), chance)
             steps.append(_order(pack) | {"packet": [packet.start, packet.stop]})
-            pack = dealing.to_the_back(pack, packet)
+            pack = shuffles.to_the_back(pack, packet)
         return [*steps, _order(pack)]
     if picture == "shuffles":
-        human = dealing.human_shuffle(DECK, chance, question.number("times", 0, _MOST_SHUFFLES))
-        return [_order(human), _order(dealing.full_shuffle(DECK, chance))]
+        human = shuffles.human_shuffle(DECK, chance, question.number("times", 0, _MOST_SHUFFLES))
+        return [_order(human), _order(shuffles.full_shuffle(DECK, chance))]
     return [_style_picture(name, number) for name in ("whist", "random", "manille")]

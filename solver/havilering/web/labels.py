@@ -1,6 +1,6 @@
 """The pages' words for options: the labels of their forms."""
 
-from havilering.wording import Wording
+from havilering.base.wording import Wording
 
 _LABELS = {
     "season": "the Season menu",

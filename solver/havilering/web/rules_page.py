@@ -8,9 +8,15 @@ from havilering.rules.cards import SEASON_STARTS, SEASONS, SUIT_NAMES, SUIT_SYMB
 from havilering.rules.house import JACK, LAST, TRICK, Rules
 from havilering.rules.tricks import points_of, score, why_won
 from havilering.rules.trumps import contending_suits
-from havilering.views.categories import item_rows
-from havilering.views.records import house_note
-from havilering.views.rule_words import html_list, html_scoring, play_sentences, values_sentence, winner_sentences
+from havilering.views.text.categories import item_rows
+from havilering.views.text.records import house_note
+from havilering.views.text.rule_sentences import (
+    html_list,
+    html_scoring,
+    play_sentences,
+    values_sentence,
+    winner_sentences,
+)
 from havilering.web.asking import Question
 
 _CORNERS = ((120, 32), (208, 120), (120, 208), (32, 120))  # clockwise from the top

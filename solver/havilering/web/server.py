@@ -19,14 +19,14 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from havilering.base.wording import worded_by, wording
 from havilering.errors import HavileringError, ReadError, TooLargeError, UsageError
 from havilering.rules.house import STANDARD, Rules
 from havilering.runtime.limits import Cancellation, current_cancellation
-from havilering.web import lab, puzzle, rules_page, set_puzzles, table, viewer
+from havilering.web import free_play, lab, numbered_puzzles, rules_page, table, viewer
 from havilering.web.asking import Question, Setting
 from havilering.web.labels import Labels
 from havilering.web.warm_up import start_warm_up
-from havilering.wording import worded_by, wording
 
 MOST_REQUEST_BYTES = 2 << 20
 _PAGES = {
@@ -49,13 +49,13 @@ _HEADERS = {
 }
 _QUICK: dict[str, Callable[[Question], Any]] = {
     "score": rules_page.answer,
-    "puzzle-sheet": puzzle.sheet,
-    "grid": set_puzzles.grid,
-    "ending": set_puzzles.ending,
-    "booklet": set_puzzles.booklet,
+    "puzzle-sheet": free_play.sheet,
+    "grid": numbered_puzzles.grid,
+    "ending": numbered_puzzles.ending,
+    "booklet": numbered_puzzles.booklet,
     "follow": viewer.follow,
     "show": viewer.show,
-    "puzzle": puzzle.answer,
+    "puzzle": free_play.answer,
     "table": table.answer,
     "lab": lab.answer,
 }
@@ -85,7 +85,7 @@ def _files(setting: Setting) -> dict[str, tuple[str, str]]:
         filled = body.substitute(figures, kinds=_links(_PUZZLES, address))
         links = _links(menu, "/grid" if address in _PUZZLES else address)
         files[address] = frame.substitute(title=title, links=links, body=filled), "text/html"
-    for folder in (web / "scripts", resources.files("havilering.views") / "assets"):
+    for folder in (web / "scripts", resources.files("havilering.views.pages") / "assets"):
         for file in folder.iterdir():
             if kind := _TYPES.get(os.path.splitext(file.name)[1]):
                 files[f"/static/{file.name}"] = file.read_text(encoding="utf-8"), kind

@@ -10,28 +10,28 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
+from havilering.base.splitmix import derive
+from havilering.base.wording import wording
+from havilering.bots.advice import advise, adviser_for, seen_move
+from havilering.bots.learning.master import MASTER_DEALS
+from havilering.bots.learning.trained import shipped
+from havilering.bots.levels import BuiltIn, built_in, from_file, learner, names_a_file
+from havilering.bots.players import warn_of_other_rules
+from havilering.bots.playing import chance_key, choose
+from havilering.dealing.names import STYLE_NAMES
+from havilering.dealing.shuffles import LAST_NUMBER, new_number, todays_number
+from havilering.dealing.table_matches import MatchOptions, play_in_match, replayed_hands, winning_side
 from havilering.errors import IllegalPlayError, UsageError
-from havilering.formats.details import details_text
-from havilering.play.advice import advise, adviser_for, seen_move
-from havilering.play.bots import chance_key, choose
-from havilering.play.choices import STYLE_NAMES
-from havilering.play.dealing import LAST_NUMBER, new_number, todays_number
-from havilering.play.learning.master import MASTER_DEALS
-from havilering.play.learning.trained import shipped
-from havilering.play.levels import BuiltIn, built_in, from_file, learner, names_a_file
-from havilering.play.players import warn_of_other_rules
-from havilering.play.table_matches import MatchOptions, play_in_match, replayed_hands, winning_side
+from havilering.formats.text.details import details_text
 from havilering.rules.cards import in_hand_order, seasonal_suit
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_text import changes_text
 from havilering.rules.match import FINISHES, Finish, match_scores
 from havilering.rules.position import Position
 from havilering.runtime.threads import ordered_map
-from havilering.splitmix import derive
 from havilering.studies.reviews import before_each_card
-from havilering.views.replay import trick_rows
+from havilering.views.pages.replay import trick_rows
 from havilering.web.asking import Question, Setting
-from havilering.wording import wording
 
 _LEVELS = ("easy", "standard", "expert", "master")
 _LEAST_CLEAR_LOSS = 0.15  # points beyond its margin; a smaller loss would round to no more than that

@@ -4,13 +4,13 @@ import io
 from dataclasses import replace
 from typing import Any
 
+from havilering.dealing.shuffles import new_number
 from havilering.errors import HavileringError, UsageError
-from havilering.files.sources import Source
-from havilering.formats import fields
-from havilering.formats.json_lines import json_text
-from havilering.formats.reader import Saved, saved_entries
-from havilering.formats.source import Defaults
-from havilering.play.dealing import new_number
+from havilering.files.streams import Source
+from havilering.formats.defaults import Defaults
+from havilering.formats.json import fields
+from havilering.formats.json.lines import json_text
+from havilering.formats.reader import Saved, entries
 from havilering.results.goals import goal_named
 from havilering.results.kinds import Playable
 from havilering.rules.deal import Deal
@@ -18,8 +18,8 @@ from havilering.rules.game import Game
 from havilering.rules.house import Rules
 from havilering.rules.position import Position
 from havilering.rules.referee import as_partition, checked
-from havilering.views.answers import analysis_title, best_cards, sign_for_people
-from havilering.views.replay import replay_data
+from havilering.views.pages.replay import replay_data
+from havilering.views.text.answers import analysis_title, best_cards, sign_for_people
 from havilering.web.asking import SEARCH_SECONDS, Question
 
 MOST_RECORDS = 200
@@ -38,7 +38,8 @@ def open_source(source: Source, season: str | None, rules: Rules | None) -> dict
     problems: list[str] = []
     assumed: list[str] = []
     size = 0
-    for index, entry in enumerate(saved_entries(source, replace(Defaults.parse(season, rules), tell=assumed.append))):
+    defaults = replace(Defaults.parse(season, rules), tell=assumed.append)
+    for index, entry in enumerate(entries(source, defaults, also=Saved)):
         if index == MOST_RECORDS or size > _MOST_CHARACTERS:
             problems.append(f"Only the first {index} records are shown.")
             break
@@ -64,7 +65,7 @@ def _constraints(question: Question) -> dict[str, Any]:
 
 
 def solve(question: Question) -> dict[str, Any]:
-    from havilering import solving
+    from havilering.studies import solving
 
     (game,) = solving.solve(
         seed=new_number(),

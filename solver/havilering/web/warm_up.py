@@ -2,7 +2,7 @@
 
 import threading
 
-from havilering.notices import without_progress
+from havilering.base.notices import without_progress
 
 
 def _warm_up() -> None:

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 
-from havilering.formats.words import normalised
+from havilering.formats.text.significant import normalised
 
 _PREFIXES = {
     "dealer": "dealer: ", "dlr": "dealer: ", "leader": "leader: ", "season": "season: ", "seasonalsuit": "season: ",

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from havilering.errors import ReadError
-from havilering.formats import fields
-from havilering.formats.words import SEAT, normalised
+from havilering.formats.json import fields
+from havilering.formats.text.significant import SEAT, normalised
 from havilering.results.goals import GOALS
 from havilering.results.reviews import SEEN_TITLE
 from havilering.rules.game import ROWS_KEY

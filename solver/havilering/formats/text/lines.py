@@ -8,8 +8,8 @@ from itertools import chain
 from havilering.errors import ReadError
 from havilering.formats.text.columns import explained_lines
 from havilering.formats.text.facts import Facts, split_facts
-from havilering.formats.tokens import Kind, Token, tokens_of
-from havilering.formats.words import UNNAMED_CARD, first_that_matters, not_understood
+from havilering.formats.text.significant import UNNAMED_CARD, first_that_matters, not_understood
+from havilering.formats.text.tokens import Kind, Token, tokens_of
 from havilering.rules.cards import Cards
 from havilering.rules.notation import shortened
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from havilering.errors import ReadError
+from havilering.formats.defaults import Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
-from havilering.formats.seat_views import VIEW_FORMAT
-from havilering.formats.source import Defaults
+from havilering.formats.json.seat_views import VIEW_FORMAT
 from havilering.formats.text.grouping import Draft, drafts_of
 from havilering.formats.text.lines import lines_of
 from havilering.formats.text.rows import Row, rows_and_lines
-from havilering.formats.words import EXAMPLE
+from havilering.formats.text.significant import EXAMPLE
 from havilering.rules.deal import ORIGIN_FIELDS, with_fourth_hand
 from havilering.rules.game import GAME_FORMAT, ROWS_KEY
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from havilering.errors import ReadError
 from havilering.formats.text.facts import Facts
 from havilering.formats.text.lines import Group, Line
-from havilering.formats.tokens import Token
-from havilering.formats.words import EXAMPLE
+from havilering.formats.text.significant import EXAMPLE
+from havilering.formats.text.tokens import Token
 from havilering.rules.cards import Cards
 
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from havilering.base.notices import messages
+from havilering.base.wording import wording
 from havilering.errors import CheckError, IllegalPlayError, UsageError, require_range
-from havilering.notices import messages
 from havilering.results.analyses import Analysis
 from havilering.results.goals import DUEL, MAX, MIN, SIDE, Goal, GoalName, goal_named
 from havilering.rules.cards import DECK, in_hand_order
@@ -25,7 +26,6 @@ from havilering.search.analysis.greatest.solver import Greatest
 from havilering.search.analysis.least.solver import Least
 from havilering.search.analysis.root import THE_TRUE_VALUE, Aims, Solver, new_search
 from havilering.search.analysis.transposition import TranspositionTable, cleared, new_table
-from havilering.wording import wording
 
 TABLE_MEGABYTES = 64
 SOLVER_MEGABYTES = 130  # for `max` on the largest diagrams; a third of that is usual

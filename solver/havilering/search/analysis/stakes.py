@@ -6,12 +6,12 @@ from typing import NamedTuple
 from havilering.catalogue.tables import patterns
 from havilering.rules.house import DEALERS_JACK, JACK, STANDARD, Rules
 
-_LEAST_SCALE = 0.05
+_LEAST_RATIO = 0.05
 
 
 class Stakes(NamedTuple):
-    scale: float  # a trick's mean points, as a multiple of the standard
-    peak_scale: float  # the same for its most, or `scale` if that is greater
+    mean_ratio: float  # a trick's mean points, as a multiple of the standard
+    peak_ratio: float  # the same for its most, or `mean_ratio` if that is greater
 
 
 def _mean_and_most(rules: Rules) -> tuple[float, int]:
@@ -23,5 +23,5 @@ def _mean_and_most(rules: Rules) -> tuple[float, int]:
 def stakes_of(rules: Rules) -> Stakes:
     mean, most = _mean_and_most(rules)
     standard_mean, standard_most = _mean_and_most(STANDARD)
-    scale = max(_LEAST_SCALE, mean / standard_mean)
-    return Stakes(scale, max(scale, most / standard_most))
+    mean_ratio = max(_LEAST_RATIO, mean / standard_mean)
+    return Stakes(mean_ratio, max(mean_ratio, most / standard_most))

@@ -31,7 +31,7 @@ from havilering.runtime.metering import must_stop
 from havilering.search.analysis.stakes import stakes_of
 from havilering.search.constrained.plan import TOO_DEAR, Plan
 from havilering.search.constrained.ranks import Context, is_a_new_game
-from havilering.search.methods import STOPPED, YES
+from havilering.search.shared.methods import STOPPED, YES
 
 _STEPS_A_NODE = 16
 
@@ -190,5 +190,5 @@ def anneal(context: Context, grid: Grid, leaders: Int64s) -> int:
 
 def new_grid(rules: Rules) -> Grid:
     grid = Grid()
-    grid.for_a_point = _FOR_A_POINT / stakes_of(rules).scale
+    grid.for_a_point = _FOR_A_POINT / stakes_of(rules).mean_ratio
     return grid

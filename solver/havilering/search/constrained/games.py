@@ -12,13 +12,14 @@ from itertools import count, islice
 
 import numpy as np
 
+from havilering.base.clock import clock
+from havilering.base.notices import progress, without_progress
+from havilering.base.splitmix import derive
 from havilering.checking.checks import checked_batch
-from havilering.clock import clock
 from havilering.compiled.scoring import scoring_for
 from havilering.compiled.tricks import unpack_trick
 from havilering.errors import CheckError, NoSolutionError, StoppedError
 from havilering.jit import Array
-from havilering.notices import progress, without_progress
 from havilering.rules.cards import DEFAULT_DEALER
 from havilering.rules.constraints import Constraints, require_met
 from havilering.rules.game import Game
@@ -31,10 +32,9 @@ from havilering.search.constrained.ranks import Context, Cover, add_if_new
 from havilering.search.constrained.reasons import short_reason
 from havilering.search.constrained.relaxation import has_a_partition
 from havilering.search.constrained.suits import SuitSearch, find_game
-from havilering.search.domains import blame, culprits
-from havilering.search.methods import NO, STOPPED, YES, Method, undecided
-from havilering.search.rank_bound import pattern_costs
-from havilering.splitmix import derive
+from havilering.search.shared.domains import blame, culprits
+from havilering.search.shared.methods import NO, STOPPED, YES, Method, undecided
+from havilering.search.shared.rank_bound import pattern_costs
 
 _RESTART_NODES = 8000
 _ANNEALING_NODES = 16_000

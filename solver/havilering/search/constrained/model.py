@@ -15,8 +15,8 @@ from havilering.jit import Array, has_bit
 from havilering.rules.cards import CARD_INDEX, SEATS
 from havilering.runtime.limits import Budget
 from havilering.search.constrained.plan import Wish
-from havilering.search.cpsat import solved
-from havilering.search.rank_bound import pattern_costs
+from havilering.search.shared.cpsat import solved
+from havilering.search.shared.rank_bound import pattern_costs
 
 _SUITS = range(4)
 _CARDS = range(52)

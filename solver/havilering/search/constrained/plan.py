@@ -15,7 +15,7 @@ from havilering.jit import Int64s, Layout
 from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, deck_of
 from havilering.rules.constraints import Constraints
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, TRICK, Rules
-from havilering.search.domains import Domains, domains_of
+from havilering.search.shared.domains import Domains, domains_of
 
 TOO_DEAR = 20_000
 

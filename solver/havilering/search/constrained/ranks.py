@@ -34,9 +34,9 @@ from havilering.jit import (
 )
 from havilering.runtime.metering import Meter, must_stop
 from havilering.search.constrained.plan import TOO_DEAR, Plan
-from havilering.search.methods import NO, STOPPED, YES
-from havilering.search.rank_bound import PatternCosts, ranks_allow
-from havilering.search.threshold_memo import ThresholdMemo
+from havilering.search.shared.methods import NO, STOPPED, YES
+from havilering.search.shared.rank_bound import PatternCosts, ranks_allow
+from havilering.search.shared.threshold_memo import ThresholdMemo
 
 _MOST_OPTIONS = 13**4 * sum(range(14))  # on all levels together, if filtering removed only whole turns
 _OPTIONS_A_NODE = 256

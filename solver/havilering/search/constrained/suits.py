@@ -40,7 +40,7 @@ from havilering.jit import (
 from havilering.runtime.metering import must_stop
 from havilering.search.constrained.plan import Plan
 from havilering.search.constrained.ranks import Context, Level, Step, add_options, find_cover
-from havilering.search.methods import NO, STOPPED
+from havilering.search.shared.methods import NO, STOPPED
 
 _FREE = 13
 _NOGOOD_BITS = 20
@@ -94,7 +94,7 @@ def _step(plan: Plan, turn: int, leader: int, move: int) -> Step:
 def _has_a_trick(context: Context, search: SuitSearch, turn: int, leader: int, move: int) -> bool:
     """Worked out once for each move. It uses the start of the options, which are free until the second layer."""
     if search.has_trick[turn, leader, move] == _UNKNOWN:
-        found = add_options(context, _step(context.plan, turn, leader, move), as_int64(0), as_int64(1))
+        found = add_options(context, _step(context.plan, turn, leader, move), 0, 1)
         search.has_trick[turn, leader, move] = _HAS_A_TRICK if found else _HAS_NONE
     return bool(search.has_trick[turn, leader, move] == _HAS_A_TRICK)
 
@@ -206,7 +206,7 @@ def _fill_in_ranks(context: Context, search: SuitSearch) -> int:
     size = as_int64(0)
     for turn in range(context.plan.tricks):
         position = search.positions[turn]
-        size = add_options(context, _step(context.plan, turn, position.leader, position.move), size, as_int64(-1))
+        size = add_options(context, _step(context.plan, turn, position.leader, position.move), size, -1)
         context.meter.nodes += _NODES_A_LIST
     return find_cover(
         context, Level(as_int64(0), size, context.plan.deck, bits_below(context.plan.tricks), context.plan.target)
@@ -271,7 +271,7 @@ def find_game(context: Context, search: SuitSearch, leaders: Int64s) -> int:
         for seat in range(4):
             start.owed[seat, suit] = plan.owed[seat, suit]
     context.cover.is_relaxed = False
-    answer = _search(context, search, as_int64(0))
+    answer = _search(context, search, 0)
     for turn in range(plan.tricks):
         leaders[turn] = search.positions[turn].leader
     return answer

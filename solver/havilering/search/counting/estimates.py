@@ -9,17 +9,17 @@ from itertools import combinations
 
 import numpy as np
 
+from havilering.base.notices import progress
+from havilering.base.splitmix import derive
 from havilering.checking.tables import checker_tables
 from havilering.compiled.cards import card_set, in_rank, rank_of
 from havilering.errors import require_range
 from havilering.jit import Float64s, Int64s, bit, inline, is_subset, kernel, lowest_bit, popcount, small_below
-from havilering.notices import progress
 from havilering.results.counts import Estimate
 from havilering.rules.cards import CARD_INDEX, deck_of
 from havilering.rules.house import STANDARD, pack_for
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.runtime.threads import ordered_map
-from havilering.splitmix import derive
 
 _BLOCK = 2048
 

@@ -4,9 +4,10 @@ import re
 from math import comb, prod
 from pathlib import Path
 
+from havilering.base.notices import messages, progress
+from havilering.base.source_files import as_imported
 from havilering.errors import StoppedError, UsageError
 from havilering.files import cache
-from havilering.notices import messages, progress
 from havilering.results.counts import Count, all_partitions
 from havilering.rules.cards import ranks_of
 from havilering.rules.house import STANDARD, pack_for
@@ -14,7 +15,6 @@ from havilering.rules.house_files import RulesLike, as_rules
 from havilering.runtime.limits import Budget, Limits, cancellation
 from havilering.runtime.threads import ordered_map, worker_count
 from havilering.search.counting.plan import Plan
-from havilering.source_files import as_imported
 
 # Small enough that no sum in a kernel overflows; together greater than the number of all partitions.
 PRIMES = (2**45 - 55, 2**45 - 69, 2**45 - 81)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import get_args
 
+from havilering.base.notices import messages
 from havilering.errors import UsageError, require_choice
-from havilering.notices import messages
 from havilering.results.extremes import Extreme, ExtremeName
 from havilering.results.goals import goal_named
 from havilering.rules.cards import seasonal_suit

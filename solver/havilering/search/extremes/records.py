@@ -7,7 +7,8 @@ from itertools import combinations, product
 from math import log
 from typing import NamedTuple
 
-from havilering.notices import progress
+from havilering.base.notices import progress
+from havilering.base.splitmix import SplitMix64, derive
 from havilering.results.analyses import Analysis
 from havilering.results.goals import MAX, MIN, Goal
 from havilering.rules.cards import RANKS, SUITS, Cards, deck_of, in_hand_order
@@ -18,7 +19,6 @@ from havilering.runtime.limits import Budget, Limits
 from havilering.runtime.threads import ordered_map
 from havilering.search.analysis.analyser import analyser_for
 from havilering.search.analysis.root import Aims
-from havilering.splitmix import SplitMix64, derive
 
 _NEIGHBOURS = 8  # weighed at each step, whatever the number of workers
 _LAYOUT_STEPS = 400

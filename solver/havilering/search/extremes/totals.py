@@ -5,11 +5,12 @@ from itertools import islice
 
 import numpy as np
 
+from havilering.base.notices import progress, without_progress
+from havilering.base.splitmix import SplitMix64, derive
 from havilering.catalogue.tables import patterns
 from havilering.checking.checks import checked_batch
 from havilering.errors import CheckError, NoSolutionError, StoppedError, require_range
 from havilering.jit import Array
-from havilering.notices import progress, without_progress
 from havilering.results.goals import Goal
 from havilering.rules.cards import DECK
 from havilering.rules.deal import Deal
@@ -17,12 +18,11 @@ from havilering.rules.game import Game
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, TRICK, Rules
 from havilering.runtime.limits import Budget, Limits
 from havilering.search.analysis.analyser import analyse_within
-from havilering.search.methods import STOPPED, YES
 from havilering.search.partitions.models import Kind, KindModel, SuitModel
 from havilering.search.partitions.problem import Problem
 from havilering.search.rebuild.backtracking import JACK_WINNERS, JackWinner
 from havilering.search.rebuild.games import rebuild_array
-from havilering.splitmix import SplitMix64, derive
+from havilering.search.shared.methods import STOPPED, YES
 
 _RANDOM_SUITINGS = 3
 _FALLBACK_NODES = 300_000

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from havilering.base.splitmix import SplitMix64, derive
 from havilering.errors import StoppedError
 from havilering.jit import Array, Int64s, UInt32s
 from havilering.runtime.limits import Budget
 from havilering.search.partitions.models import Kind, KindModel, SuitModel
 from havilering.search.partitions.problem import Problem
 from havilering.search.partitions.walks import Walk
-from havilering.splitmix import SplitMix64, derive
 
 _MISSES_BEFORE_ENUMERATING = 3
 

@@ -9,12 +9,11 @@ from typing import Annotated
 import numpy as np
 
 from havilering.compiled.rank_counts import rank_counts
-from havilering.compiled.words import word_of
+from havilering.compiled.trick_bytes import word_of
 from havilering.jit import (
     Array,
     Int64s,
     UInt32s,
-    as_int64,
     bit,
     each_bit,
     helper,
@@ -25,8 +24,8 @@ from havilering.jit import (
 )
 from havilering.runtime.metering import Meter, out_of_nodes
 from havilering.search.partitions.paths import Resumable, enter_level
-from havilering.search.rank_bound import PatternCosts, ranks_allow
-from havilering.search.threshold_memo import ThresholdMemo
+from havilering.search.shared.rank_bound import PatternCosts, ranks_allow
+from havilering.search.shared.threshold_memo import ThresholdMemo
 
 
 class ListSearch(Resumable):
@@ -99,7 +98,7 @@ def fill_listed(
     """Write the next partitions, and return how many. A node is one trick placed."""
     found = 0
     if search.depth < 0:
-        _enter(search, lists, as_int64(0))
+        _enter(search, lists, 0)
     while found < len(words) and not search.done:
         level = search.depth
         index = search.step[level]
@@ -116,7 +115,7 @@ def fill_listed(
             meter.nodes += 1
         search.step[level] = index + 1
         rest = search.left[level] ^ lists[level, index]
-        if search.by_scarcity and not ranks_allow(costs, search.rank_memo, rank_counts(rest), as_int64(0)):
+        if search.by_scarcity and not ranks_allow(costs, search.rank_memo, rank_counts(rest), 0):
             search.replaying = 0
         elif level + 1 < search.tricks:
             _descend(search, lists, level, index)

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from ortools.sat.python import cp_model
 
+from havilering.base.splitmix import SplitMix64
 from havilering.catalogue.tables import Patterns
 from havilering.compiled.suitings import SUITS_OF_SUITING
 from havilering.jit import Array
 from havilering.runtime.limits import Budget
-from havilering.search.cpsat import Visitor, solved
-from havilering.splitmix import SplitMix64
+from havilering.search.shared.cpsat import Visitor, solved
 
 # Presolve and probing cost more than the whole search of models this small.
 _QUICK: dict[str, Any] = {"cp_model_presolve": False, "cp_model_probing_level": 0, "symmetry_level": 0}

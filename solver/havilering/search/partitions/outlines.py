@@ -19,7 +19,6 @@ from havilering.jit import (
     Int16s,
     Int64s,
     Layout,
-    as_int64,
     helper,
     inline,
     mix,
@@ -152,7 +151,7 @@ def _might_be_split(search: Outlines, counts: int, tricks: int) -> bool:
 def next_outline(search: Outlines, meter: Meter) -> int:
     """Put the next outline in `chosen`. A depth of -1 starts again."""
     if search.depth < 0:
-        _enter(search, as_int64(0))
+        _enter(search, 0)
     while True:
         level = search.depth
         group = search.group[level]

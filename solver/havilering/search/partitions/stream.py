@@ -6,13 +6,13 @@ from itertools import chain
 
 import numpy as np
 
+from havilering.base.notices import messages, progress
 from havilering.catalogue.database import ORDERS
 from havilering.catalogue.tables import pointless_tricks
 from havilering.checking.batches import PartitionBatch
 from havilering.checking.checks import check_pointless, checked_partitions
 from havilering.errors import NoSolutionError, StoppedError, UsageError, require_choice, require_range
 from havilering.jit import Array, Int8s, Int64s
-from havilering.notices import messages, progress
 from havilering.rules.cards import CARD_INDEX
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
@@ -20,10 +20,10 @@ from havilering.rules.notation import parse_trick
 from havilering.rules.partition import Partition
 from havilering.rules.tricks import combination_categories
 from havilering.runtime.limits import UNLIMITED, Budget, Limits
-from havilering.search.methods import METHODS, Method
 from havilering.search.partitions import cursor
 from havilering.search.partitions.problem import Problem
 from havilering.search.partitions.walks import NO_PATHS, InOrder, Listed, Seeded, Walk
+from havilering.search.shared.methods import METHODS, Method
 
 Tricks = Iterable[str | Iterable[str]]
 _BATCH = 8192

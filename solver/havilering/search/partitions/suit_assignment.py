@@ -14,7 +14,7 @@ import numpy as np
 
 from havilering.catalogue.tables import MOST_PATTERNS, Patterns
 from havilering.compiled.cards import rank_of, suit_of
-from havilering.compiled.words import WORD_BITS, card_in_word, in_word_place
+from havilering.compiled.trick_bytes import WORD_BITS, card_in_word, in_word_place
 from havilering.jit import Int8s, Int64s, Layout, UInt32s, bits_below, helper, inline
 from havilering.search.partitions.paths import Resumable
 

@@ -15,11 +15,12 @@ from typing import Annotated
 
 import numpy as np
 
+from havilering.base.splitmix import derive
 from havilering.catalogue.tables import MOST_WITH_A_RANK
 from havilering.compiled.cards import card_of, in_rank, suits_in_rank, tricks_in
 from havilering.compiled.rank_counts import count_of, covers, pack_counts
 from havilering.compiled.scoring import Scoring, scoring_for, trick_points
-from havilering.compiled.words import card_in_word, word_of
+from havilering.compiled.trick_bytes import card_in_word, word_of
 from havilering.errors import UsageError
 from havilering.jit import (
     Array,
@@ -45,7 +46,6 @@ from havilering.runtime.metering import Meter, out_of_nodes
 from havilering.runtime.threads import interruptible
 from havilering.search.partitions.problem import Problem
 from havilering.search.partitions.walks import NO_PATHS, InOrder, Walk
-from havilering.splitmix import derive
 
 _DENSE_STATES = 5**11  # those without the first two ranks have a cell each; the rest are hashed
 _HASH_BITS = 22

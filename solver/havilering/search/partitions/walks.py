@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
+from havilering.base.splitmix import derive
 from havilering.jit import Array, Int8s, Int64s, UInt32s
 from havilering.runtime.limits import Budget
 from havilering.search.partitions.in_order import fill_in_order
@@ -13,8 +14,7 @@ from havilering.search.partitions.paths import follow_path, path_of
 from havilering.search.partitions.problem import Problem
 from havilering.search.partitions.seeded import fill_seeded, new_laps
 from havilering.search.partitions.suit_assignment import new_assignment
-from havilering.search.rank_bound import pattern_costs
-from havilering.splitmix import derive
+from havilering.search.shared.rank_bound import pattern_costs
 
 NO_PATHS = np.empty((0, 0), np.int64)
 

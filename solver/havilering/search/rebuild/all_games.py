@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from havilering.base.splitmix import SplitMix64, derive
 from havilering.checking.checks import checked_batch
 from havilering.compiled.cards import card_set
 from havilering.compiled.play import trumps_for
@@ -21,13 +22,12 @@ from havilering.rules.partition import Partition
 from havilering.rules.referee import as_partition
 from havilering.runtime.limits import Budget, Limits
 from havilering.runtime.threads import interruptible
-from havilering.search.domains import blame, culprits, domains_of
-from havilering.search.methods import METHODS, NO, STOPPED, Method, undecided
 from havilering.search.rebuild.backtracking import JACK_WINNERS, JackWinner
 from havilering.search.rebuild.game_counts import BASE, count_from_start, new_graph, new_memo, unrank
 from havilering.search.rebuild.games import as_array, rebuild_array
 from havilering.search.rebuild.plays import Plays, plays_of
-from havilering.splitmix import SplitMix64, derive
+from havilering.search.shared.domains import blame, culprits, domains_of
+from havilering.search.shared.methods import METHODS, NO, STOPPED, Method, undecided
 
 _MEMO_BITS = (22, 23)  # 100 MB, and then 200 MB for a partition that needs more
 _QUICK_MEMO_BITS = 16

@@ -35,8 +35,8 @@ from havilering.jit import (
 )
 from havilering.rules.trumps import STANDARD_TRUMPS
 from havilering.runtime.metering import Meter, must_stop
-from havilering.search.methods import NO, STOPPED, YES
 from havilering.search.rebuild.orders import MOST_NEW_VOIDS, OrderTables, orders_showing
+from havilering.search.shared.methods import NO, STOPPED, YES
 
 JackWinner = Literal["other", "dealer", "any"]
 JACK_WINNERS: dict[JackWinner, int] = {"other": 0b0111, "dealer": 0b1000, "any": 0b1111}  # sets of seats

@@ -2,21 +2,19 @@
 
 import numpy as np
 
-from havilering.clock import clock
+from havilering.base.clock import clock
 from havilering.compiled.play import trumps_for
-from havilering.errors import (
-    StoppedError,
-)
+from havilering.errors import StoppedError
 from havilering.jit import Array, bit
 from havilering.rules.cards import CARD_INDEX
 from havilering.rules.house import STANDARD, Rules
 from havilering.runtime.limits import UNLIMITED, Budget
 from havilering.runtime.workspace import Workspaces
-from havilering.search.domains import domains_of
-from havilering.search.methods import NO, STOPPED, YES
 from havilering.search.rebuild.backtracking import Rebuilt, new_search, rebuild_rows
 from havilering.search.rebuild.orders import order_tables
 from havilering.search.rebuild.plays import plays_of
+from havilering.search.shared.domains import domains_of
+from havilering.search.shared.methods import NO, STOPPED, YES
 
 _searches = Workspaces(new_search)
 

@@ -16,8 +16,8 @@ from havilering.compiled.voids import is_void
 from havilering.jit import Array
 from havilering.rules.cards import DECK, SUITS
 from havilering.runtime.limits import Budget
-from havilering.search.cpsat import solved
 from havilering.search.rebuild.plays import Plays
+from havilering.search.shared.cpsat import solved
 
 _QUICK: dict[str, Any] = {"linearization_level": 0, "cp_model_probing_level": 0, "symmetry_level": 0}
 _SEATS_AND_SUITS = list(product(range(4), repeat=2))

@@ -8,8 +8,8 @@ from havilering.compiled.play import Trumps, winning_places
 from havilering.compiled.suitings import suiting_of
 from havilering.compiled.voids import VOID_SETS, counted_from
 from havilering.jit import Array, Bools, Int64s
-from havilering.search.domains import Domains
 from havilering.search.rebuild.orders import ORDERS, by_voids, order_tables
+from havilering.search.shared.domains import Domains
 
 
 class Plays(NamedTuple):

@@ -5,7 +5,7 @@ that remain.
 """
 
 from havilering.compiled.cards import seat_at, side_of
-from havilering.jit import as_int64, bit, each_bit, has_several, inline, kernel
+from havilering.jit import bit, each_bit, has_several, inline, kernel
 from havilering.runtime.metering import must_stop
 from havilering.search.analysis.duel.deal_tables import DealTables, gain_of, hand_of, last_gain, leader_loses
 from havilering.search.analysis.duel.evaluation import evaluate
@@ -49,15 +49,27 @@ def _is_in_last_tricks(context: Context, node: Node) -> bool:
 
 
 @inline
+def _consult(context: Context, node: Node, only_prefetch: bool) -> tuple[int, int]:
+    """The bounds in whichever table holds positions of this length."""
+    if _is_in_last_tricks(context, node):
+        if not only_prefetch:
+            return probe_three_tricks(context, node)
+        prefetch_three_tricks(context, node)
+    elif not only_prefetch:
+        return probe(context.table, node.hands, node.leader)
+    else:
+        prefetch_position(context.table, node.hands, node.leader)
+    return -INFINITY, INFINITY
+
+
+@inline
 def _prefetch_children(context: Context, node: Node, a: int, b: int, replies: Replies) -> None:
     for c in each_bit(replies.thirds):
         rest = without_three(node, a, b, c)
         for d in each_bit(replies.fourths):
-            child = child_of(node, rest, d, context.tables.outcome[node.leader, a, b, c, d])
-            if _is_in_last_tricks(context, child):
-                prefetch_three_tricks(context, child)
-            else:
-                prefetch_position(context.table, child.hands, child.leader)
+            _consult(
+                context, child_of(node, rest, d, context.tables.outcome[node.leader, a, b, c, d]), only_prefetch=True
+            )
 
 
 @inline
@@ -67,11 +79,7 @@ def _known_after_three(context: Context, node: Node, a: int, b: int, c: int, fou
     least_lower = least_upper = INFINITY
     for d in each_bit(fourths):
         outcome = context.tables.outcome[node.leader, a, b, c, d]
-        child = child_of(node, rest, d, outcome)
-        if _is_in_last_tricks(context, child):
-            lower, upper = probe_three_tricks(context, child)
-        else:
-            lower, upper = probe(context.table, child.hands, child.leader)
+        lower, upper = _consult(context, child_of(node, rest, d, outcome), only_prefetch=False)
         one, other = for_leader(outcome, lower), for_leader(outcome, upper)
         least_lower = min(least_lower, min(one, other))
         least_upper = min(least_upper, max(one, other))
@@ -209,7 +217,7 @@ def null_window(context: Context, node: Node, need: int, choices: int) -> int:
                     if _is_leaf(context, child):
                         value = _leaf_value(context, child)
                     else:
-                        value = null_window(context, child, child_need, as_int64(EVERY_CARD))
+                        value = null_window(context, child, child_need, EVERY_CARD)
                     fourth = min(fourth, for_leader(outcome, value))
                 if is_root:
                     _note_trick(context.worker, a, b, c, d)

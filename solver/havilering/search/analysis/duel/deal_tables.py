@@ -30,7 +30,7 @@ from havilering.jit import (
 from havilering.search.analysis.root import Root
 
 ALL_HANDS = (1 << 52) - 1
-SCALE_UNIT = 256
+RATIO_UNIT = 256
 ROW = 16  # indices, padded so that rows line up
 
 
@@ -41,7 +41,7 @@ class DealTables(Layout):
     worth: Annotated[Int64s, 2]  # by side: 1 if its points count, and 0 if it plays only to hold the other's down
     jack: int  # the card Jack Havel
     dealer: int
-    scale: int  # of the evaluation, in 1/SCALE_UNIT
+    mean_ratio: int  # of the stakes, which the evaluation is multiplied by; in 1/RATIO_UNIT
     card: Annotated[Int8s, 4, ROW]  # by seat and index
     of_suit: Annotated[Int64s, 4, 4]  # by seat and suit: a set of indices
     cards: Annotated[Int64s, 4, 2**13]  # by seat and set of indices: the set of cards

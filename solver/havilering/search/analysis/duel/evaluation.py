@@ -29,7 +29,7 @@ from havilering.jit import (
     wrapping_shift_left,
 )
 from havilering.runtime.metering import Meter
-from havilering.search.analysis.duel.deal_tables import SCALE_UNIT, DealTables, hand_of
+from havilering.search.analysis.duel.deal_tables import RATIO_UNIT, DealTables, hand_of
 from havilering.search.analysis.transposition import position_key
 
 FIRST_WIDTH = 128
@@ -123,4 +123,4 @@ def evaluate(network: Network, evaluator: Evaluator, tables: DealTables, meter: 
     # The network guesses the difference. A side's own points are half of that and half of the total.
     own, other = tables.worth[side_of(leader)], tables.worth[side_of(leader + 1)]
     eighths = (own + other) * quarters + (own - other) * _QUARTERS_A_TRICK * tricks_in(hands)
-    return _rounded(eighths * tables.scale, 8 * SCALE_UNIT)
+    return _rounded(eighths * tables.mean_ratio, 8 * RATIO_UNIT)

@@ -5,7 +5,7 @@ A value is what the leader's side gains over the other. The cards of a trick are
 
 from typing import Annotated, NamedTuple
 
-from havilering.compiled.cards import seat_at, side_of, suit_of
+from havilering.compiled.cards import for_side_of, seat_at, suit_of
 from havilering.jit import Int16s, Int32s, Int64s, Layout, bit, inline
 from havilering.runtime.metering import Meter
 from havilering.search.analysis.duel.deal_tables import ROW, DealTables, gain_of, in_hands, legal_indices, place_of
@@ -99,4 +99,4 @@ def child_of(node: Node, rest: int, d: int, outcome: int) -> Node:
 
 @inline
 def for_leader(outcome: int, child_value: int) -> int:
-    return gain_of(outcome) + child_value * (1 - 2 * side_of(place_of(outcome)))
+    return gain_of(outcome) + for_side_of(place_of(outcome), child_value)

@@ -54,11 +54,11 @@ class Oracle:
         node, choices, points = self._after(line)
         need = target - points if self._is_ours(node.leader) else points - target + 1
         tables = self._context.tables
-        scale = int(tables.scale)
+        mean_ratio = int(tables.mean_ratio)
         self._context.worker.horizon = self._horizon
-        tables.scale = 0 if self._horizon else scale  # so that what lies beyond a horizon is worth nothing
+        tables.mean_ratio = 0 if self._horizon else mean_ratio  # so that what lies beyond a horizon is worth nothing
         value = null_window(self._context, node, need, choices)
-        tables.scale = scale
+        tables.mean_ratio = mean_ratio
         return (value >= need) == self._is_ours(node.leader)
 
     def value(self, line: Sequence[str], guess: int = 0) -> int:

@@ -106,7 +106,7 @@ def weigh_leads(context: Context, node: Node, leads: int) -> None:
 def weigh_seconds(context: Context, node: Node, a: int, replies: Replies) -> None:
     looks_ahead = _looks_ahead(context, node, replies.seconds)
     for b in each_bit(replies.seconds):
-        guess = _guess_after_two(context, node, a, b, replies, as_int64(INFINITY)) if looks_ahead else 0
+        guess = _guess_after_two(context, node, a, b, replies, INFINITY) if looks_ahead else 0
         history = int(context.worker.histories.second[node.leader, a, b])
         context.worker.merits[node.tricks, 1, b] = history - _MERIT_A_GUESSED_POINT * guess
 
@@ -115,7 +115,7 @@ def weigh_seconds(context: Context, node: Node, a: int, replies: Replies) -> Non
 def weigh_thirds(context: Context, node: Node, a: int, b: int, replies: Replies) -> None:
     looks_ahead = _looks_ahead(context, node, replies.thirds)
     for c in each_bit(replies.thirds):
-        guess = _guess_after_three(context, node, a, b, c, replies.fourths, as_int64(-INFINITY)) if looks_ahead else 0
+        guess = _guess_after_three(context, node, a, b, c, replies.fourths, -INFINITY) if looks_ahead else 0
         history = int(context.worker.histories.third[node.leader, a, b, c])
         context.worker.merits[node.tricks, 2, c] = history + _MERIT_A_GUESSED_POINT * guess
 

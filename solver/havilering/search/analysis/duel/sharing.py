@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from contextvars import copy_context
 
-from havilering.jit import as_int64, bit, bits_below, helper, inline, mix
+from havilering.jit import bit, bits_below, helper, inline, mix
 from havilering.runtime.limits import new_meter
 from havilering.runtime.metering import Meter, must_stop
 from havilering.search.analysis.duel.nodes import Context, Node
@@ -48,7 +48,7 @@ def _untaken_index(context: Context, node: Node, place: int, left: int, is_first
 def next_index(context: Context, node: Node, place: int, left: int, legal: int) -> int:
     """The card to try next, of those `left` among the `legal` ones."""
     if is_shared(context, node):
-        return _untaken_index(context, node, as_int64(place), left, left == legal)
+        return _untaken_index(context, node, place, left, left == legal)
     return best_index(left, context.worker.merits[node.tricks, place])
 
 

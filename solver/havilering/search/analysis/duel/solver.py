@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from havilering.base.notices import progress
 from havilering.compiled.cards import seat_at, side_of
 from havilering.jit import bit, bits_below, has_bit
-from havilering.notices import progress
 from havilering.rules.house import Rules
 from havilering.runtime.limits import UNLIMITED, Budget, new_meter
 from havilering.runtime.metering import must_stop
 from havilering.search.analysis.duel.alpha_beta import null_window, widest_bounds
 from havilering.search.analysis.duel.deal_tables import (
     ALL_HANDS,
-    SCALE_UNIT,
+    RATIO_UNIT,
     DealTables,
     fill_tables,
     gain_of,
@@ -31,7 +31,7 @@ from havilering.search.analysis.duel.evaluation import Weights, fitted_weights, 
 from havilering.search.analysis.duel.histories import start_histories
 from havilering.search.analysis.duel.nodes import Context, LastTricks, Node, Team, Worker
 from havilering.search.analysis.duel.sharing import ask_together
-from havilering.search.analysis.duel.two_tricks import clear_two_tricks
+from havilering.search.analysis.duel.two_tricks import clear_last_tricks
 from havilering.search.analysis.lagrangian.candidates import Candidates
 from havilering.search.analysis.lagrangian.card_weights import Shares, weigh_cards
 from havilering.search.analysis.root import Aims, Bounds, Root, Search, tricks_at
@@ -81,9 +81,10 @@ class Duel:
             self._generation = search.table.generation
             weigh_cards(search, self._candidates, self._shares, stakes_of(rules), 0, 1)
             fill_tables(search.scoring, root, self._tables, self._candidates.weights)
-            clear_two_tricks(self._tables, self._last_tricks, tricks_at(root))
-            self._last_tricks.three[:] = 0
-            self._tables.scale = round(SCALE_UNIT * stakes_of(rules).scale)  # the fit is to the standard rules
+            clear_last_tricks(self._tables, self._last_tricks, tricks_at(root))
+            self._tables.mean_ratio = round(
+                RATIO_UNIT * stakes_of(rules).mean_ratio
+            )  # the fit is to the standard rules
             start_histories(self._tables, self._worker.histories, tricks_at(root))
             self._worker.evaluator.cache[:] = 0
         return Context(

@@ -15,7 +15,6 @@ from havilering.jit import (
     bits_below,
     each_bit,
     helper,
-    highest_bit,
     inline,
     lowest_bit,
     prefetch,
@@ -33,7 +32,7 @@ from havilering.search.analysis.duel.nodes import (
     without_three,
 )
 from havilering.search.analysis.duel.ordering import best_index
-from havilering.search.analysis.duel.two_tricks import look_up_two_tricks, pair_number, prefetch_two_tricks
+from havilering.search.analysis.duel.two_tricks import both_ends, look_up_two_tricks, pair_number, prefetch_two_tricks
 from havilering.search.analysis.transposition import INFINITY, KEY_BITS, position_key
 
 _BOUND_BITS = 13
@@ -72,8 +71,8 @@ def _store(context: Context, node: Node, lower: int, upper: int) -> None:
 @inline
 def _up_to_three(indices: int) -> tuple[int, int, int]:
     """If there are fewer, some come twice, which is quicker than a mispredicted branch."""
-    highest = highest_bit(indices)
-    return lowest_bit(indices), lowest_bit(without_lowest(indices) | bit(highest)), highest
+    lowest, highest = both_ends(indices)
+    return lowest, lowest_bit(without_lowest(indices) | bit(highest)), highest
 
 
 @inline

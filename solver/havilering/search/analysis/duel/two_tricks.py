@@ -7,9 +7,9 @@ A position's *number* counts the pair of cards that each seat holds, and the lea
 
 import numpy as np
 
-from havilering.compiled.cards import seat_at, side_of
+from havilering.compiled.cards import seat_at
 from havilering.jit import bit, bits_below, helper, highest_bit, inline, lowest_bit, prefetch
-from havilering.search.analysis.duel.deal_tables import DealTables, gain_of, hand_of, last_gain, place_of
+from havilering.search.analysis.duel.deal_tables import DealTables, hand_of, last_gain, place_of
 from havilering.search.analysis.duel.nodes import (
     TWO_TRICKS_BITS,
     Context,
@@ -26,12 +26,13 @@ _TAG_BITS = 6
 _VALUE_LIMIT = 2 ** (15 - _TAG_BITS)  # only extreme house rules reach it; such a value is solved each time
 
 
-def clear_two_tricks(tables: DealTables, last_tricks: LastTricks, tricks: int) -> None:
-    """For a root with so many."""
+def clear_last_tricks(tables: DealTables, last_tricks: LastTricks, tricks: int) -> None:
+    """Both small tables, for a root with so many tricks."""
     pairs = [bit(high) | bit(low) for high in range(tricks) for low in range(high)]
     for seat in range(4):
         tables.pair_number[seat, pairs] = 4 * len(pairs) ** seat * np.arange(len(pairs))
     last_tricks.two[: 4 * len(pairs) ** 4] = 0
+    last_tricks.three[:] = 0
 
 
 @inline
@@ -42,7 +43,7 @@ def last_trick(tables: DealTables, node: Node) -> int:
     c = lowest_bit(hand_of(hands, seat_at(leader, 2)))
     d = lowest_bit(hand_of(hands, seat_at(leader, 3)))
     outcome = tables.outcome[leader, a, b, c, d]
-    return int(gain_of(outcome) + last_gain(tables, leader + place_of(outcome)) * (1 - 2 * side_of(outcome)))
+    return for_leader(outcome, last_gain(tables, leader + place_of(outcome)))
 
 
 @inline
@@ -55,13 +56,13 @@ def _with_last_trick(tables: DealTables, node: Node, a: int, b: int, c: int, d: 
 def _solve_two_tricks(tables: DealTables, node: Node) -> int:
     """Plain minimax. A seat with one legal card tries it twice, which is quicker than a mispredicted branch."""
     first = -INFINITY
-    for a in _both_ends(hand_of(node.hands, node.leader)):
+    for a in both_ends(hand_of(node.hands, node.leader)):
         seconds, thirds, fourths = replies_to(tables, node, a)
         second = INFINITY
-        for b in _both_ends(seconds):
+        for b in both_ends(seconds):
             third = -INFINITY
-            for c in _both_ends(thirds):
-                low, high = _both_ends(fourths)
+            for c in both_ends(thirds):
+                low, high = both_ends(fourths)
                 fourth = min(
                     _with_last_trick(tables, node, a, b, c, low), _with_last_trick(tables, node, a, b, c, high)
                 )
@@ -72,7 +73,7 @@ def _solve_two_tricks(tables: DealTables, node: Node) -> int:
 
 
 @inline
-def _both_ends(indices: int) -> tuple[int, int]:
+def both_ends(indices: int) -> tuple[int, int]:
     return lowest_bit(indices), highest_bit(indices)
 
 

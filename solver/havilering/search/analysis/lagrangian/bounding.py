@@ -5,7 +5,7 @@ weights, as when every hand has a void. Then an exact cover is tried too, and th
 without tuning it.
 """
 
-from havilering.jit import Layout, as_int64, helper, inline
+from havilering.jit import Layout, helper, inline
 from havilering.runtime.metering import Meter, must_stop
 from havilering.search.analysis.lagrangian.candidates import sum_of_multipliers, sum_of_weights
 from havilering.search.analysis.lagrangian.card_weights import weights_allow
@@ -95,4 +95,4 @@ def may_reach(search: Search, relaxation: Relaxation, node: Node, source: int, w
             return False
     if not (node.depth and level.is_loose):  # at the root there is nearly always a cover, but it is slow to find
         return True
-    return cover_allows(search, relaxation.covers, candidates, wanted, effort, as_int64(0))
+    return cover_allows(search, relaxation.covers, candidates, wanted, effort, 0)

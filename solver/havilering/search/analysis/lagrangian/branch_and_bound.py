@@ -19,7 +19,7 @@ from havilering.search.analysis.lagrangian.openings import NO_OPENING, opening_a
 from havilering.search.analysis.moves import candidate_index_of, path_length_of
 from havilering.search.analysis.root import Line, Node, Root, Search, write_trick
 from havilering.search.analysis.transposition import INFINITY, probe, store
-from havilering.search.suit_lengths import suit_lengths
+from havilering.search.shared.suit_lengths import suit_lengths
 
 
 class BranchAndBound(Layout):
@@ -138,7 +138,7 @@ def search_root(search: Search, work: BranchAndBound, question: Question, effort
     node = Node(as_int64(0), search.root.cards, search.root.leader)
     if not may_reach(search, work.relaxation, node, question.source, question.aspiration * UNIT, effort):
         return True
-    return may_branch and _search_lines(search, work, question, node, as_int64(0))
+    return may_branch and _search_lines(search, work, question, node, 0)
 
 
 @kernel("the search for the greatest total")

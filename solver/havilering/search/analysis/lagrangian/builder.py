@@ -21,7 +21,7 @@ from havilering.search.analysis.lagrangian.diagram import (
 )
 from havilering.search.analysis.lagrangian.openings import NO_OPENING, opening_at, opening_leads
 from havilering.search.analysis.root import Root
-from havilering.search.suit_lengths import (
+from havilering.search.shared.suit_lengths import (
     after_trick,
     held_by,
     playable_suits,

@@ -12,7 +12,7 @@ import math
 from typing import Annotated
 
 from havilering.compiled.tricks import card_at
-from havilering.jit import Float64s, Layout, as_int64, each_bit, helper, inline, kernel
+from havilering.jit import Float64s, Layout, each_bit, helper, inline, kernel
 from havilering.search.analysis.lagrangian.candidates import (
     MOST_CANDIDATES,
     UNIT,
@@ -108,6 +108,6 @@ def weigh_cards(search: Search, candidates: Candidates, shares: Shares, stakes: 
         candidates.weights[card] = 0
     _make_sound(search.root, candidates)
     for temperature in _FIRST_TEMPERATURES:
-        _balance_weights(search.root, candidates, shares, temperature * stakes.peak_scale, as_int64(_FIRST_SWEEPS))
+        _balance_weights(search.root, candidates, shares, temperature * stakes.peak_ratio, _FIRST_SWEEPS)
     for card in range(52):
         candidates.multipliers[card] = candidates.weights[card]

@@ -11,7 +11,7 @@ Knowing the suit also tightens the bound, which would otherwise blend the best o
 from havilering.compiled.cards import in_suit
 from havilering.jit import bit, inline, popcount
 from havilering.search.analysis.root import Root
-from havilering.search.suit_lengths import length_of
+from havilering.search.shared.suit_lengths import length_of
 
 NO_OPENING = -1
 

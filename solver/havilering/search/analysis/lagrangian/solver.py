@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from havilering.base.notices import progress
 from havilering.jit import Array, Int64s
-from havilering.notices import progress
 from havilering.rules.house import LAST, Rules
 from havilering.runtime.limits import UNLIMITED, Budget
 from havilering.runtime.metering import must_stop
@@ -61,7 +61,7 @@ _ROOT_ROUNDS = 10
 def _stages_for(schedule: Schedule, stakes: Stakes) -> list[Stage]:
     """Where a few tricks score far more than most, the multipliers have far to go, and the tuning starts hotter."""
     stages = list(schedule.stages)
-    for _ in range(round(math.log2(stakes.peak_scale / stakes.scale))):
+    for _ in range(round(math.log2(stakes.peak_ratio / stakes.mean_ratio))):
         stages.insert(0, Stage(2 * stages[0].temperature, 2 * stages[0].width, stages[0].steps))
     return stages
 
@@ -125,17 +125,21 @@ class _Problem:
     def _new_opening(self, index: int, suit: int) -> _Opening:
         source = source_node(self._search.root, index, suit)
         upper = relax_root(self._search, self._work, source) // UNIT
-        return _Opening(suit, source, self._multipliers(0).copy(), upper, max(1, round(self._stakes.scale)))
+        return _Opening(suit, source, self._multipliers(0).copy(), upper, max(1, round(self._stakes.mean_ratio)))
 
     def _effort(self, temperature: float, rounds: int, steps: int) -> Effort:
-        scale = self._stakes.scale
+        mean_ratio = self._stakes.mean_ratio
         return Effort(
-            temperature * scale, rounds, steps, self._schedule.weights_temperature * scale, self._schedule.sweeps
+            temperature * mean_ratio,
+            rounds,
+            steps,
+            self._schedule.weights_temperature * mean_ratio,
+            self._schedule.sweeps,
         )
 
     def _question(self, opening: _Opening, aspiration: int) -> Question:
         schedule = self._schedule
-        easing = round(schedule.easing * self._stakes.scale * UNIT)
+        easing = round(schedule.easing * self._stakes.mean_ratio * UNIT)
         effort = self._effort(schedule.temperature, _ROUNDS, schedule.steps)
         return Question(opening.suit, opening.source, self._forced, aspiration, easing, self._enough, effort)
 
@@ -153,14 +157,14 @@ class _Problem:
     def _tune(self, opening: _Opening) -> None:
         stage = self._stages[opening.stages_done]
         opening.stages_done += 1
-        aspiration = max(self.lower + 1, opening.upper - math.ceil(stage.width * self._stakes.scale))
+        aspiration = max(self.lower + 1, opening.upper - math.ceil(stage.width * self._stakes.mean_ratio))
         self._ask(opening, aspiration, self._effort(stage.temperature, 1, stage.steps), may_branch=False)
 
     def _lower_bound(self, opening: _Opening) -> None:
         search, schedule = self._search, self._schedule
         nodes_before = int(search.meter.nodes)
         aspiration = opening.upper + 1 - opening.stride
-        if aspiration - self.lower <= schedule.reach * self._stakes.scale:
+        if aspiration - self.lower <= schedule.reach * self._stakes.mean_ratio:
             aspiration = self.lower + 1
         effort = self._effort(schedule.temperature, _ROOT_ROUNDS, schedule.steps)
         self._ask(opening, aspiration, effort, may_branch=True)

@@ -37,7 +37,7 @@ from havilering.runtime.metering import Meter, must_stop
 from havilering.search.analysis.least.flush_ledger import MOST_FLUSHES, charge_flush, find_least_costs, without_suit
 from havilering.search.analysis.root import Node, Root
 from havilering.search.analysis.transposition import INFINITY
-from havilering.search.suit_lengths import (
+from havilering.search.shared.suit_lengths import (
     after_trick,
     common_suits,
     held_by,

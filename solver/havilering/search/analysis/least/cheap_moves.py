@@ -18,9 +18,9 @@ from havilering.search.analysis.least.flush_bound import forced_flushes
 from havilering.search.analysis.moves import MOST_MOVES, pack_cheap_move
 from havilering.search.analysis.root import Node, Root, Search, hand_at
 from havilering.search.analysis.transposition import INFINITY
-from havilering.search.rank_bound import PatternCosts
-from havilering.search.suit_lengths import after_trick, led_by, playable_suits, suit_lengths, suits_held
-from havilering.search.threshold_memo import ThresholdMemo
+from havilering.search.shared.rank_bound import PatternCosts
+from havilering.search.shared.suit_lengths import after_trick, led_by, playable_suits, suit_lengths, suits_held
+from havilering.search.shared.threshold_memo import ThresholdMemo
 
 # What adds to a move's priority, beside the scarcity of its ranks. Cards that are hard to place should go first.
 _FOR_EACH_OF_THE_RANK_LEFT = 6

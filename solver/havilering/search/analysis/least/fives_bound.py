@@ -33,7 +33,7 @@ from havilering.jit import (
 )
 from havilering.runtime.metering import Meter, must_stop
 from havilering.search.analysis.root import Root
-from havilering.search.rank_bound import PatternCosts
+from havilering.search.shared.rank_bound import PatternCosts
 
 _MOST_ALLOWED = 3  # with more points to spare the bound seldom prunes, and is slow to apply
 _TRICKS_A_NODE = 512

@@ -10,7 +10,7 @@ the ranks, which charges nothing for suits. The answer depends only on the trump
 from havilering.compiled.play import Trumps, possible_winners
 from havilering.compiled.suitings import suiting_of
 from havilering.jit import as_int64, each_bit, has_bit, helper
-from havilering.search.suit_lengths import (
+from havilering.search.shared.suit_lengths import (
     after_trick,
     common_suits,
     held_by,
@@ -20,7 +20,7 @@ from havilering.search.suit_lengths import (
     suit_order,
     suits_held,
 )
-from havilering.search.threshold_memo import ThresholdMemo, probe_threshold, store_threshold
+from havilering.search.shared.threshold_memo import ThresholdMemo, probe_threshold, store_threshold
 
 
 @helper

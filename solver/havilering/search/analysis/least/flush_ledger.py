@@ -9,7 +9,7 @@ the first k of them cost at least `least[k]` together. The ledger charges each f
 
 from havilering.compiled.cards import in_suit, set_of
 from havilering.compiled.scoring import Scoring, trick_points
-from havilering.jit import Int64s, as_int64, bit, each_bit, helper, inline, popcount
+from havilering.jit import Int64s, bit, each_bit, helper, inline, popcount
 from havilering.search.analysis.root import Root
 from havilering.search.analysis.transposition import INFINITY
 
@@ -60,7 +60,7 @@ def find_least_costs(scoring: Scoring, root: Root, least: Int64s, cards: int, su
     least[0] = 0
     for flushes in range(1, MOST_FLUSHES + 1):
         least[flushes] = _MOST_PAID
-    _lower_by_flushes(scoring, root, least, cards, as_int64(0), as_int64(0))
+    _lower_by_flushes(scoring, root, least, cards, 0, 0)
     shortest = 13
     for seat in range(4):
         shortest = min(shortest, popcount(root.hands[seat] & cards))

@@ -7,13 +7,13 @@ whether some line costs at most a slack. Four lower bounds prune it; each file s
 import functools
 from typing import Annotated, NamedTuple
 
+from havilering.base.notices import progress
 from havilering.compiled.cards import tricks_in
 from havilering.compiled.play import winning_seat
 from havilering.compiled.rank_counts import rank_counts
 from havilering.compiled.scoring import trick_points
 from havilering.compiled.tricks import cards_in, unpack_trick
 from havilering.jit import Layout, Records, has_bit, heapify, inline, kernel, pop_greatest
-from havilering.notices import progress
 from havilering.rules.house import LAST, TRICK, Rules
 from havilering.runtime.limits import Budget, new_meter
 from havilering.runtime.metering import must_stop
@@ -35,10 +35,10 @@ from havilering.search.analysis.root import (
     write_trick,
 )
 from havilering.search.analysis.transposition import INFINITY, probe, store
-from havilering.search.methods import NO, STOPPED, YES
-from havilering.search.rank_bound import PatternCosts, pattern_costs, ranks_allow
-from havilering.search.suit_lengths import suit_lengths
-from havilering.search.threshold_memo import ThresholdMemo, clear_memo
+from havilering.search.shared.methods import NO, STOPPED, YES
+from havilering.search.shared.rank_bound import PatternCosts, pattern_costs, ranks_allow
+from havilering.search.shared.suit_lengths import suit_lengths
+from havilering.search.shared.threshold_memo import ThresholdMemo, clear_memo
 
 _RANK_BOUND_TRICKS = 8
 _ABSTRACTION_DEPTHS = 7

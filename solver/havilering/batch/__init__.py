@@ -1,0 +1,1 @@
+"""Long jobs: their chunks, the runner, Dask and stores."""

@@ -1,0 +1,1 @@
+"""Bots: who plays, their games and matches, and their advice."""

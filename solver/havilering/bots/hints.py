@@ -1,0 +1,62 @@
+"""The adviser's card for a position, or for one seat's view of it."""
+
+import os
+
+from havilering.bots.advice import advise, adviser_for, samples_deals, warn_of_adviser
+from havilering.bots.levels import BuiltIn
+from havilering.bots.players import parse_player
+from havilering.errors import UsageError
+from havilering.results.hints import Hint
+from havilering.results.measures import measure_of
+from havilering.rules.deal import Deal
+from havilering.rules.game import Game
+from havilering.rules.histories import checked_view
+from havilering.rules.partition import Partition
+from havilering.rules.position import Position
+from havilering.rules.referee import as_position
+from havilering.rules.view import View
+from havilering.runtime.threads import interruptible
+
+
+def parse_adviser(bot: str | os.PathLike[str] | None, cards: bool = False) -> BuiltIn | None:
+    if bot is None:
+        return None
+    if not isinstance(player := parse_player(bot), BuiltIn):
+        raise UsageError(f"advice comes from a built-in or trained bot, and {player.name} is neither")
+    if cards and not samples_deals(player):
+        needed = "a bot that searches sampled deals: master, expert or FILE.npz:N"
+        raise UsageError(f"the value of each card needs {needed}, not {player.name}")
+    return player
+
+
+def view_to_advise(position: Deal | Game | Partition | Position | View) -> View:
+    view = checked_view(position) if isinstance(position, View) else as_position(position).view()
+    if not view.hand and not view.unseen:
+        raise UsageError("the game is over, so there is no card to play")
+    if view.seat != view.turn:
+        raise UsageError(f"it is seat {view.turn}'s turn, not seat {view.seat}'s")
+    return view
+
+
+def hint_for(view: View, wanted: BuiltIn | None, seed: int | None, cards: bool) -> Hint:
+    bot = adviser_for(view.rules, wanted)
+    advice = advise(bot, view, seed or 0)
+    values = {card: measure_of(means.tolist()) for card, means in advice.batches.items()}
+    return Hint(view.seat, advice.card, view.rules, bot.name, values if cards else {})
+
+
+def hint(
+    position: Deal | Game | Partition | Position | View,
+    *,
+    seed: int | None = None,
+    cards: bool = False,
+    bot: str | os.PathLike[str] | None = None,
+) -> Hint:
+    """A card for the seat whose turn it is, from only what that seat can see; with `cards`, the value of each.
+
+    The adviser is `master`, or `expert` under rules that it has not learnt, unless `bot` names another.
+    """
+    wanted = parse_adviser(bot, cards)
+    view = view_to_advise(position)
+    warn_of_adviser(view.rules, wanted)
+    return interruptible(lambda: hint_for(view, wanted, seed, cards))

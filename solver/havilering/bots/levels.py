@@ -1,0 +1,82 @@
+"""The compiled bots by name."""
+
+import functools
+import re
+from typing import NamedTuple
+
+from havilering.bots.kernels import decisions
+from havilering.bots.kernels.pimc import EXPERT_WORLDS
+from havilering.bots.learning.master import MASTER_DEALS
+from havilering.bots.learning.networks import Networks
+from havilering.bots.learning.trained import Trained, load_trained, shipped
+from havilering.bots.names import BOT_NAMES
+from havilering.errors import UsageError, require_range
+
+MOST_ITERATIONS = 1_000_000
+
+
+class BuiltIn(NamedTuple):
+    name: str
+    kind: int
+    version: int | str  # raise it when the bot's choices change, so that stores can tell their games apart
+    iterations: int = 0  # of ISMCTS; or how many deals it samples
+    trained: Trained | None = None
+
+    @property
+    def playouts(self) -> int:
+        """A move, roughly. This sizes the chunks of a job."""
+        return self.iterations * {decisions.EXPERT: 10, decisions.MASTER: 100}.get(self.kind, 1)
+
+    @property
+    def tree_size(self) -> int:
+        return self.iterations if self.kind == decisions.ISMCTS else 0
+
+    @property
+    def networks(self) -> Networks:
+        return self.trained.networks if self.trained else _no_networks()
+
+
+_AT_SIGHT = {"random": decisions.RANDOM, "easy": decisions.EASY, "standard": decisions.STANDARD}
+_SEARCHING = {"expert": (decisions.EXPERT, EXPERT_WORLDS), "ismcts": (decisions.ISMCTS, 1000)}
+_LEARNER_VERSION = 2
+
+
+@functools.cache
+def _no_networks() -> Networks:
+    return Networks()
+
+
+def _stem_and_count(name: str) -> tuple[str, int | None]:
+    if not (parts := re.fullmatch(r"(.*):([0-9]{1,12})", name)):
+        return name, None
+    return parts[1], require_range(f"the N of {parts[1]}:N", int(parts[2]), 1, MOST_ITERATIONS)
+
+
+def learner(name: str, trained: Trained, deals: int | None = None) -> BuiltIn:
+    """The policy alone, or with a search over so many deals."""
+    kind = decisions.NETWORK if deals is None else decisions.MASTER
+    return BuiltIn(name, kind, f"{_LEARNER_VERSION} ({trained.digest})", deals or 0, trained)
+
+
+def names_a_file(name: str) -> bool:
+    return re.fullmatch(r".*\.npz(:[^:/\\]*)?", name, re.IGNORECASE) is not None
+
+
+def from_file(name: str) -> BuiltIn:
+    path, deals = _stem_and_count(name)
+    if not path.lower().endswith(".npz"):
+        raise UsageError(f"in the bot {name!r}, what follows the colon must be a number of deals")
+    return learner(name, load_trained(path), deals)
+
+
+@functools.cache
+def built_in(name: str) -> BuiltIn:
+    stem, count = _stem_and_count(name)
+    if name in _AT_SIGHT:
+        return BuiltIn(name, _AT_SIGHT[name], version=1)
+    if stem in _SEARCHING:
+        kind, usual = _SEARCHING[stem]
+        return BuiltIn(name, kind, version=1, iterations=count or usual)
+    if name == "network" or stem == "master":
+        return learner(name, shipped(), None if name == "network" else count or MASTER_DEALS)
+    raise UsageError(f"a bot must be {BOT_NAMES} or file.py:function, not {name!r}")

@@ -1,0 +1,88 @@
+"""Matches between bots."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from havilering.base.notices import progress
+from havilering.bots.players import Bots, Player, parse_players, play_on, warn_of_other_rules
+from havilering.bots.playing import chance_key
+from havilering.dealing.names import StyleName
+from havilering.dealing.numbered import numbered_deal
+from havilering.dealing.shuffles import LAST_NUMBER, Style, new_number
+from havilering.errors import UsageError, require_range
+from havilering.results.matches import Match
+from havilering.rules.cards import deck_of, seasonal_suit
+from havilering.rules.game import Game
+from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house_files import RulesLike, as_rules
+from havilering.rules.match import Ending, Finish, match_scores
+from havilering.rules.position import Position
+from havilering.runtime.threads import interruptible
+
+_MOST_HANDS = 10_000
+
+
+def _play_match(
+    number: int, players: tuple[Player, ...], style: Style, suit: str, rules: Rules, ending: Ending
+) -> Match:
+
+    games: list[Game] = []
+    scores = (0, 0)
+    while ending.winner(scores, hand_is_over=True) is None:
+        if len(games) == _MOST_HANDS:
+            raise UsageError(f"under these rules no side has won after {_MOST_HANDS:,} hands")
+        hand = len(games) + 1
+        deal = numbered_deal(style, number, hand, games[-1] if games else None, suit, rules)
+        games.append(ending.as_far_as_played(play_on(Position(deal), players, chance_key(number, hand)), scores))
+        even, odd = match_scores(games[-1:])
+        scores = (scores[0] + even, scores[1] + odd)
+    return Match(number, style.name, tuple(games), ending.target, ending.finish)
+
+
+def matches(
+    n: int = 1,
+    *,
+    number: int | None = None,
+    bots: Bots = "standard",
+    style: StyleName = "random",
+    season: str = "D",
+    rules: RulesLike = STANDARD,
+    target: int | None = None,
+    finish: Finish = "trick",
+) -> Iterator[Match]:
+    """`n` matches of one bot or four, on deal numbers counting up from `number`, or from a new one.
+
+    With `finish="trick"` a match ends at the trick that takes a side to `target`, by default the rules'.
+    With `"hand"` the hand is played out, a side must pass the target, and a tie is played on.
+    """
+    require_range("n", n, 1, LAST_NUMBER)
+    if number is None:
+        number = min(new_number(), LAST_NUMBER - n + 1)
+    require_range("the deal number", number, 1, LAST_NUMBER - n + 1)
+    rules = as_rules(rules)
+    ending = Ending(rules.target if target is None else target, finish)
+    warn_of_other_rules(players := parse_players(bots), rules)
+    setting = (players, Style.parse(style, deck_of(rules.ranks)), seasonal_suit(season), rules, ending)
+
+    def played(first: int) -> Iterator[Match]:
+        for done in range(n):
+            yield interruptible(partial(_play_match, first + done, *setting))
+            progress.info("%s of %s matches", f"{done + 1:,}", f"{n:,}")
+
+    return played(number)
+
+
+def match(
+    *,
+    number: int | None = None,
+    bots: Bots = "standard",
+    style: StyleName = "random",
+    season: str = "D",
+    rules: RulesLike = STANDARD,
+    target: int | None = None,
+    finish: Finish = "trick",
+) -> Match:
+    """One match, as `matches` plays it."""
+    return next(
+        matches(number=number, bots=bots, style=style, season=season, rules=rules, target=target, finish=finish)
+    )

@@ -1,0 +1,87 @@
+"""Who sits at a table: built-in bots, users' bots, or both."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from havilering.base.notices import messages
+from havilering.bots.levels import BuiltIn, built_in, from_file, names_a_file
+from havilering.bots.playing import choose, play_games
+from havilering.bots.user.loading import Bot, UserBot, from_function, load
+from havilering.errors import StoppedError, UsageError
+from havilering.rules.game import Game
+from havilering.rules.house import Rules
+from havilering.rules.house_text import changes_text
+from havilering.rules.position import Position
+from havilering.runtime.limits import cancellation
+
+BotLike = str | os.PathLike[str] | Bot
+Bots = BotLike | Iterable[BotLike]
+Player = BuiltIn | UserBot
+_USER_BOT_PLAYOUTS = 2000  # a guess at its cost, which only sizes chunks
+
+
+def parse_player(bot: BotLike) -> Player:
+    if callable(bot):
+        return from_function(bot)
+    if not isinstance(bot, str | os.PathLike):
+        raise UsageError(f"a bot must be a name or a function, not {bot!r:.60}")
+    name = os.fspath(bot).strip()
+    if names_a_file(name):
+        return from_file(name)
+    if ":" in name and not re.fullmatch(r"ismcts:.*|(expert|master|network):[^a-z_]*", name.lower()):
+        return load(name)
+    return built_in(name.lower())
+
+
+def parse_players(bots: Bots) -> tuple[Player, ...]:
+    """Four, from one or four."""
+    if isinstance(bots, str):
+        bots = bots.split(",")
+    elif callable(bots) or isinstance(bots, os.PathLike):
+        bots = [bots]
+    given = list(bots)
+    if len(given) not in (1, 4):
+        raise UsageError(f"give one bot or four, not {len(given)}")
+    return tuple(map(parse_player, given)) * (4 // len(given))
+
+
+def playouts_of(player: Player) -> int:
+    return player.playouts if isinstance(player, BuiltIn) else _USER_BOT_PLAYOUTS
+
+
+def warn_of_other_rules(players: Iterable[Player], rules: Rules) -> None:
+    learners = {each.name: each.trained for each in players if isinstance(each, BuiltIn) and each.trained}
+    for name, trained in learners.items():
+        if not trained.knows(rules):
+            learnt = changes_text(trained.rules) or "the standard rules"
+            messages.warning(
+                "The bot %s learnt other rules (%s), so it may play these badly; see `train`.", name, learnt
+            )
+
+
+def all_compiled(players: Iterable[Player]) -> list[BuiltIn] | None:
+    """The same four, if they can play in one kernel call. They choose the same cards either way."""
+    bots = [player for player in players if isinstance(player, BuiltIn)]
+    return bots if len(bots) == 4 else None
+
+
+def play_on(start: Position, players: tuple[Player, ...], key: int, reward: str = "competitive") -> Game:
+    """To the end of a game that began as a whole deal."""
+    names = tuple(player.name for player in players)
+    if bots := all_compiled(players):
+        for game in play_games([start], bots, [key], reward):
+            return replace(game, hands=start.deal.hands, origin=start.deal.origin)
+        raise StoppedError("the game was cancelled")
+
+    position = start.copy()
+    while not position.finished:
+        if cancellation().requested:
+            raise StoppedError("the game was cancelled")
+        player = players[position.turn]
+        if isinstance(player, UserBot):
+            player.play(position, key)
+        else:
+            position.play(choose(player, position.view(), key, reward))
+    return position.as_game(names)

@@ -1,0 +1,1 @@
+"""Shuffles, numbered deals, the table's frozen policy, and measures of them."""

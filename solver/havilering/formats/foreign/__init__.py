@@ -1,0 +1,1 @@
+"""Other people's formats: PBN, and the logs of the author's web app."""

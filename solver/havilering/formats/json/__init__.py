@@ -1,0 +1,1 @@
+"""Our JSON objects. Every other format is read into these, and checked here."""

@@ -1,0 +1,134 @@
+"""Parquet files, streamed both ways. PyArrow does this, because DuckDB cannot add to a file as results arrive."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from havilering.checking.batches import GameBatch
+from havilering.errors import HavileringError, ReadError, TooLargeError, WriteError
+from havilering.formats.defaults import Defaults
+from havilering.formats.entries import Entry, Place, RawEntry
+from havilering.formats.json.lines import Writer, json_text
+from havilering.formats.json.records import playable_from
+from havilering.formats.parquet.batches import bounded_batches
+from havilering.formats.parquet.columns import games_of, holds_games, table_of, table_of_games
+from havilering.results.kinds import Writable, as_json, each
+from havilering.results.rows import Rows
+from havilering.rules.game import GAME_FORMAT, Game
+
+_GROUP_ROWS = 32_768
+_OBJECT_ROWS = 2_048
+_OBJECT_BYTES = 8 << 20
+_DISTINCT_COLUMNS = ("hands", "tricks", "cursor", "source", "extra")
+
+
+class ParquetWriter(Writer):
+    def __init__(self, file: IO[bytes]) -> None:
+        super().__init__(file)
+        self._writer: Any = None
+        self._objects: list[dict[str, Any]] = []
+        self._object_bytes = 0
+        self._tables: list[Any] = []
+        self._format: str | None = None
+
+    def write(self, result: Writable) -> None:
+        if isinstance(result, GameBatch | Rows):
+            self._require_format(GAME_FORMAT if isinstance(result, GameBatch) else "a table")
+            self._gather_objects()
+            self._add(
+                table_of_games(result) if isinstance(result, GameBatch) else pa.Table.from_batches([result.batch])
+            )
+            return
+        for item in each(result):
+            self._objects.append(as_json(item))
+            self._require_format(self._objects[-1]["format"])
+            self._object_bytes += len(json_text(self._objects[-1]))
+            if len(self._objects) >= _OBJECT_ROWS or self._object_bytes >= _OBJECT_BYTES:
+                self._gather_objects()
+
+    def finish(self, metadata: dict[str, str] | None = None) -> None:
+        self._gather_objects()
+        self._write_group()
+        if metadata:
+            self._writer.add_key_value_metadata(metadata)
+        self._writer.close()
+
+    def abandon(self) -> None:
+        """Close now: left to the garbage collector, the writer complains of its closed file."""
+        if self._writer:
+            with suppress(OSError, ValueError, pa.ArrowException):
+                self._writer.close()
+            self._writer.is_open = False
+
+    def _require_format(self, name: str) -> None:
+        if self._format not in (None, name):
+            raise WriteError(f"a Parquet file holds one kind of record, not {self._format} and {name}; use .jsonl")
+        self._format = name
+
+    def _gather_objects(self) -> None:
+        if objects := self._objects:
+            self._objects = []
+            self._object_bytes = 0
+            self._add(table_of(objects))
+
+    def _add(self, table: Any) -> None:
+        self._tables.append(table)
+        if sum(map(len, self._tables)) >= _GROUP_ROWS or sum(table.nbytes for table in self._tables) > 16 << 20:
+            self._write_group()
+
+    def _write_group(self) -> None:
+        if not self._tables:
+            return
+        table, self._tables = pa.concat_tables(self._tables), []
+        if not self._writer:
+            repetitive = [
+                field.name + (".list.element" if pa.types.is_list(field.type) else "")
+                for field in table.schema
+                if field.name not in _DISTINCT_COLUMNS
+            ]
+            self._writer = pq.ParquetWriter(
+                self.file, table.schema, compression="snappy", use_dictionary=repetitive, write_page_checksum=True,
+                write_statistics=[name for name in repetitive if "." not in name],
+            )  # fmt: skip
+        self._writer.write_table(table)
+
+
+def parquet_entries(name: str, prefix: bytes, file: IO[bytes], defaults: Defaults) -> Iterator[RawEntry]:
+    """Rows as JSON objects; or, many at once, as a batch of games that the compiled checker has passed."""
+    if not file.seekable():  # the index of a Parquet file is at its end
+        with tempfile.TemporaryFile() as copy:
+            copy.write(prefix)
+            shutil.copyfileobj(file, copy)
+            yield from parquet_entries(name, prefix, copy, defaults)
+        return
+    done = 0
+    try:
+        for rows in bounded_batches(file):
+            first = Place(name, done + 1, "row")
+            if isinstance(rows, TooLargeError):
+                yield Entry(first, rows)
+            elif batch := _as_games(rows, defaults):
+                yield Entry(first, batch)
+            else:
+                for start in range(0, len(rows), 256):
+                    for offset, row in enumerate(rows.slice(start, 256).to_pylist(), start):
+                        yield Entry(first.plus(offset), row)
+            done += 1 if isinstance(rows, TooLargeError) else len(rows)
+    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+        cause = " ".join(str(error).split())[:200]
+        yield Entry(Place(name, done + 1 if done else None, "row"), ReadError(f"the Parquet file is damaged: {cause}"))
+
+
+def _as_games(rows: Any, defaults: Defaults) -> GameBatch | None:
+    if len(rows) < 64 or not holds_games(rows.schema):
+        return None
+    try:
+        game = playable_from(rows.slice(0, 1).to_pylist()[0], defaults)
+    except HavileringError:
+        return None
+    return games_of(rows, game) if isinstance(game, Game) else None

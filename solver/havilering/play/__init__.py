@@ -1,1 +1,0 @@
-"""Dealing, bots and matches."""

@@ -1,0 +1,1 @@
+"""What several searches have in common."""

@@ -1,0 +1,1 @@
+"""Judging and tuning a set of rules."""

@@ -1,0 +1,1 @@
+"""Cards as SVG, and plots."""

@@ -1,0 +1,95 @@
+"""What the browser needs to step through a record, so that no rule is restated there; and that as one file."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from havilering.rules.cards import Cards, in_hand_order
+from havilering.rules.deal import Deal
+from havilering.rules.game import NO_PLAYERS, Game
+from havilering.rules.partition import Partition
+from havilering.rules.position import Position
+from havilering.rules.tricks import combination_categories, points_of, why_won
+from havilering.views.pages.shell import asset, html_file
+from havilering.views.text.categories import item_rows
+from havilering.views.text.records import caption, house_note
+
+
+def trick_rows(position: Position) -> list[dict[str, Any]]:
+    """Each trick so far, the one in progress too, with the score of both sides after it."""
+    rows, scores = [], [0, 0]
+    for trick in position.tricks:
+        scores[(trick.winner or 0) % 2] += trick.score
+        items = item_rows(trick.cards, trick.categories or (), position.deal.seasonal_suit, position.deal.rules)
+        why = why_won(trick.cards, position.deal.rules, position.deal.seasonal_suit)
+        rows.append(trick._asdict() | {"why": why, "items": items, "scores": scores.copy()})
+    if position.trick:
+        rows.append(
+            {"cards": position.trick, "seats": [(position.leader + place) % 4 for place in range(len(position.trick))]}
+        )
+    return rows
+
+
+def _legal_at_each_step(position: Position) -> list[list[str]]:
+    again = Position(position.deal)
+    steps = [again.legal_cards]
+    for card in position.line:
+        again.play(card)
+        steps.append(again.legal_cards)
+    return steps
+
+
+def _played_json(position: Position) -> dict[str, Any]:
+    """An ending is no game, so its cards go beside it."""
+    if position.deal.is_whole:
+        return position.as_game().to_json()
+    return position.deal.to_json() | {"line": list(position.line)}
+
+
+def replay_data(record: Game | Deal | Partition, line: Cards | None = None) -> dict[str, Any]:
+    """`line`, when given, is played from the record's deal in place of its own cards."""
+    notes = house_note(record.rules)
+    if isinstance(record, Partition):
+        found = [combination_categories(trick, record.rules) for trick in record.tricks]
+        tricks = [
+            {
+                "cards": trick,
+                "items": item_rows(trick, names, "D", record.rules),
+                "score": points_of(names, record.rules),
+            }
+            for trick, names in zip(record.tricks, found, strict=True)
+        ]
+        title = f"Partition worth {record.points}" if record.points else "Pointless partition"
+        return {"kind": "partition", "title": title, "notes": notes, "tricks": tricks, "json": record.to_json()}
+    deal, own_line = (record.deal, record.line) if isinstance(record, Game) else (record, ())
+    position = Position(deal, own_line if line is None else line)
+    title = "Deal" if not position.tricks else f"Total {sum(position.scores)}" + " so far" * (not position.finished)
+    return {
+        "kind": "play",
+        "title": title,
+        "notes": [caption(record), *notes],
+        "hands": [in_hand_order(hand) for hand in deal.hands_before_trick],
+        "players": record.players
+        if isinstance(record, Game) and line is None and record.players != NO_PLAYERS
+        else None,
+        "dealer": deal.dealer,
+        "leader": deal.first_seat,
+        "given": len(deal.trick),
+        "tricks": trick_rows(position),
+        "legal": _legal_at_each_step(position),
+        "start": deal.to_json(),
+        "json": record.to_json() if line is None else _played_json(position),
+    }
+
+
+def replay_page(records: Sequence[Game | Deal | Partition]) -> str:
+    modules = "\n".join(map(asset, ("cards.js", "replay.js")))
+    script = re.sub(r"^import .*$|^export ", "", modules, flags=re.MULTILINE)
+    data = json.dumps([replay_data(record) for record in records]).replace("<", "\\u003c")
+    body = f"""<header><h1 class="brand">Havilering</h1></header><main id="replay"></main>
+<script type="application/json" id="records">{data}</script>
+<script type="module">{script}
+new Replay(document.getElementById("replay")).open(JSON.parse(document.getElementById("records").textContent));
+</script>"""
+    return html_file("Havilering replay", "style.css", body)

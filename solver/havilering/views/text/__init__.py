@@ -1,0 +1,1 @@
+"""Results in words, and as tables for a terminal."""

@@ -1,0 +1,172 @@
+"""The answers of searches, bots and reports, as text for a person."""
+
+from collections.abc import Sequence
+
+from havilering.results.analyses import Analysis, goal_of
+from havilering.results.counts import Count, Estimate
+from havilering.results.extremes import Extreme
+from havilering.results.goals import GOALS
+from havilering.results.hints import Hint
+from havilering.results.matches import Match
+from havilering.results.reports import Report
+from havilering.results.reviews import SEEN_TITLE, Move, Review, SeenMove, is_blamed, losses_by_player
+from havilering.views.text.records import counted, deal_text, game_text, house_note
+from havilering.views.text.terminal import Terminal, printable
+
+_EXTREMES = {
+    "min-min": "Lowest total of any game",
+    "max-max": "Highest total of any game",
+    "max-min": "Highest least total of any deal",
+    "min-max": "Lowest greatest total of any deal",
+}
+
+
+def _span(lower: int, upper: int) -> str:
+    return str(lower) if lower == upper else f"{min(lower, upper)} to {max(lower, upper)}"
+
+
+def side_name(seat: int) -> str:
+    return f"seats {seat % 2} and {seat % 2 + 2}"
+
+
+def analysis_title(analysis: Analysis) -> str:
+    side = side_name(analysis.deal.turn)
+    titles = {"duel": f"Lead of {side}, who are to play, at best play", "side": f"Most that {side} can make sure of"}
+    return titles.get(analysis.goal, GOALS[analysis.goal].title)
+
+
+def sign_for_people(analysis: Analysis) -> int:
+    """What turns a value into one for the side to play."""
+    return goal_of(analysis).sign_for(analysis.deal.turn) if goal_of(analysis).is_contested else 1
+
+
+def best_cards(analysis: Analysis) -> list[str]:
+    """As far as the search could tell."""
+    goal, values = goal_of(analysis), analysis.card_estimates or analysis.cards
+    best = goal.best_for(analysis.deal.turn, values.values(), float) if values else None
+    return [card for card, value in values.items() if value == best]
+
+
+def analysis_text(terminal: Terminal, analysis: Analysis) -> str:
+    sign = sign_for_people(analysis)
+    value = sign * analysis.value
+    span = _span(sign * analysis.lower, sign * analysis.upper)
+    if analysis.status == "proven":
+        verdict = f"{value}, proven"
+    elif analysis.lower == analysis.upper:
+        verdict = f"{value}, proven, but a limit stopped the search of some cards"
+    elif analysis.estimate is not None:
+        verdict = (
+            f"about {sign * analysis.estimate}, "
+            f"an estimate from looking {counted(analysis.depth or 0, 'trick')} ahead; "
+            f"proven only from {span}; stopped, with a line that scores {value}"
+        )
+    else:
+        verdict = f"from {span}; stopped, with a line that scores {value}"
+    deal, played = analysis.deal, analysis.deal.trick + analysis.line
+    tricks = [terminal.cards(played[start : start + 4]) for start in range(0, len(played), 4)]
+    lines = [
+        deal_text(terminal, deal),
+        terminal.styled(f"{analysis_title(analysis)}: {verdict}", "bold"),
+    ]
+    lines += [
+        ("Line:  " if not start else "Then:  ") + " | ".join(tricks[start : start + 5])
+        for start in range(0, len(tricks), 5)
+    ]
+    best = best_cards(analysis)
+    for card, (lower, upper) in analysis.card_bounds.items():
+        worth = _span(sign * lower, sign * upper)
+        if lower < upper and card in analysis.card_estimates:
+            worth = f"an estimated {sign * analysis.card_estimates[card]}; proven only from {worth}"
+        if card in best:
+            worth += "  (best)" if analysis.status == "proven" else "  (best found)"
+        lines.append(f"  if seat {deal.turn} plays {terminal.cards([card])}: {worth}")
+    return "\n".join([*lines, ""])
+
+
+def _loss_text(move: Move | SeenMove) -> str:
+    if move.status == "estimated":
+        return f"{move.loss} +/- {move.margin}" if move.margin else f"an estimated {move.loss}"
+    return f"{move.loss}, proven" if move.status == "proven" else f"at least {move.loss}"
+
+
+def losses_text(terminal: Terminal, reviews: Sequence[Review]) -> str:
+    def named(hand: int, move: Move | SeenMove) -> str:
+        place = f"hand {hand}, trick {move.trick}" if len(reviews) > 1 else f"trick {move.trick}"
+        return f"{terminal.cards([move.card])} in {place} ({move.loss})"
+
+    lines = []
+    for player in losses_by_player(reviews):
+        span = f" in {len(reviews)} hands" if len(reviews) > 1 else ""
+        name = f" ({printable(player.name)})" if player.name else ""
+        worst = "; worst: " + ", ".join(named(*blame) for blame in player.worst) if player.worst else ""
+        lines.append(f"Seat {player.seat} gave up {player.loss}{span}{name}{worst}")
+    return "\n".join([*lines, ""])
+
+
+def review_text(terminal: Terminal, review: Review) -> str:
+    title = SEEN_TITLE if review.goal == "seen" else GOALS[review.goal].title
+    lines = [game_text(terminal, review.game), terminal.styled(f"{title}: the cards that gave something up", "bold")]
+    for move in filter(is_blamed, review.moves):
+        better = f"; {terminal.cards([move.better])} was better" if move.better else ""
+        played = f"seat {move.seat} played {terminal.cards([move.card])}"
+        lines.append(f"Trick {move.trick:>2}: {played} and gave up {_loss_text(move)}{better}")
+    if len(lines) == 2:
+        lines.append("None did." if review.status == "proven" else "None is known to.")
+    if review.status == "stopped":
+        unproven = counted(sum(move.status != "proven" for move in review.moves), "card")
+        lines.append(f"A limit stopped the search for {unproven}, whose verdicts are not proven.")
+    return "\n".join([*lines, losses_text(terminal, [review])])
+
+
+def count_text(terminal: Terminal, count: Count) -> str:
+    return "\n".join([
+        terminal.styled(f"The ranks {count.ranks} have {counted(count.count, 'pointless partition')}", "bold"),
+        f"At pattern level, without suits: {count.patterns:,}",
+        f"All partitions: {count.partitions:,}, of which {count.share:.6g} are pointless",
+        *house_note(count.rules),
+    ])  # fmt: skip
+
+
+def estimate_text(terminal: Terminal, estimate: Estimate) -> str:
+    headline = f"The ranks {estimate.ranks} have about {estimate.estimate:.6g} pointless partitions"
+    detail = f"Standard error {estimate.standard_error:.3g}, from {counted(estimate.samples, 'sample')}"
+    return "\n".join([terminal.styled(headline, "bold"), detail, *house_note(estimate.rules)])
+
+
+def extreme_text(terminal: Terminal, extreme: Extreme) -> str:
+    verdict = f"{extreme.value}, proven"
+    if extreme.status != "proven":
+        verdict = f"the best found is {extreme.value}, and the bound is {extreme.bound}; stopped"
+    lines = [terminal.styled(f"{_EXTREMES[extreme.name]}: {verdict}", "bold")]
+    if own := extreme.analysis:
+        lines.append(f"This deal's own {GOALS[own.goal].noun} is {_span(own.lower, own.upper)} ({own.status})")
+    return "\n".join([*lines, "", game_text(terminal, extreme.game)])
+
+
+def match_text(terminal: Terminal, match: Match) -> str:
+    rows, even, odd = [], 0, 0
+    for hand, game in enumerate(match.games, 1):
+        even, odd = even + game.scores[0], odd + game.scores[1]
+        rows.append([hand, game.dealer, *game.scores, f"{even} to {odd}"])
+    title = f"Deal {match.number}, {match.style} dealing, to {match.target}: {', '.join(match.games[0].players)}"
+    table = terminal.table(title, ["hand", "dealer", "seats 0 and 2", "seats 1 and 3", "score"], rows)
+    last = match.games[-1]
+    early = "" if last.complete else f", at trick {len(last.tricks)} of hand {len(match.games)}"
+    return f"{table}Seats {match.winner} and {match.winner + 2} win{early}\n"
+
+
+def hint_text(terminal: Terminal, hint: Hint) -> str:
+    who = f"The {hint.bot}" if hint.bot in ("expert", "master", "network") else printable(hint.bot)
+    lines = [f"{who} would play {terminal.cards([hint.card])} for seat {hint.seat}"]
+    if hint.cards:
+        lines.append("That side's expected lead from here, with its 95% interval:")
+    for card, (mean, low, high) in sorted(hint.cards.items(), key=lambda item: -item[1].mean):
+        lines.append(f"  {terminal.cards([card])}  {mean:+6.2f}  ({low:+.2f} to {high:+.2f})")
+    return "\n".join(lines)
+
+
+def report_text(terminal: Terminal, report: Report) -> str:
+    sources = f"{counted(report.games, 'game')} and {counted(report.analyses, 'analysis', 'analyses')}"
+    left_out = f", leaving out {counted(report.skipped, 'record')}" if report.skipped else ""
+    return f"Wrote {printable(report.path)} from {sources}{left_out}"

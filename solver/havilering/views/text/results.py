@@ -1,0 +1,88 @@
+"""Any result as text for a person."""
+
+from typing import assert_never
+
+from havilering.checking.batches import GameBatch, PartitionBatch
+from havilering.results.analyses import Analysis
+from havilering.results.comparisons import Balance, Comparison, Ranking
+from havilering.results.counts import Count, Estimate, GameCount
+from havilering.results.extremes import Extreme
+from havilering.results.hints import Hint
+from havilering.results.kinds import Result, Several
+from havilering.results.matches import Match
+from havilering.results.puzzles import EndingPuzzle, RebuildPuzzle
+from havilering.results.reports import Report
+from havilering.results.reviews import Review
+from havilering.results.rows import Rows, Statistics
+from havilering.results.trainings import Training
+from havilering.rules.deal import Deal
+from havilering.rules.game import Game
+from havilering.rules.partition import Partition
+from havilering.rules.referee import Verdict
+from havilering.rules.tricks import Trick
+from havilering.views.text import answers, comparisons, records
+from havilering.views.text.puzzles import puzzle_text
+from havilering.views.text.terminal import Terminal, printable
+
+
+def _rows_text(terminal: Terminal, rows: Rows) -> str:
+    return terminal.table("", rows.batch.schema.names, [list(row.values()) for row in rows.values()])
+
+
+def _statistics_text(terminal: Terminal, statistics: Statistics) -> str:
+    tables = [
+        terminal.table(name.capitalize(), [key.replace("_", " ") for key in rows[0]], [list(r.values()) for r in rows])
+        for name, rows in statistics.tables.items()
+        if rows
+    ]
+    return "\n".join(records.house_note(statistics.rules) + tables)
+
+
+def as_text(terminal: Terminal, result: Result) -> str:
+    match result:
+        case GameBatch() | PartitionBatch() | Several():
+            return "\n".join([as_text(terminal, item) for item in result])
+        case Rows():
+            return _rows_text(terminal, result)
+        case Statistics():
+            return _statistics_text(terminal, result)
+        case Game():
+            return records.game_text(terminal, result)
+        case Deal():
+            return records.deal_text(terminal, result)
+        case Partition():
+            return records.partition_text(terminal, result)
+        case Trick():
+            return records.trick_text(terminal, result)
+        case Verdict():
+            return records.verdict_text(terminal, result)
+        case Analysis():
+            return answers.analysis_text(terminal, result)
+        case Review():
+            return answers.review_text(terminal, result)
+        case Count():
+            return answers.count_text(terminal, result)
+        case GameCount():
+            return records.counted(result.count, "game")
+        case Estimate():
+            return answers.estimate_text(terminal, result)
+        case Extreme():
+            return answers.extreme_text(terminal, result)
+        case Match():
+            return answers.match_text(terminal, result)
+        case Hint():
+            return answers.hint_text(terminal, result)
+        case Report():
+            return answers.report_text(terminal, result)
+        case Comparison():
+            return comparisons.comparison_text(terminal, result)
+        case RebuildPuzzle() | EndingPuzzle():
+            return puzzle_text(terminal, result)
+        case Ranking():
+            return comparisons.ranking_text(terminal, result)
+        case Training():
+            return f"Wrote {printable(result.path)}, a bot that learnt from {records.counted(result.games, 'game')}"
+        case Balance():
+            return comparisons.balance_text(terminal, result)
+        case _:
+            assert_never(result)

@@ -1,0 +1,56 @@
+"""One line about many results."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from havilering.checking.batches import GameBatch
+from havilering.results.analyses import Analysis
+from havilering.results.extremes import Extreme
+from havilering.results.kinds import Result, Several, size_of
+from havilering.rules.game import Game
+from havilering.rules.referee import Verdict
+from havilering.views.text.records import counted
+from havilering.views.text.terminal import printable
+
+_PLURALS = {"analysis": "analyses", "match": "matches"}
+
+
+class Summary:
+    def __init__(self) -> None:
+        self._nouns: Counter[str] = Counter()
+        self._values: Counter[int] = Counter()
+        self._notes: Counter[str] = Counter()
+        self.players: Sequence[str] = ()  # the bots that played, for a command that has some
+
+    @property
+    def count(self) -> int:
+        return self._nouns.total()
+
+    def add(self, result: Result) -> None:
+        if isinstance(result, Several):
+            for item in result:
+                self.add(item)
+            return
+        self._nouns[result.noun] += size_of(result)
+        match result:
+            case Verdict():
+                self._notes["valid" if result.valid else "invalid"] += 1
+            case Game():
+                self._values[result.total] += 1
+            case GameBatch():
+                self._values.update(result.totals.tolist())
+            case Analysis() | Extreme():
+                self._values[result.value] += 1
+                self._notes[result.status] += 1
+
+    def text(self) -> str:
+        details = [f"{count:,} {note}" for note, count in self._notes.items()]
+        if values := self._values:
+            name = "total" if Game.noun in self._nouns else "value"
+            mean = sum(value * times for value, times in values.items()) / values.total()
+            spread = f"{name}s {min(values)} to {max(values)}, mean {mean:.2f}"
+            details.append(spread if len(values) > 1 else f"{name} {min(values)}")
+        if self.players:
+            details.append("played by " + ", ".join(map(printable, self.players)))
+        kinds = ", ".join(counted(count, noun, _PLURALS.get(noun)) for noun, count in self._nouns.items())
+        return kinds + (f" ({'; '.join(details)})" if details else "")

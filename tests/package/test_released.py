@@ -1,0 +1,195 @@
+"""What a release offered or wrote must keep working. Add to these samples; never change them."""
+
+import datetime
+import inspect
+import json
+import pickle
+import shutil
+
+import pytest
+import typer
+
+import havilering
+from havilering.base.release import release
+from havilering.cli.main import app
+from havilering.formats.defaults import Defaults
+from havilering.formats.reader import batched_entries
+from havilering.puzzles.free import free_puzzle
+from havilering.results.analyses import Analysis
+from havilering.web.server import _PAGES, _ROUTES
+from helpers import SAMPLES
+
+RELEASED = SAMPLES / "released"
+
+
+def lines_of(name):
+    return [json.loads(line) for line in (RELEASED / name).read_text().splitlines()]
+
+
+def objects_in(name):
+    return [entry.value.to_json() for entry in batched_entries(RELEASED / name, Defaults(), also=Analysis)]
+
+
+@pytest.mark.parametrize("kind", ["partitions", "deals", "analyses"])
+def test_exports_open_whole(kind):
+    assert objects_in(f"{kind}-1.jsonl") == objects_in(f"{kind}-1.parquet") == lines_of(f"{kind}-1.jsonl")
+
+
+def test_the_other_exports_open():
+    games = json.loads((RELEASED / "games-1.json").read_text())
+    assert objects_in("games-1.json") == objects_in("games-1.parquet") == games
+    assert havilering.load_rules(RELEASED / "rules.toml").to_json() == games[1]["rules"]
+    (match,) = lines_of("match-1.jsonl")
+    assert objects_in("match-1.jsonl") == match["games"]
+    for name, key in (("deals-1.pbn", "hands"), ("partitions-1.csv", "tricks")):
+        expected = lines_of(name.partition(".")[0] + ".jsonl")
+        assert [list(map(set, each[key])) for each in objects_in(name)] == [
+            list(map(set, each[key])) for each in expected
+        ]
+    moves = json.loads((RELEASED / "backup-1.txt").read_text())["game"]["moves"]
+    assert [list(game.line) for game in havilering.read(RELEASED / "details-1.txt")] == moves
+
+
+def test_deal_details_go_on_under_the_rule_that_they_began_with():
+    (match,) = lines_of("match-1.jsonl")
+    games = list(havilering.read(RELEASED / "match-1.jsonl"))
+    hands = "".join(f"Hand {hand}: {' '.join(game.line)}\n" for hand, game in enumerate(games, 1))
+    body = f"Deal: {match['number']}\nSeason: D\nDealing: random\n{hands}"
+    assert [game.line for game in havilering.parse(f"Havilering deal details, version 1\n{body}")] == [
+        g.line for g in games
+    ]
+    with pytest.raises(havilering.IllegalPlayError, match="already over"):
+        havilering.parse(f"Havilering deal details, version 2\nFinish: trick\n{body}")
+
+
+def test_deal_details_keep_their_house_rules():
+    (game,) = havilering.read(RELEASED / "details-3.txt")
+    assert game.rules == havilering.Rules(
+        {"Trick": 1}, trumps="season", ranks="789TJQKA", categories={"Royal pair": {"ranks": "KQ", "points": 2}}
+    )
+    assert (len(game.line), game.total) == (32, 35)
+
+
+def test_cursors_resume():
+    for sample in lines_of("cursors-1.jsonl"):
+        found = next(havilering.partitions(resume=sample["cursor"], **sample["options"]))
+        assert list(map(" ".join, found.tricks)) == sample["next"]
+
+
+def test_numbers_give_the_same_cards():
+    for sample in lines_of("deal-numbers-1.jsonl"):
+        assert list(map(" ".join, next(havilering.deals(**sample["options"])).hands)) == sample["hands"]
+    assert havilering.todays_number(datetime.date(2026, 12, 25)) == 1994848085
+    assert list(map(" ".join, free_puzzle(1).partition.tricks)) == (RELEASED / "puzzle-1.txt").read_text().splitlines()
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [("solve", {"seed": 1}), ("simulate", {"bots": "easy,standard,expert,ismcts:20"}), ("survey", {})],
+)
+def test_stores_open_and_extend_as_they_began(command, options, tmp_path):
+    store, job = shutil.copytree(RELEASED / f"store-1-{command}", tmp_path / "store"), getattr(havilering, command)
+    stored = list(job(2, store=store, **options))
+    assert list(job(3, store=store, **options))[:2] == stored
+    assert (store / "part-0000000000.parquet").read_bytes() == (
+        RELEASED / f"store-1-{command}/part-0000000000.parquet"
+    ).read_bytes()
+    old, new = havilering.sql("SELECT first_row, rows, release, nodes FROM parts ORDER BY first_row", store=store)
+    assert old == {"first_row": 1, "rows": 2, "release": "0.1.0", "nodes": 10_000_000 if command == "survey" else None}
+    assert (new["first_row"], new["rows"], new["release"]) == (3, 1, release())
+
+
+def test_the_api_keeps_its_names_and_arguments():
+    for line in (RELEASED / "api.txt").read_text().splitlines():
+        name, *arguments = line.split()
+        offered = getattr(havilering, name)
+        if arguments:
+            assert list(inspect.signature(offered).parameters)[: len(arguments)] == arguments
+
+
+def test_the_second_releases_exports_open_whole():
+    games = lines_of("games-1-sides.jsonl")
+    assert objects_in("games-1.csv") == objects_in("games-1-sides.parquet") == games
+    (match,) = lines_of("match-1-finish.jsonl")
+    assert objects_in("match-1-finish.jsonl") == objects_in("match-1-finish.parquet") == match["games"]
+    assert objects_in("analyses-1-estimate.jsonl") == lines_of("analyses-1-estimate.jsonl")
+    assert [len(game.line) for game in havilering.read(RELEASED / "details-2.txt")] == [52]
+
+
+def test_a_store_of_version_2_opens_and_extends(tmp_path):
+    store = shutil.copytree(RELEASED / "store-2-simulate", tmp_path / "store")
+    games = [game.to_json() for game in havilering.simulate(3, bots="easy", store=store)]
+    assert (len(games), games[:2]) == (3, lines_of("games-1-sides.jsonl"))
+
+
+OFFERED = [json.loads((RELEASED / f"api-{number}.json").read_text()) for number in (2, 3)]
+
+
+@pytest.mark.parametrize("release", OFFERED, ids=("second", "third"))
+def test_a_releases_names_keep_their_arguments_defaults_and_attributes(release):
+    for name, pinned in release["names"].items():
+        offered = getattr(havilering, name)
+        if arguments := pinned.get("arguments"):
+            parameters = inspect.signature(offered).parameters
+            assert list(parameters)[: len(arguments)] == arguments, name
+            assert {key: parameters[key].default for key in pinned.get("defaults", ())} == pinned.get("defaults", {})
+        fields = {field for base in getattr(offered, "__mro__", ()) for field in inspect.get_annotations(base)}
+        assert [
+            each for each in pinned.get("attributes", ()) if each not in fields and not hasattr(offered, each)
+        ] == []
+
+
+@pytest.mark.parametrize("release", OFFERED, ids=("second", "third"))
+def test_a_releases_flags_and_routes_remain(release):
+    commands = typer.main.get_command(app).commands
+    for name, flags in release["flags"].items():
+        assert set(flags) <= {flag for each in commands[name].params for flag in (*each.opts, *each.secondary_opts)}
+    assert set(release["routes"]) <= {*_PAGES, *_ROUTES}
+
+
+def test_the_second_releases_answers_keep_their_fields():
+    partition = next(havilering.partitions(ranks="2356"))
+    today = [havilering.count_games(partition), havilering.compare("standard", "easy", 20)]
+    released = lines_of("answers-1.jsonl")
+    assert [answer.to_json() for answer in today] == released[:2]
+    for row, old in zip(havilering.balance({"Pair": 0}, 20), released[2:], strict=True):
+        new = row.to_json()
+        assert old.keys() <= new.keys()
+        assert (new["total"], new["skill"], new.get("rules")) == (old["total"], old["skill"], old.get("rules"))
+        assert old["shares"].keys() == new["shares"].keys()
+
+
+def test_the_third_releases_answers_keep_their_fields(run):
+    ranking, *rows, training, hint = lines_of("answers-3.jsonl")
+    today = havilering.tournament(["standard", "easy", "random"], 4).to_json()
+    assert today.keys() >= ranking.keys()
+    assert [(bot["name"], bot["lead"]["mean"]) for bot in today["bots"]] == [
+        (bot["name"], bot["lead"]["mean"]) for bot in ranking["bots"]
+    ]
+    for row, old in zip(havilering.balance({"Pair": 4}, 4), rows, strict=True):
+        assert row.to_json().keys() >= old.keys()
+        assert row.to_json()["change"].keys() >= old["change"].keys()
+    assert havilering.train("bot.npz", 1).to_json() == training
+    (advice,) = run("hint", RELEASED / "view-1.json", "--cards", "--bot", "expert:16", "--json").objects
+    assert advice.keys() >= hint.keys()
+    assert (advice["seat"], advice["cards"].keys()) == (hint["seat"], hint["cards"].keys())
+
+
+def test_stores_of_compare_and_balance_extend(run):
+    shutil.copytree(RELEASED / "store-2-compare", "compare")
+    shutil.copytree(RELEASED / "store-2-balance", "balance")
+    bots = ["standard", "easy", "random"]
+    assert havilering.tournament(bots, 6, store="compare") == havilering.tournament(bots, 6)
+    for row, old in zip(
+        havilering.balance({"Pair": 4}, 4, store="balance"), lines_of("answers-3.jsonl")[1:3], strict=True
+    ):
+        assert row.total.mean == old["total"]["mean"]
+    assert [row.deals for row in havilering.balance({"Pair": 4}, 6, store="balance")] == [6, 6]
+
+
+def test_pickled_results_open():
+    results = pickle.loads((RELEASED / "results-3.pickle").read_bytes())
+    assert len(results) == 27
+    written = [result.to_json() for result in results if hasattr(result, "to_json")]
+    for new, old in zip(written, lines_of("answers-3.jsonl"), strict=False):
+        assert {key: new[key] for key in old if key != "change"} == {key: old[key] for key in old if key != "change"}

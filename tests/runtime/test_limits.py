@@ -1,0 +1,39 @@
+import time
+
+import pytest
+
+from havilering.base.clock import clock
+from havilering.runtime import machine
+
+
+@pytest.mark.parametrize(
+    ("membership", "files"),
+    [
+        ("0::/a/b", {"a/cpu.max": "50000 100000", "a/b/cpu.max": "max 100000", "a/b/memory.max": "900000000"}),
+        (
+            "4:cpu,cpuacct:/docker/7\n3:memory:/docker/7",
+            {
+                "cpu,cpuacct/cpu.cfs_quota_us": "100000",
+                "cpu,cpuacct/cpu.cfs_period_us": "100000",
+                "memory/memory.limit_in_bytes": "900000000",
+            },
+        ),
+    ],
+)
+def test_a_containers_limits_bound_the_workers(membership, files, tmp_path, monkeypatch):
+    for name, text in {"cgroup": membership, **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text + "\n")
+    monkeypatch.setattr(machine, "_MEMBERSHIPS", tmp_path / "cgroup")
+    monkeypatch.setattr(machine, "_GROUPS", tmp_path)
+    monkeypatch.setattr(machine, "_quotas_in_cores", machine._quotas_in_cores.__wrapped__)
+    assert machine.usable_cores() == 1
+    assert machine.usable_bytes() < 900_000_000
+
+
+def test_a_limit_does_not_count_compiling():
+    before = clock.now()
+    with clock.paused():
+        start = clock.now()
+        time.sleep(0.01)
+        assert clock.now() == start >= before
