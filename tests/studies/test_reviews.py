@@ -7,7 +7,6 @@ import oracles
 from havilering import Position, analyse, review
 from havilering.bots.advice import seen_move
 from havilering.bots.levels import built_in
-from havilering.rules.position import Position
 from helpers import GAMES, random_position
 
 
