@@ -6,7 +6,7 @@ import random
 import havilering
 from benchmarks.timing import Row, best_seconds, one_core
 from havilering.bots.levels import built_in
-from havilering.bots.playing import EXPLORATION, choose, play_games
+from havilering.bots.playing import EXPLORATION, choose, play_games, starts_from
 from havilering.rules.house import STANDARD
 from havilering.rules.position import Position
 from havilering.rules.tricks import combination_points, legal_cards, winning_position
@@ -80,7 +80,7 @@ def ismcts():
         ours = 1000 / best_seconds(lambda: choose(built_in("ismcts:1000"), view, 1), 30)
         plain = 1000 / best_seconds(lambda: plain_lead(view, 1000), 5)
         a_game = best_seconds(
-            lambda: [play_games([Position(deal)], [built_in("ismcts:1000")] * 4, [1]) for deal in deals], 2
+            lambda: [play_games(starts_from([Position(deal)], [1]), [built_in("ismcts:1000")] * 4) for deal in deals], 2
         ) / len(deals)
     yield Row(
         "ISMCTS iterations a second, at the first lead", f"{ours:,.0f}", f"plain Python: {plain:,.0f}", ours / plain

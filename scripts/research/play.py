@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
+from havilering.studies.tallies import GameTally
 
 import havilering
 from havilering.bots.levels import built_in
 from havilering.bots.names import REWARDS
-from havilering.bots.playing import chance_key, play_games
+from havilering.bots.playing import chance_key, play_games, starts_from
 from havilering.results.measures import measure_of
 from havilering.rules.cards import RANKS
 from havilering.rules.position import Position
-from havilering.studies.tallies import GameTally
 from havilering.views.drawing import plots
 from research.deals import pointless_share
 from research.setting import ROOT, histogram, mean_with_margin, published_games, spread
@@ -101,7 +101,7 @@ def table_dealing(setting):
 
 
 def _played(deal, names, key, reward="competitive", exploration=None):
-    (game,) = play_games([Position(deal)], list(map(built_in, names)), [key], reward, exploration)
+    (game,) = play_games(starts_from([Position(deal)], [key]), list(map(built_in, names)), reward, exploration)
     return game
 
 

@@ -36,7 +36,7 @@ from havilering.formats.writer import write as write
 from havilering.openspiel import register_openspiel as register_openspiel
 from havilering.puzzles.numbered import puzzles as puzzles
 from havilering.results.analyses import Analysis as Analysis
-from havilering.results.comparisons import Balance as Balance
+from havilering.results.balances import Balance as Balance
 from havilering.results.comparisons import Comparison as Comparison
 from havilering.results.comparisons import Ranking as Ranking
 from havilering.results.counts import Count as Count
@@ -55,6 +55,7 @@ from havilering.results.reviews import PlayerLoss as PlayerLoss
 from havilering.results.reviews import Review as Review
 from havilering.results.reviews import SeenMove as SeenMove
 from havilering.results.trainings import Training as Training
+from havilering.results.tunings import Tuning as Tuning
 from havilering.rules.cards import DECK as DECK
 from havilering.rules.deal import Deal as Deal
 from havilering.rules.game import Game as Game
@@ -84,9 +85,10 @@ from havilering.studies.comparing import compare as compare
 from havilering.studies.comparing import tournament as tournament
 from havilering.studies.long_jobs import simulate as simulate
 from havilering.studies.long_jobs import survey as survey
-from havilering.studies.reports import report as report
+from havilering.studies.reports.report import report as report
 from havilering.studies.reviews import review as review
 from havilering.studies.solving import solve as solve
 from havilering.studies.sql.queries import sql as sql
+from havilering.studies.tuning.tune import tune as tune
 from havilering.views.files import save_picture as save_picture
 from havilering.views.pages.booklet_file import save_booklet as save_booklet

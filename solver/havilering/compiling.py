@@ -60,6 +60,11 @@ def _count_partitions() -> None:
     havilering.estimate_count(_SMALL_PACK, samples=10, workers=1)
 
 
+def _write_parquet() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        havilering.write(Path(folder, "games.parquet"), havilering.solve(workers=1).batches())
+
+
 def _train() -> None:
     with tempfile.TemporaryDirectory() as folder:
         havilering.train(Path(folder, "bot.npz"), 1, workers=1)
@@ -88,6 +93,7 @@ PARTS = (
     Part("the bot network", partial(_play, "network")),
     Part("the other searches for partitions", _find_partitions, serves_pages=False),
     Part("the count of partitions", _count_partitions, serves_pages=False),
+    Part("the writer of Parquet", _write_parquet, serves_pages=False),
     Part("the bot ismcts", partial(_play, "ismcts:1"), serves_pages=False),
 )
 

@@ -40,3 +40,9 @@ def derive(*parts: object) -> int:
     """A 63-bit seed that depends on every part, and from which no part can be read back."""
     digest = hashlib.sha256(" ".join(map(str, parts)).encode()).digest()
     return int.from_bytes(digest[:8], "big") >> 1
+
+
+def derive_each(*parts: object, lasts: range) -> bytes:
+    """For each last part, 8 bytes: a big-endian number that is twice `derive`'s, or one more. This is far quicker."""
+    text = " ".join(map(str, parts)).encode() + b" %d"
+    return b"".join([hashlib.sha256(text % last).digest()[:8] for last in lasts])

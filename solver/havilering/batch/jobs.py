@@ -5,20 +5,17 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from havilering.bots.players import Player, playouts_of
-from havilering.checking.batches import GameBatch
+from havilering.checking.batches import GameBatch, Interleaved
 from havilering.errors import BotError
 from havilering.results.analyses import Analysis
-from havilering.results.games import Games
 from havilering.results.goals import Goal
 from havilering.results.kinds import size_of
-from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import Rules
 from havilering.runtime.limits import NO_LIMITS, Limits, cancellation
 from havilering.search.shared.methods import Method
 
-JobResult = GameBatch | Game | Analysis
+JobResult = GameBatch | Interleaved | Game | Analysis
 
 
 class Task(NamedTuple):
@@ -72,6 +69,15 @@ class Job(ABC):
     def limits_in_force(self) -> Limits:
         return NO_LIMITS
 
+    def essentials(self, description: dict[str, Any]) -> dict[str, Any]:
+        """The part of a store's description that must agree with this job's, for the job to extend it."""
+        return description
+
+    @property
+    def turns(self) -> int:
+        """How many kinds of game the rows take in turn."""
+        return 1
+
     @abstractmethod
     def results(self, task: Task) -> Iterable[JobResult]:
         """Fewer than the task wants only if a limit stopped it."""
@@ -118,101 +124,6 @@ class Solve(Job):
 
         batch = pointless_games(task.chunk, task.stop, **vars(self))[task.start :]
         return [batch] if batch else []
-
-
-def _games_a_chunk(playouts: int) -> int:
-    return max(1, min(1024, 200_000 // max(1, playouts)))
-
-
-@dataclass(frozen=True)
-class Simulate(Job):
-    """Row k is hand k of the deal number, or else is played on the given deals in turn."""
-
-    command = "simulate"
-    number: int
-    deals: tuple[Deal | Game, ...]
-    style: str
-    bots: tuple[Player, ...]
-    reward: str
-    suit: str
-    rules: Rules
-
-    @property
-    def chunk_size(self) -> int:
-        return _games_a_chunk(sum(map(playouts_of, self.bots)))
-
-    def options(self) -> dict[str, Any]:
-        return {
-            "number": self.number,
-            "deals": [deal.to_json() for deal in self.deals],
-            "style": self.style,
-            "bots": [bot.name for bot in self.bots],
-            "reward": self.reward,
-            "suit": self.suit,
-            "rules": self.rules.to_json(),
-        }
-
-    def engines(self) -> dict[str, int | str]:
-        return {bot.name: bot.version for bot in self.bots}
-
-    def results(self, task: Task) -> Iterable[JobResult]:
-        from havilering.bots.simulation import simulated_games
-
-        return simulated_games(task.row_numbers, **vars(self))
-
-
-class Seating(NamedTuple):
-    """The bot of seats 0 and 2, that of seats 1 and 3, and their rules."""
-
-    even: Player
-    odd: Player
-    rules: Rules
-
-
-@dataclass(frozen=True)
-class Duplicate(Job):
-    """Each hand of the deal number is played by every seating in turn, so that a run cut short has whole deals."""
-
-    command = "duplicate"
-
-    number: int
-    seatings: tuple[Seating, ...]
-    style: str
-    suit: str
-
-    @property
-    def chunk_size(self) -> int:
-        playouts = sum(2 * (playouts_of(each.even) + playouts_of(each.odd)) for each in self.seatings)
-        return _games_a_chunk(playouts // len(self.seatings))
-
-    def options(self) -> dict[str, Any]:
-        # Versions are part of the job: a lead that mixed two versions of a bot would be neither's.
-        return {
-            "number": self.number,
-            "bots": [[each.even.name, each.odd.name] for each in self.seatings],
-            "rule_sets": [each.rules.to_json() for each in self.seatings],
-            "versions": self.engines(),
-            "style": self.style,
-            "suit": self.suit,
-        }
-
-    def engines(self) -> dict[str, int | str]:
-        versions: dict[str, dict[int | str, None]] = {}  # bots that were trained for different rules share a name
-        for bot in (bot for each in self.seatings for bot in (each.even, each.odd)):
-            versions.setdefault(bot.name, {})[bot.version] = None
-        return {name: " ".join(map(str, found)) for name, found in versions.items()}
-
-    def results(self, task: Task) -> Iterable[JobResult]:
-        rows = [divmod(row - 1, len(self.seatings)) for row in task.row_numbers]
-        played = []  # by seating, since compiled bots are quickest on many deals at once
-        for index, (even, odd, rules) in enumerate(self.seatings):
-            before = [hand for hand, seating in rows if seating == index]
-            job = Simulate(self.number, (), self.style, (even, odd, even, odd), "competitive", self.suit, rules)
-            played.append(Games(iter(job.results(Task(0, before[0], before[-1] + 1, 0)) if before else ())))
-        for _, index in rows:
-            if (game := next(played[index], None)) is None:
-                return  # cancelled
-            yield game
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ from havilering.checking.batches import GameBatch
 from havilering.errors import ReadError, UsageError, WriteError
 from havilering.files.atomic import replacing
 from havilering.formats.defaults import Defaults
-from havilering.formats.parquet.files import ParquetWriter
+from havilering.formats.parquet.files import ParquetWriter, interleaved_games
 from havilering.formats.reader import batched_entries
 from havilering.results.analyses import Analysis
 from havilering.results.kinds import size_of
@@ -58,6 +58,8 @@ class Store:
     def __init__(self, folder: Path, job: Job) -> None:
         self._folder = folder
         self._job = json.loads(json.dumps({"command": job.command, "chunk_size": job.chunk_size, **job.options()}))
+        self._essentials = job.essentials
+        self._turns = job.turns
         self._provenance = Provenance.of(job)
         self._lock = filelock.FileLock(folder / ".lock", thread_local=False)
         self._parts_by_chunk: dict[int, list[Part]] = defaultdict(list)
@@ -100,10 +102,15 @@ class Store:
             return
         stored = read_job(folder)
         self._job["chunk_size"] = stored["chunk_size"]
+        ours, theirs = self._essentials(self._job), self._essentials(stored)
         for key in self._job | stored:
             if self._job.get(key) != stored.get(key):
                 was, now = _from_first_difference(json.dumps(stored.get(key)), json.dumps(self._job.get(key)))
-                raise UsageError(f"the store {folder} holds a different job: it has {key} {was}, not {now}")
+                if ours.get(key) != theirs.get(key):
+                    raise UsageError(f"the store {folder} holds a different job: it has {key} {was}, not {now}")
+                messages.warning(
+                    "A bot has changed since the store %s began: it has %s %s, not %s.", folder, key, was, now
+                )
         self._job = stored  # equal, but the seals were made from its own spelling of numbers
 
     def _describe(self) -> None:
@@ -181,6 +188,8 @@ class Store:
             file.write(unsealed.replace(BLANK_SEAL, seal_of(self._job, target, unsealed)))
 
     def _load(self, task: Task, part: Part) -> Done:
+        if self._turns > 1 and (games := interleaved_games(part.file.path, self._turns)):
+            return Done(task, [games[: task.wanted]])
         results: list[JobResult] = []
         room = task.wanted
         for entry in batched_entries(part.file.path, Defaults(), also=Analysis):

@@ -5,6 +5,7 @@ import os
 from havilering.bots.advice import advise, adviser_for, samples_deals, warn_of_adviser
 from havilering.bots.levels import BuiltIn
 from havilering.bots.players import parse_player
+from havilering.bots.reasons import main_reason, reason_for
 from havilering.errors import UsageError
 from havilering.results.hints import Hint
 from havilering.results.measures import measure_of
@@ -41,8 +42,13 @@ def view_to_advise(position: Deal | Game | Partition | Position | View) -> View:
 def hint_for(view: View, wanted: BuiltIn | None, seed: int | None, cards: bool) -> Hint:
     bot = adviser_for(view.rules, wanted)
     advice = advise(bot, view, seed or 0)
-    values = {card: measure_of(means.tolist()) for card, means in advice.batches.items()}
-    return Hint(view.seat, advice.card, view.rules, bot.name, values if cards else {})
+    values = {card: measure_of(outcome.lead.tolist()) for card, outcome in advice.outcomes.items()}
+    reasons = {card: reason_for(view, advice.outcomes, advice.card, card) for card in values}
+    found = Hint(view.seat, advice.card, view.rules, bot.name, values if cards else {})
+    found.reasons = reasons if cards else {}
+    found.why = main_reason(advice.card, reasons) if reasons else ""
+    found.view = view
+    return found
 
 
 def hint(
@@ -52,9 +58,9 @@ def hint(
     cards: bool = False,
     bot: str | os.PathLike[str] | None = None,
 ) -> Hint:
-    """A card for the seat whose turn it is, from only what that seat can see; with `cards`, the value of each.
+    """A card for the seat whose turn it is, from only what that seat can see; with `cards`, the value of each, and why.
 
-    The adviser is `master`, or `expert` under rules that it has not learnt, unless `bot` names another.
+    The adviser is `master`, or `expert` under other trumps or with another pack, unless `bot` names another.
     """
     wanted = parse_adviser(bot, cards)
     view = view_to_advise(position)

@@ -6,19 +6,21 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from havilering.base.notices import messages
+from havilering.bots.learning.trained import shipped
 from havilering.bots.levels import BuiltIn, built_in, from_file, names_a_file
-from havilering.bots.playing import choose, play_games
+from havilering.bots.playing import choose, play_games, starts_from
 from havilering.bots.user.loading import Bot, UserBot, from_function, load
 from havilering.errors import StoppedError, UsageError
 from havilering.rules.game import Game
 from havilering.rules.house import Rules
-from havilering.rules.house_text import changes_text
+from havilering.rules.house_words import changes_in_words
 from havilering.rules.position import Position
 from havilering.runtime.limits import cancellation
 
 BotLike = str | os.PathLike[str] | Bot
 Bots = BotLike | Iterable[BotLike]
 Player = BuiltIn | UserBot
+TAUGHT = "trained on"  # how the name begins of a bot that a study has trained for itself
 _USER_BOT_PLAYOUTS = 2000  # a guess at its cost, which only sizes chunks
 
 
@@ -54,8 +56,8 @@ def playouts_of(player: Player) -> int:
 def warn_of_other_rules(players: Iterable[Player], rules: Rules) -> None:
     learners = {each.name: each.trained for each in players if isinstance(each, BuiltIn) and each.trained}
     for name, trained in learners.items():
-        if not trained.knows(rules):
-            learnt = changes_text(trained.rules) or "the standard rules"
+        if not (trained.suits(rules) if trained is shipped() or name.startswith(TAUGHT) else trained.knows(rules)):
+            learnt = "; ".join(changes_in_words(trained.rules)) or "the standard rules"
             messages.warning(
                 "The bot %s learnt other rules (%s), so it may play these badly; see `train`.", name, learnt
             )
@@ -71,7 +73,7 @@ def play_on(start: Position, players: tuple[Player, ...], key: int, reward: str 
     """To the end of a game that began as a whole deal."""
     names = tuple(player.name for player in players)
     if bots := all_compiled(players):
-        for game in play_games([start], bots, [key], reward):
+        for game in play_games(starts_from([start], [key]), bots, reward):
             return replace(game, hands=start.deal.hands, origin=start.deal.origin)
         raise StoppedError("the game was cancelled")
 

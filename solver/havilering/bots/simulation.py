@@ -1,18 +1,22 @@
 """Games for studies. Each depends only on its own number, so they can be played in any order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from havilering.base.splitmix import derive
+from havilering.bots.levels import BuiltIn
 from havilering.bots.players import Player, all_compiled, play_on
-from havilering.bots.playing import chance_key, play_games
+from havilering.bots.playing import Starts, chance_key, chance_keys, play_games, starts_from
 from havilering.checking.batches import GameBatch
+from havilering.dealing.in_bulk import random_card_sets
 from havilering.dealing.numbered import deals as deals_of
 from havilering.dealing.numbered import numbered_deal
-from havilering.dealing.shuffles import LAST_NUMBER, Style
+from havilering.dealing.shuffles import LAST_NUMBER, Style, dealer_of
 from havilering.errors import StoppedError, UsageError
+from havilering.jit import Array
 from havilering.rules.cards import deck_of
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
@@ -47,6 +51,32 @@ def start_of(record: Deal | Game, goes_on: bool) -> Deal | Game:
     return record
 
 
+class NumberedDeals(NamedTuple):
+    starts: Starts
+    origin: dict[str, int | str | Array]
+
+    def played_by(self, bots: Sequence[BuiltIn], reward: str = "competitive") -> GameBatch:
+        """Fewer games if the work is cancelled."""
+        batch = play_games(self.starts, bots, reward)
+        return replace(batch, origin={**self.origin, "reward": reward})[: len(batch)]
+
+    def under(self, rules: Rules) -> "NumberedDeals":
+        return self._replace(starts=self.starts._replace(rules=rules))
+
+
+def numbered_deals(number: int, hands: range, style: str, suit: str, rules: Rules) -> NumberedDeals:
+    """As arrays: each is the `independent_deal` of its hand."""
+    keys = chance_keys(number, hands)
+    if style != "random":
+        deals = [independent_deal(number, hand, style, suit, rules) for hand in hands]
+        numbers = np.array([deal.origin["number"] for deal in deals])
+        return NumberedDeals(starts_from(list(map(Position, deals)), keys), {**deals[0].origin, "number": numbers})
+    hand_numbers = np.arange(hands.start, hands.stop)
+    dealers = (dealer_of(1) + hand_numbers - 1) % 4
+    starts = Starts(random_card_sets(number, hands, rules.ranks), dealers, keys, suit, rules)
+    return NumberedDeals(starts, {"number": number, "hand": hand_numbers, "style": style})
+
+
 def simulated_games(
     hands: range,
     *,
@@ -58,21 +88,16 @@ def simulated_games(
     suit: str,
     rules: Rules,
 ) -> Iterator[Game | GameBatch]:
-    """Ends early if cancelled. Numbered deals come as one batch, unless a user's bot plays."""
-    keys = [chance_key(number, hand) for hand in hands]
-    starts = [
-        Position(deals[(hand - 1) % len(deals)] if deals else independent_deal(number, hand, style, suit, rules))
-        for hand in hands
-    ]
+    """Ends early if cancelled. Random deals come as one batch, unless a user's bot plays."""
     if (compiled := all_compiled(bots)) and not deals and style == "random":
-        if batch := play_games(starts, compiled, keys, reward):
-            numbers = np.array(hands[: len(batch)])
-            yield replace(batch, origin={**starts[0].deal.origin, "hand": numbers, "reward": reward})
+        if batch := numbered_deals(number, hands, style, suit, rules).played_by(compiled, reward):
+            yield batch
         return
 
-    for start, key in zip(starts, keys, strict=True):
+    for hand in hands:
+        start = deals[(hand - 1) % len(deals)] if deals else independent_deal(number, hand, style, suit, rules)
         try:
-            game = play_on(start, bots, key, reward)
+            game = play_on(Position(start), bots, chance_key(number, hand), reward)
         except StoppedError:
             return
         yield replace(game, origin={**game.origin, "reward": reward})

@@ -69,6 +69,8 @@ def connect(rules: Rules = STANDARD, spill: Path | None = None) -> "duckdb.DuckD
         cache.save(name, stream.getvalue())
     else:
         database.from_arrow(pa.ipc.open_stream(stored).read_all()).create("tricks")
+    own_names = [own.name for own in definitions_of(rules).own if own.points]
+    database.execute("SET VARIABLE own_names = ?::VARCHAR[]", [own_names])
     database.execute(script("views.sql"))
     return database
 

@@ -9,9 +9,9 @@ import numpy as np
 from havilering.catalogue.database import cache_name, connect, ordered_query
 from havilering.files import cache
 from havilering.jit import Array, Int8s, Int16s
-from havilering.rules.house import Rules, combination_rules
+from havilering.rules.house import Rules, counting_rules
 
-_VERSION = 1  # of the arrays below: raise it when one of them changes
+_VERSION = 2  # of the arrays below: raise it when one of them changes
 _CARDS = "card1, card2, card3, card4"
 SHAPES = 6
 PLAIN_SHAPE = 0
@@ -52,33 +52,45 @@ def suit_shapes() -> Array:
 
 
 @functools.lru_cache(maxsize=8)
-def _tables(rules: Rules) -> list[Array]:
+def _kinds(counting: Rules) -> list[Array]:
+    """A trick's *kind* numbers its list of categories; -1 is no trick. Gives ranks, kinds in two orders, and lists."""
+
     def build() -> list[Array]:
-        with connect(rules) as database:
-            *columns, points = (
-                database.execute(f"SELECT {_CARDS}, points FROM tricks ORDER BY id").fetchnumpy().values()
-            )
+        with connect(counting) as database:
+            query = f"SELECT {_CARDS}, dense_rank() OVER (ORDER BY categories) - 1 FROM tricks ORDER BY id"
+            *columns, kinds = database.execute(query).fetchnumpy().values()
+            lists = database.execute("SELECT DISTINCT categories FROM tricks ORDER BY categories").fetchall()
         cards = np.stack(columns, axis=1)
         rank_places, suit_places = np.array([4096, 256, 16, 1]), np.array([64, 16, 4, 1])
         codes, pattern_of = np.unique((cards >> 2) @ rank_places, return_inverse=True)
         by_suiting = np.full((len(codes), 256), -1, np.int16)
-        by_suiting[pattern_of, (cards & 3) @ suit_places] = points
-        by_shape, shapes = np.zeros((SHAPES, 1 << 16), np.int16), suit_shapes()
+        by_suiting[pattern_of, (cards & 3) @ suit_places] = kinds
+        by_shape, shapes = np.full((SHAPES, 1 << 16), -1, np.int16), suit_shapes()
         for order in permutations(range(4)):
             played = cards[:, order]
-            by_shape[shapes[(played & 3) @ suit_places], (played >> 2) @ rank_places] = points
-        return [(codes[:, None] // rank_places % 16).astype(np.int8), by_suiting, by_shape]
+            by_shape[shapes[(played & 3) @ suit_places], (played >> 2) @ rank_places] = kinds
+        return [(codes[:, None] // rank_places % 16).astype(np.int8), by_suiting, by_shape, np.array(lists).ravel()]
 
-    return cache.arrays(cache_name("tables", rules, _VERSION), build)
+    return cache.arrays(cache_name("tables", counting, _VERSION), build)
 
 
+def _points_of_kinds(rules: Rules, kinds: Array, for_no_trick: int) -> Array:
+    *_, lists = _kinds(counting_rules(rules))
+    points = [sum(rules[category] for category in listed.split(",") if category) for listed in lists.tolist()]
+    return np.array([*points, for_no_trick], np.int16).take(kinds)
+
+
+@functools.lru_cache(maxsize=8)
 def patterns(rules: Rules) -> Patterns:
-    return Patterns(*_tables(combination_rules(rules))[:2])
+    ranks, by_suiting, _, _ = _kinds(counting_rules(rules))
+    return Patterns(ranks, _points_of_kinds(rules, by_suiting, -1))
 
 
+@functools.lru_cache(maxsize=8)
 def points_by_shape(rules: Rules) -> Array:
     """Combination points by suit shape, then by four ranks in any order as base-16 digits."""
-    return _tables(combination_rules(rules))[2]
+    _, _, by_shape, _ = _kinds(counting_rules(rules))
+    return _points_of_kinds(rules, by_shape, 0)
 
 
 @functools.lru_cache(maxsize=4)

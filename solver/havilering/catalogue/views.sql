@@ -7,7 +7,8 @@ SELECT
     count(*) FILTER (points = 0) AS pointless_suitings,
     min(run3 + run4 + ruffle3 + ruffle4) > 0 AS has_run,
     max(thirty_one) > 0 AS has_31,
-    max(fifteen) > 0 AS has_15
+    max(fifteen) > 0 AS has_15,
+    bool_or(list_has_any(string_split(categories, ','), getvariable('own_names'))) AS has_own
 FROM tricks
 GROUP BY pattern;
 
@@ -22,15 +23,20 @@ WHERE suit = 0
 GROUP BY ALL;
 
 CREATE VIEW funnel AS
+SELECT row_number() OVER (ORDER BY step)::INT AS step, stage, count
 FROM (VALUES
     (1, 'tricks', (SELECT count(*) FROM tricks)),
     (2, 'patterns of four different ranks', (SELECT count(*) FROM patterns WHERE different_ranks)),
     (3, 'without runs', (SELECT count(*) FROM patterns WHERE different_ranks AND NOT has_run)),
     (4, 'also without 31s', (SELECT count(*) FROM patterns WHERE different_ranks AND NOT (has_run OR has_31))),
     (5, 'also without 15s', (SELECT count(*) FROM patterns WHERE different_ranks AND NOT (has_run OR has_31 OR has_15))),
-    (6, 'pointless patterns', (SELECT count(*) FROM patterns WHERE pointless_suitings > 0)),
-    (7, 'pointless tricks', (SELECT count(*) FROM tricks WHERE points = 0))
-) AS stages(step, stage, count);
+    (6, 'also without your own categories', (
+        SELECT count(*) FROM patterns WHERE different_ranks AND NOT (has_run OR has_31 OR has_15 OR has_own)
+    )),
+    (7, 'pointless patterns', (SELECT count(*) FROM patterns WHERE pointless_suitings > 0)),
+    (8, 'pointless tricks', (SELECT count(*) FROM tricks WHERE points = 0))
+) AS stages(step, stage, count)
+WHERE step <> 6 OR len(getvariable('own_names')) > 0;
 
 CREATE VIEW tricks_by_points AS
 SELECT points, count(*) AS tricks FROM tricks GROUP BY points;

@@ -1,7 +1,8 @@
 """Partitions and games as arrays. Only `checks` makes these, so whatever is in one has been checked."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Any, ClassVar
 
 import numpy as np
@@ -88,3 +89,32 @@ class GameBatch:
             yield Game(
                 card_names(self.hands[game]), tricks, self.seasonal_suit, dealer, self.players, self.rules, origin
             )
+
+
+def joined(batches: Sequence[GameBatch]) -> GameBatch:
+    """Batches of one season and rules as one. It does not keep where its games came from."""
+    first = batches[0]
+    names = [name for name, value in vars(first).items() if isinstance(value, np.ndarray)]
+    arrays: dict[str, Any] = {name: np.concatenate([vars(batch)[name] for batch in batches]) for name in names}
+    return replace(first, origin={}, **arrays)
+
+
+@dataclass(frozen=True)
+class Interleaved:
+    """Rows that take a game from each batch in turn. A later batch has as many games as the first, or one fewer."""
+
+    noun: ClassVar[str] = "game"
+    batches: tuple[GameBatch, ...]
+
+    def __len__(self) -> int:
+        return sum(map(len, self.batches))
+
+    def __getitem__(self, rows: slice) -> "Interleaved":
+        """Only from the first row on."""
+        kept, turns = range(len(self))[rows], len(self.batches)
+        return Interleaved(
+            tuple(batch[: len(kept[turn::turns])] for turn, batch in enumerate(self.batches[: len(kept)]))
+        )
+
+    def __iter__(self) -> Iterator[Game]:
+        return (game for games in zip_longest(*self.batches) for game in games if game)

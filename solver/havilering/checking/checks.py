@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from havilering.checking.batches import GameBatch, PartitionBatch
-from havilering.checking.kernels import PASSED_WORDS, Replay, first_bad_partition, replay_games, spell_hands
+from havilering.checking.kernels import PASSED_WORDS, Replay, first_bad_partition, holds_just, replay_games, spell_hands
 from havilering.checking.tables import checker_tables
 from havilering.errors import CheckError
 from havilering.jit import Array
@@ -51,10 +51,13 @@ def replay_batch(cards: Array, leaders: Array, suit: str, rules: Rules) -> tuple
     return batch, replay.legal
 
 
-def checked_batch(cards: Array, leaders: Array, suit: str, rules: Rules) -> GameBatch:
+def checked_batch(cards: Array, leaders: Array, suit: str, rules: Rules, dealt: Array | None = None) -> GameBatch:
+    """`dealt` has the hands that the games must come from, as sets of cards."""
     batch, legal = replay_batch(cards, leaders, suit, rules)
     if not legal.all():
         raise CheckError(f"the search made an illegal game: {cards[legal.argmin()].tolist()}")
+    if dealt is not None and not holds_just(batch.hands, dealt):
+        raise CheckError("a bot played a card that it was not dealt")
     return batch
 
 

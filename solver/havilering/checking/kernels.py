@@ -13,6 +13,7 @@ from havilering.checking.tables import Lookup
 from havilering.jit import Bools, Int8s, Int16s, Int64s, UInt32s, inline, kernel
 
 PASSED_WORDS = 1024
+_NO_COMBINATION = 0  # its label
 
 
 class Replay(NamedTuple):
@@ -72,7 +73,7 @@ def _cards_if_pointless(lookup: Lookup, word: int) -> int:
     d = _byte(word, 3)
     if max(a, b, c, d) > 51 or a == b or a == c or a == d or b == c or b == d or c == d:
         return 0
-    if _combination(lookup, a, b, c, d):
+    if lookup.points[_combination(lookup, a, b, c, d) * LABELS_A_COMBINATION] != lookup.points[_NO_COMBINATION]:
         return 0
     return only(a) | only(b) | only(c) | only(d)
 
@@ -163,3 +164,15 @@ def spell_hands(hand_masks: Int64s, hands: Int8s) -> None:
                     if filled < hands.shape[2]:
                         hands[game, seat, filled] = 4 * rank + suit
                         filled += holds(hand_masks[game, seat], _hand_mask_bit(rank, suit))  # kept or overwritten
+
+
+@kernel("the checker")
+def holds_just(hands: Int8s, card_sets: Int64s) -> bool:
+    for game in range(len(hands)):
+        for seat in range(4):
+            cards = 0
+            for place in range(hands.shape[2]):
+                cards |= only(wide(hands[game, seat, place]))
+            if cards != card_sets[game, seat]:
+                return False
+    return True

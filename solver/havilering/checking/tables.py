@@ -15,7 +15,7 @@ from havilering.jit import Array, Int8s, Int16s, Int32s, Layout
 from havilering.rules import cards, house, tricks, trumps
 from havilering.rules import combinations as rules_combinations
 from havilering.rules.cards import DECK, RANKS, SUITS, Cards
-from havilering.rules.house import DEALERS_JACK, JACK, LAST, TRICK, Rules, combination_rules
+from havilering.rules.house import DEALERS_JACK, JACK, LAST, TRICK, Rules, categories_of, counting_rules
 
 TRICKS = comb(52, 4)
 _MOST_COMBINATIONS = 2**15 // LABELS_A_COMBINATION  # twice as many as there are ways for patterns to score
@@ -35,21 +35,35 @@ class CheckerTables(NamedTuple):
     categories: list[Cards]  # by label
 
 
+@functools.lru_cache(maxsize=16)
 def _cached(build: Callable[..., list[Array]], *arguments: object) -> list[Array]:
     modules = (cards, rules_combinations, house, tricks, trumps)
     sources = [as_imported(str(file)) for file in (*(module.__file__ for module in modules), __file__)]
     return cache.arrays(cache.entry_name("checker", sources, build.__name__, arguments), lambda: build(*arguments))
 
 
-@functools.lru_cache(maxsize=8)
-def checker_tables(rules: Rules, season: str = "D") -> CheckerTables:
-    """The season matters only to who wins."""
-    combination, names = _cached(_number_combinations, combination_rules(rules))
-    (winner,) = _cached(_find_winners, Rules(trumps=rules.trumps), season)
-    categories = [
-        tuple(category for category in (*name.split(","), TRICK, jack, last) if category and rules[category])
+def _categories_by_label(counting: Rules) -> list[Cards]:
+    """Whatever they are worth. So a label means the same under all rules that differ only in their points."""
+    _, names = _cached(_number_combinations, counting)
+    return [
+        tuple(filter(None, (*name.split(","), TRICK, jack, last)))
         for name, jack, last in product(names.tolist(), ("", JACK, DEALERS_JACK), ("", LAST))
     ]
+
+
+@functools.lru_cache(maxsize=8)
+def category_counts(counting: Rules) -> Array:
+    """By label, and by category in the order of `categories_of`: how often a trick has it."""
+    names = categories_of(counting)
+    return np.array([[found.count(name) for name in names] for found in _categories_by_label(counting)], np.int8)
+
+
+@functools.lru_cache(maxsize=16)
+def checker_tables(rules: Rules, season: str = "D") -> CheckerTables:
+    """The season matters only to who wins."""
+    combination, _ = _cached(_number_combinations, counting_rules(rules))
+    (winner,) = _cached(_find_winners, Rules(trumps=rules.trumps), season)
+    categories = [tuple(filter(rules.__getitem__, found)) for found in _categories_by_label(counting_rules(rules))]
     lookup = Lookup()
     lookup.colex[:] = [[comb(card, place + 1) for card in range(52)] for place in range(4)]
     lookup.combination[:] = combination

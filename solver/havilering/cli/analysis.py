@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import havilering
+from havilering.base.notices import messages
 from havilering.cli import options as o
 from havilering.errors import UsageError, require_choice
 from havilering.results.goals import goal_named
 from havilering.results.reviews import REVIEW_GOALS, Review
 from havilering.rules.house_files import as_rules
 from havilering.rules.referee import as_game, deal_to_play
+from havilering.rules.view import View
 
 if TYPE_CHECKING:  # --help must not wait for NumPy
     from havilering.results.kinds import Playable, Result
@@ -59,10 +61,18 @@ def analyse(
         output.add_answers(chain(first_two, records), answer, at_once)
 
 
+_WHAT_MIN_JUDGES = (
+    "This judges the play as if all four were trying to score as few points as they can, so a card that wins points "
+    "may be blamed. To judge play to win, give --goal seen (from what each player could see) or --goal duel (open hands)."
+)
+
+
 def review(
     files: Annotated[list[str], Argument(metavar="FILE...", help="Games, or a match's logs; - for standard input.")],
     *,
-    goal: Annotated[str, Option(help="min, max or duel, with open hands; or seen, from the player's view.")] = "min",
+    goal: Annotated[
+        str | None, Option(help="min (the default), max or duel, with open hands; or seen, from the player's view.")
+    ] = None,
     seat: Annotated[int | None, Option(min=0, max=3, help="Judge only this seat's cards.")] = None,
     bot: o.Adviser = None,
     limiting: o.Limiting,
@@ -75,21 +85,22 @@ def review(
     from havilering.runtime.limits import Limits
     from havilering.views.text.answers import losses_text
 
-    name = require_choice("the goal", goal, REVIEW_GOALS)
+    name = require_choice("the goal", "min" if goal is None else goal, REVIEW_GOALS)
     Limits(**limiting)
     made: list[Review] = []
 
-    def answer(record: "Playable") -> "Result":
-        made.append(
-            havilering.review(as_game(record, "reviewed"), name, **limiting, workers=workers, seat=seat, bot=bot)
-        )
+    def answer(record: "Playable | View") -> "Result":
+        played = record if isinstance(record, View) else as_game(record, "reviewed")
+        made.append(havilering.review(played, name, **limiting, workers=workers, seat=seat, bot=bot))
         return made[-1]
 
     with to.open(sources=files) as output:
         for file in files:
-            output.add_answers(entries(file, reading), answer)
+            output.add_answers(entries(file, reading, also=View), answer)
         if len(made) > 1:
-            output.conclude(lambda terminal: losses_text(terminal, made))
+            output.conclude(lambda terminal: losses_text(terminal, made, output.seats))
+        if made and goal is None:
+            messages.warning(_WHAT_MIN_JUDGES)
 
 
 def survey(

@@ -8,6 +8,7 @@ from typer import Argument
 import havilering
 from havilering.base.notices import messages, progress
 from havilering.cli import options as o
+from havilering.errors import UsageError
 from havilering.results.analyses import Analysis
 from havilering.rules.house import DEALERS_JACK, JACK
 from havilering.rules.referee import checked
@@ -46,8 +47,29 @@ def verify(
             progress.info("%s checked", f"{output.summary.count:,}")
 
 
-def show(file: o.File, reading: o.Reading, to: o.Destination) -> None:
-    """Draw games, deals and partitions, or convert them. --out also takes .svg, .html, .pbn and .csv."""
+def _show_rules(file: str | None, reading: o.Reading, to: o.Destination) -> None:
+    from havilering.results.rule_sheets import RuleSheet
+    from havilering.views.files import RULES_WRITERS
+
+    if file is not None and reading.rules is not None:
+        raise UsageError(f"give the rules as {file} or with --rules, not both")
+    rules = (reading.rules or havilering.Rules()) if file is None else havilering.load_rules(file)
+    with to.open(sources=[file], writers=RULES_WRITERS) as output:
+        output.add(RuleSheet(rules, reading.suit or "D"))
+
+
+def show(
+    file: Annotated[
+        str | None,
+        Argument(metavar="[FILE]", help="Records, or - for standard input; or RULES.toml. Default: the rules."),
+    ] = None,
+    *,
+    reading: o.Reading,
+    to: o.Destination,
+) -> None:
+    """Draw games, deals and partitions, or say the rules in words. --out also takes .svg, .html, .pbn and .csv."""
+    if file is None or file.lower().endswith(".toml"):
+        return _show_rules(file, reading, to)
     from havilering.formats.reader import entries
     from havilering.views.files import PICTURE_WRITERS
 

@@ -1,9 +1,9 @@
-"""compare and balance."""
+"""compare, balance, tune and train."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
@@ -23,7 +23,7 @@ Deals = Annotated[int, Option("-n", help="How many deals.")]
 
 def _add_even_if_cut_short(
     output: "Output", study: Callable[[], Outcome], results: Callable[[Outcome], Iterable["Result"]]
-) -> None:
+) -> Outcome:
     try:
         outcome = study()
     except (KeyboardInterrupt, BotError) as error:
@@ -31,6 +31,7 @@ def _add_even_if_cut_short(
             output.add_all(results(so_far))
         raise
     output.add_all(results(outcome))
+    return outcome
 
 
 def compare(
@@ -60,20 +61,63 @@ def balance(
     train: Annotated[
         int | None, Option(metavar="GAMES", help="First teach each set of rules to a bot of its own.")
     ] = None,
+    keep_bots: Annotated[Path | None, Option(metavar="DIR", help="Write each bot of --train here.")] = None,
     style: o.Style = "random",
     season: o.Season = None,
     running: o.Running,
     to: o.Destination,
 ) -> None:
     """Measure how house rules play, beside the standard rules. --out also takes .html."""
+    from havilering.results.kinds import Several
     from havilering.views.files import BALANCE_WRITERS
 
     o.require_outside_store(to.out, running["store"])
     study = partial(havilering.balance, style=o.style_of(style), season="D" if season is None else season, **running)
     with to.open([".csv"], writers=BALANCE_WRITERS) as output:
-        _add_even_if_cut_short(
-            output, partial(study, files or (), n, seed=seed, bots=bots, weaker=weaker, train=train), list
+        measure = partial(study, files or (), n, seed=seed, bots=bots, weaker=weaker, train=train, keep_bots=keep_bots)
+        _add_even_if_cut_short(output, measure, lambda rows: [Several(rows)])
+
+
+def tune(
+    start: Annotated[str | None, Argument(metavar="[START.toml]", help="Default: the standard rules.")] = None,
+    *,
+    vary: Annotated[
+        list[str], Option(metavar="KEY=VALUES", help="A key of a rules file, and a list or a range: points.15=1..3.")
+    ],
+    want: Annotated[
+        list[str] | None,
+        Option(metavar="TEST", help='Search for the smallest change that meets this: "shares.15>=25%".'),
+    ] = None,
+    n: Annotated[int | None, Option("-n", help="How many deals. Default: 2,000; with --want, 10,000.")] = None,
+    seed: o.DealNumber = 1,
+    bots: Annotated[str | None, Option(help="The bot in every seat. Default: one that suits the rules.")] = None,
+    weaker: Annotated[str | None, Option(help="Default: the same bot, with some cards at random.")] = None,
+    seconds: Annotated[float | None, Option(help="Stop the search after so long.")] = None,
+    style: o.Style = "random",
+    season: o.Season = None,
+    running: o.Running,
+    to: o.Destination,
+) -> None:
+    """Try many sets of rules, or find those that you want. --out also takes .html, and with --want, .toml."""
+    from havilering.results.kinds import Several
+    from havilering.studies.tuning.space import parse_vary
+    from havilering.views.files import BALANCE_WRITERS, TUNING_WRITERS
+    from havilering.views.text.balances import wants_text
+
+    o.require_outside_store(to.out, running["store"])
+    study = partial(havilering.tune, parse_vary(vary), want or (), start=start, n=n, seed=seed, seconds=seconds)
+    setting: dict[str, Any] = {"style": o.style_of(style), "season": "D" if season is None else season, **running}
+    writers = TUNING_WRITERS if want else BALANCE_WRITERS
+    with to.open([".csv"] * (not want), sources=[start], writers=writers) as output:
+        tuning = _add_even_if_cut_short(
+            output,
+            partial(study, bots=bots, weaker=weaker, **setting),
+            lambda found: [found if want else Several(found.balances)],
         )
+        if want and to.out:
+            output.conclude(lambda terminal: wants_text(terminal, tuning))
+        if any(each.status == "missed" for each in tuning.wants):
+            output.fail(1)
 
 
 def train(
@@ -81,10 +125,14 @@ def train(
     out: Annotated[Path, Option(metavar="FILE.npz", help="Where to write the bot. This path then names it.")],
     n: Annotated[int, Option("-n", help="How many games to learn from.")] = 30_000,
     seed: o.Seed = 1,
+    start: Annotated[
+        str | None,
+        Option("--from", metavar="network|FILE.npz", help="Go on from these networks, which is far quicker."),
+    ] = None,
     rules: o.RulesAlone,
     workers: o.Workers = None,
     json: o.Json = False,
 ) -> None:
     """Teach a bot a set of rules by self-play. Ctrl-C keeps what it has learnt."""
     with o.Destination(json).open() as output:
-        output.add(havilering.train(out, n, seed=seed, rules=rules, workers=workers))
+        output.add(havilering.train(out, n, seed=seed, rules=rules, workers=workers, start=start))

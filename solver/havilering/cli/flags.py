@@ -2,7 +2,7 @@
 
 from havilering.base.wording import Wording
 
-_OWN_FLAGS = {"pinned": "--with", "n": "-n", "deals": "--deal", "table_megabytes": "--table"}
+_OWN_FLAGS = {"pinned": "--with", "n": "-n", "start": "--from", "deals": "--deal", "table_megabytes": "--table"}
 
 
 class Flags(Wording):

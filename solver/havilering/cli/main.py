@@ -30,7 +30,7 @@ _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Analyse": (analysis.analyse, analysis.review, analysis.survey, analysis.count, analysis.extremes),
     "Deal and play": (playing.deal, playing.simulate, playing.match, playing.hint),
     "Set puzzles": (puzzles.puzzles,),
-    "Compare bots and rules": (comparing.compare, comparing.balance, comparing.train),
+    "Compare bots and rules": (comparing.compare, comparing.balance, comparing.tune, comparing.train),
     "Report and browse": (studies.report, studies.web),
     "Prepare": (studies.compile,),
 }

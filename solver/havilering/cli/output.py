@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import Any, Self, TextIO, TypeVar
@@ -18,6 +18,7 @@ from havilering.formats.entries import Entry
 from havilering.formats.json.lines import json_lines
 from havilering.formats.writer import RECORDS, WRITERS, Writers, writing
 from havilering.results.kinds import Result
+from havilering.rules.cards import COMPASS_POINTS, SEAT_NUMBERS
 from havilering.runtime.interrupts import uninterrupted
 from havilering.runtime.threads import ordered_map
 from havilering.views.text.records import counted
@@ -57,6 +58,7 @@ class Output:
     ) -> None:
         """--out takes the formats of records, these `extensions`, and those of the command's own `writers`."""
         self.summary = Summary()
+        self.seats: Sequence[str] = SEAT_NUMBERS  # as the latest record calls them
         self._json, self._out, self._store = json, out, store
         self._terminal = None if json or out or store else Terminal()
         self._exit_code = 0
@@ -111,7 +113,7 @@ class Output:
 
     def print(self, result: Result) -> None:
         if self._terminal:
-            to_stdout(as_text(self._terminal, result) + "\n", self._stdout)
+            to_stdout(self._terminal.plain(as_text(self._terminal, result, self.seats)) + "\n", self._stdout)
         elif self._json and not self._reader_left:
             try:
                 to_stdout(json_lines(result), self._stdout)
@@ -155,6 +157,7 @@ class Output:
             if isinstance(entry.value, HavileringError):
                 self.fail(entry.value.exit_code, entry.value)
             else:
+                self.seats = COMPASS_POINTS if entry.place.compass else SEAT_NUMBERS
                 self.add(entry.value)
             progress.info("records done: %s", f"{done:,}")
 

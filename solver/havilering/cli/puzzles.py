@@ -12,7 +12,9 @@ from havilering.results.puzzles import GRADES, KINDS
 
 def puzzles(
     *,
-    kind: Annotated[str, Option(help="rebuild (fill in a game) or ending (make the target).")] = "rebuild",
+    kind: Annotated[
+        list[str] | None, Option(help="rebuild (fill in a game; the default) or ending (make the target); or both.")
+    ] = None,
     number: Annotated[int, Option(help="The first puzzle's number.")] = 1,
     n: Annotated[int | None, Option("-n", help="How many. Default: one for each grade.")] = None,
     grade: Annotated[list[str] | None, Option(help="easy, medium or hard. Several share the puzzles.")] = None,
@@ -24,6 +26,6 @@ def puzzles(
     from havilering.views.pages.booklet_file import BOOKLET_WRITERS
 
     with to.open(writers=BOOKLET_WRITERS) as output:
-        chosen = require_choice("the kind", kind, KINDS)
+        chosen = [require_choice("the kind", each, KINDS) for each in kind or ["rebuild"]]
         grades = [require_choice("the grade", each, GRADES) for each in grade or ["medium"]]
         output.add_all(havilering.puzzles(chosen, n, number=number, grade=grades, tricks=tricks, **setting))

@@ -13,18 +13,32 @@ DEFAULT_PORT = 8121
 
 
 def report(
-    sources: Annotated[list[str], Argument(metavar="SOURCE...", help="Stores, and files of games or analyses.")],
+    sources: Annotated[
+        list[str] | None, Argument(metavar="[SOURCE...]", help="Stores, and files of games or analyses.")
+    ] = None,
     *,
     out: Annotated[Path, Option(metavar="FILE.html", help="The page to write.")],
-    plots: Annotated[Path | None, Option(metavar="DIR", help="Also save each plot here, as PNG and SVG.")] = None,
+    n: Annotated[int | None, Option("-n", help="With no source: how many hands to play. Default: 100,000.")] = None,
+    plots: Annotated[
+        Path | None, Option(metavar="DIR", help="Also save each figure here, as PNG, SVG and CSV.")
+    ] = None,
     dealing: Annotated[bool, Option(help="End with the study of dealing styles.")] = True,
     reading: o.Reading,
+    workers: o.Workers = None,
     json: o.Json = False,
 ) -> None:
-    """Make one self-contained page of plots and tables."""
-
+    """Write the game's book of numbers as one page; or, given sources, the figures of those."""
     with o.Destination(json).open() as output:
-        made = havilering.report(sources, out, plots=plots, season=reading.suit, rules=reading.rules, dealing=dealing)
+        made = havilering.report(
+            sources or (),
+            out,
+            plots=plots,
+            season=reading.suit,
+            rules=reading.rules,
+            dealing=dealing,
+            n=n,
+            workers=workers,
+        )
         output.add(made)
         if made.skipped:
             output.fail(made.exit_code)

@@ -57,3 +57,10 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     if unfinished:
         unfinished.kept_in = path
         raise unfinished
+
+
+def make_folder(path: str | os.PathLike[str]) -> None:
+    try:
+        Path(path).mkdir(exist_ok=True)
+    except OSError as error:
+        raise WriteError(f"cannot make the folder {path}: {error.strerror}") from None

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 Source = str | os.PathLike[str] | IO[bytes]
 _PREFIX_BYTES = 1 << 16
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 
 class _Rejoined(io.RawIOBase):
@@ -57,5 +57,7 @@ def decoded(prefix: bytes, rest: IO[bytes]) -> IO[str]:
     """The text of a stream, with every line ending made a line feed. A byte-order mark may still lead it."""
     import chardet
 
-    encoding = chardet.detect(prefix, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    encoding = chardet.detect(prefix, include_encodings=_ENCODINGS)["encoding"]
+    if encoding in (None, "ascii"):  # which says nothing of the rest, and is a part of UTF-8
+        encoding = "utf-8"
     return io.TextIOWrapper(io.BufferedReader(_Rejoined(prefix, rest), _PREFIX_BYTES), encoding, "replace")

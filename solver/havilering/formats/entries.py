@@ -1,10 +1,12 @@
 """What the reader passes along: a record or an error, and where it stands."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from havilering.errors import HavileringError
+from havilering.rules.cards import COMPASS_POINTS
 
 Value_co = TypeVar("Value_co", covariant=True)
 Converted = TypeVar("Converted")
@@ -15,6 +17,7 @@ class Place(NamedTuple):
     number: int | None = None
     unit: Literal["line", "row"] = "line"
     path: tuple[str, ...] = ()  # within the JSON that starts there
+    compass: bool = False  # whether the record there calls its seats N, E, S and W
 
     def __str__(self) -> str:
         where = [] if self.number is None else [f"{self.unit} {self.number}"]
@@ -32,7 +35,9 @@ class Place(NamedTuple):
         return (f"{self.source}, {self.unit} {number}" for number in range(first, first + count))
 
     def locate(self, error: HavileringError) -> HavileringError:
-        return type(error)(f"{self}: {error}")
+        seats = dict.fromkeys(re.findall(r"\bseat ([0-3])\b", str(error)) if self.compass else ())
+        key = ", ".join(f"seat {seat} is {COMPASS_POINTS[int(seat)]}" for seat in seats)
+        return type(error)(f"{self}: {error}" + (f" ({key})" if key else ""))
 
 
 @dataclass(frozen=True)

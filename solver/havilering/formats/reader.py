@@ -19,6 +19,7 @@ from havilering.formats.foreign.pbn import has_a_deal_tag, has_tags, pbn_entries
 from havilering.formats.json.analyses import analysis_from
 from havilering.formats.json.flat_rows import is_flat_row, object_of
 from havilering.formats.json.keys import VIEWER_KEY
+from havilering.formats.json.plays import is_a_play, play_in
 from havilering.formats.json.records import playable_from, record_from, tricks_from
 from havilering.formats.json.seat_views import is_a_view, view_in
 from havilering.formats.json.stream import BETWEEN_RECORDS, JsonStream
@@ -82,6 +83,8 @@ def _unpacked(entry: RawEntry) -> list[RawEntry]:
         except ReadError as error:
             return [Entry(entry.place, error)]
     match entry.value:
+        case {"seat": str(seat)} | {"dealer": str(seat)} if seat.isalpha():
+            return [Entry(entry.place._replace(compass=True), entry.value)]
         case {"format": "havilering.match/1", "games": list(games)}:
             return [Entry(entry.place.inside(f"games[{index}]"), game) for index, game in enumerate(games)]
     return [entry]
@@ -121,12 +124,13 @@ def _record(value: object, defaults: Defaults, also: type | None) -> Any:
     if isinstance(value, GameBatch):
         return value
     if isinstance(value, dict):
-        if is_a_view(value):
-            if also is not View:
+        if is_a_view(value) or is_a_play(value):
+            record = view_in(value, defaults) if is_a_view(value) else play_in(value, defaults)
+            if isinstance(record, View) and also is not View:
                 raise ReadError(
                     "this is one seat's view, for `hint` or `review --goal seen`; a deal needs all four hands"
                 )
-            return view_in(value, defaults)
+            return record
         if also is Analysis and value.get("format") == ANALYSIS_FORMAT:
             return analysis_from(value, defaults)
         if also is Saved and isinstance(link := value.get(VIEWER_KEY), str):

@@ -14,7 +14,8 @@ from havilering.formats.csv.formulas import quoted_if_formula
 from havilering.formats.csv.game_rows import game_row
 from havilering.formats.foreign.pbn import to_pbn
 from havilering.formats.json.lines import Writer, json_lines, json_text
-from havilering.results.comparisons import Balance, Comparison, Ranking
+from havilering.results.balances import Balance
+from havilering.results.comparisons import Comparison, Ranking
 from havilering.results.kinds import Batch, Exportable, Item, Several, Writable, as_json, each, size_of
 from havilering.results.rows import Rows, Statistics
 from havilering.rules.cards import RANKS

@@ -10,6 +10,7 @@ from typing import Any
 
 import pyspiel
 
+from havilering.errors import require_range
 from havilering.openspiel.observer import Observer
 from havilering.rules.cards import CARD_INDEX, DECK, DEFAULT_DEALER, Cards, deck_of, in_deck_order, seasonal_suit
 from havilering.rules.deal import Deal
@@ -42,11 +43,11 @@ _GAME_TYPE = pyspiel.GameType(
 
 class HavileringGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, parameters: dict[str, Any] | None = None) -> None:
-        given = _PARAMETERS | (parameters or {})
+        given: dict[str, Any] = _PARAMETERS | (parameters or {})
         rules = STANDARD if given["rules"] in ("", "standard") else load_rules(str(given["rules"]))
         self.setting: dict[str, Any] = {
             "seasonal_suit": seasonal_suit(str(given["season"])),
-            "dealer": given["dealer"],
+            "dealer": require_range("the dealer", given["dealer"], 0, 3),
             "rules": rules,
         }
         most = float(len(rules.ranks) * max(1, most_for_a_trick(rules)))

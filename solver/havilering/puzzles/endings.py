@@ -6,6 +6,7 @@ number names the same puzzle whatever the search.
 
 import operator
 from collections.abc import Iterator
+from dataclasses import replace
 
 from havilering.base.splitmix import derive
 from havilering.dealing.numbered import numbered_deal
@@ -55,9 +56,10 @@ def _main_line(oracle: Oracle, position: Position, target: int, dead_ends: Itera
     return None
 
 
-def _defence(oracle: Oracle, deal: Deal, card: str, target: int) -> Defence:
-    position = Position(deal, [card])
-    points = oracle.value([card], target - 1)
+def best_play_after(oracle: Oracle, start: Position, card: str, guess: int) -> Defence:
+    """The whole line from the ending's first card, and all that the side on lead then makes."""
+    position = Position(start, [card])
+    points = oracle.value(position.line, guess)
     while not position.finished:
         position.play(oracle.best_cards(position, points)[0])
     return Defence(points, position.line)
@@ -95,7 +97,9 @@ def _as_puzzle(oracle: Oracle, deal: Deal, number: int, grade: Grade, barred: st
     target = oracle.value([])
     if (line := _main_line(oracle, Position(deal), target, iter(range(_MOST_LINES)))) is None:
         return None
-    defences = tuple(_defence(oracle, deal, card, target) for card in deal.hands[deal.first_seat] if card != key)
+    defences = tuple(
+        best_play_after(oracle, Position(deal), card, target - 1) for card in deal.hands[deal.first_seat] if card != key
+    )
     return _checked(EndingPuzzle(number, grade, deal, target, line, defences, depth))
 
 
@@ -119,7 +123,7 @@ def ending_puzzle(number: int, grade: Grade, tricks: int, suit: str, rules: Rule
         deal, natural = _candidate(derive("ending puzzle", number, grade, tricks, candidate), tricks, suit, rules)
         with oracle_for(deal) as oracle:
             if puzzle := _as_puzzle(oracle, deal, number, grade, natural if candidate < _PATIENCE else None):
-                return puzzle
+                return replace(puzzle, natural=natural)
     raise StoppedError(
         f"none of {_MOST_CANDIDATES:,} endings of {tricks} tricks made a {grade} puzzle under these rules; "
         "try another grade or length"

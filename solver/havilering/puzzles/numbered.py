@@ -24,7 +24,7 @@ def numbered_puzzle(kind: PuzzleKind, number: int, grade: Grade, tricks: int, su
 
 
 def puzzles(
-    kind: PuzzleKind = "rebuild",
+    kind: PuzzleKind | Iterable[PuzzleKind] = "rebuild",
     n: int | None = None,
     *,
     number: int = 1,
@@ -36,23 +36,29 @@ def puzzles(
     """Puzzles `number`, `number` + 1, …, each with just one solution. `tricks` is the length of an ending.
 
     Several grades share the `n` puzzles evenly, the easiest first. By default there is one for each grade.
+    Two kinds share them too, and each is numbered from `number`.
     """
-    chosen = require_choice("the kind", kind, KINDS)
+    kinds = [
+        require_choice("the kind", each, KINDS) for each in dict.fromkeys([kind] if isinstance(kind, str) else kind)
+    ]
     wanted = {require_choice("the grade", each, GRADES) for each in ([grade] if isinstance(grade, str) else grade)}
     grades = [each for each in GRADES if each in wanted]
     require_range("the number of grades", len(grades), 1)
-    count = require_range("n", len(grades) if n is None else n, len(grades), LAST_PUZZLE)
+    fewest = require_range("the number of kinds", len(kinds), 1) * len(grades)
+    count = require_range("n", fewest if n is None else n, fewest, LAST_PUZZLE)
     require_range("the puzzle number", number, 1, LAST_PUZZLE - count + 1)
-    if chosen == "rebuild" and tricks is not None:
+    if "ending" not in kinds and tricks is not None:
         messages.warning(
             "%s makes no difference to a rebuild puzzle, which takes the whole pack.", wording().name("tricks")
         )
-    length = USUAL_TRICKS if tricks is None or chosen == "rebuild" else tricks
+    length = USUAL_TRICKS if tricks is None or "ending" not in kinds else tricks
     setting = (require_range("tricks", length, FEWEST_TRICKS, MOST_TRICKS), seasonal_suit(season), as_rules(rules))
 
     def made() -> Iterator[Puzzle]:
         for index in range(count):
-            yield numbered_puzzle(chosen, number + index, grades[index * len(grades) // count], *setting)
+            place, turn = divmod(index, len(kinds))
+            of_its_kind = len(range(turn, count, len(kinds)))
+            yield numbered_puzzle(kinds[turn], number + place, grades[place * len(grades) // of_its_kind], *setting)
             progress.info("%s of %s puzzles", f"{index + 1:,}", f"{count:,}")
 
     return made()

@@ -5,8 +5,9 @@ from itertools import permutations
 from havilering.base.splitmix import SplitMix64, derive
 from havilering.errors import CheckError, StoppedError
 from havilering.puzzles.attempts import Attempt
-from havilering.puzzles.deductions import grade_of, reasoned_out
-from havilering.puzzles.grid import Grid, as_set
+from havilering.puzzles.deductions import as_steps, grade_of, reasoned_out
+from havilering.puzzles.facts import as_set
+from havilering.puzzles.grid import Grid
 from havilering.results.puzzles import Clue, Grade, RebuildPuzzle, cells_of
 from havilering.rules.cards import Cards, in_deck_order
 from havilering.rules.game import Game
@@ -66,7 +67,7 @@ def rebuild_puzzle(number: int, grade: Grade, suit: str, rules: Rules) -> Rebuil
         clues = _fewest_clues(partition, game, grade, chance)
         steps = reasoned_out(Grid(partition, suit, clues), grade) or []
         if steps and grade_of(steps) == grade:
-            puzzle = RebuildPuzzle(number, grade, partition.tricks, tuple(clues), game, tuple(steps))
+            puzzle = RebuildPuzzle(number, grade, partition.tricks, tuple(clues), game, as_steps(steps))
             _require_one_solution(puzzle, partition)
             return puzzle
     raise StoppedError(

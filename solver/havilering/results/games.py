@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from itertools import chain
 
 from havilering.checking.batches import GameBatch
-from havilering.results.analyses import Analysis
 from havilering.rules.game import Game
 
 
 class Games(Iterator[Game]):
     """An iterator of games. `batches()` gives the same games as NumPy arrays instead, which is far quicker."""
 
-    def __init__(self, results: Iterator[GameBatch | Game | Analysis]) -> None:
-        self._results = (result for result in results if not isinstance(result, Analysis))
+    def __init__(self, results: Iterator[object]) -> None:
+        self._results = (result for result in results if isinstance(result, GameBatch | Game))
         self._games = chain.from_iterable([each] if isinstance(each, Game) else each for each in self._results)
 
     def __next__(self) -> Game:

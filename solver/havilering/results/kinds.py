@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol, runtime_checkable
 
-from havilering.checking.batches import GameBatch, PartitionBatch
+from havilering.checking.batches import GameBatch, Interleaved, PartitionBatch
 from havilering.results.analyses import Analysis
-from havilering.results.comparisons import Balance, Comparison, Ranking
+from havilering.results.balances import Balance
+from havilering.results.comparisons import Comparison, Ranking
 from havilering.results.counts import Count, Estimate, GameCount
 from havilering.results.extremes import Extreme
 from havilering.results.hints import Hint
@@ -14,7 +15,9 @@ from havilering.results.puzzles import Puzzle
 from havilering.results.reports import Report
 from havilering.results.reviews import Review
 from havilering.results.rows import Rows, Statistics
+from havilering.results.rule_sheets import RuleSheet
 from havilering.results.trainings import Training
+from havilering.results.tunings import Tuning
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.partition import Partition
@@ -35,6 +38,8 @@ Answer = (
     | Ranking
     | Balance
     | Training
+    | Tuning
+    | RuleSheet
 )
 Single = Playable | Puzzle | Trick | Verdict | Match | Answer
 
@@ -52,7 +57,7 @@ class Several:
         return iter(self.items)
 
 
-Batch = GameBatch | PartitionBatch | Several | Rows | Statistics
+Batch = GameBatch | Interleaved | PartitionBatch | Several | Rows | Statistics
 Result = Single | Batch
 
 

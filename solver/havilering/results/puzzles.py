@@ -25,12 +25,20 @@ class Clue(NamedTuple):
     card: str
 
 
-class Step(NamedTuple):
-    """One use of a deduction, in words, with the card that it places if it does."""
-
+class _Triple(NamedTuple):
     deduction: str
     text: str
     placed: Clue | None = None
+
+
+class Step(_Triple):
+    """One use of a deduction, in words, with the card that it places if it does. It unpacks into those three.
+
+    `because` has facts that prove it by themselves. `rests_on` has the places of the steps that found those.
+    """
+
+    because: tuple[str, ...] = ()
+    rests_on: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,9 @@ class RebuildPuzzle:
             "tricks": [list(trick) for trick in self.tricks],
             "clues": [clue._asdict() for clue in self.clues],
             "solution": list(self.solution),
-            "steps": [{"deduction": step.deduction, "text": step.text} for step in self.steps],
+            "steps": [
+                {"deduction": step.deduction, "text": step.text, "because": list(step.because)} for step in self.steps
+            ],
             "game": self.game.to_json(),
             **rules_field(self.rules),
         }
@@ -87,7 +97,7 @@ class Defence(NamedTuple):
 class EndingPuzzle:
     """The side on lead makes `target` points against any defence, but only by the first card of `solution`.
 
-    One must look `depth` tricks ahead to see that.
+    One must look `depth` tricks ahead to see that. `natural` is the card that a plain player would lead.
     """
 
     noun: ClassVar[str] = "puzzle"
@@ -100,6 +110,7 @@ class EndingPuzzle:
     solution: Cards
     defences: tuple[Defence, ...]
     depth: int
+    natural: str = field(default="", compare=False)
 
     @property
     def rules(self) -> Rules:
@@ -120,6 +131,7 @@ class EndingPuzzle:
             "solution": list(self.solution),
             "defences": [{"card": line[0], "points": points, "line": list(line)} for points, line in self.defences],
             "depth": self.depth,
+            "natural": self.natural,
             **rules_field(self.rules),
         }
 

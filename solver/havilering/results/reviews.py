@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple, get_args
 
-from havilering.rules.game import Game
+from havilering.results.hints import Reason
+from havilering.rules.game import NO_PLAYERS, Game
 from havilering.rules.house import rules_field
+from havilering.rules.view import View
 
 ReviewGoal = Literal["min", "max", "duel", "seen"]
 REVIEW_GOALS: tuple[ReviewGoal, ...] = get_args(ReviewGoal)
@@ -34,12 +36,7 @@ class Move(NamedTuple):
         return 0
 
 
-class SeenMove(NamedTuple):
-    """A card judged from its player's view. `best` and `value` are the leads to come that its side could expect.
-
-    `margin` is half the width of the 95% interval of `loss`. `better` is named only if the loss is clear of it.
-    """
-
+class _SeenFigures(NamedTuple):
     trick: int
     seat: int
     card: str
@@ -49,6 +46,21 @@ class SeenMove(NamedTuple):
     loss: float
     better: str | None
     margin: float
+
+
+class SeenMove(_SeenFigures):
+    """A card judged from its player's view. `best` and `value` are the leads to come that its side could expect.
+
+    `margin` is half the width of the 95% interval of `loss`. `better` is named only if the loss is clear of it, and
+    then there is a `reason`, which is not among the fields that the move unpacks into.
+    """
+
+    reason: Reason | None = None
+
+
+def move_json(move: Move | SeenMove) -> dict[str, Any]:
+    reason = move.reason if isinstance(move, SeenMove) else None
+    return move._asdict() | ({"reason": reason.to_json()} if reason else {})
 
 
 def is_blamed(move: Move | SeenMove) -> bool:
@@ -77,10 +89,10 @@ class PlayerLoss(NamedTuple):
 
 @dataclass(frozen=True)
 class Review:
-    """A verdict on each card of a game, or on each of one seat's cards."""
+    """A verdict on each card of a game, or on each of one seat's cards. `game` is a view, if only one hand is known."""
 
     noun: ClassVar[str] = "review"
-    game: Game
+    game: Game | View
     goal: ReviewGoal
     moves: tuple[Move | SeenMove, ...]
 
@@ -100,9 +112,9 @@ class Review:
             "format": "havilering.review/1",
             "goal": self.goal,
             "status": self.status,
-            "moves": [move._asdict() for move in self.moves],
+            "moves": list(map(move_json, self.moves)),
             "losses": [player.to_json() for player in self.players],
-            "game": self.game.to_json(),
+            "view" if isinstance(self.game, View) else "game": self.game.to_json(),
             **rules_field(self.game.rules),
         }
 
@@ -117,7 +129,7 @@ def losses_by_player(reviews: Sequence[Review]) -> list[PlayerLoss]:
     first_seats: dict[tuple[str, int | None], int] = {}
     judged: dict[tuple[str, int | None], list[Blame]] = {}
     for hand, review in enumerate(reviews, 1):
-        names = review.game.players
+        names = review.game.players if isinstance(review.game, Game) else NO_PLAYERS
         for move in sorted(review.moves, key=lambda move: move.seat):
             player = (names[move.seat], None if len(set(names)) == 4 else move.seat)
             first_seats.setdefault(player, move.seat)

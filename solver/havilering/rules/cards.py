@@ -18,6 +18,8 @@ SEASONS = {"WINTER": "D", "SPRING": "H", "SUMMER": "S", "AUTUMN": "C"}
 SEASON_STARTS = (((3, 20), "H"), ((6, 21), "S"), ((9, 22), "C"), ((12, 21), "D"))
 
 Cards = tuple[str, ...]
+SEAT_NUMBERS = ("seat 0", "seat 1", "seat 2", "seat 3")
+COMPASS_POINTS = ("North", "East", "South", "West")  # by seat
 
 
 def in_deck_order(cards: Iterable[str]) -> Cards:

@@ -51,12 +51,18 @@ def _splits(suits: Suits, room: BySeat) -> tuple[list[BySeat], list[int]]:
     return splits, list(accumulate(ways))
 
 
+def _suits_of(unseen: Cards, voids: tuple[frozenset[str], ...]) -> Suits:
+    return tuple((sum(card[1] == suit for card in unseen), tuple(suit in shown for shown in voids)) for suit in SUITS)
+
+
+def count_deals(unseen: Cards, room: BySeat, voids: tuple[frozenset[str], ...]) -> int:
+    return _deals(_suits_of(unseen, voids), room)
+
+
 def deal_out(unseen: Cards, room: BySeat, voids: tuple[frozenset[str], ...], rng: random.Random) -> list[list[str]]:
     """Four hands, of the sizes `room`."""
     by_suit = [[card for card in unseen if card[1] == suit] for suit in SUITS]
-    suits = tuple(
-        (len(cards), tuple(suit in shown for shown in voids)) for suit, cards in zip(SUITS, by_suit, strict=True)
-    )
+    suits = _suits_of(unseen, voids)
     hands: list[list[str]] = [[], [], [], []]
     for index, cards in enumerate(by_suit):
         splits, running_totals = _splits(suits[index:], room)

@@ -1,11 +1,13 @@
 """One seat's view, made from its own hand and the cards played, and checked."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
 from havilering.errors import DeckError, IllegalPlayError, UsageError, require_range
-from havilering.rules.cards import SEATS, SUIT_NAMES, SUITS, Cards, deck_of, in_deck_order, require_deck
+from havilering.rules.cards import SEATS, SUIT_NAMES, SUITS, Cards, deck_of, in_deck_order, require_deck, seasonal_suit
 from havilering.rules.house import Rules, require_pack
+from havilering.rules.house_files import as_rules
 from havilering.rules.position import finished_trick
 from havilering.rules.tricks import winning_position
 from havilering.rules.view import View
@@ -61,7 +63,8 @@ def _replayed(start: View, played: Cards) -> View:
     return view
 
 
-def _cards_of(seat: int, leader: int, played: Cards, suit: str, rules: Rules) -> list[str]:
+def cards_of(seat: int, leader: int, played: Cards, suit: str, rules: Rules) -> list[str]:
+    """Which of the cards played were this seat's, going by who won each trick."""
     own: list[str] = []
     for start in range(0, len(played), 4):
         trick = played[start : start + 4]
@@ -76,7 +79,7 @@ def view_from(seat: int, hand: Cards, played: Cards, dealer: int, suit: str, rul
     require_deck(hand, None)
     require_pack(hand, rules)
     size, leader = len(rules.ranks), (dealer + 1) % 4
-    own = _cards_of(seat, leader, played, suit, rules)
+    own = cards_of(seat, leader, played, suit, rules)
     if len(hand) not in (size, size - len(own)):
         now = f", or {size - len(own)} as it is now" if own else ""
         raise DeckError(f"seat {seat} has {len(hand)} cards; it must have {size} as it was dealt{now}")
@@ -93,17 +96,34 @@ def view_from(seat: int, hand: Cards, played: Cards, dealer: int, suit: str, rul
 def checked_view(view: View) -> View:
     """A view that a program may have put together itself, once its history is replayed."""
     require_range("the seat", view.seat, 0, 3)
+    dealer = require_range("the dealer", view.dealer, 0, 3)
+    view = replace(view, dealer=dealer, seasonal_suit=seasonal_suit(view.seasonal_suit), rules=as_rules(view.rules))
     if not view.tricks:
         raise UsageError("a view's tricks must end with the one in progress, even if it is empty")
-    leader = require_range("the first leader", view.tricks[0][0], 0, 3)
-    played = tuple(card for _, cards in view.tricks for card in cards)
+    require_range("the first leader", view.tricks[0][0], 0, 3)
+    played = view.line
     require_deck((*view.hand, *view.unseen, *played), None)
-    own = _cards_of(view.seat, leader, played, view.seasonal_suit, view.rules)
-    hand = in_deck_order((*view.hand, *own))
-    unseen = in_deck_order({*view.unseen, *played} - set(own))
-    if len(unseen) != 3 * len(hand):
-        raise DeckError(f"seat {view.seat} was dealt {len(hand)} cards, and the other three seats {len(unseen)}")
-    replayed = _replayed(replace(view, hand=hand, unseen=unseen, tricks=((leader, ()),), scores=(0, 0)), played)
+    require_pack((*view.hand, *view.unseen, *played), view.rules)
+    replayed = _replayed(_at_the_start(view), played)
     if [first for first, _ in replayed.tricks] != [first for first, _ in view.tricks]:
         raise IllegalPlayError("the view's leaders are not the winners of its tricks")
     return replayed
+
+
+def _at_the_start(view: View) -> View:
+    leader = view.tricks[0][0]
+    own = cards_of(view.seat, leader, view.line, view.seasonal_suit, view.rules)
+    hand = in_deck_order((*view.hand, *own))
+    unseen = in_deck_order({*view.unseen, *view.line} - set(own))
+    if len(unseen) != 3 * len(hand):
+        raise DeckError(f"seat {view.seat} was dealt {len(hand)} cards, and the other three seats {len(unseen)}")
+    return replace(view, hand=hand, unseen=unseen, tricks=((leader, ()),), scores=(0, 0))
+
+
+def own_turns(view: View) -> Iterator[tuple[View, str]]:
+    """Each card that the seat has played, with its view just before."""
+    before = _at_the_start(view)
+    for card in view.line:
+        if before.turn == view.seat:
+            yield before, card
+        before = _after(before, card)

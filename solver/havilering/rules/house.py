@@ -1,6 +1,7 @@
 """A set of rules, as plain data."""
 
 import functools
+import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -214,16 +215,28 @@ def categories_of(rules: Rules) -> list[str]:
     return list(rules._points)
 
 
-@functools.lru_cache(maxsize=64)
-def _dearest_trick(rules: Rules) -> tuple[int, str]:
-    def most_for(trick: Cards) -> tuple[int, str]:
+@functools.lru_cache(maxsize=16)
+def _ways_to_score(definitions: Definitions, pack: str) -> dict[tuple[Cards, bool], str]:
+    """Each set of combinations that a trick can make, with or without a jack, and the ranks of one such trick."""
+    ways: dict[tuple[Cards, bool], str] = {}
+    for trick in sample_tricks(pack):
         ranks = "".join(card[0] for card in trick)
-        points = sum(rules[category] for category, _ in combinations_in(trick, definitions_of(rules)))
-        return points + rules[TRICK] + rules[LAST] + max(rules[JACK], rules[DEALERS_JACK]) * ("J" in ranks), ranks
+        way = tuple(category for category, _ in combinations_in(trick, definitions)), "J" in ranks
+        ways[way] = max(ranks, ways.get(way, ""))
+    return ways
 
-    return max(map(most_for, sample_tricks(rules.ranks)))
+
+def _dearest_trick(rules: Rules) -> tuple[int, str]:
+    definitions = definitions_of(rules)
+    without_points = definitions._replace(own=tuple(own._replace(points=1) for own in definitions.own))
+    always, jack = rules[TRICK] + rules[LAST], max(rules[JACK], rules[DEALERS_JACK])
+    return max(
+        (sum(map(rules.__getitem__, categories)) + always + jack * has_a_jack, ranks)
+        for (categories, has_a_jack), ranks in _ways_to_score(without_points, rules.ranks).items()
+    )
 
 
+@functools.lru_cache(maxsize=64)
 def most_for_a_trick(rules: Rules) -> int:
     return _dearest_trick(rules)[0]
 
@@ -235,6 +248,39 @@ def combination_rules(rules: Rules) -> Rules:
     points = {name: value for name, value in fields["points"].items() if name in COMBINATION_POINTS}
     kept = {key: fields[key] for key in ("wrap", "ranks", "values", "categories") if key in fields}
     return Rules(points, **kept)
+
+
+def with_points(rules: Rules, points: Mapping[str, int]) -> Rules:
+    """The same rules, with other points for some categories, built in or the designer's own."""
+    fields = rules.to_json()
+    for name, value in points.items():
+        if name in STANDARD_POINTS:
+            fields["points"][name] = value
+        else:
+            fields["categories"][name]["points"] = value
+    return Rules(**fields)
+
+
+@functools.lru_cache(maxsize=256)
+def counting_rules(rules: Rules) -> Rules:
+    """Only what decides which combinations a trick makes, with every one of them worth something.
+
+    Any points are a weighted sum of those counts, so rules that differ only in their points share their tables.
+    """
+    worth_something = COMBINATION_POINTS | {own.name: 1 for own in definitions_of(rules).own}
+    return combination_rules(with_points(rules, worth_something))
+
+
+def common_factor(rules: Rules) -> int:
+    return math.gcd(*map(rules.__getitem__, categories_of(rules))) or 1
+
+
+@functools.lru_cache(maxsize=256)
+def in_lowest_terms(rules: Rules) -> Rules:
+    """All that matters to the play of a hand: the points are divided by their common factor, and there is no target."""
+    factor = common_factor(rules)
+    lowest = with_points(rules, {category: rules[category] // factor for category in categories_of(rules)})
+    return Rules(**{key: value for key, value in lowest.to_json().items() if key != "target"})
 
 
 def pack_for(rules: Rules, ranks: str | None) -> str:

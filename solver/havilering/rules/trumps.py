@@ -7,11 +7,13 @@ a contending suit wins, and of equal ranks the last played. A new kind needs onl
 import functools
 from abc import ABC, abstractmethod
 
-from havilering.rules.cards import SUIT_NAMES, SUITS
+from havilering.rules.cards import SUIT_NAMES, SUIT_SYMBOLS, SUITS
 
 
 class TrumpRule(ABC):
     """`suits` are those of a trick so far, in playing order."""
+
+    summary: str  # a few words that tell it from the other kinds
 
     @abstractmethod
     def contending(self, suits: str, season: str) -> str: ...
@@ -33,6 +35,7 @@ class _Cycle(TrumpRule):
     """Each suit of `order` trumps the one before it, and the first trumps the last."""
 
     def __init__(self, order: str) -> None:
+        self.summary = "trumps go round " + " ".join(SUIT_SYMBOLS[suit] for suit in order)
         self._trumped_by = dict(zip(order, order[1:] + order[0], strict=True))
 
     def contending(self, suits: str, season: str) -> str:
@@ -66,6 +69,8 @@ class _Cycle(TrumpRule):
 
 
 class _Seasonal(TrumpRule):
+    summary = "the suit in season is trumps"
+
     def contending(self, suits: str, season: str) -> str:
         return season if season in suits else suits[0]
 
@@ -80,6 +85,8 @@ class _Seasonal(TrumpRule):
 
 
 class _NoTrumps(TrumpRule):
+    summary = "there are no trumps"
+
     def contending(self, suits: str, season: str) -> str:
         return suits[0]
 

@@ -2,16 +2,18 @@
 
 import random
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from havilering.rules.cards import Cards, in_deck_order
 from havilering.rules.deal import Deal
-from havilering.rules.hidden_hands import deal_out
-from havilering.rules.house import Rules
+from havilering.rules.hidden_hands import count_deals, deal_out
+from havilering.rules.house import Rules, rules_field
 from havilering.rules.tricks import legal_cards
 
 if TYPE_CHECKING:
     from havilering.rules.position import Position
+
+VIEW_FORMAT = "havilering.view/1"
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,11 @@ class View:
         return legal_cards(self.hand, self.trick) if self.seat == self.turn else []
 
     @property
+    def line(self) -> Cards:
+        """Every card played, in order."""
+        return tuple(card for _, cards in self.tricks for card in cards)
+
+    @property
     def moves(self) -> int:
         """How many cards have been played."""
         return sum(len(cards) for _, cards in self.tricks)
@@ -60,14 +67,34 @@ class View:
         """A position that fits all that this seat has seen, with the same history. Each is as likely as any other."""
         from havilering.rules.position import Position
 
-        played: list[list[str]] = [[], [], [], []]
-        for leader, cards in self.tricks:
-            for place, card in enumerate(cards):
-                played[(leader + place) % 4].append(card)
-        size = len(self.hand) + len(played[self.seat])
-        lacking = tuple(0 if seat == self.seat else size - len(played[seat]) for seat in range(4))
-        hands = deal_out(self.unseen, lacking, self.voids, rng)
+        played = _played_by_seat(self)
+        hands = deal_out(self.unseen, _hidden_sizes(self), self.voids, rng)
         hands[self.seat] = list(self.hand)
         dealt = tuple(in_deck_order(hands[seat] + played[seat]) for seat in range(4))
         start = Deal(dealt, self.seasonal_suit, self.dealer, self.tricks[0][0], rules=self.rules)
-        return Position(start, (card for _, cards in self.tricks for card in cards))
+        return Position(start, self.line)
+
+    def to_json(self) -> dict[str, Any]:
+        """For a view of a whole deal."""
+        facts = {"seat": self.seat, "dealer": self.dealer, "seasonal_suit": self.seasonal_suit}
+        cards = {"hand": list(self.hand), "played": list(self.line)}
+        return {"format": VIEW_FORMAT, **facts, **cards, **rules_field(self.rules)}
+
+
+def _played_by_seat(view: View) -> list[list[str]]:
+    played: list[list[str]] = [[], [], [], []]
+    for leader, cards in view.tricks:
+        for place, card in enumerate(cards):
+            played[(leader + place) % 4].append(card)
+    return played
+
+
+def _hidden_sizes(view: View) -> tuple[int, ...]:
+    played = _played_by_seat(view)
+    size = len(view.hand) + len(played[view.seat])
+    return tuple(0 if seat == view.seat else size - len(played[seat]) for seat in range(4))
+
+
+def fitting_deals(view: View) -> int:
+    """In how many ways the unseen cards could lie."""
+    return count_deals(view.unseen, _hidden_sizes(view), view.voids)

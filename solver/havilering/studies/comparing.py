@@ -1,109 +1,88 @@
 """Bots on duplicate deals: each deal is played from both sides, so that the luck of the cards cancels."""
 
-import array
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
-from dataclasses import dataclass
-from itertools import combinations, islice
-from typing import TypeVar
+from itertools import combinations
 
 import numpy as np
 
 from havilering.base.notices import messages
-from havilering.batch.jobs import Duplicate, Seating
-from havilering.batch.runner import Folder, run
-from havilering.bots.players import BotLike, Player, parse_player, warn_of_other_rules
-from havilering.dealing.names import STYLE_NAMES, StyleName
-from havilering.dealing.shuffles import number_from_seed
-from havilering.errors import BotError, require_choice, require_range
+from havilering.batch.runner import Folder
+from havilering.bots.players import BotLike, Player, parse_player
+from havilering.checking.batches import GameBatch
+from havilering.dealing.names import StyleName
+from havilering.errors import require_range
+from havilering.jit import Array
 from havilering.results.comparisons import Comparison, Ranking, Standing
-from havilering.results.games import Games
-from havilering.results.measures import measure_of
-from havilering.rules.cards import seasonal_suit
-from havilering.rules.game import Game
+from havilering.results.measures import Measure
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
+from havilering.studies.intervals import around, margin_of
+from havilering.studies.series import Outcome, Series, both_sides
 
-_MOST_DEALS = 1_000_000
 _MOST_BOTS = 32
 
-Outcome = TypeVar("Outcome")
+
+def _margins(games: GameBatch) -> Array:
+    """Of seats 0 and 2."""
+    return np.asarray((games.scores * (1 - 2 * (games.winners % 2))).sum(axis=1), np.int16)
 
 
-@dataclass(frozen=True)
-class Series:
-    """Hands 1 to `n` of a deal number, and where to play them."""
+class _Pair:
+    """Two bots' games, with each on either side."""
 
-    n: int
-    seed: int
-    style: str
-    season: str
-    workers: int | None
-    store: Folder | None
-    scheduler: str | None
+    def __init__(self, one: Player, other: Player) -> None:
+        self.names = (one.name, other.name)
+        self.is_one_bot = one == other
+        self.same_games = True
+        self._twice_the_leads: list[Array] = []
+        self._points = 0
 
-    def __post_init__(self) -> None:
-        require_range("n", self.n, 2, _MOST_DEALS)  # an interval needs two deals
-        require_choice("the style", self.style, STYLE_NAMES)
-        seasonal_suit(self.season)
+    def add(self, games: GameBatch, swapped: GameBatch) -> None:
+        self._twice_the_leads.append(_margins(games) - _margins(swapped))
+        self._points += int(games.totals.sum())
+        self.same_games &= np.array_equal(games.cards, swapped.cards)
 
-    def play(
-        self, seatings: Sequence[Seating], take: Callable[[Sequence[Game]], None], conclude: Callable[[int], Outcome]
-    ) -> Outcome:
-        """Give `take` each deal's games, one for each seating, and then `conclude` the number of deals.
+    @property
+    def leads(self) -> Array:
+        return np.asarray(np.concatenate(self._twice_the_leads) / 2)
 
-        If Ctrl-C or a bot's error comes first, the exception's `partial` is the outcome of the deals that were done.
-        """
-        for rules in dict.fromkeys(seating.rules for seating in seatings):
-            warn_of_other_rules([seating.even for seating in seatings if seating.rules == rules], rules)
-        job = Duplicate(number_from_seed(self.seed), tuple(seatings), self.style, seasonal_suit(self.season))
-        done = 0
-        try:
-            with closing(run(job, self.n * len(seatings), self.workers, self.store, self.scheduler)) as results:
-                games = Games(results)
-                while deal := list(islice(games, len(seatings))):
-                    take(deal)
-                    done += 1
-        except (KeyboardInterrupt, BotError) as error:
-            vars(error)["partial"] = conclude(done) if done >= 2 else None
-            if done >= 2:
-                messages.warning("This is the result of the first %s of the %s deals.", f"{done:,}", f"{self.n:,}")
-            raise
-        return conclude(done)
+    @property
+    def surprise(self) -> float:
+        """A deal that goes another way may move a lead by about a third of a hand's points."""
+        deals = sum(map(len, self._twice_the_leads))
+        return 0.0 if self.is_one_bot else max(1.0, self._points / deals / 3) / deals
 
 
-def both_sides(first: Player, second: Player, rules: Rules) -> list[Seating]:
-    return [Seating(first, second, rules), Seating(second, first, rules)]
-
-
-def margin(game: Game) -> int:
-    even, odd = game.scores
-    return even - odd
+def _lead(leads: Array, surprise: float) -> Measure:
+    return around(float(leads.mean()), margin_of(leads, surprise))
 
 
 def _round_robin(
     bots: Sequence[BotLike], series: Series, rules: Rules, chosen: Callable[[Ranking], Outcome]
 ) -> Outcome:
     players = list(map(parse_player, bots))
-    pairs = list(combinations(range(len(players)), 2))
-    margins = array.array("h")
+    pairs = {(one, other): _Pair(players[one], players[other]) for one, other in combinations(range(len(players)), 2)}
+
+    def take(batches: list[GameBatch]) -> None:
+        for pair, games, swapped in zip(pairs.values(), batches[::2], batches[1::2], strict=True):
+            pair.add(games, swapped)
+
+    def standing(bot: int) -> Standing:
+        own = [(pair, 1 if bot == one else -1) for (one, other), pair in pairs.items() if bot in (one, other)]
+        leads = sum(sign * pair.leads for pair, sign in own) / np.float64(len(own))
+        return Standing(players[bot].name, _lead(np.asarray(leads), max(pair.surprise for pair, _ in own)))
 
     def conclude(deals: int) -> Outcome:
-        by_side = np.array(margins[: 2 * len(pairs) * deals], np.int32).reshape(deals, len(pairs), 2)
-        mean_leads = np.zeros((len(players), deals))
         comparisons = []
-        for index, (one, other) in enumerate(pairs):
-            leads = (by_side[:, index, 0] - by_side[:, index, 1]) / 2
-            mean_leads[one] += leads / (len(players) - 1)
-            mean_leads[other] -= leads / (len(players) - 1)
-            names = (players[one].name, players[other].name)
-            comparisons.append(Comparison(names, deals, measure_of(leads.tolist()), series.seed, rules))
-        standings = [Standing(bot.name, measure_of(own.tolist())) for bot, own in zip(players, mean_leads, strict=True)]
-        standings.sort(key=lambda standing: -standing.lead.mean)
+        for pair in pairs.values():
+            if pair.same_games and not pair.is_one_bot:
+                messages.warning("%s and %s played the very same cards in every game.", *pair.names)
+            comparisons.append(Comparison(pair.names, deals, _lead(pair.leads, pair.surprise), series.seed, rules))
+        standings = sorted(map(standing, range(len(players))), key=lambda each: -each.lead.mean)
         return chosen(Ranking(tuple(standings), deals, tuple(comparisons), series.seed, rules))
 
     seatings = [seating for one, other in pairs for seating in both_sides(players[one], players[other], rules)]
-    return series.play(seatings, lambda games: margins.extend(map(margin, games)), conclude)
+    return series.play(seatings, take, conclude)
 
 
 def tournament(

@@ -5,20 +5,41 @@ import math
 import numpy as np
 
 from havilering.jit import Array
-from havilering.results.measures import Z_95, Measure, mean_and_error, rounded, student_quantile
+from havilering.results.measures import Z_95, Measure, rounded, student_quantile
 
-
-def deviation_samples(values: Array) -> Array:
-    """Samples whose mean is the standard deviation, and varies as it does: the delta method."""
-    squares = (values - values.mean()) ** 2
-    deviation = values.std(ddof=1)
-    return np.asarray(deviation + (squares - squares.mean()) / (2 * deviation or 1))
+_FEW = 10  # samples that stand out from the rest
 
 
 def ratio_samples(parts: Array, wholes: Array) -> Array:
-    """The same for the ratio of two sums."""
+    """Samples whose mean is the ratio of two sums, and varies as that does: the delta method."""
     ratio = parts.sum() / wholes.sum()
     return np.asarray(ratio + (parts - ratio * wholes) / wholes.mean())
+
+
+def deviation_samples(sums: Array, squares: Array, counts: Array) -> Array:
+    """The same for a standard deviation, from the sums of some groups of values."""
+    size, mean = counts.sum(), sums.sum() / counts.sum()
+    variances = ratio_samples(squares - 2 * mean * sums + mean**2 * counts, counts)
+    deviation = math.sqrt(max(0.0, variances.mean()) * size / (size - 1))
+    return np.asarray(deviation + (variances - variances.mean()) / (2 * deviation or 1))
+
+
+def _error_of(samples: Array) -> float:
+    return float(samples.std(ddof=1)) / math.sqrt(len(samples))
+
+
+def margin_of(samples: Array, surprise: float = 0.0) -> float:
+    """Half of Student's interval for the samples' mean.
+
+    Where nearly all are alike, their spread says little about those that did not come up. Then it allows for a few more
+    that differ, each of which would move the mean by `surprise`: with many samples, that is the rule of three.
+    """
+    are_alike = np.count_nonzero(np.abs(samples - np.median(samples)) > 1e-9) < _FEW
+    return student_quantile(len(samples) - 1) * (_error_of(samples) + 1.5 * surprise * are_alike)
+
+
+def around(mean: float, margin: float, least: float = -math.inf, most: float = math.inf) -> Measure:
+    return rounded(mean, max(least, mean - margin), min(most, mean + margin))
 
 
 def proportion(share: float, trials: float) -> Measure:
@@ -42,7 +63,7 @@ def share_of(samples: Array, one_more: float) -> Measure:
 
     Its upper end allows for that event, so it holds even for one that never came up.
     """
-    mean, error = mean_and_error(samples.tolist())
+    mean, error = float(samples.mean()), _error_of(samples)
     z = student_quantile(len(samples) - 1)
     low = _gamma_quantile(mean, error**2, -z)
     high = _gamma_quantile(mean + one_more, error**2 + one_more**2, z)
@@ -51,10 +72,12 @@ def share_of(samples: Array, one_more: float) -> Measure:
 
 def difference_of(first: Measure, second: Measure, first_samples: Array, second_samples: Array) -> Measure:
     """Of two paired measures with lopsided intervals: Zou and Donner's method of recovering their variances."""
-    if np.allclose(first_samples, second_samples, rtol=0, atol=1e-12):
-        return Measure(0.0, 0.0, 0.0)
     varies = first_samples.std() > 0 and second_samples.std() > 0
     correlation = float(np.corrcoef(first_samples, second_samples)[0, 1]) if varies else 0.0
+    events = min(np.count_nonzero(np.abs(each - np.median(each)) > 1e-9) for each in (first_samples, second_samples))
+    differing = np.count_nonzero(np.abs(first_samples - second_samples) > 1e-9)
+    if min(events, differing) < _FEW:  # too few to show how closely the two go together
+        correlation = min(correlation, 0.5)
 
     def reach(one: float, other: float) -> float:
         return math.sqrt(max(0.0, one**2 + other**2 - 2 * correlation * one * other))

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from havilering.base.notices import messages
 from havilering.base.wording import wording
-from havilering.batch.jobs import Simulate, Survey
+from havilering.batch.bot_jobs import Simulate
+from havilering.batch.jobs import Survey
 from havilering.batch.runner import Folder, run
 from havilering.bots.levels import BuiltIn
 from havilering.bots.names import REWARDS, Reward

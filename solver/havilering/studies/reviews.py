@@ -4,14 +4,17 @@ import os
 from collections.abc import Iterator
 
 from havilering.base.notices import messages, progress, without_progress
+from havilering.base.wording import wording
 from havilering.bots.advice import adviser_for, seen_move, warn_of_adviser
 from havilering.bots.hints import parse_adviser
-from havilering.errors import require_choice, require_range
+from havilering.errors import UsageError, require_choice, require_range
 from havilering.results.goals import goal_named
 from havilering.results.reviews import REVIEW_GOALS, Move, Review, ReviewGoal, SeenMove
 from havilering.rules.game import Game
+from havilering.rules.histories import checked_view, own_turns
 from havilering.rules.position import Position
 from havilering.rules.referee import as_game, checked
+from havilering.rules.view import View
 from havilering.runtime.limits import NO_LIMITS, Limits
 from havilering.runtime.threads import fitted_workers, ordered_map
 from havilering.search.analysis.analyser import SOLVER_MEGABYTES, TABLE_MEGABYTES
@@ -25,8 +28,17 @@ def before_each_card(game: Game) -> Iterator[tuple[Position, str]]:
         position.play(card)
 
 
+def _reviewable_view(view: View, goal: ReviewGoal, seat: int | None) -> View:
+    if goal != "seen":
+        needs = f"the goal {goal} needs all four hands, and only seat {view.seat}'s is known"
+        raise UsageError(f"{needs}; to judge that seat's cards, give {wording().name('goal')} seen")
+    if seat not in (None, view.seat):
+        raise UsageError(f"only seat {view.seat}'s hand is known, so the cards of seat {seat} cannot be judged")
+    return checked_view(view)
+
+
 def review(
-    game: Game | Position,
+    game: Game | Position | View,
     goal: ReviewGoal = "min",
     *,
     seconds: float | None = None,
@@ -38,7 +50,7 @@ def review(
     """What each card, or each of one seat's, gave up. The limits are for each position.
 
     `min`, `max` and `duel` judge with all hands open. `seen` judges from what the card's player could see, as `hint`
-    does, and takes the same `bot`.
+    does, and takes the same `bot`. It can also judge the cards of one seat's view.
     """
     require_choice("the goal", goal, REVIEW_GOALS)
     limits = Limits(seconds, nodes)
@@ -46,20 +58,24 @@ def review(
         require_range("the seat", seat, 0, 3)
     if goal == "seen" and limits != NO_LIMITS:
         messages.warning("A limit makes no difference to the goal seen, which samples a fixed number of deals.")
-    played = checked(as_game(game, "reviewed"))
     wanted = parse_adviser(bot, cards=True)
+    played = _reviewable_view(game, goal, seat) if isinstance(game, View) else checked(as_game(game, "reviewed"))
     if goal == "seen":
         warn_of_adviser(played.rules, wanted)
     elif bot is not None:
         messages.warning("A bot makes no difference with open hands.")
-    cards = [(at, card) for at, card in before_each_card(played) if seat in (None, at.turn)]
 
-    def judge(step: tuple[Position, str]) -> Move | SeenMove:
-        if goal == "seen":
-            return seen_move(adviser_for(played.rules, wanted), step[0].view(), step[1])
+    def judge(step: tuple[Position | View, str]) -> Move | SeenMove:
+        before, card = step
+        if goal == "seen" or isinstance(before, View):
+            return seen_move(
+                adviser_for(played.rules, wanted), before if isinstance(before, View) else before.view(), card
+            )
         with without_progress():
-            return open_move(*step, goal_named(goal), limits)
+            return open_move(before, card, goal_named(goal), limits)
 
+    steps = own_turns(played) if isinstance(played, View) else before_each_card(played)
+    cards = [(before, card) for before, card in steps if seat in (None, before.turn)]
     moves = []
     for move in ordered_map(judge, cards, fitted_workers(workers, TABLE_MEGABYTES + SOLVER_MEGABYTES), ahead=8):
         moves.append(move)

@@ -9,8 +9,11 @@ from typing import IO, Any
 from havilering.errors import UsageError, WriteError
 from havilering.formats.json.lines import Writer
 from havilering.formats.writer import Writers, writing
-from havilering.results.comparisons import Balance
+from havilering.results.balances import Balance
 from havilering.results.kinds import Playable, Writable, each
+from havilering.results.rule_sheets import RuleSheet
+from havilering.results.tunings import Tuning
+from havilering.rules.house_files import rules_file_text
 from havilering.rules.notation import shortened
 from havilering.rules.position import Position
 from havilering.rules.referee import checked
@@ -53,6 +56,24 @@ def _balance_page(rows: list[Balance]) -> str:
     return balance_page(rows)
 
 
+def _tuning_page(results: list[Tuning]) -> str:
+    from havilering.views.pages.balance import tuning_page
+
+    return tuning_page(results[0])
+
+
+def _rules_sheet(sheets: list[RuleSheet]) -> str:
+    from havilering.views.pages.rules_sheet import rules_sheet
+
+    return rules_sheet(sheets[0].rules, sheets[0].seasonal_suit)
+
+
+def _rules_file(results: list[Tuning]) -> str:
+    return rules_file_text(results[0].balances[-1].rules)
+
+
+RULES_WRITERS: Writers = {".html": partial(PageWriter, _rules_sheet)}
+TUNING_WRITERS: Writers = {".html": partial(PageWriter, _tuning_page), ".toml": partial(PageWriter, _rules_file)}
 BALANCE_WRITERS: Writers = {".html": partial(PageWriter, _balance_page)}
 PICTURE_WRITERS: Writers = {".svg": partial(PageWriter, _picture), ".html": partial(PageWriter, _replay_page)}
 

@@ -10,7 +10,7 @@ from havilering.rules.house import STANDARD
 from havilering.rules.partition import Partition
 from havilering.rules.tricks import why_won
 from havilering.runtime.limits import Limits
-from havilering.views.text.rule_sentences import play_sentences, winner_sentences
+from havilering.views.text.rule_sentences import rule_sections
 from havilering.web.asking import ASKS, SEARCH_SECONDS, Question, take_steps
 
 
@@ -24,9 +24,10 @@ def sheet(question: Question) -> dict[str, Any]:
     """What is printed: the puzzle as it starts, the rules that it needs, and one solution."""
     partition = free_puzzle(question.number("number", 1, LAST_PUZZLE)).partition
     game = Attempt(partition, []).finished(Limits(SEARCH_SECONDS))
+    sections = {section.key: section.sentences for section in rule_sections(STANDARD)}
     return {
         "tricks": partition.tricks,
-        "rules": [play_sentences(STANDARD)[1], *winner_sentences(STANDARD)],
+        "rules": [sections["play"][1], *sections["winner"]],
         "solution": [trick._asdict() for trick in game.tricks] if game else [],
     }
 

@@ -24,12 +24,12 @@ from havilering.results.puzzles import (
 )
 from havilering.rules.cards import seasonal_suit
 from havilering.rules.house import STANDARD
+from havilering.rules.house_words import house_sentence
 from havilering.rules.position import Position
 from havilering.search.analysis.analyser import oracle_for
 from havilering.views.pages.booklet_file import booklet_of
 from havilering.views.pages.replay import replay_data
 from havilering.views.text.puzzles import task_of, title_of
-from havilering.views.text.records import house_note
 from havilering.web.asking import ASKS, Question, take_steps
 
 _STEPS_IN_A_HINT = 5
@@ -58,7 +58,7 @@ def _about(puzzle: Puzzle) -> dict[str, Any]:
         "choice": choice,
         "key": key,
         "title": title_of(puzzle),
-        "task": " ".join([task_of(puzzle), *house_note(puzzle.rules)]),
+        "task": " ".join([task_of(puzzle), *house_sentence(puzzle.rules)]),
     }
 
 

@@ -18,6 +18,7 @@ from havilering.bots.learning.master import master_card
 from havilering.bots.learning.policy import Brain, policy_card
 from havilering.compiled.cards import random_card
 from havilering.jit import (
+    Bools,
     Int8s,
     Int64s,
     Layout,
@@ -32,9 +33,9 @@ from havilering.jit import (
 )
 from havilering.runtime.metering import Meter
 
-RANDOM, EASY, STANDARD, EXPERT, ISMCTS, NETWORK, MASTER = range(7)
+RANDOM, STANDARD, EXPERT, ISMCTS, NETWORK, MASTER = range(6)
 ELSEWHERE = -1  # the kind of a seat that another kernel plays
-_EASY_ERRS_ONE_IN = 3
+_ERRS_ONE_IN = 3
 
 
 class GameInPlay(Layout):
@@ -50,6 +51,7 @@ class Team(NamedTuple):
 
     kinds: Int64s  # by seat
     iterations: Int64s
+    errs: Bools  # whether it plays some cards at random
     tables: Tables
     brain: Brain
     work: Workspace
@@ -62,6 +64,7 @@ Choice = Callable[[Team, InformationSet, int], int]  # from the legal cards
 
 @inline
 def _take_turns(choice: Choice, team: Team, games: Games) -> None:
+    generator = team.work.scratch.generator
     for index in range(len(games)):
         game = games[index]
         world, known = game.world, game.known
@@ -71,8 +74,9 @@ def _take_turns(choice: Choice, team: Team, games: Games) -> None:
             legal = legal_in(known, known.hand)
             card = lowest_bit(legal)
             if has_several(legal):
-                team.work.scratch.generator[0] = mix(wrapping_add(game.key, mix(4 * known.moves + turn_of(known))))
-                card = choice(team, known, legal)
+                generator[0] = mix(wrapping_add(game.key, mix(4 * known.moves + turn_of(known))))
+                errs = team.errs[turn_of(known)] and small_below(generator, _ERRS_ONE_IN) == 0
+                card = random_card(legal, generator) if errs else choice(team, known, legal)
             if team.meter.halt:
                 return
             game.leaders[known.moves // 4] = world.leader
@@ -83,8 +87,8 @@ def _take_turns(choice: Choice, team: Team, games: Games) -> None:
 
 @inline
 def _at_sight(team: Team, known: InformationSet, legal: int) -> int:
-    scratch, kind = team.work.scratch, team.kinds[turn_of(known)]
-    if kind == RANDOM or (kind == EASY and small_below(scratch.generator, _EASY_ERRS_ONE_IN) == 0):
+    scratch = team.work.scratch
+    if team.kinds[turn_of(known)] == RANDOM:
         return random_card(legal, scratch.generator)
     return heuristic_card(team.tables.scoring, team.tables.expected, known, known.hand, scratch.reward)
 
@@ -139,7 +143,6 @@ def _play_master(team: Team, games: Games) -> None:
 
 KERNELS = {
     RANDOM: _play_at_sight,
-    EASY: _play_at_sight,
     STANDARD: _play_at_sight,
     EXPERT: _play_expert,
     ISMCTS: _play_ismcts,

@@ -16,7 +16,19 @@ from havilering.compiled.play import Trumps, winning_suits
 from havilering.compiled.scoring import Scoring, append_rank
 from havilering.compiled.tricks import card_at, with_card
 from havilering.compiled.voids import is_void
-from havilering.jit import Int32s, Layout, bit, each_bit, has_bit, has_several, helper, inline, lowest_bit, popcount
+from havilering.jit import (
+    Array,
+    Int32s,
+    Layout,
+    bit,
+    each_bit,
+    has_bit,
+    has_several,
+    helper,
+    inline,
+    lowest_bit,
+    popcount,
+)
 from havilering.rules.cards import RANKS
 from havilering.rules.house import Rules
 
@@ -28,18 +40,27 @@ _KEEP_FOR_LENGTH = 4
 class ExpectedPoints(Layout):
     """Filled once for a set of rules, and then only read."""
 
+    point_size: int  # constants that are in points are multiplied by this
     points: Annotated[Int32s, 3, 16**3]  # by the place, and the rank sequence up to and including it
 
 
-@functools.lru_cache(maxsize=8)
-def expected_points(rules: Rules) -> ExpectedPoints:
-    """A trick's mean points, without suits, given its first one, two or three ranks."""
-    expected = ExpectedPoints()
-    points = points_by_shape(rules)[0].reshape((16,) * 4)[:13, :13, :13, :13]
-    ranks = np.indices(points.shape)
-    ways = np.isin(ranks, [RANKS.index(rank) for rank in rules.ranks]).all(axis=0).astype(float)
+@functools.lru_cache(maxsize=4)
+def _suitings(pack: str) -> Array:
+    """By four ranks in order: in how many ways they can be given suits."""
+    ranks = np.indices((13,) * 4)
+    ways = np.isin(ranks, [RANKS.index(rank) for rank in pack]).all(axis=0).astype(float)
     for place in range(1, 4):
         ways *= 4 - (ranks[:place] == ranks[place]).sum(axis=0)
+    return np.asarray(ways)
+
+
+@functools.lru_cache(maxsize=8)
+def expected_points(rules: Rules, point_size: int) -> ExpectedPoints:
+    """A trick's mean points, without suits, given its first one, two or three ranks."""
+    expected = ExpectedPoints()
+    expected.point_size = point_size
+    points = points_by_shape(rules)[0].reshape((16,) * 4)[:13, :13, :13, :13]
+    ways = _suitings(rules.ranks)
     for known in (1, 2, 3):
         later = tuple(range(known, 4))
         means = np.pad(_SURE * (points * ways).sum(axis=later) / ways.sum(axis=later).clip(min=1), (0, 3))
@@ -108,5 +129,5 @@ def heuristic_card(scoring: Scoring, expected: ExpectedPoints, state: Public, ha
         if reward != COMPETITIVE:
             edge = -_SURE if reward == MISERE else _SURE
         worth_keeping = _KEEP_FOR_RANK * rank_of(card) + _KEEP_FOR_LENGTH * popcount(in_suit(hand, suit_of(card)))
-        best = max(best, 64 * (edge * stake - worth_keeping) + card)
+        best = max(best, 64 * (edge * stake - worth_keeping * expected.point_size) + card)
     return best % 64

@@ -8,7 +8,7 @@ from havilering.bots.kernels.heuristic import heuristic_card
 from havilering.bots.kernels.rule_tables import Tables
 from havilering.bots.kernels.workspace import Scratch, Workspace
 from havilering.bots.kernels.world import InformationSet, copy_world, payoff, play, turn_of
-from havilering.jit import bit, each_bit, fill, helper, inline, lowest_bit
+from havilering.jit import bit, each_bit, helper, inline, lowest_bit
 
 EXPERT_WORLDS = 400
 _WORLDS_A_ROUND = 100  # after each round, cards that are far behind are dropped
@@ -43,17 +43,6 @@ def pimc_card(tables: Tables, known: InformationSet, work: Workspace, legal: int
             if totals[card] > totals[best]:
                 best = card
         for card in each_bit(legal):
-            if totals[best] - totals[card] > _FAR_BEHIND:
+            if totals[best] - totals[card] > _FAR_BEHIND * tables.expected.point_size:
                 legal ^= bit(card)
     return best
-
-
-@helper
-def find_expert_values(tables: Tables, known: InformationSet, work: Workspace, cards: int, worlds: int) -> None:
-    """Set `work.scratch.values` of these cards to their mean payoffs. No card is dropped."""
-    scratch = work.scratch
-    fill(scratch.values, 52, 0.0)
-    for _ in range(worlds):
-        determinise(known, work.sampler, scratch.generator, scratch.world)
-        for card in each_bit(cards):
-            scratch.values[card] += playout_payoff(tables, scratch, card) / worlds

@@ -44,9 +44,8 @@ class Workspace(NamedTuple):
     chain: Chain
 
 
-def new_workspace(iterations: int, reward: int, exploration: float) -> Workspace:
+def new_workspace(iterations: int, reward: int) -> Workspace:
     scratch = Scratch()
     scratch.reward = reward
-    scratch.exploration = exploration
     root_logs = np.sqrt(np.log(np.arange(iterations + 2).clip(1))).astype(np.float32)
     return Workspace(scratch, Sampler(), TreeNode.array(iterations + 1), root_logs, Thinking(), Chain())

@@ -3,12 +3,13 @@
 The duel's solver is far quicker on long endings, but it makes tables for each deal, and the master has hundreds.
 """
 
-from havilering.bots.kernels.world import Turn, World, after_card, legal_in, turn_in, turn_of
+from havilering.bots.kernels.world import Public, Turn, World, after_card, legal_in, turn_in, turn_of
 from havilering.compiled.cards import for_side_of, side_of
 from havilering.compiled.scoring import Scoring
-from havilering.jit import each_bit, helper, inline
+from havilering.jit import each_bit, helper, inline, popcount
 
 _INFINITY = 2**20
+EXACT_TRICKS = 4
 
 
 @helper
@@ -37,3 +38,18 @@ def _even_lead(scoring: Scoring, world: World, before: Turn, card: int, alpha: i
 def exact_lead(scoring: Scoring, world: World, card: int) -> int:
     """The lead in points that a card brings its side, if all four then play their best."""
     return for_side_of(turn_of(world), _even_lead(scoring, world, turn_in(world), card, -_INFINITY, _INFINITY))
+
+
+@inline
+def is_near_the_end(state: Public) -> bool:
+    return popcount(state.left) <= 4 * EXACT_TRICKS
+
+
+@helper
+def best_open_card(scoring: Scoring, world: World) -> int:
+    best, most = 0, -_INFINITY
+    for card in each_bit(legal_in(world, world.hands[turn_of(world)])):
+        lead = exact_lead(scoring, world, card)
+        if lead > most:
+            best, most = card, lead
+    return best

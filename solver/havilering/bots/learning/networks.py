@@ -57,7 +57,6 @@ class Networks(Layout):
 
     policy: PolicyNetwork
     value: ValueNetwork
-    point_size: float  # how much tricks score under their rules, beside the standard rules
 
 
 Network = PolicyNetwork | ValueNetwork

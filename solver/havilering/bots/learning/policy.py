@@ -50,12 +50,12 @@ class Brain(NamedTuple):
 
 
 def new_brain(tables: Tables, networks: Networks, thinking: Thinking) -> Brain:
-    return Brain(Sight(tables.scoring, tables.expected, tables.frames, float(networks.point_size)), networks, thinking)
+    return Brain(Sight(tables.scoring, tables.expected, tables.frames, tables.point_size), networks, thinking)
 
 
 @inline
 def points_an_output(brain: Brain) -> float:
-    return POINTS_AN_OUTPUT * brain.networks.point_size
+    return POINTS_AN_OUTPUT * brain.sight.point_size
 
 
 @inline

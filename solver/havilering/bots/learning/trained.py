@@ -2,10 +2,10 @@
 
 import functools
 import hashlib
+import io
 import json
 import math
 import zipfile
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,10 +14,9 @@ from typing import IO, Any
 import numpy as np
 
 from havilering.bots.learning.networks import Networks, weight_arrays
-from havilering.catalogue.tables import patterns
 from havilering.errors import ReadError, VersionError
 from havilering.jit import Array
-from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, TRICK, Rules
+from havilering.rules.house import Rules, in_lowest_terms
 from havilering.rules.house_files import rules_from_json
 from havilering.rules.notation import shortened
 
@@ -43,26 +42,17 @@ class Trained:
         networks = Networks()
         for name, array in weight_arrays(networks).items():
             array[:] = self.weights[name]
-        networks.point_size = point_size_of(self.rules)
         return networks
 
     def knows(self, rules: Rules) -> bool:
-        """A match's target makes no difference to the play of a hand."""
-        return self.rules.to_json() | {"target": 0} == rules.to_json() | {"target": 0}
+        return in_lowest_terms(self.rules) == in_lowest_terms(rules)
+
+    def suits(self, rules: Rules) -> bool:
+        """Other points hardly matter, since its features look them up. Other trumps or another pack do."""
+        return (self.rules.trumps, self.rules.ranks) == (rules.trumps, rules.ranks)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Trained, (self.rules, self.games, self.seed, self.weights)
-
-
-def _typical_points(rules: Rules) -> float:
-    """The root mean square of a trick's points, with Jack Havel and Last spread over the hand."""
-    points = patterns(rules).points
-    extras = rules[TRICK] + (rules[LAST] + max(rules[JACK], rules[DEALERS_JACK])) / len(rules.ranks)
-    return math.sqrt(((points[points >= 0] + extras) ** 2).mean())
-
-
-def point_size_of(rules: Rules) -> float:
-    return 1.0 if rules == STANDARD else _typical_points(rules) / _typical_points(STANDARD) or 1.0
 
 
 def save_trained(trained: Trained, file: IO[bytes]) -> None:
@@ -71,14 +61,30 @@ def save_trained(trained: Trained, file: IO[bytes]) -> None:
     np.savez_compressed(file, **arrays)
 
 
+def _array_in(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Array:
+    """Python unpacks only deflate a little at a time, and NumPy allocates whatever a header asks for."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ReadError("it is packed in a way that `train` never uses")
+    with archive.open(member) as packed:
+        stream = io.BytesIO(packed.read(member.file_size))
+    np.lib.format.read_magic(stream)
+    shape, _, kind = np.lib.format.read_array_header_1_0(stream)
+    if math.prod(shape) * max(1, kind.itemsize) > member.file_size:
+        raise ValueError(f"the array {shortened(member.filename)} is cut short")
+    stream.seek(0)
+    return np.lib.format.read_array(stream, allow_pickle=False)
+
+
 def _arrays_in(file: IO[bytes]) -> dict[str, Array]:
-    with zipfile.ZipFile(file) as archive:
-        if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
-            raise ReadError("it is far too large for a trained bot")
-        return {
-            name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name), allow_pickle=False)
-            for name in archive.namelist()
-        }
+    try:
+        with zipfile.ZipFile(file) as archive:
+            if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
+                raise ReadError("it is far too large for a trained bot")
+            return {member.filename.removesuffix(".npy"): _array_in(archive, member) for member in archive.infolist()}
+    except ReadError:
+        raise
+    except Exception as error:  # between them, zipfile and NumPy's parser of headers raise a dozen kinds
+        raise ValueError(error) from None
 
 
 def _trained_from(arrays: dict[str, Array]) -> Trained:
@@ -108,7 +114,7 @@ def load_trained(path: str | Path) -> Trained:
         raise type(error)(f"{path}: {error}") from None
     except OSError as error:
         raise ReadError(f"{path}: {error.strerror or error}") from None
-    except (ValueError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+    except ValueError as error:
         raise ReadError(f"{path}: it is damaged, or is no trained bot: {error}") from None
 
 

@@ -6,6 +6,7 @@ with a copy that does not change. So the result depends on the seed alone, not o
 
 import operator
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,14 +14,16 @@ import numpy as np
 
 from havilering.base.notices import messages, progress
 from havilering.base.splitmix import derive
+from havilering.base.wording import wording
 from havilering.bots.kernels.rule_tables import tables_for
 from havilering.bots.kernels.world import World
 from havilering.bots.learning.networks import SECOND_WIDTH, Networks, weight_arrays
 from havilering.bots.learning.policy import Thinking, new_brain
 from havilering.bots.learning.self_play import MOST_LESSONS_A_GAME, Lesson, fit, play_for_lessons
-from havilering.bots.learning.trained import Trained, point_size_of, save_trained
+from havilering.bots.learning.trained import Trained, load_trained, save_trained, shipped
+from havilering.bots.suited import require_games
 from havilering.compiled.cards import card_set
-from havilering.errors import CheckError, UsageError, require_range
+from havilering.errors import CheckError, UsageError
 from havilering.files.atomic import Unfinished, replacing
 from havilering.jit import Array, Records
 from havilering.results.trainings import Training
@@ -31,19 +34,22 @@ from havilering.runtime.interrupts import uninterrupted
 from havilering.runtime.threads import ordered_map
 
 DEFAULT_GAMES = 30_000
-MOST_GAMES = 10**9
 
 _GAMES_A_TASK = 8
 _GAMES_A_ROUND = 64
 _FIRST_RATE = 0.005  # it falls in a straight line, almost to 0
 _LONG_TRAINING = 100_000  # games; a longer one can afford smaller steps, which leave less noise
+# Shares of that rate, for networks that have learnt something already. Larger steps would shake it out of them.
+_RATE_FOR_NEW_POINTS = 0.1
+_RATE_FOR_NEW_PLAY = 0.5
 _FIRST_SPREADS = {"first": 0.1, "second": 0.4}
 _FIRST_OUTPUT = 0.3
 
 
-def _random_networks(rules: Rules, seed: int) -> Networks:
+def _first_networks(start: Trained | None, seed: int) -> Networks:
+    if start:
+        return replace(start).networks  # a copy's, since `start` keeps its own
     networks = Networks()
-    networks.point_size = point_size_of(rules)
     chance = np.random.RandomState(derive("weights", seed) % 2**32)  # NumPy has frozen this generator
     for network in (networks.policy, networks.value):
         for layer, spread in _FIRST_SPREADS.items():
@@ -56,13 +62,16 @@ def _random_networks(rules: Rules, seed: int) -> Networks:
 class Trainer:
     """`trained` may be asked for at any time, and so also after Ctrl-C."""
 
-    def __init__(self, rules: Rules, games: int, seed: int) -> None:
+    def __init__(self, rules: Rules, games: int, seed: int, start: Trained | None = None) -> None:
         self._rules = rules
-        self._games = require_range("the number of games", games, 1, MOST_GAMES)
+        self._games = require_games(games)
         self._seed = seed
+        self._first_rate = _FIRST_RATE * min(1.0, _LONG_TRAINING / self._games) ** 0.2
+        if start:
+            self._first_rate *= _RATE_FOR_NEW_POINTS if start.suits(rules) else _RATE_FOR_NEW_PLAY
         self._tables = tables_for(rules, "D")
-        self._fitted = _random_networks(rules, seed)
-        self._playing = _random_networks(rules, seed)
+        self._fitted = _first_networks(start, seed)
+        self._playing = _first_networks(start, seed)
         self._games_learnt = 0
         self._lessons = [Lesson.array(_GAMES_A_ROUND * MOST_LESSONS_A_GAME) for _ in range(2)]  # by the round's parity
 
@@ -96,8 +105,7 @@ class Trainer:
         """To the first round that is not yet learnt. It makes no lessons of its own."""
         done = self._games_learnt
         order = np.random.RandomState(derive("lessons", self._seed, done) % 2**32).permutation(places)
-        first_rate = _FIRST_RATE * min(1.0, _LONG_TRAINING / self._games) ** 0.2
-        fit(self._fitted, Thinking(), self._lessons_of(done), order, first_rate * (1.01 - done / self._games))
+        fit(self._fitted, Thinking(), self._lessons_of(done), order, self._first_rate * (1.01 - done / self._games))
         return places[:0]
 
     def run(self, workers: int | None) -> Trained:
@@ -115,6 +123,12 @@ class Trainer:
         return self.trained
 
 
+def _start_named(name: str) -> Trained:
+    if name.lower() != "network" and not name.lower().endswith(".npz"):
+        raise UsageError(f"{wording().name('start')} must be network or a trained bot's .npz file, not {name!r}")
+    return shipped() if name.lower() == "network" else load_trained(name)
+
+
 def train(
     out: str | os.PathLike[str],
     n: int = DEFAULT_GAMES,
@@ -122,14 +136,16 @@ def train(
     seed: int = 1,
     rules: RulesLike = STANDARD,
     workers: int | None = None,
+    start: str | os.PathLike[str] | None = None,
 ) -> Training:
     """Teach a bot these rules by `n` games of self-play, and write it to an .npz file, whose path then names the bot.
 
+    It goes on from the networks of `start`, which is "network" or a file, whatever rules those learnt.
     Ctrl-C writes what has been learnt so far; to NAME.partial.npz, if there is a bot at `out` already.
     """
     if (path := Path(out)).suffix.lower() != ".npz":
         raise UsageError(f"cannot write {path}: a trained bot needs the extension .npz")
-    trainer = Trainer(as_rules(rules), n, seed)
+    trainer = Trainer(as_rules(rules), n, seed, None if start is None else _start_named(os.fspath(start)))
     with replacing(path) as file:
         try:
             trained = trainer.run(workers)

@@ -1,6 +1,7 @@
 """The modules that lie beside a user's bot. Each bot gets its own, even where two bots use the same names."""
 
 import ast
+import functools
 import hashlib
 import sys
 import threading
@@ -18,7 +19,15 @@ def _top(module: str) -> str:
 
 def _module_names(folder: Path) -> frozenset[str]:
     names = {path.stem for path in folder.glob("*.py")} | {path.parent.name for path in folder.glob("*/*.py")}
+    names |= {path.parents[1].name for path in folder.glob("*/*/*.py")}
     return frozenset(names - sys.stdlib_module_names - {"havilering", "__main__"})
+
+
+@functools.cache
+def _is_installed(name: str) -> bool:
+    """As a real module or package. What lies in the current folder is another bot's, or nobody's."""
+    spec = PathFinder.find_spec(name, [folder for folder in sys.path if Path(folder).resolve() != Path.cwd()])
+    return spec is not None and spec.origin is not None
 
 
 class BotFolder:
@@ -46,9 +55,12 @@ class BotFolder:
             return None
         spec = PathFinder.find_spec(name, path or [str(self._path)])
         is_plain_folder = spec is not None and spec.origin is None
-        if is_plain_folder and path is None and PathFinder.find_spec(name) is not None:
+        if is_plain_folder and path is None and _is_installed(name):
             return None  # as in Python itself, a real package comes before a folder of that name
         self._asked_for.add(name)
+        if is_plain_folder:  # Python's own spec would look for its parts again on sys.path, and find another bot's
+            spec = ModuleSpec(name, None, is_package=True)
+            spec.submodule_search_locations = [str(self._path.joinpath(*name.split(".")))]
         return spec
 
     @contextmanager
@@ -76,7 +88,8 @@ class BotFolder:
         sys.meta_path.insert(0, self)
 
     def _holds_module(self, name: str) -> bool:
-        return (self._path / f"{name}.py").exists() or (self._path / name / "__init__.py").exists()
+        is_a_module = (self._path / f"{name}.py").exists() or (self._path / name / "__init__.py").exists()
+        return is_a_module or not _is_installed(name)
 
     def _remove(self) -> None:
         sys.meta_path.remove(self)

@@ -17,6 +17,7 @@ from types import ModuleType
 from havilering.base.splitmix import derive
 from havilering.bots.user.folders import BotFolder, digest_of_sources
 from havilering.errors import BotError, IllegalPlayError
+from havilering.rules.house import Rules
 from havilering.rules.notation import shortened
 from havilering.rules.position import Position
 from havilering.rules.view import View
@@ -31,6 +32,9 @@ class UserBot:
     version: str  # a digest of its source, so that a store notices when it is edited
 
     folder: BotFolder | None = None
+
+    def version_under(self, rules: Rules) -> str:
+        return self.version
 
     def play(self, position: Position, key: int) -> None:
         view = position.view()

@@ -215,7 +215,9 @@ def pbn_entries(name: str, text: str, defaults: Defaults) -> Iterator[RawEntry]:
         if board.fault:
             yield Entry(Place(name, board.fault[0]), board.fault[1])
         elif values.get("deal", "") not in "?":
-            place = Place(name, next((tag.line for tag in board.tags if tag.name == "deal"), board.tags[0].line))
+            place = Place(
+                name, next((tag.line for tag in board.tags if tag.name == "deal"), board.tags[0].line), compass=True
+            )
             try:
                 yield Entry(place, _deal(values))
             except ReadError as error:

@@ -5,14 +5,12 @@ from typing import Any
 from havilering.errors import ReadError, VersionError
 from havilering.formats.defaults import Defaults
 from havilering.formats.json import fields
+from havilering.formats.json.plays import rules_with_pack
 from havilering.formats.json.records import hand_from
 from havilering.rules.histories import view_from
-from havilering.rules.house import pack_for
-from havilering.rules.house_files import rules_from
 from havilering.rules.notation import shortened
-from havilering.rules.view import View
+from havilering.rules.view import VIEW_FORMAT, View
 
-VIEW_FORMAT = "havilering.view/1"
 _KEYS = {"format", "seat", "dealer", "seasonal_suit", "hand", "played", "ranks", "rules"}
 
 
@@ -30,14 +28,11 @@ def view_in(value: dict[str, Any], defaults: Defaults) -> View:
     if unknown := sorted(value.keys() - _KEYS):
         raise ReadError(f"a view has no {shortened(unknown[0])}; it has {', '.join(sorted(_KEYS))}")
     given = {key: item for key, item in value.items() if item is not None}
-    rules = defaults.rules_for(rules_from(given["rules"], "rules") if "rules" in given else None)
-    if "ranks" in given:
-        rules = rules_from(rules.to_json() | {"ranks": pack_for(rules, str(given["ranks"]))}, "ranks")
     return view_from(
         fields.seat(given.get("seat"), "seat"),
         hand_from(given.get("hand"), "hand"),
         fields.cards(given.get("played", []), "played"),
         defaults.dealer_for(fields.seat(given["dealer"], "dealer") if "dealer" in given else None),
         defaults.suit_for(fields.suit(given["seasonal_suit"], "seasonal_suit") if "seasonal_suit" in given else None),
-        rules,
+        rules_with_pack(given, defaults),
     )

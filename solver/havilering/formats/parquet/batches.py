@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 
 from havilering.errors import TooLargeError
 from havilering.formats.defaults import MOST_RECORD
+from havilering.formats.parquet.arrays import integers_in
 from havilering.jit import Array
 
 _MOST_ROWS = 4096
@@ -21,23 +22,17 @@ _SAFE_GROUP_BYTES = 48 << 20  # a page is decompressed whole, and may be as larg
 _WIDEST_ROW_OF_A_LARGE_GROUP = 16 << 10
 
 
-def _integers(array: Any) -> Array:
-    """Through the buffer, because `to_numpy` imports pandas. Where a value is null, so is its size."""
-    values = np.frombuffer(array.buffers()[1], f"i{array.type.bit_width // 8}")
-    return values[array.offset : array.offset + len(array)].astype(np.int64)
-
-
 def _decoded_sizes(array: Any) -> Array:
     """Roughly how many bytes each item takes once nothing is shared."""
     kind = array.type
     if not len(array):
         return np.zeros(0, np.int64)
     if pa.types.is_dictionary(kind):
-        return np.asarray(np.append(_decoded_sizes(array.dictionary), 0).take(_integers(array.indices), mode="clip"))
+        return np.asarray(np.append(_decoded_sizes(array.dictionary), 0).take(integers_in(array.indices), mode="clip"))
     if pa.types.is_struct(kind):
         return sum(map(_decoded_sizes, array.flatten()), np.zeros(len(array), np.int64))
     if isinstance(array, pa.ListArray | pa.LargeListArray):
-        return np.diff(np.append(0, _decoded_sizes(array.values).cumsum())[_integers(array.offsets)]) + 8
+        return np.diff(np.append(0, _decoded_sizes(array.values).cumsum())[integers_in(array.offsets)]) + 8
     if kind in (pa.string(), pa.binary()):
         ends = np.frombuffer(array.buffers()[1], np.int32)[array.offset : array.offset + len(array) + 1]
         return np.diff(ends).astype(np.int64) + 8

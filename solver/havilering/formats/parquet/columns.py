@@ -11,13 +11,22 @@ import pyarrow as pa
 
 from havilering.checking.batches import GameBatch
 from havilering.checking.tables import checker_tables
-from havilering.formats.json.bulk_writing import pieces
 from havilering.formats.json.lines import json_text
-from havilering.jit import Array
+from havilering.formats.parquet.arrays import (
+    chosen_strings,
+    in_equal_lists,
+    integers,
+    integers_in,
+    strings_of_one_width,
+)
+from havilering.jit import Array, Int8s, kernel
 from havilering.rules.cards import DECK
 from havilering.rules.deal import ORIGIN_FIELDS
 from havilering.rules.game import GAME_FORMAT, ROWS_KEY, Game, game_fields
 
+_TRICKS = 13  # only games of the whole pack are read in bulk
+_SPACE = ord(" ")
+_LETTERS = np.array([list(card.encode()) for card in DECK], np.int8)
 _TEXT, _TEXTS, _WHOLE = pa.string(), pa.list_(pa.string()), pa.int64()
 _GAME_ORIGIN = {name: _WHOLE if kind is int else _TEXT for name, kind in ORIGIN_FIELDS.items()}
 _ORIGIN = {name: kind for name, kind in _GAME_ORIGIN.items() if name != "reward"}
@@ -60,106 +69,122 @@ def holds_games(schema: Any) -> bool:
     return bool(schema.equals(ours) or schema.equals(pa.schema([field for field in ours if field.name not in _SIDES])))
 
 
-def table_of(objects: list[dict[str, Any]]) -> Any:
+def _play_columns(tricks: list[Any]) -> dict[str, Any]:
+    """A game's JSON has a row for each trick. Here each item of those rows is a list of its own."""
+    plays, winners, scores, categories = zip(*tricks, strict=True) if tricks else ((), (), (), ())
+    won = list(zip(winners, scores, strict=True))
+    return {
+        "tricks": [[card for card, _ in trick] for trick in plays],
+        "leaders": [first_seat for (_, first_seat), *_ in plays],
+        "winners": list(winners),
+        "scores": list(scores),
+        "categories": [None if names is None else ",".join(names) for names in categories],
+        **{name: sum(score for seat, score in won if seat in (side, side + 2)) for side, name in enumerate(_SIDES)},
+    }
+
+
+def _match_columns(match: dict[str, Any]) -> dict[str, Any]:
+    sides = dict(zip(_SIDES, match["scores"], strict=True))
+    return sides | {"hands_played": len(match["games"]), "players": match["games"][0]["players"]}
+
+
+def _row_of(record: dict[str, Any], columns: set[str]) -> dict[str, Any]:
+    fields = dict(record)
+    if ROWS_KEY in fields:
+        fields |= _play_columns(fields.pop(ROWS_KEY))
+    if fields["format"] == "havilering.match/1":
+        fields |= _match_columns(fields)
+    row = {name: fields.pop(name) for name in columns & fields.keys()}
+    for name in row.keys() & {"hands", "tricks"}:
+        row[name] = [" ".join(cards) for cards in row[name]]
+    rules = json_text(row["rules"]) if "rules" in row else None
+    return row | {"rules": rules, "extra": json_text(fields) if fields else None}
+
+
+def table_of(records: list[dict[str, Any]]) -> Any:
     """JSON objects of one format, as a table."""
-    schema, rows = schema_of(objects[0]["format"]), []
-    names = set(schema.names)
-    for fields in map(dict, objects):
-        if ROWS_KEY in fields:
-            played = fields.pop(ROWS_KEY)
-            fields["tricks"] = [[card for card, _ in plays] for plays, *_ in played]
-            fields["leaders"] = [plays[0][1] for plays, *_ in played]
-            fields["winners"], fields["scores"] = [row[1] for row in played], [row[2] for row in played]
-            fields["categories"] = [None if row[3] is None else ",".join(row[3]) for row in played]
-            for side, name in enumerate(_SIDES):
-                fields[name] = sum(score for _, winner, score, _ in played if winner in (side, side + 2))
-        if fields["format"] == "havilering.match/1":
-            fields |= dict(zip(_SIDES, fields["scores"], strict=True))
-            fields |= {"hands_played": len(fields["games"]), "players": fields["games"][0]["players"]}
-        row = {key: fields.pop(key) for key in names & fields.keys()}
-        row |= {key: [" ".join(cards) for cards in row[key]] for key in ("hands", "tricks") if key in row}
-        rows.append(row | {"rules": json_text(row["rules"]) if "rules" in row else None})
-        rows[-1]["extra"] = json_text(fields) if fields else None
-    return pa.Table.from_pylist(rows, schema)
+    schema = schema_of(records[0]["format"])
+    columns = set(schema.names)
+    return pa.Table.from_pylist([_row_of(record, columns) for record in records], schema)
 
 
-# Arrays are made from buffers because pa.array() imports pandas, which takes longer than a small job.
-def _numbers(values: Array, kind: Any) -> Any:
-    data = np.ascontiguousarray(values, f"i{kind.bit_width // 8}")
-    return pa.Array.from_buffers(kind, data.size, [None, pa.py_buffer(data)])
+@kernel("the writer of Parquet")
+def _spell(groups: Int8s, letters: Int8s, text: Int8s) -> None:
+    """Each row of cards, with a space between two cards. `letters` has each card's rank and suit."""
+    for group in range(len(groups)):
+        for place in range(groups.shape[1]):
+            if place:
+                text[group, 3 * place - 1] = _SPACE
+            text[group, 3 * place] = letters[groups[group, place], 0]
+            text[group, 3 * place + 1] = letters[groups[group, place], 1]
 
 
-def _strings(padded: Array) -> Any:
-    """Rows of bytes, padded with zeros, as strings."""
-    padded = padded.reshape(-1, padded.shape[-1])
-    if padded.all():
-        data, ends = np.ascontiguousarray(padded), np.arange(len(padded) + 1, dtype=np.int32) * padded.shape[1]
-    else:
-        data, ends = padded[padded > 0], np.append(0, (padded > 0).sum(axis=1).cumsum()).astype(np.int32)
-    return pa.Array.from_buffers(_TEXT, len(padded), [None, pa.py_buffer(ends), pa.py_buffer(data)])
+def _text_width(cards: int) -> int:
+    return 3 * cards - 1
 
 
-def _chosen(texts: list[str], choice: Array) -> Any:
-    encoded = [text.encode() for text in texts]
-    ends = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    table = pa.Array.from_buffers(_TEXT, len(texts), [None, pa.py_buffer(ends), pa.py_buffer(b"".join(encoded))])
-    return table.take(_numbers(choice, pa.int32()))
+def _cards_column(cards: Array) -> Any:
+    """From an array by game, hand or trick, and place."""
+    groups = np.array(cards, order="C").reshape(-1, cards.shape[-1])
+    text = np.empty((len(groups), _text_width(cards.shape[-1])), np.int8)
+    _spell(groups, _LETTERS, text)
+    return in_equal_lists(strings_of_one_width(text, text.shape[1]), len(cards))
 
 
-def _lists(values: Any, count: int) -> Any:
-    return pa.ListArray.from_arrays(_numbers(np.arange(count + 1) * (len(values) // count), pa.int32()), values)
-
-
-def _spelt(cards: Array) -> Any:
-    text = pieces((card + " " for card in DECK), cards).reshape(-1, 3 * cards.shape[-1])
-    return _lists(_strings(text[:, :-1]), len(cards))
+def _column_of(value: Any, kind: Any, count: int) -> Any:
+    """A field of a batch: an array by game, or one value for all its games."""
+    if isinstance(value, pa.Array):
+        return value
+    if isinstance(value, list):
+        return in_equal_lists(chosen_strings(value, np.tile(np.arange(len(value), dtype=np.int32), count)), count)
+    if isinstance(value, str | dict):
+        return chosen_strings([value if isinstance(value, str) else json_text(value)], np.zeros(count, np.int32))
+    if pa.types.is_list(kind):
+        return in_equal_lists(integers(value, kind.value_type), count)
+    return integers(np.broadcast_to(value, count), kind)
 
 
 def table_of_games(batch: GameBatch) -> Any:
-    count = len(batch)
+    count, totals = len(batch), batch.totals
+    category_lists = [",".join(names) for names in checker_tables(batch.rules).categories]
+    odd_scores = np.einsum("ij,ij->i", batch.scores, batch.winners & 1)  # of seats 1 and 3
+    fields = game_fields(batch, batch.dealers, totals, _cards_column(batch.hands), rows=None) | {
+        "tricks": _cards_column(batch.cards),
+        "leaders": batch.leaders,
+        "winners": batch.winners,
+        "scores": batch.scores,
+        "categories": in_equal_lists(chosen_strings(category_lists, batch._labels), count),
+        **dict(zip(_SIDES, (totals - odd_scores, odd_scores), strict=True)),
+    }
     schema = schema_of(GAME_FORMAT)
-    categories = [",".join(names) for names in checker_tables(batch.rules).categories]
-    columns = {"tricks": _spelt(batch.cards), "categories": _lists(_chosen(categories, batch._labels), count)}
-    for name, values in (("leaders", batch.leaders), ("winners", batch.winners), ("scores", batch.scores)):
-        columns[name] = _lists(_numbers(values, schema.field(name).type.value_type), count)
-    for side, name in enumerate(_SIDES):
-        columns[name] = _numbers((batch.scores * (batch.winners % 2 == side)).sum(axis=1), pa.int32())
-    fields = game_fields(batch, batch.dealers, batch.totals, _spelt(batch.hands), rows=None)
-    del fields[ROWS_KEY]
-    for name, value in fields.items():
-        if isinstance(value, dict):
-            value = json_text(value)
-        if isinstance(value, pa.Array):
-            columns[name] = value
-        elif isinstance(value, list):
-            columns[name] = _lists(_chosen(value, np.tile(np.arange(len(value)), count)), count)
-        elif isinstance(value, str):
-            columns[name] = _chosen([value], np.zeros(count, np.int32))
-        else:
-            columns[name] = _numbers(np.broadcast_to(value, count), schema.field(name).type)
-    arrays = [columns[field.name] if field.name in columns else pa.nulls(count, field.type) for field in schema]
-    return pa.Table.from_arrays(arrays, schema=schema)
+    columns = [
+        _column_of(fields[column.name], column.type, count) if column.name in fields else pa.nulls(count, column.type)
+        for column in schema
+    ]
+    return pa.Table.from_arrays(columns, schema=schema)
+
+
+def _trick_letters(tricks: Any, count: int) -> Array | None:
+    """The bytes of the column `tricks`, by game, trick and place; None if it has too few for whole games."""
+    _, offsets, data = tricks.buffers()
+    size = count * _TRICKS * _text_width(4)
+    start = np.frombuffer(offsets, np.int32)[tricks.offset]
+    letters = np.frombuffer(data, np.uint8)[start : start + size]
+    return letters.reshape(count, _TRICKS, _text_width(4)) if len(letters) == size else None
 
 
 def games_of(rows: Any, first: Game) -> GameBatch | None:
     """The rows as a batch, if they are legal games whose every column is just what we would write for them."""
     from havilering.formats.json.bulk_reading import games_like  # this loads the compiled checker
 
-    count = rows.num_rows
     tricks, leaders = rows["tricks"].flatten(), rows["leaders"].flatten()
-    if len(tricks) != 13 * count or len(leaders) != 13 * count or tricks.null_count or leaders.null_count:
+    if any(len(column) != _TRICKS * rows.num_rows or column.null_count for column in (tricks, leaders)):
         return None
-    start = np.frombuffer(tricks.buffers()[1], np.int32)[tricks.offset]
-    text = np.frombuffer(tricks.buffers()[2], np.uint8)[start : start + 143 * count]
-    if len(text) != 143 * count:
+    if (letters := _trick_letters(tricks, rows.num_rows)) is None:
         return None
-    text = text.reshape(count, 13, 11)
-    hands = _values(rows["hand"]) if "hand" in first.origin else None
-    if not (batch := games_like(first, text[:, :, 0::3], text[:, :, 1::3], _values(leaders), hands)):
+    ranks, suits = letters[:, :, 0::3], letters[:, :, 1::3]
+    hand_numbers = integers_in(rows["hand"]) if "hand" in first.origin else None
+    if not (batch := games_like(first, ranks, suits, integers_in(leaders), hand_numbers)):
         return None
     expected = table_of_games(batch)
     return batch if all(expected[name].chunk(0).equals(rows[name]) for name in rows.schema.names) else None
-
-
-def _values(array: Any) -> Array:
-    return np.frombuffer(array.buffers()[1], f"i{array.type.bit_width // 8}")[array.offset : array.offset + len(array)]

@@ -4,17 +4,20 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from havilering.checking.batches import GameBatch
+from havilering.checking.batches import GameBatch, Interleaved
 from havilering.errors import HavileringError, ReadError, TooLargeError, WriteError
 from havilering.formats.defaults import Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.json.lines import Writer, json_text
 from havilering.formats.json.records import playable_from
+from havilering.formats.parquet.arrays import rows_at
 from havilering.formats.parquet.batches import bounded_batches
 from havilering.formats.parquet.columns import games_of, holds_games, table_of, table_of_games
 from havilering.results.kinds import Writable, as_json, each
@@ -27,6 +30,16 @@ _OBJECT_BYTES = 8 << 20
 _DISTINCT_COLUMNS = ("hands", "tricks", "cursor", "source", "extra")
 
 
+def _table_of_many(result: GameBatch | Interleaved | Rows) -> Any:
+    if isinstance(result, Rows):
+        return pa.Table.from_batches([result.batch])
+    if isinstance(result, GameBatch):
+        return table_of_games(result)
+    turns = len(result.batches)
+    rows = np.concatenate([np.arange(turn, len(result), turns) for turn in range(turns)])
+    return rows_at(pa.concat_tables(map(table_of_games, result.batches)), rows.argsort())
+
+
 class ParquetWriter(Writer):
     def __init__(self, file: IO[bytes]) -> None:
         super().__init__(file)
@@ -37,12 +50,10 @@ class ParquetWriter(Writer):
         self._format: str | None = None
 
     def write(self, result: Writable) -> None:
-        if isinstance(result, GameBatch | Rows):
-            self._require_format(GAME_FORMAT if isinstance(result, GameBatch) else "a table")
+        if isinstance(result, GameBatch | Interleaved | Rows):
+            self._require_format("a table" if isinstance(result, Rows) else GAME_FORMAT)
             self._gather_objects()
-            self._add(
-                table_of_games(result) if isinstance(result, GameBatch) else pa.Table.from_batches([result.batch])
-            )
+            self._add(_table_of_many(result))
             return
         for item in each(result):
             self._objects.append(as_json(item))
@@ -132,3 +143,15 @@ def _as_games(rows: Any, defaults: Defaults) -> GameBatch | None:
     except HavileringError:
         return None
     return games_of(rows, game) if isinstance(game, Game) else None
+
+
+def interleaved_games(path: Path, turns: int) -> Interleaved | None:
+    """A small file of ours whose rows take so many kinds of game in turn; None if it cannot be read in bulk."""
+    table = pq.ParquetFile(path).read(use_threads=False)
+    batches = []
+    for turn in range(turns):
+        rows = rows_at(table, np.arange(turn, len(table), turns)).combine_chunks().to_batches()
+        if len(rows) != 1 or (batch := _as_games(rows[0], Defaults())) is None:
+            return None
+        batches.append(batch)
+    return Interleaved(tuple(batches))

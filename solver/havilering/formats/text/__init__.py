@@ -6,5 +6,7 @@ understood or refused. Only other text, such as a title, is passed over. The sta
     columns   a header's names are put before the cells below it
     lines     each line becomes facts and tokens, by the grammar of `facts` and `tokens`
     rows      tokens become rows, which are hands or tricks
-    records   rows become records, and each fact is given to the record that it belongs to
+    plays     the rows that are cards played become one more fact
+    grouping  rows are gathered into drafts, and each fact is given to the draft that it belongs to
+    records   each draft becomes the object that JSON would hold
 """

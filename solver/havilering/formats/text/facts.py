@@ -7,7 +7,7 @@ from typing import Any
 
 from havilering.errors import ReadError
 from havilering.formats.json import fields
-from havilering.formats.text.significant import SEAT, normalised
+from havilering.formats.text.significant import RANK, SEAT, normalised
 from havilering.results.goals import GOALS
 from havilering.results.reviews import SEEN_TITLE
 from havilering.rules.game import ROWS_KEY
@@ -51,8 +51,11 @@ def _played_trick(leader: str, cards: str, winner: str | None, score: str | None
 
 def _played(text: str) -> Facts:
     """Tricks may be parted by any mark."""
-    cards = re.sub(r"""[|/;,.*_"]""", " ", text).strip()
-    return {"played": [] if cards.lower() in ("", "-", "none", "nothing") else list(parse_cards(cards))}
+    cards = re.sub(r"""(?i)\btrick\s*1\s*:|^\s*1[.:)]\s|[|/;,.*_"]""", " ", text).strip()
+    if cards.lower() in ("", "-", "none", "nothing"):
+        return {"played": []}
+    parted = re.sub(rf"(?i)(?<=[0-9TJQKA][SHDC♠♥♦♣])(?={RANK}[SHDC♠♥♦♣])", " ", cards)
+    return {"played": list(parse_cards(parted))}
 
 
 def _origin(number: str | None, hand: str | None, style: str | None, reward: str | None) -> Facts:
@@ -68,8 +71,8 @@ _REMARKS = "|".join([
     *(re.escape(goal.title) + ":" for goal in GOALS.values()), SEEN_TITLE + ":",
 
     r"(?:lead of|most that) seats [01] and [23]\b[a-z ,]{1,40}:", r"if seat [0-3] plays ",
-    r"trick +[0-9]+: seat [0-3] played ", r"trick +leader +cards +winner +points$",
-    r"seat [0-3] gave up ",
+    r"trick +[0-9]+: (?:seat [0-3]|north|east|south|west) played ", r"trick +leader +cards +winner +points$",
+    r"(?:seat [0-3]|north|east|south|west) gave up ", "why: ",
 ])  # fmt: skip
 # Whole lines, as we print them.
 _LINES = _compiled({
@@ -79,7 +82,7 @@ _LINES = _compiled({
     rf"[0-9]{{1,2}} {{6,7}}([0-3])  ({_CARDS})(?: {{3,}}([0-3]) +([0-9]{{1,4}})(.*))?": _played_trick,
     r"total ([0-9]{1,5})[^()]{0,40}\(seats 0 and 2: [0-9]+, seats 1 and 3: [0-9]+\)": lambda total: {"total": [total]},
     rf"(?:line|then): +({_CARDS})": lambda cards: {"line": list(parse_cards(cards.replace("|", " ")))},
-    r"[\s*_\"]{0,4}(?:cards )?played(?: so far)?[\s*_]{0,4}[:=,;\t](.*)": _played,
+    r"[\s*_\"]{0,4}(?:cards )?played(?: so far)?[\s*_]{0,4}(?:[:=,;\t]|$)(.*)": _played,
     rf"((?:{_REMARKS}).*)": lambda remark: {"remarks": [remark]},
 })  # fmt: skip
 _PLAYERS = re.compile(r'\s*players: (".*")\s*', re.IGNORECASE)

@@ -15,6 +15,8 @@ from havilering.rules.notation import shortened
 
 _WORD = re.compile(r"[^\W_]+")
 _UNNAMED_CARD = re.compile(r"(?<![^\W_])(?:[AKQJT0-9]*xx+|[AKQJT]+[0-9]*x)(?![^\W_])|[♠♥♦♣] ?[0-9]*x\b|\.[0-9]*x\.")
+_TRICK_LABEL = re.compile(r"[\W_]*trick[\W_]*[0-9]", re.IGNORECASE)
+_FIGURE = re.compile(r"\b(?:scores?|points|totals?|target|trumps?)\b.*[0-9]|\btrumps?\s*[:=]", re.IGNORECASE)
 _NUMBERING_WORDS = {"hand", "player", "trick", "partition", "deal", "board", "cards"}
 _GROUP_BREAKS = (re.compile(r"[|/;\]\t]"), re.compile(r",\s*\S|,"), re.compile("  "))  # the strongest first
 
@@ -38,6 +40,8 @@ class Line:
     index: int | None = None  # a number before its cards
     words: list[str] = field(default_factory=list)  # that were passed over
     fault: ReadError | None = None
+    is_trick: bool = False  # labelled so, as in `Trick 3:`
+    unused: str = ""  # its text, if it seems to state a figure, and nothing takes that
 
     @property
     def is_blank(self) -> bool:
@@ -122,8 +126,11 @@ def parse_line(number: int, raw_line: str) -> Line:
         line.words = [word for word in _WORD.findall(passed_over) if not word.isdecimal()]
         if _UNNAMED_CARD.search(text):
             raise ReadError(UNNAMED_CARD)
+        if not tokens and not line.facts and _FIGURE.search(text):
+            line.unused = text.strip(' ,;\t"')
         if _is_prose(tokens, line.words, text):
             return line
+        line.is_trick = bool(_TRICK_LABEL.match(text))
         if tokens:
             _sort_tokens(line, tokens, tail)
             numbers = re.findall(r"(?<![\w.])[0-9]{1,9}(?=(?:\.0*)?(?![\w.]))", tokens[0].gap)

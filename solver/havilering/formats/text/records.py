@@ -6,13 +6,15 @@ from typing import Any
 from havilering.errors import ReadError
 from havilering.formats.defaults import Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
-from havilering.formats.json.seat_views import VIEW_FORMAT
 from havilering.formats.text.grouping import Draft, drafts_of
 from havilering.formats.text.lines import lines_of
+from havilering.formats.text.plays import with_plays
 from havilering.formats.text.rows import Row, rows_and_lines
 from havilering.formats.text.significant import EXAMPLE
 from havilering.rules.deal import ORIGIN_FIELDS, with_fourth_hand
 from havilering.rules.game import GAME_FORMAT, ROWS_KEY
+from havilering.rules.notation import shortened
+from havilering.rules.view import VIEW_FORMAT
 
 _COMPASS_SHAPE = [1, 2, 2, 1]
 _COMPASS_SEATS = [0, 3, 1, 2]  # north; west and east; south
@@ -61,11 +63,32 @@ def _deal_or_game(draft: Draft, defaults: Defaults) -> dict[str, Any]:
     return value
 
 
+def _play(draft: Draft, defaults: Defaults) -> dict[str, Any]:
+    """The cards played, with whichever hands are given."""
+    rows = [row for row in draft.rows if not row.is_play]
+    if len(rows) == 4:
+        seats = _seats(draft, defaults)
+    else:
+        seats = [row.label.seat for row in rows if row.label and row.label.seat < 4]
+    if len(set(seats)) != len(rows):
+        raise ReadError("beside the cards played, each hand needs a seat of its own, as in `S: AJ84.K93.QT62.75`")
+    return {"hands": {str(seat): list(row.cards) for seat, row in zip(seats, rows, strict=True)}, **draft.facts}
+
+
+def _names_compass_points(draft: Draft) -> bool:
+    labels = [row.label for row in draft.rows if row.label]
+    if labels:
+        return not any(label.is_numbered for label in labels)
+    return "dealer" in draft.facts and not draft.facts.get("seats_by_number")
+
+
 def _value(draft: Draft, defaults: Defaults) -> dict[str, Any]:
-    if len(draft.rows) == 1 and (label := draft.rows[0].label):
+    for text in draft.unused:
+        defaults.tell(f"the line {shortened(text)} is not used")
+    if "played" in draft.facts:
+        value = _play(draft, defaults)
+    elif len(draft.rows) == 1 and (label := draft.rows[0].label):
         value = {"format": VIEW_FORMAT, "seat": label.seat, "hand": list(draft.rows[0].cards), **draft.facts}
-    elif "played" in draft.facts:
-        raise ReadError("a line of cards played goes with one labelled hand, such as `S: AJ84.K93.QT62.75`")
     elif draft.is_deal:
         value = _deal_or_game(draft, defaults)
     elif len(draft.rows) == 4 and "ranks" not in draft.facts:
@@ -73,13 +96,18 @@ def _value(draft: Draft, defaults: Defaults) -> dict[str, Any]:
             "four lines of four cards could be hands or tricks; label the hands N:, E:, S: and W:, "
             "or put a line such as `ranks: 2356` above a small partition"
         )
+    elif "dealer" in draft.facts:
+        raise ReadError(
+            "tricks with no hands are a partition, which has no dealer; "
+            "if these cards are in playing order, put the line `Played:` above them to make them a game"
+        )
     else:
         value = {"tricks": [list(row.cards) for row in draft.rows], **draft.facts}
     return {key: fact for key, fact in value.items() if key not in ("remarks", "line", "seats_by_number")}
 
 
 def text_entries(name: str, text: str, defaults: Defaults) -> Iterator[RawEntry]:
-    for draft in drafts_of(rows_and_lines(lines_of(text))):
+    for draft in drafts_of(with_plays(rows_and_lines(lines_of(text)))):
         if not draft.is_deal and "played" not in draft.facts:
             for row in draft.rows:
                 if len(row.cards) != 4:
@@ -87,7 +115,7 @@ def text_entries(name: str, text: str, defaults: Defaults) -> Iterator[RawEntry]
         if draft.fault:
             yield Entry(Place(name, draft.fault[0]), draft.fault[1])
             continue
-        place = Place(name, draft.rows[0].line)
+        place = Place(name, draft.rows[0].line, compass=_names_compass_points(draft))
         try:
             yield Entry(place, _value(draft, defaults))
         except ReadError as error:

@@ -23,6 +23,8 @@ class Row:
     facts: Facts = field(default_factory=dict)  # on its own line
     suits: str = ""  # named so far
     fault: ReadError | None = None
+    is_trick: bool = False  # labelled so
+    is_play: bool = False  # it stands for a record that gives its play and no hand
 
 
 def _in_rotation(groups: list[Group]) -> None:
@@ -91,12 +93,13 @@ class _RowBuilder:
                 bool(line.words),
                 line.facts,
                 each.suits,
+                is_trick=line.is_trick,
             )
             for each in line.groups
         ]
 
     def _continues(self, line: Line, is_column_row: bool) -> bool:
-        if len(line.groups) != len(self.open) or any(group.label for group in line.groups):
+        if len(line.groups) != len(self.open) or line.is_trick or any(group.label for group in line.groups):
             return False
         if line.facts and line.facts != self.open[0].facts:
             return False
@@ -112,7 +115,10 @@ def rows_and_lines(lines: Iterable[Line]) -> Iterator[Row | Line]:
     for line in lines:
         if line.fault and line.groups:  # it still takes its place, so that the rows after it keep theirs
             yield from builder.close()
-            yield from (Row(line.number, group.cards, group.label, fault=line.fault) for group in line.groups)
+            yield from (
+                Row(line.number, group.cards, group.label, fault=line.fault, is_trick=line.is_trick)
+                for group in line.groups
+            )
         elif line.groups:
             yield from builder.add(line)
         elif not (line.is_blank and builder.is_waiting_for_a_column()):

@@ -26,6 +26,7 @@ _MATTERS = re.compile(
         |[0-9]?S[0-9AKQJT]{0,14}H[0-9AKQJT]{0,14}D[0-9AKQJT]{0,14}C[0-9AKQJT]{0,14}  # a hand
     )(?!\w))
     |[0-9AKQJT]{0,14}\.[0-9AKQJT]{0,14}[AKQJT][0-9AKQJT]{0,14}\.[0-9AKQJT]{1,14}  # part of a dotted hand
+    |(?<!\w)(?:[TJQKA][shdc])?(?:10|[2-9])[shdc](?:10|[2-9TJQKA])[shdc]  # cards run together
     |(?<!\w)[2-9][shdc]\W{1,3}[2-9TJQKA][shdc](?!\w)""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -23,6 +23,7 @@ _TOKEN = re.compile(
     |(?P<spaced>(?<![\w♠♥♦♣])(?<![\w♠♥♦♣-][ ])(?=[-\s0-9]{{0,40}}[TJQKA])
         (?-i:{_HOLDING}(?:[ ]{{1,8}}{_HOLDING}){{3}})(?=[ ]*(?:$|[,;|/"'\t])))
     |(?P<card>{_START}{RANK}[SHDC]{_STOP})
+    |(?P<packed>{_START}(?=\w*(?-i:[0-9A-Z]{{2}}|[0-9]))(?:{RANK}[SHDC]){{2,52}}{_STOP})
     |(?P<before_symbol>(?<![0-9a-z]){_RUN}[♠♥♦♣])
     |(?P<after_symbol>[♠♥♦♣](?::?[ ]{{0,4}}{_SPACED_RANKS}{_STOP})?)
     |(?P<after_name>{_START}(?:spades|hearts|diamonds|clubs):?[ ]{{1,4}}{_SPACED_RANKS}{_STOP})
@@ -71,6 +72,8 @@ def _token(form: str | None, text: str, gap: str) -> Token:
             return Token(Kind.HAND, gap, _hand(re.split("[SHDC]", text)[1:], re.findall("[SHDC]", text)))
         case "card" | "before_symbol":
             return Token(Kind.CARDS, gap, _cards(text[:-1], _SUIT_OF.get(text[-1], upper[-1])))
+        case "packed":
+            return Token(Kind.CARDS, gap, tuple(re.findall("..", upper.replace("10", "T"))))
         case "seat_number":
             return Token(Kind.LABEL, gap, seat=int(text[-1]), is_numbered=True)
         case "seat_name":

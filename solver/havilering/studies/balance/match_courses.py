@@ -4,6 +4,8 @@ The hands go in a ring and the sides deal in turn. A match starts at every hand,
 to the target. So all the hands count, and the matches of two sets of rules can be compared in pairs.
 """
 
+import functools
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -63,3 +65,16 @@ def match_courses(by_dealing_side: Array, target: int) -> Courses:
     rings = (_Ring(by_dealing_side[(places + first) % 2, places % hands]) for first in (0, 1))
     courses = [_courses_in(ring, hands, tricks, target) for ring in rings]
     return Courses(*map(np.stack, zip(*courses, strict=True)))
+
+
+def chances_of_winning(points: Array, needs: Iterable[tuple[int, int]]) -> list[float]:
+    """For the side that is about to deal, by the points that it and the other still need.
+
+    `points` are by hand and trick, for the dealer's side and the other.
+    """
+    points = points[: len(points) // 2 * 2].copy()
+    points[1::2] = points[1::2, :, ::-1]  # the sides deal in turn
+    ring, starts = _Ring(points), np.arange(len(points)) * points.shape[1]
+    ends = functools.cache(lambda need: ring.tricks_until(starts, need))
+    dealing, hands = np.arange(len(points)) % 2, np.arange(len(points))
+    return [float((ends(ours)[dealing, hands] < ends(theirs)[1 - dealing, hands]).mean()) for ours, theirs in needs]

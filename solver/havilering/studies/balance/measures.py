@@ -1,142 +1,139 @@
-"""What `balance` measures of one set of rules.
+"""What `balance` and `tune` measure of one set of rules, and how that differs from another's on the same deals.
 
-Each measure is the mean of independent *samples*, so that the samples of two rule sets can be subtracted in pairs.
+A measure's key is its name, or `shares.CATEGORY` or `frequencies.CATEGORY`. Each is the mean of independent *samples*,
+so that the samples of two sets of rules can be subtracted in pairs. docs/balance.md names the methods.
 """
 
+import functools
 import math
-from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from havilering.errors import UsageError
 from havilering.jit import Array
-from havilering.results.measures import Measure, measure_of
-from havilering.rules.game import Game
-from havilering.rules.house import DEALERS_JACK, JACK, LAST, TRICK, Rules, categories_of
-from havilering.studies.balance.match_courses import Courses, match_courses
-from havilering.studies.intervals import deviation_samples, proportion, ratio_samples, share_of
+from havilering.results.balances import MEASURES, NO_CHANGE
+from havilering.results.measures import Measure
+from havilering.rules.house import MOST_TARGET, categories_of, in_lowest_terms
+from havilering.studies.balance.tally import Tally
+from havilering.studies.intervals import (
+    around,
+    deviation_samples,
+    difference_of,
+    margin_of,
+    proportion,
+    ratio_samples,
+    share_of,
+)
 
 _MOST_BATCHES = 20
-_FEWEST_IN_A_BATCH = 25
-_MARGIN_BINS = 20  # for each whole target
+_FEWEST_IN_A_BATCH = 25  # deals
+_MATCHES_IN_A_BATCH = 4
 
 
-class Measured(NamedTuple):
-    measure: Measure
-    samples: Array
+class Findings:
+    """Of a tally that is complete. Each measure is worked out when it is asked for."""
 
+    def __init__(self, tally: Tally) -> None:
+        self.tally, self.rules, self.deals = tally, tally.rules, tally.deals
+        self._sums = functools.cache(tally.sums)
 
-class Findings(NamedTuple):
-    measures: dict[str, Measured]
-    shares: dict[str, Measured]
-    histograms: dict[str, Counter[int]]
-    course: tuple[tuple[float, ...], ...]
+    def _mean(self, key: str) -> float:
+        return float(self._sums(key).sum()) / self.deals
 
+    def _match_length(self, key: str) -> float:
+        return self._mean("uneven_match_hands" if key == "skill_wins" else "match_hands")
 
-def _choices(game: Game) -> int:
-    """The legal cards at every turn, added up."""
-    held = [Counter(card[1] for card in hand) for hand in game.hands]
-    total = 0
-    for left, trick in zip(range(len(game.tricks), 0, -1), game.tricks, strict=True):
-        total += left + sum(held[seat][trick.cards[0][1]] or left for seat in trick.seats[1:])
-        for card, seat in zip(trick.cards, trick.seats, strict=True):
-            held[seat][card[1]] -= 1
-    return total
+    def _batches(self, key: str) -> int:
+        """Matches that start at neighbouring hands overlap, but runs of several matches are as good as independent."""
+        size = max(_FEWEST_IN_A_BATCH, _MATCHES_IN_A_BATCH * self._match_length(key))
+        return min(_MOST_BATCHES, max(2, int(self.deals / size)))
 
+    def _samples(self, key: str, batches: int = 0) -> Array:
+        deals = self._sums("deals")
+        if key == "swing":
+            return deviation_samples(self._sums("margin"), self._sums("squared_margin"), deals)
+        if batches:
+            parts, wholes = (
+                np.array([run.sum() for run in np.array_split(sums, batches)]) for sums in (self._sums(key), deals)
+            )
+            return ratio_samples(parts, wholes)
+        if key.startswith("shares."):
+            return ratio_samples(self._sums(key), self._sums("total"))
+        return ratio_samples(
+            self._sums(key), deals * len(self.rules.ranks) if key.startswith("frequencies.") else deals
+        )
 
-def _mean(samples: Array) -> Measured:
-    return Measured(measure_of(samples.tolist()), samples)
+    def _surprise(self, key: str) -> float:
+        """How far one deal that is unlike those seen might move a measure."""
+        unit = MEASURES[key].unit
+        return (
+            self._mean("total") / 3 if unit == "points" else 1 if key.endswith(("wins", "hands")) else 1 / 3
+        ) / self.deals
 
+    def _least_margin(self, key: str) -> float:
+        """Of a measure of matches. With under two matches' worth of hands, the batches are all but the same match."""
+        apart = self.deals / self._match_length(key)
+        if key == "match_hands":
+            total = self.measure("total")
+            return self._mean(key) * total.margin / total.mean / 2 if apart < 2 * _MATCHES_IN_A_BATCH else 0.0
+        return 1.0 if apart < 2 else 0.0
 
-def _within(measured: Measured, most: float) -> Measured:
-    mean, low, high = measured.measure
-    return measured._replace(measure=Measure(mean, max(0.0, low), min(most, high)))
+    def _of_category(self, key: str) -> Measure:
+        table, _, category = key.partition(".")
+        worth = self.rules[category] if category in categories_of(self.rules) else 0
+        one_more = worth / self._mean("total") if table == "shares" else bool(worth) / len(self.rules.ranks)
+        return share_of(self._samples(key), one_more / self.deals)
 
+    def measure(self, key: str) -> Measure:
+        if key not in MEASURES:
+            return self._of_category(key)
+        kind = MEASURES[key]
+        if key in ("skill_wins", "comebacks"):  # only as many count as could be played with no hand used twice
+            return proportion(self._mean(key), max(1.0, self.deals / self._match_length(key)))
+        if key == "dealer_wins":
+            return proportion(self._mean(key), self.deals)
+        if kind.is_of_matches:
+            samples = self._samples(key, self._batches(key))
+            margin = max(margin_of(samples), self._least_margin(key))
+        else:
+            samples = self._samples(key)
+            margin = margin_of(samples, self._surprise(key))
+        return around(float(samples.mean()), margin, *kind.limits)
 
-def _batch_means(by_first_dealer: Array) -> Array:
-    """Matches that start at neighbouring hands overlap, but long runs of them are as good as independent."""
-    values = by_first_dealer.mean(axis=0)
-    batches = min(_MOST_BATCHES, max(2, len(values) // _FEWEST_IN_A_BATCH))
-    return np.array([batch.mean() for batch in np.array_split(values, batches)])
+    def _is_the_same_game(self, other: "Findings", key: str) -> bool:
+        """Apart from the scale of the points, and, for a measure of hands, the target."""
+        if in_lowest_terms(self.rules) != in_lowest_terms(other.rules):
+            return False
+        if key not in MEASURES or not MEASURES[key].is_of_matches:
+            return True
+        return math.isclose(self.rules.target / self._mean("total"), other.rules.target / other._mean("total"))
 
+    def change(self, key: str, usual: "Findings") -> Measure:
+        """Only a measure that cannot have changed has an interval of no width."""
+        is_of_matches = key in MEASURES and MEASURES[key].is_of_matches
+        batches = min(self._batches(key), usual._batches(key)) if is_of_matches else 0
+        own, theirs = self._samples(key, batches), usual._samples(key, batches)
+        if np.allclose(own, theirs, rtol=0, atol=1e-9) and self._is_the_same_game(usual, key):
+            return NO_CHANGE
+        if key not in MEASURES:
+            return difference_of(self.measure(key), usual.measure(key), own, theirs)
+        change = self.measure(key).mean - usual.measure(key).mean
+        if not is_of_matches:
+            return around(change, margin_of(own - theirs, max(self._surprise(key), usual._surprise(key))))
+        one_match = max(self._match_length(key), usual._match_length(key)) / self.deals
+        is_a_share = key in ("skill_wins", "comebacks")  # near 0 or 1, every batch may be alike
+        margin = max(margin_of(own - theirs), one_match * (3 if is_a_share else 0) * (np.ptp(own - theirs) == 0))
+        return around(change, max(margin, self._least_margin(key), usual._least_margin(key)))
 
-def _share_of_matches(outcomes: Array, courses: Courses) -> Measured:
-    """The interval counts only as many matches as could be played with no hand used twice."""
-    apart = max(1.0, outcomes.shape[1] / courses.hands.mean())
-    return Measured(proportion(float(outcomes.mean()), apart), _batch_means(outcomes))
+    def even_target(self, usual: "Findings") -> int:
+        """It starts from the ratio of the points in a hand, and is corrected for how unevenly they fall."""
+        wanted = usual.tally.last_block.matches.hands.mean() - 0.5  # a match ends halfway through its last hand
+        target = usual.rules.target * self._mean("total") / usual._mean("total")
+        for _ in range(2):
+            target = min(MOST_TARGET, max(1, round(target)))
+            target *= wanted / (self.tally.last_block.matches_to(target).hands.mean() - 0.5)
+        return min(MOST_TARGET, max(1, round(target)))
 
-
-class Tally:
-    """The games of one set of rules: on each deal, the bot in every seat, and then against the weaker on each side."""
-
-    def __init__(self, name: str, rules: Rules, categories: Sequence[str], deals: int) -> None:
-        self._name = name
-        self._rules = rules
-        self._categories = {category: index for index, category in enumerate(categories)}
-        self._count = 0
-        # By deal, seating, trick, and then the dealer's side and the other.
-        self._points = np.zeros((deals, 3, len(rules.ranks), 2), np.int16)
-        self._dealing_side = np.zeros(deals, np.int64)
-        self._by_category = np.zeros((deals, len(categories)), np.int32)
-        self._blanks = np.zeros(deals)
-        self._choices = np.zeros(deals)
-
-    def add(self, games: Sequence[Game]) -> None:
-        deal = self._count
-        for seating, game in enumerate(games):
-            for number, trick in enumerate(game.tricks):
-                self._points[deal, seating, number, ((trick.winner or 0) - game.dealer) % 2] = trick.score
-        game = games[0]
-        for trick in game.tricks:
-            for category in trick.categories or ():
-                self._by_category[deal, self._categories[category]] += self._rules[category]
-            self._blanks[deal] += {JACK, DEALERS_JACK, LAST, TRICK}.issuperset(trick.categories or ())
-        self._dealing_side[deal] = game.dealer % 2
-        self._choices[deal] = _choices(game) / len(game.line)
-        self._count += 1
-
-    def _shares(self, totals: Array) -> dict[str, Measured]:
-        shares = {}
-        for category, index in self._categories.items():
-            samples = ratio_samples(self._by_category[: len(totals), index], totals)
-            worth = self._rules[category] if category in categories_of(self._rules) else 0
-            shares[category] = Measured(share_of(samples, worth / totals.sum()), samples)
-        return shares
-
-    def findings(self, deals: int) -> Findings:
-        """Of the first so many deals."""
-        points, dealing_side, every = self._points[:deals], self._dealing_side[:deals], np.arange(deals)
-        alone = points[:, 0]
-        bot_deals, weaker_deals = points[every, 1 + dealing_side], points[every, 2 - dealing_side][..., ::-1]
-        if not alone.any() or not (bot_deals.any() or weaker_deals.any()):
-            raise UsageError(f"{self._name}: no hand scored a point, so no match would end")
-
-        dealers, others = alone.sum(axis=1).T
-        even = match_courses(np.stack([alone, alone[..., ::-1]]), self._rules.target)
-        uneven = match_courses(np.stack([bot_deals, weaker_deals]), self._rules.target)
-        bots, weakers = (bot_deals.sum(axis=1) + weaker_deals.sum(axis=1)).T
-        dealer_wins = (1 + np.sign(dealers - others)) / 2
-        measures = {
-            "skill_wins": _share_of_matches(uneven.winners == 0, uneven),
-            "dealer_wins": Measured(proportion(float(dealer_wins.mean()), deals), dealer_wins),
-            "match_margin": _within(_mean(_batch_means(even.margins)), math.inf),
-            "comebacks": _share_of_matches(even.comebacks, even),
-            "blank_tricks": _within(_mean(self._blanks[:deals] / alone.shape[1]), 1.0),
-            "choices": _mean(self._choices[:deals]),
-            "match_hands": _within(_mean(_batch_means(even.hands)), math.inf),
-            "total": _mean(dealers + others),
-            "dealer_edge": _mean(dealers - others),
-            "swing": _within(_mean(deviation_samples((dealers - others) * (1 - 2 * dealing_side))), math.inf),
-            "skill": _mean((bots - weakers) / 2),
-        }
-        counted = {
-            "total": dealers + others,
-            "dealer_edge": dealers - others,
-            "match_hands": even.hands[0],
-            "match_margin": (even.margins[0] * _MARGIN_BINS).astype(np.int64) * (100 // _MARGIN_BINS),
-        }
-        histograms = {name: Counter(values.tolist()) for name, values in counted.items()}
-        quartiles = np.quantile(even.leads[0], (0.25, 0.5, 0.75), axis=0).round(4)
-        return Findings(measures, self._shares(dealers + others), histograms, tuple(map(tuple, quartiles.tolist())))
+    def course(self) -> tuple[tuple[float, ...], ...]:
+        """The quartiles of the winner's lead, by the stage of a match."""
+        quartiles = np.quantile(self.tally.last_block.matches.leads[0], (0.25, 0.5, 0.75), axis=0).round(4)
+        return tuple(map(tuple, quartiles.tolist()))

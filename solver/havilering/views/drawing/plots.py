@@ -1,155 +1,120 @@
-"""Plots, from plain counts and tables."""
+"""A chart as SVG, PNG or CSV. Each is the same on every run."""
 
+import csv
 import io
+import math
 import textwrap
 import warnings
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from havilering.results.goals import GOALS
-from havilering.rules.cards import RANKS
+from havilering.formats.csv.formulas import quoted_if_formula
+from havilering.results.documents import Chart, Place, Series
 from havilering.views.text.terminal import printable
 
-GREEN, GOLD, GREY = "#1f6f50", "#d98e04", "#7a828a"
-Rows = Sequence[Mapping[str, Any]]
+_COLOURS = ("#1f6f50", "#d98e04", "#3465a4", "#a40f4c", "#6a3d9a", "#00838f")
+_GREY = "#a5acb2"
+_WIDTH = 5.4  # inches; at the width of a phone, its text can still be read
+_MOST_BARS = 70  # more are drawn as an outline
+_LINE_HEIGHT = 0.16
 
 
-def panels(count: int, columns: int = 2, height: float = 3.0) -> tuple[Figure, list[Axes]]:
-    columns = min(columns, count)
-    rows = -(-count // columns)
-    figure = Figure(figsize=(max(6.0, 9.6 * min(columns, 2) / 2), height * rows), layout="constrained")
-    axes = [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
-    for each in axes:
-        each.spines[["top", "right"]].set_visible(False)
-    return figure, axes
+def _label(text: object, width: int = 60) -> str:
+    return textwrap.shorten(printable(text), width, placeholder="…") if len(str(text)) > width else printable(text)
 
 
-def label(axes: Axes, title: str, x: str, y: str) -> None:
-    axes.set_title(printable(title)[:70], loc="left", fontsize=10, fontweight="bold", parse_math=False)
-    axes.set(xlabel=x, ylabel=y)
+def _draw_series(axes: Axes, chart: Chart, series: Series, colour: str, offset: float, width: float) -> object:
+    is_named = isinstance(chart.places[0], str)
+    places: list[Place] = [place for place in chart.places if place in series.values]
+    positions = [chart.places.index(place) for place in places] if is_named else places
+    values = [series.values[place] for place in places]
+    errors = [series.margins.get(place, math.nan) for place in places] if series.margins else None
+    if chart.kind == "lines":
+        return axes.plot(positions, values, color=colour, linewidth=2)[0]
+    if not is_named and (chart.places[-1] - chart.places[0]) * len(chart.series) > _MOST_BARS:
+        step = math.gcd(*(place - places[0] for place in places)) or 1
+        edges = range(places[0], places[-1] + 2 * step, step)
+        heights = [series.values.get(place, 0) for place in edges[:-1]]
+        is_filled = series.is_baseline or len(chart.series) == 1
+        return axes.stairs(heights, [edge - step / 2 for edge in edges], color=colour, fill=is_filled, linewidth=1.5)
+    shifted = [position + offset for position in positions]
+    style = {"linewidth": 0.8, "ecolor": "#333"}
+    if chart.kind == "rows":
+        return axes.barh(shifted, values, width, color=colour, xerr=errors, error_kw=style)
+    return axes.bar(shifted, values, width, color=colour, yerr=errors, error_kw=style)
 
 
-def _whole_ticks(axes: Axes, low: int, high: int) -> None:
-    axes.set_xlim(low - 2, high + 2)
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(MaxNLocator(integer=True, nbins=8))
+def _label_axes(axes: Axes, chart: Chart) -> None:
+    along, across = (axes.yaxis, axes.xaxis) if chart.kind == "rows" else (axes.xaxis, axes.yaxis)
+    along.set_label_text(chart.place_label)
+    across.set_label_text(chart.value_label)
+    if isinstance(chart.places[0], str):
+        names = [textwrap.fill(_label(place), 26) for place in chart.places]
+        along.set_ticks(range(len(names)), names)
+    else:
+        along.set_major_locator(MaxNLocator(integer=True, nbins=13 if len(chart.places) <= 14 else 8))
+    across.set_major_locator(MaxNLocator(nbins=5, steps=[1, 2, 5, 10]))
+    if chart.is_share:
+        across.set_major_formatter(PercentFormatter(1))
+    across.grid(color="#e4e7e5")
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)
+    if chart.kind == "rows":
+        axes.set_ylim(len(chart.places) - 0.5, -0.5)
 
 
-def mean_of(counts: Counter[int]) -> float:
-    return sum(value * times for value, times in counts.items()) / counts.total()
-
-
-def histogram(axes: Axes, title: str, name: str, counts: Counter[int]) -> None:
-    mean = mean_of(counts)
-    axes.bar(list(counts), list(counts.values()), color=GREEN, width=0.9)
-    axes.axvline(mean, color=GOLD, label=f"mean {mean:.2f}")
-    axes.plot(
-        [min(counts), max(counts)], [0, 0], "^", color="black", clip_on=False, label=f"{min(counts)} to {max(counts)}"
-    )
-    axes.legend(frameon=False, fontsize=9)
-    axes.margins(y=0.25)
-    axes.set_ylim(bottom=0)
-    _whole_ticks(axes, min(counts), max(counts))
-    label(axes, title, name, "games")
-
-
-def categories(axes: Axes, counts: Counter[str], games: int) -> None:
-    names = [name for name, _ in counts.most_common()][::-1]
-    axes.bar_label(
-        axes.barh(range(len(names)), [counts[name] / games for name in names], color=GREEN),
-        fmt="%.3g",
-        padding=2,
-        fontsize=8,
-    )
-    axes.set_yticks(range(len(names)), names, parse_math=False)
-    axes.margins(x=0.15)
-    label(axes, "How often each category scores", "times a game", "")
-
-
-def ranks(axes: Axes, points: Sequence[float], patterns: Sequence[int]) -> None:
-    order = sorted(range(13), key=lambda rank: -points[rank])
-    names = [RANKS[rank] for rank in order]
-    bars = axes.bar(names, [points[rank] for rank in order], color=GREEN, label="points in play")
-    twin = axes.twinx()
-    (dots,) = twin.plot(names, [patterns[rank] for rank in order], "D", color=GOLD, label="pointless patterns")
-    twin.set(ylabel="pointless patterns with the rank", ylim=(0, 1.3 * max(*patterns, 1)))
-    twin.spines["top"].set_visible(False)
-    axes.set_ylim(0, 1.3 * max(*points, 0.1))
-    twin.legend(handles=[bars, dots], frameon=False, fontsize=8, ncols=2, loc="upper center")
-    label(axes, "Ranks", "rank", "mean points of a card's trick")
-
-
-def entitle(figure: Figure, title: str) -> Figure:
-    """Say whose games a plot shows, so that it can stand alone when it is saved."""
-    figure.suptitle(textwrap.fill(printable(title), 80), fontsize=10, parse_math=False)
+def _figure(chart: Chart, with_sentence: bool) -> Figure:
+    sentence = textwrap.wrap(printable(chart.sentence), 82) if with_sentence else []
+    a_row = max(0.13 * len(chart.series) + 0.1, 0.34 if any(len(str(place)) > 26 for place in chart.places) else 0)
+    height = max(2.2, 1.2 + a_row * len(chart.places)) if chart.kind == "rows" else 3.3
+    figure = Figure(figsize=(_WIDTH, height + _LINE_HEIGHT * len(sentence)), layout="constrained")
+    axes = figure.add_subplot()
+    ordered = sorted(chart.series, key=lambda series: not series.is_baseline)
+    colours = [_GREY] * sum(series.is_baseline for series in ordered) + list(_COLOURS) * len(ordered)
+    width = 0.84 / len(ordered)
+    legend = [
+        (_draw_series(axes, chart, series, colours[index], (index + 0.5) * width - 0.42, width), series.name)
+        for index, series in enumerate(ordered)
+    ][: len(ordered) * (len(ordered) > 1)]
+    for (name, place), dashes in zip(chart.marks.items(), ("--", ":", "-."), strict=False):
+        legend.append((axes.axvline(place, color="#333", linestyle=dashes, linewidth=1), name))
+    _label_axes(axes, chart)
+    if legend:
+        handles, names = zip(*legend, strict=True)
+        columns = 3 if sum(map(len, names)) < 45 else 2
+        labels = [_label(name, 32) for name in names]
+        axes.legend(handles, labels, loc="lower right", bbox_to_anchor=(1, 1), ncols=columns, frameon=False, fontsize=9)
+    figure.suptitle(textwrap.fill(printable(chart.title), 52), x=0.02, ha="left", fontsize=11, fontweight="bold")
+    if sentence:
+        figure.supxlabel("\n".join(sentence), x=0.02, ha="left", fontsize=8, color="#525b58")
     return figure
 
 
-def deal_values(axes: Axes, title: str, goal: str, proven: Counter[int], stopped: Counter[int]) -> None:
-    values = sorted(proven | stopped)
-    heights = [proven[value] for value in values]
-    axes.bar(values, heights, color=GREEN, width=0.9, label=f"proven ({proven.total():,})")
-    legend = f"not proven: best found ({stopped.total():,})"
-    axes.bar(
-        values,
-        [stopped[value] for value in values],
-        0.9,
-        heights,
-        color="white",
-        edgecolor=GOLD,
-        hatch="////",
-        label=legend,
-    )
-    axes.set_ylim(0, 1.35 * max((proven + stopped).values()))
-    axes.legend(frameon=False, fontsize=9)
-    _whole_ticks(axes, values[0], values[-1])
-    label(axes, title, GOALS[goal].noun, "deals")
-
-
-def dealing(tables: Mapping[str, Rows]) -> Figure:
-    figure, (cuts, shuffles, lengths) = panels(3, columns=3)
-    cuts.bar([row["cards_lifted"] for row in tables["cuts"]], [row["cuts"] for row in tables["cuts"]], color=GREEN)
-    label(cuts, "Where cuts fall", "cards lifted", "cuts")
-    rows = tables["neighbours"]
-    colours = [GREY if row["shuffles"] == "random" else GREEN for row in rows]
-    shuffles.bar(
-        [row["shuffles"].replace("random", "full") for row in rows],
-        [row["still_neighbours"] for row in rows],
-        color=colours,
-    )
-    label(shuffles, "Neighbours that stay together", "human shuffles", "share")
-    rows = tables["suit lengths"][:10]
-    for style, colour, marker in zip(
-        [key for key in rows[0] if key != "length"], (GREY, GREEN, GOLD), "osD", strict=False
-    ):
-        lengths.plot(
-            [row["length"] for row in rows],
-            [row[style] for row in rows],
-            marker=marker,
-            ms=4,
-            color=colour,
-            label=style,
-        )
-    lengths.legend(frameon=False, fontsize=9)
-    label(lengths, "Suit lengths", "cards of a suit in a hand", "share")
-    return figure
-
-
-def rendered(figure: Figure, kind: str) -> bytes:
-    """PNG or SVG, the same on every run."""
+def picture_of(chart: Chart, kind: str, with_sentence: bool = True) -> bytes:
+    """`kind` is png or svg. A page prints the sentence itself."""
     image = io.BytesIO()
-    with matplotlib.rc_context({"svg.hashsalt": "havilering"}), warnings.catch_warnings():
+    metadata = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
+    with matplotlib.rc_context({"svg.hashsalt": "havilering", "text.parse_math": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # a name in a script that the font lacks
-        figure.savefig(
-            image,
-            format=kind,
-            dpi=110,
-            metadata={"Date": None, "Creator": None} if kind == "svg" else {"Software": None},
-        )
+        _figure(chart, with_sentence).savefig(image, format=kind, dpi=130, metadata=metadata)
     return image.getvalue()
+
+
+def numbers_of(chart: Chart) -> bytes:
+    """As CSV. Shares run from 0 to 1."""
+    columns: dict[str, Mapping[Place, float]] = {}
+    for series in chart.series:
+        columns[f"{chart.value_label}: {series.name}"] = series.values
+        if series.margins:
+            columns[f"95% margin: {series.name}"] = series.margins
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(quoted_if_formula, [chart.place_label, *columns]))
+    for place in chart.places:
+        cells = [f"{column[place]:.6g}" if place in column else "" for column in columns.values()]
+        writer.writerow([quoted_if_formula(place) if isinstance(place, str) else place, *cells])
+    return text.getvalue().encode()

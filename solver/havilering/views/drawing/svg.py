@@ -8,9 +8,10 @@ from typing import NamedTuple
 from havilering.rules.cards import SEATS, in_hand_order
 from havilering.rules.deal import Deal
 from havilering.rules.game import NO_PLAYERS, Game
+from havilering.rules.house_words import house_sentence
 from havilering.rules.partition import Partition
 from havilering.rules.tricks import combination_categories, points_of
-from havilering.views.text.records import caption, counted, house_note
+from havilering.views.text.records import caption, counted
 from havilering.views.text.terminal import printable
 
 _WIDTH, _MARGIN, _STEP, _CARD_HEIGHT = 680, 18, 34, 42
@@ -48,11 +49,10 @@ def _card(x: int, y: int, card: str, won: bool = False) -> str:
     )
 
 
-def _headings(lines: Sequence[str]) -> _Panel:
-    bold = _text(_MARGIN, 28, lines[0], 16, f'fill="{_CHALK}" font-weight="bold"')
-    return _Panel(
-        [bold, *(_text(_MARGIN, 48 + 17 * i, line) for i, line in enumerate(lines[1:]))], 28 + 17 * len(lines)
-    )
+def _headings(headings: Sequence[str]) -> _Panel:
+    lines = [line for heading in headings[1:] for line in textwrap.wrap(heading, 92)]
+    bold = _text(_MARGIN, 28, headings[0], 16, f'fill="{_CHALK}" font-weight="bold"')
+    return _Panel([bold, *(_text(_MARGIN, 48 + 17 * i, line) for i, line in enumerate(lines))], 45 + 17 * len(lines))
 
 
 def _hands(record: Game | Deal, top: int) -> _Panel:
@@ -84,7 +84,7 @@ def _scored(points: int, categories: Sequence[str] | None) -> str:
 
 
 def _panel(record: Game | Deal | Partition) -> _Panel:
-    notes = house_note(record.rules)
+    notes = house_sentence(record.rules)
     if isinstance(record, Partition):
         title = f"Partition worth {counted(record.points, 'point')}" if record.points else "Pointless partition"
         heading = _headings([title, *notes])

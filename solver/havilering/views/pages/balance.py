@@ -1,83 +1,86 @@
-"""A page that shows a designer what each change did, beside the standard game."""
+"""A page that shows a designer what each change did, beside the rules that it started from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
-from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
+from havilering.results.balances import MEASURES, Balance
+from havilering.results.documents import Chart, Heading, Part, Series
+from havilering.results.tunings import Tuning
+from havilering.rules.category_words import plural_name
+from havilering.views.pages.document import document_page
+from havilering.views.text import verdicts
 
-from havilering.results.comparisons import Balance
-from havilering.views.drawing import plots
-from havilering.views.pages.document import Page
-from havilering.views.text.comparisons import BALANCE_COLUMNS, balance_sections, balance_title, balance_verdict
-from havilering.views.text.records import house_note
-from havilering.views.text.terminal import printable
-
-_STAGES = range(0, 101, 10)
-
-
-def _overlay(axes: Axes, rows: Sequence[Balance], key: str, title: str, unit: str, step: int = 1) -> None:
-    for row, colour in zip(rows, (plots.GREY, plots.GREEN), strict=False):
-        counts = row.histograms[key]
-        values = range(min(counts), max(counts) + 1, step)
-        edges = [value - (step == 1) / 2 for value in (*values, values[-1] + step)]
-        is_standard = row is rows[0]
-        shares = [counts[value] / row.deals for value in values]
-        axes.stairs(shares, edges, color=colour, fill=is_standard, alpha=0.4 if is_standard else 1, linewidth=1.5)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    plots.label(axes, title, unit, "")
+_CHARTED = ("skill_hands", "dealer_wins", "scoreless_tricks", "match_hands")
+_HISTOGRAMS = {
+    "total": ("Points in a hand", "both sides' points", "hands"),
+    "dealer_edge": ("A hand's margin, for the dealer's side", "points", "hands"),
+    "match_hands": ("Hands in a match", "hands", "matches"),
+    "match_margin": ("A match's final margin", "% of the target", "matches"),
+}
+_MOST_IN_A_CHART = 40  # sets of rules
 
 
-def _course(axes: Axes, rows: Sequence[Balance]) -> None:
-    for row, colour in zip(rows, (plots.GREY, plots.GREEN), strict=False):
-        lower, median, upper = row.course
-        axes.fill_between(_STAGES, lower, upper, color=colour, alpha=0.2, linewidth=0)
-        axes.plot(_STAGES, median, color=colour)
-    axes.axhline(0, color="black", linewidth=0.5)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    plots.label(axes, "The winner's lead: median and quartiles", "% of the match played", "of the target")
+def _changes_charts(rows: Sequence[Balance], measured: str) -> Iterator[Chart]:
+    for key in _CHARTED:
+        changes = {row.name: row.change[key] for row in rows[1 : 1 + _MOST_IN_A_CHART] if key in row.change}
+        if any(map(any, changes.values())):
+            means = {name: change.mean for name, change in changes.items()}
+            series = Series("change", means, {name: change.margin for name, change in changes.items()})
+            usual = f"{rows[0].measures[key].mean:{verdicts.style_of(key)}}"
+            sentence = f"The change from {usual}, under the first set of rules, with its 95% interval. {measured}"
+            is_share = MEASURES[key].unit == "share"
+            yield Chart(
+                f"change-in-{key}", MEASURES[key].title, sentence, "rules", "change", [series], "rows", is_share
+            )
 
 
-def _shares(axes: Axes, rows: Sequence[Balance]) -> None:
-    names = [name for name in rows[0].shares if any(row.shares[name].mean for row in rows)]
-    for index, (row, colour) in enumerate(zip(rows, (plots.GREY, plots.GREEN), strict=False)):
-        places = [place + 0.4 * index for place in range(len(names))]
-        axes.barh(places, [row.shares[name].mean for name in names], 0.4, color=colour)
-    axes.set_yticks(range(len(names)), [name[:20] for name in names], fontsize=8, parse_math=False)
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
-    plots.label(axes, "Each category's share of the points", "", "")
+def _overlays(rows: Sequence[Balance], measured: str) -> Iterator[Chart]:
+    def each_row(values_of: Callable[[Balance], Mapping[Any, float]]) -> list[Series]:
+        return [Series(row.name, values_of(row), is_baseline=row is rows[0] and len(rows) > 1) for row in rows]
 
-
-def _add_plots(page: Page, rows: Sequence[Balance], number: int) -> None:
-    """`rows` are the standard rules, and perhaps one variant."""
-    figure, (margins, course, lengths, edges, totals, shares) = plots.panels(6, height=2.7)
-    _overlay(margins, rows, "match_margin", "A match's final margin", "% of the target", step=5)
-    _course(course, rows)
-    _overlay(lengths, rows, "match_hands", "Hands in a match", "hands")
-    _overlay(edges, rows, "dealer_edge", "A hand's margin, for the dealer's side", "points")
-    _overlay(totals, rows, "total", "Points in a hand", "points")
-    _shares(shares, rows)
-    legend = figure.legend(
-        course.lines[: len(rows)], ["rules"] * len(rows), loc="outside upper center", ncols=2, frameon=False
+    for key, (title, place, whole) in _HISTOGRAMS.items():
+        series = each_row(lambda row: {value: times / row.deals for value, times in row.histograms[key].items()})  # noqa: B023
+        sentence = f"The share of {whole} at each value. {measured}"
+        yield Chart(key, title, sentence, place, f"share of {whole}", series, is_share=True)
+    course = each_row(lambda row: dict(zip(range(0, 101, 10), row.course[1], strict=True)))
+    sentence = f"The median lead of the side that goes on to win. {measured}"
+    yield Chart(
+        "course",
+        "The course of a match",
+        sentence,
+        "% of the match played",
+        "lead, of the target",
+        course,
+        "lines",
+        True,
     )
-    for text, row in zip(legend.get_texts(), rows, strict=True):
-        text.set(text=printable(row.name), parse_math=False)
-    images = {kind: plots.rendered(figure, kind) for kind in ("png", "svg")}
-    page.plot(f"balance-{number}", f"{' and '.join(row.name for row in rows)}, on the same deals", **images)
+    shares = each_row(lambda row: {plural_name(name): share.mean for name, share in row.shares.items() if share.mean})
+    sentence = f"Each category's part of all the points scored. {measured}"
+    yield Chart(
+        "shares", "Where the points come from", sentence, "category", "share of the points", shares, "rows", True
+    )
+
+
+def _parts(rows: Sequence[Balance]) -> Iterator[Part]:
+    first = rows[0]
+    measured = f"Measured on {first.deals:,} deals."
+    yield f"From {verdicts.title_of(first)}."
+    yield from verdicts.cautions(first)
+    is_detailed = len(rows) - 1 <= verdicts.MOST_IN_DETAIL
+    for index in [*range(1, len(rows)), 0] if is_detailed else []:
+        yield Heading(rows[index].name)
+        yield from verdicts.verdict(rows, index)
+    yield Heading("Side by side" if len(rows) > 1 else "The measures")
+    yield from [verdicts.LEGEND] * (len(rows) > 1)
+    yield from verdicts.side_by_side(rows) if is_detailed else [verdicts.overview(rows)]
+    yield from _changes_charts(rows, measured)
+    yield from _overlays(rows, measured) if is_detailed else []
 
 
 def balance_page(rows: Sequence[Balance]) -> str:
-    standard, *variants = rows
-    page = Page("Havilering: the balance of the rules")
-    for number, row in enumerate([*variants, standard], 1):
-        page.heading(balance_title(row))
-        for note in house_note(row.rules):
-            page.note(note)
-        page.bullets(balance_verdict(row))
-        (heading, first_table), *others = balance_sections(row).items()
-        page.table((heading, *BALANCE_COLUMNS[1:]), first_table)
-        if row is not standard or not variants:
-            _add_plots(page, [standard, row] if variants else [standard], number)
-        for heading, table in others:
-            page.note(heading)
-            page.table(BALANCE_COLUMNS, table)
-    return page.html()
+    return document_page("Havilering: the balance of the rules", _parts(rows))
+
+
+def tuning_page(tuning: Tuning) -> str:
+    opening: list[Part] = [*verdicts.tuning_verdict(tuning), verdicts.wants_table(tuning)]
+    return document_page("Havilering: tuning the rules", [*opening, *_parts(tuning.balances)])

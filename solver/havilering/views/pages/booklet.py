@@ -1,27 +1,20 @@
 """Puzzles as a booklet to print: the rules, a worked example, the puzzles, and then the solutions."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from havilering.results.puzzles import Clue, EndingPuzzle, Puzzle, RebuildPuzzle, Step
 from havilering.rules.cards import SEATS, SUIT_NAMES, SUITS
 from havilering.rules.deal import Deal
 from havilering.rules.game import PlayedTrick
+from havilering.rules.house_words import house_sentence, rank_name
 from havilering.rules.notation import in_words
 from havilering.rules.position import Position
+from havilering.views.pages.rules_sheet import html_list
 from havilering.views.pages.shell import html_file
-from havilering.views.text.categories import item_rows
+from havilering.views.text.ending_reasons import solution_in_words
 from havilering.views.text.puzzles import grid_of, jack_of, task_of, title_of
-from havilering.views.text.records import house_note
-from havilering.views.text.rule_sentences import (
-    html_list,
-    html_scoring,
-    play_sentences,
-    rank_name,
-    values_sentence,
-    winner_sentences,
-)
 
 _EXAMPLE_STEPS = 16  # beside those that name the tricks
 _CARD = re.compile("([2-9TJQKA])([♦♥♠♣])")
@@ -40,7 +33,8 @@ _HOW_TO_REBUILD = (
 _HOW_TO_END = (
     "All four hands are open. You play both hands of the side on lead, and the other side defends perfectly.",
     "Make the target with the tricks that are left. What the other side scores does not matter.",
-    "Only one first card does it. In an easy puzzle the reason shows soon; in a hard one, only several tricks later.",
+    "Only one first card does it. The grade is how many tricks ahead you must look before that card shows as best, "
+    "not how long the play is: even an easy ending may need its last trick for the target.",
 )
 
 
@@ -101,7 +95,7 @@ def _compass(deal: Deal) -> str:
 
 
 def _heading(puzzle: Puzzle, title: str | None = None) -> str:
-    notes = "".join(f"<p><small>{escape(note)}</small></p>" for note in house_note(puzzle.rules))
+    notes = "".join(f"<p><small>{escape(note)}</small></p>" for note in house_sentence(puzzle.rules))
     return f"<h2>{title or title_of(puzzle)}</h2><p>{_text(task_of(puzzle))}</p>{notes}"
 
 
@@ -115,15 +109,6 @@ def _problem(puzzle: Puzzle) -> str:
     )
 
 
-def _scored(position: Position) -> Iterator[str]:
-    deal = position.deal
-    for number, trick in enumerate(position.tricks, 1):
-        if trick.score:
-            items = item_rows(trick.cards, trick.categories or (), deal.seasonal_suit, deal.rules)
-            listed = ", ".join(f"{item['name']} {item['points']}" for item in items)
-            yield f"Seat {trick.winner} scores {trick.score} in trick {number}: {listed}."
-
-
 def _ending_solution(puzzle: EndingPuzzle) -> str:
     main = Position(puzzle.deal, puzzle.solution)
     defences = "".join(
@@ -132,7 +117,7 @@ def _ending_solution(puzzle: EndingPuzzle) -> str:
         + "</li>"
         for points, line in puzzle.defences
     )
-    story = f"<p>Lead {_cards(puzzle.solution[:1])}. {escape(' '.join(_scored(main)))}</p>"
+    story = f"<p>Lead {_cards(puzzle.solution[:1])}. {_text(' '.join(solution_in_words(puzzle)))}</p>"
     return f'<div class="beside">{_played_grid(main.tricks, True)}{story}</div><ul class="defences">{defences}</ul>'
 
 
@@ -143,11 +128,14 @@ def _solution(puzzle: Puzzle) -> str:
     return f"<section>{title}{_played_grid(puzzle.game.tricks, False)}{_steps(puzzle.steps)}</section>"
 
 
+def _how_to_solve(example: Puzzle) -> str:
+    return f"<h2>The puzzles</h2>{html_list(_HOW_TO_END if isinstance(example, EndingPuzzle) else _HOW_TO_REBUILD)}"
+
+
 def _example(puzzle: Puzzle) -> str:
     if isinstance(puzzle, EndingPuzzle):
         hands = f'<div class="beside">{_compass(puzzle.deal)}</div>'
-        how = f"<h2>The puzzles</h2>{html_list(_HOW_TO_END)}"
-        return how + _heading(puzzle, "A worked example") + hands + _ending_solution(puzzle)
+        return _heading(puzzle, "A worked example") + hands + _ending_solution(puzzle)
     naming = [step for step in puzzle.steps if step.deduction == puzzle.steps[0].deduction]
     others = [step for step in puzzle.steps if step not in naming]
     grids = _open_grid(puzzle.clues, len(puzzle.tricks), "small") + _played_grid(puzzle.game.tricks, False)
@@ -159,26 +147,29 @@ def _example(puzzle: Puzzle) -> str:
     )
 
 
-def _rules(puzzle: Puzzle) -> str:
-    rules, suit = puzzle.rules, puzzle.seasonal_suit
+def _rules(examples: Sequence[Puzzle]) -> str:
+    """A grid needs no scoring."""
+    rules, suit = examples[0].rules, examples[0].seasonal_suit
+    has_endings = any(isinstance(each, EndingPuzzle) for each in examples)
     season = f"{SUIT_NAMES[suit].capitalize()}s are in season, so Jack Havel is {jack_of(suit)}."
     parts = [
-        "<h1>Havilering puzzles</h1><p>Havilering is Andy Bond's trick-taking game.</p>",
-        *(f"<p><b>{escape(note)}</b></p>" for note in house_note(rules)),
-        f"<h2>Play</h2>{html_list(play_sentences(rules))}",
-        f"<h2>Who wins a trick</h2>{html_list(winner_sentences(rules))}<p>{_text(season)} "
-        "Diamonds ♢ and hearts ♡ are printed hollow, and spades ♠&#xFE0E; and clubs ♣&#xFE0E; solid.</p>",
+        "<h1>Havilering puzzles</h1>",
+        rules_html(rules, suit, leave_out=("match", "worked", *["scoring"] * (not has_endings))),
+        f"<p>{_text(season)} Diamonds ♢ and hearts ♡ are printed hollow, and spades ♠&#xFE0E; and clubs ♣&#xFE0E; solid.</p>",
+        "" if has_endings else _how_to_solve(examples[0]),
     ]
-    if isinstance(puzzle, EndingPuzzle):
-        parts.append(f"<h2>What a trick scores</h2><p>{values_sentence(rules)}</p>{html_scoring(rules)}")
-    else:
-        parts.append(f"<h2>The puzzles</h2>{html_list(_HOW_TO_REBUILD)}")
     return "".join(parts)
 
 
-def booklet_page(puzzles: Sequence[Puzzle], example: Puzzle) -> str:
-    parts = ["".join(map(_problem, puzzles)), "".join(map(_solution, puzzles))]
-    if isinstance(example, EndingPuzzle):  # several share a sheet
-        parts = [f"<section>{part}</section>" for part in parts]
-    opening = f'<section>{_rules(example)}</section><section class="example">{_example(example)}</section>'
-    return html_file("Havilering puzzles", "booklet.css", opening + "".join(parts))
+def booklet_page(puzzles: Sequence[Puzzle], examples: Sequence[Puzzle]) -> str:
+    """There is an example of each kind of puzzle that it has."""
+    problems, solutions = [], []
+    for example in examples:
+        of_its_kind = [puzzle for puzzle in puzzles if puzzle.kind == example.kind]
+        sheet = "<section>{}</section>" if isinstance(example, EndingPuzzle) else "{}"  # several endings share one
+        how = _how_to_solve(example) if len(examples) > 1 or isinstance(example, EndingPuzzle) else ""
+        problems += [f'<section class="example">{how}{_example(example)}</section>']
+        problems += [sheet.format("".join(map(_problem, of_its_kind)))]
+        solutions += [sheet.format("".join(map(_solution, of_its_kind)))]
+    body = "".join([f"<section>{_rules(examples)}</section>", *problems, *solutions])
+    return html_file("Havilering puzzles", "booklet.css", body)

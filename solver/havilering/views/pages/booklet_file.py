@@ -15,16 +15,19 @@ from havilering.views.files import PageWriter
 from havilering.views.pages.booklet import booklet_page
 
 
-def booklet_of(listed: Sequence[Puzzle]) -> str:
-    """Its worked example is a puzzle of number 0, which no booklet sets."""
-    if len({(each.kind, each.seasonal_suit, each.rules) for each in listed}) != 1:
-        raise UsageError("a booklet needs one or more puzzles, all of the same kind, season and rules")
-    first = listed[0]
+def _example_like(puzzle: Puzzle) -> Puzzle:
+    """A puzzle of number 0, which no booklet sets."""
     try:
-        example = numbered_puzzle(first.kind, 0, "easy", FEWEST_TRICKS, first.seasonal_suit, first.rules)
+        return numbered_puzzle(puzzle.kind, 0, "easy", FEWEST_TRICKS, puzzle.seasonal_suit, puzzle.rules)
     except StoppedError:
-        example = first
-    return booklet_page(sorted(listed, key=lambda each: GRADES.index(each.grade)), example)
+        return puzzle
+
+
+def booklet_of(listed: Sequence[Puzzle]) -> str:
+    if len({(each.seasonal_suit, each.rules) for each in listed}) != 1:
+        raise UsageError("a booklet needs one or more puzzles, all of the same season and rules")
+    examples = map(_example_like, {each.kind: each for each in listed}.values())
+    return booklet_page(sorted(listed, key=lambda each: GRADES.index(each.grade)), list(examples))
 
 
 BOOKLET_WRITERS: Writers = {".html": partial(PageWriter, booklet_of)}

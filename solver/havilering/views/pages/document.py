@@ -1,12 +1,18 @@
-"""A report as one HTML page that needs nothing else."""
+"""The parts of a report as one HTML page that needs nothing else."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from html import escape
+from itertools import groupby
 from typing import Any
 
+from havilering.results.documents import Chart, Heading, Part, Pictures, Table
+from havilering.views.drawing.plots import numbers_of, picture_of
+from havilering.views.drawing.svg import draw
 from havilering.views.pages.shell import html_file
 from havilering.views.text.terminal import printable
+
+Save = Callable[[str, bytes], None]  # a file, by its name
 
 
 def _text(value: Any) -> str:
@@ -15,42 +21,55 @@ def _text(value: Any) -> str:
     )
 
 
-class Page:
-    def __init__(self, title: str) -> None:
-        self._title = title
-        self._parts = [f"<h1>{_text(title)}</h1>"]
+def _address(media_type: str, data: bytes) -> str:
+    return f"data:{media_type};base64,{b64encode(data).decode()}"
 
-    def heading(self, text: str) -> None:
-        self._parts.append(f"<h2>{_text(text)}</h2>")
 
-    def note(self, text: str) -> None:
-        self._parts.append(f'<p class="note">{_text(text)}</p>')
+def _table(table: Table) -> str:
+    lines = ["".join(f"<th>{_text(name)}</th>" for name in table.columns)]
+    lines += ["".join(f"<td>{_text(cell)}</td>" for cell in row) for row in table.rows]
+    title = f"<h3>{_text(table.title)}</h3>" if table.title else ""
+    return f'<div class="table">{title}<table>{"".join(f"<tr>{line}</tr>" for line in lines)}</table></div>'
 
-    def bullets(self, items: Sequence[str]) -> None:
-        self._parts.append(f"<ul>{''.join(f'<li>{_text(item)}</li>' for item in items)}</ul>")
 
-    def table(self, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-        lines = ["".join(f"<th>{_text(name)}</th>" for name in columns)]
-        lines += ["".join(f"<td>{_text(cell)}</td>" for cell in row) for row in rows]
-        self._parts.append(f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>")
+def _figure(chart: Chart, save: Save | None) -> str:
+    files = {"svg": picture_of(chart, "svg"), "csv": numbers_of(chart)}
+    if save:
+        for kind, data in (files | {"png": picture_of(chart, "png")}).items():
+            save(f"{chart.name}.{kind}", data)
+    svg, numbers = (
+        f'<a download="{_text(chart.name)}.{kind}" href="{_address(media_type, files[kind])}">{kind.upper()}</a>'
+        for kind, media_type in (("svg", "image/svg+xml"), ("csv", "text/csv"))
+    )
+    shown = _address("image/svg+xml", picture_of(chart, "svg", with_sentence=False))
+    return (
+        f'<figure id="{_text(chart.name)}"><img alt="{_text(chart.title)}" src="{shown}"><figcaption>'
+        f'{_text(chart.sentence)} <span class="save">Save as {svg}, or its numbers as {numbers}.</span></figcaption></figure>'
+    )
 
-    def plot(self, name: str, description: str, png: bytes, svg: bytes) -> None:
-        addresses = {
-            "png": "data:image/png;base64," + b64encode(png).decode(),
-            "svg": "data:image/svg+xml;base64," + b64encode(svg).decode(),
-        }
-        links = " or ".join(
-            f'<a download="{_text(name)}.{kind}" href="{to}">{kind.upper()}</a>' for kind, to in addresses.items()
-        )
-        image = f'<img alt="{_text(description)}" src="{addresses["svg"]}">'
-        self._parts.append(f"<figure>{image}<figcaption>{_text(description)}. Save as {links}.</figcaption></figure>")
 
-    def drawings(self, captioned: dict[str, str]) -> None:
-        """SVG of our own making, by caption."""
-        figures = (
-            f"<figure><figcaption>{_text(caption)}</figcaption>{svg}</figure>" for caption, svg in captioned.items()
-        )
-        self._parts.append(f'<div class="games">{"".join(figures)}</div>')
+def _html(part: Part, save: Save | None) -> str:
+    match part:
+        case Heading():
+            return f"<h2>{_text(part.text)}</h2>"
+        case Table():
+            return _table(part)
+        case Chart():
+            return _figure(part, save)
+        case Pictures():
+            figures = (
+                f"<figure>{draw(game)}<figcaption>{_text(name)}</figcaption></figure>"
+                for name, game in part.games.items()
+            )
+            return f'<div class="figures">{"".join(figures)}</div>'
+        case _:
+            return f"<p>{_text(part)}</p>"
 
-    def html(self) -> str:
-        return html_file(self._title, "document.css", "\n".join(self._parts))
+
+def document_page(title: str, parts: Iterable[Part], save: Save | None = None) -> str:
+    """`save` is also given each chart as SVG, CSV and PNG."""
+    body = [f"<h1>{_text(title)}</h1>"]
+    for are_charts, run in groupby(parts, key=lambda part: isinstance(part, Chart)):
+        html = "\n".join(_html(part, save) for part in run)
+        body.append(f'<div class="figures">{html}</div>' if are_charts else html)
+    return html_file(title, "document.css", "\n".join(body))

@@ -8,12 +8,13 @@ from typing import Any
 from havilering.rules.cards import Cards, in_hand_order
 from havilering.rules.deal import Deal
 from havilering.rules.game import NO_PLAYERS, Game
+from havilering.rules.house_words import house_sentence
 from havilering.rules.partition import Partition
 from havilering.rules.position import Position
 from havilering.rules.tricks import combination_categories, points_of, why_won
 from havilering.views.pages.shell import asset, html_file
 from havilering.views.text.categories import item_rows
-from havilering.views.text.records import caption, house_note
+from havilering.views.text.records import caption
 
 
 def trick_rows(position: Position) -> list[dict[str, Any]]:
@@ -49,7 +50,7 @@ def _played_json(position: Position) -> dict[str, Any]:
 
 def replay_data(record: Game | Deal | Partition, line: Cards | None = None) -> dict[str, Any]:
     """`line`, when given, is played from the record's deal in place of its own cards."""
-    notes = house_note(record.rules)
+    notes = house_sentence(record.rules)
     if isinstance(record, Partition):
         found = [combination_categories(trick, record.rules) for trick in record.tricks]
         tricks = [

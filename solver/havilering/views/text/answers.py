@@ -10,7 +10,11 @@ from havilering.results.hints import Hint
 from havilering.results.matches import Match
 from havilering.results.reports import Report
 from havilering.results.reviews import SEEN_TITLE, Move, Review, SeenMove, is_blamed, losses_by_player
-from havilering.views.text.records import counted, deal_text, game_text, house_note
+from havilering.rules.cards import SEAT_NUMBERS, SUIT_NAMES, in_hand_order
+from havilering.rules.house_words import house_sentence
+from havilering.rules.notation import in_words
+from havilering.rules.view import View
+from havilering.views.text.records import counted, deal_text, game_text
 from havilering.views.text.terminal import Terminal, printable
 
 _EXTREMES = {
@@ -90,7 +94,7 @@ def _loss_text(move: Move | SeenMove) -> str:
     return f"{move.loss}, proven" if move.status == "proven" else f"at least {move.loss}"
 
 
-def losses_text(terminal: Terminal, reviews: Sequence[Review]) -> str:
+def losses_text(terminal: Terminal, reviews: Sequence[Review], seats: Sequence[str] = SEAT_NUMBERS) -> str:
     def named(hand: int, move: Move | SeenMove) -> str:
         place = f"hand {hand}, trick {move.trick}" if len(reviews) > 1 else f"trick {move.trick}"
         return f"{terminal.cards([move.card])} in {place} ({move.loss})"
@@ -100,23 +104,27 @@ def losses_text(terminal: Terminal, reviews: Sequence[Review]) -> str:
         span = f" in {len(reviews)} hands" if len(reviews) > 1 else ""
         name = f" ({printable(player.name)})" if player.name else ""
         worst = "; worst: " + ", ".join(named(*blame) for blame in player.worst) if player.worst else ""
-        lines.append(f"Seat {player.seat} gave up {player.loss}{span}{name}{worst}")
+        lines.append(f"{seats[player.seat].capitalize()} gave up {player.loss}{span}{name}{worst}")
     return "\n".join([*lines, ""])
 
 
-def review_text(terminal: Terminal, review: Review) -> str:
+def review_text(terminal: Terminal, review: Review, seats: Sequence[str] = SEAT_NUMBERS) -> str:
     title = SEEN_TITLE if review.goal == "seen" else GOALS[review.goal].title
-    lines = [game_text(terminal, review.game), terminal.styled(f"{title}: the cards that gave something up", "bold")]
+    played = review.game
+    shown = _view_text(terminal, played, seats) if isinstance(played, View) else game_text(terminal, played)
+    lines = [shown, terminal.styled(f"{title}: the cards that gave something up", "bold")]
     for move in filter(is_blamed, review.moves):
         better = f"; {terminal.cards([move.better])} was better" if move.better else ""
-        played = f"seat {move.seat} played {terminal.cards([move.card])}"
-        lines.append(f"Trick {move.trick:>2}: {played} and gave up {_loss_text(move)}{better}")
+        who = f"{seats[move.seat]} played {terminal.cards([move.card])}"
+        lines.append(f"Trick {move.trick:>2}: {who} and gave up {_loss_text(move)}{better}")
+        if isinstance(move, SeenMove) and move.reason:
+            lines.append(f"  Why: {terminal.plain(printable(move.reason.why))}")
     if len(lines) == 2:
         lines.append("None did." if review.status == "proven" else "None is known to.")
     if review.status == "stopped":
         unproven = counted(sum(move.status != "proven" for move in review.moves), "card")
         lines.append(f"A limit stopped the search for {unproven}, whose verdicts are not proven.")
-    return "\n".join([*lines, losses_text(terminal, [review])])
+    return "\n".join([*lines, losses_text(terminal, [review], seats)])
 
 
 def count_text(terminal: Terminal, count: Count) -> str:
@@ -124,14 +132,14 @@ def count_text(terminal: Terminal, count: Count) -> str:
         terminal.styled(f"The ranks {count.ranks} have {counted(count.count, 'pointless partition')}", "bold"),
         f"At pattern level, without suits: {count.patterns:,}",
         f"All partitions: {count.partitions:,}, of which {count.share:.6g} are pointless",
-        *house_note(count.rules),
+        *house_sentence(count.rules),
     ])  # fmt: skip
 
 
 def estimate_text(terminal: Terminal, estimate: Estimate) -> str:
     headline = f"The ranks {estimate.ranks} have about {estimate.estimate:.6g} pointless partitions"
     detail = f"Standard error {estimate.standard_error:.3g}, from {counted(estimate.samples, 'sample')}"
-    return "\n".join([terminal.styled(headline, "bold"), detail, *house_note(estimate.rules)])
+    return "\n".join([terminal.styled(headline, "bold"), detail, *house_sentence(estimate.rules)])
 
 
 def extreme_text(terminal: Terminal, extreme: Extreme) -> str:
@@ -156,17 +164,48 @@ def match_text(terminal: Terminal, match: Match) -> str:
     return f"{table}Seats {match.winner} and {match.winner + 2} win{early}\n"
 
 
-def hint_text(terminal: Terminal, hint: Hint) -> str:
+def _view_text(terminal: Terminal, view: View, seats: Sequence[str]) -> str:
+    """The position as it was understood."""
+    lines = [f"{seats[view.dealer].capitalize()} deals, {SUIT_NAMES[view.seasonal_suit]}s in season"]
+    lines += [
+        *house_sentence(view.rules),
+        f"{seats[view.seat].capitalize()} holds {terminal.cards(in_hand_order(view.hand)) or 'nothing'}",
+    ]
+    winners = [f"; {seats[leader]} won" for leader, _ in view.tricks[1:]] + [""]
+    for number, ((leader, cards), won) in enumerate(zip(view.tricks, winners, strict=True), 1):
+        if cards:
+            lines.append(f"  Trick {number:>2}: {seats[leader]} led {terminal.cards(cards)}{won}")
+    if len(view.tricks) > 1:
+        sides = (f"{seats[side]} and {seats[side + 2]} {view.scores[side]}" for side in (0, 1))
+        lines.append(f"Points so far: {', '.join(sides)}")
+    return "\n".join([*lines, ""])
+
+
+def _cards_table(terminal: Terminal, hint: Hint) -> str:
+    rows = []
+    for card, value in sorted(hint.cards.items(), key=lambda item: (item[0] != hint.card, -item[1].mean)):
+        row = [terminal.plain(in_words([card])), f"{value.mean:+.2f} ({value.low:+.2f} to {value.high:+.2f})"]
+        if reason := hint.reasons.get(card):
+            behind = "" if card == hint.card else f"{reason.behind.mean:.2f} +/- {reason.behind.margin:.2f}"
+            row += [behind, f"{reason.wins_trick:.0%}", f"{reason.now:+.2f}", f"{reason.later:+.2f}"]
+        rows.append(row)
+    columns = ["card", "lead (95% interval)", "behind", "wins trick", "now", "later"][: len(rows[0])]
+    return terminal.table(
+        "That side's expected lead from here; `behind` compares cards on the same deals", columns, rows
+    )
+
+
+def hint_text(terminal: Terminal, hint: Hint, seats: Sequence[str] = SEAT_NUMBERS) -> str:
     who = f"The {hint.bot}" if hint.bot in ("expert", "master", "network") else printable(hint.bot)
-    lines = [f"{who} would play {terminal.cards([hint.card])} for seat {hint.seat}"]
-    if hint.cards:
-        lines.append("That side's expected lead from here, with its 95% interval:")
-    for card, (mean, low, high) in sorted(hint.cards.items(), key=lambda item: -item[1].mean):
-        lines.append(f"  {terminal.cards([card])}  {mean:+6.2f}  ({low:+.2f} to {high:+.2f})")
+    lines = [_view_text(terminal, hint.view, seats)] if hint.view else []
+    lines.append(f"{who} would play {terminal.cards([hint.card])} for {seats[hint.seat]}")
+    lines += [terminal.plain(printable(hint.why))] if hint.why else []
+    lines += ["", _cards_table(terminal, hint)] if hint.cards else []
     return "\n".join(lines)
 
 
 def report_text(terminal: Terminal, report: Report) -> str:
     sources = f"{counted(report.games, 'game')} and {counted(report.analyses, 'analysis', 'analyses')}"
+    sources = sources.removesuffix(" and 0 analyses")
     left_out = f", leaving out {counted(report.skipped, 'record')}" if report.skipped else ""
     return f"Wrote {printable(report.path)} from {sources}{left_out}"

@@ -6,8 +6,9 @@ from havilering.results.puzzles import Clue, EndingPuzzle, Puzzle, RebuildPuzzle
 from havilering.rules.cards import Cards
 from havilering.rules.notation import in_words
 from havilering.views.text.answers import side_name
+from havilering.views.text.ending_reasons import grade_in_words, solution_in_words
 from havilering.views.text.records import counted, house_note
-from havilering.views.text.terminal import Terminal
+from havilering.views.text.terminal import Terminal, printable
 
 
 def jack_of(suit: str) -> str:
@@ -53,7 +54,9 @@ def puzzle_text(terminal: Terminal, puzzle: Puzzle) -> str:
             lines.append(f"{terminal.cards(trick)}    {number:>5}      {cells}")
     else:
         lines += [f"Seat {seat}  {terminal.cards(hand)}" for seat, hand in enumerate(puzzle.deal.hands)]
+        lines.append(grade_in_words(puzzle))
     lines += ["", f"Solution: {_line_text(terminal, puzzle.solution)}"]
+    lines += map(printable, solution_in_words(puzzle) if isinstance(puzzle, EndingPuzzle) else ())
     for points, line in puzzle.defences if isinstance(puzzle, EndingPuzzle) else ():
         lines.append(f"Only {points} after: {_line_text(terminal, line)}")
     return "\n".join([*lines, ""])

@@ -16,6 +16,7 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
 
 
 def house_note(rules: Rules) -> list[str]:
+    """In the form that is read back."""
     return [] if rules == STANDARD else ["House rules: " + changes_text(rules)]
 
 

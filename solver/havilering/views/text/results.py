@@ -1,10 +1,12 @@
 """Any result as text for a person."""
 
+from collections.abc import Sequence
 from typing import assert_never
 
-from havilering.checking.batches import GameBatch, PartitionBatch
+from havilering.checking.batches import GameBatch, Interleaved, PartitionBatch
 from havilering.results.analyses import Analysis
-from havilering.results.comparisons import Balance, Comparison, Ranking
+from havilering.results.balances import Balance
+from havilering.results.comparisons import Comparison, Ranking
 from havilering.results.counts import Count, Estimate, GameCount
 from havilering.results.extremes import Extreme
 from havilering.results.hints import Hint
@@ -14,14 +16,19 @@ from havilering.results.puzzles import EndingPuzzle, RebuildPuzzle
 from havilering.results.reports import Report
 from havilering.results.reviews import Review
 from havilering.results.rows import Rows, Statistics
+from havilering.results.rule_sheets import RuleSheet
 from havilering.results.trainings import Training
+from havilering.results.tunings import Tuning
+from havilering.rules.cards import SEAT_NUMBERS
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
+from havilering.rules.house_words import house_sentence
 from havilering.rules.partition import Partition
 from havilering.rules.referee import Verdict
 from havilering.rules.tricks import Trick
-from havilering.views.text import answers, comparisons, records
+from havilering.views.text import answers, balances, comparisons, records
 from havilering.views.text.puzzles import puzzle_text
+from havilering.views.text.rule_sentences import rules_text
 from havilering.views.text.terminal import Terminal, printable
 
 
@@ -35,12 +42,15 @@ def _statistics_text(terminal: Terminal, statistics: Statistics) -> str:
         for name, rows in statistics.tables.items()
         if rows
     ]
-    return "\n".join(records.house_note(statistics.rules) + tables)
+    return "\n".join(house_sentence(statistics.rules) + tables)
 
 
-def as_text(terminal: Terminal, result: Result) -> str:
+def as_text(terminal: Terminal, result: Result, seats: Sequence[str] = SEAT_NUMBERS) -> str:
+    """`seats` are what advice calls them."""
     match result:
-        case GameBatch() | PartitionBatch() | Several():
+        case Several(items=[Balance(), *_]):
+            return balances.balances_text(terminal, [row for row in result if isinstance(row, Balance)])
+        case GameBatch() | Interleaved() | PartitionBatch() | Several():
             return "\n".join([as_text(terminal, item) for item in result])
         case Rows():
             return _rows_text(terminal, result)
@@ -59,7 +69,7 @@ def as_text(terminal: Terminal, result: Result) -> str:
         case Analysis():
             return answers.analysis_text(terminal, result)
         case Review():
-            return answers.review_text(terminal, result)
+            return answers.review_text(terminal, result, seats)
         case Count():
             return answers.count_text(terminal, result)
         case GameCount():
@@ -71,7 +81,7 @@ def as_text(terminal: Terminal, result: Result) -> str:
         case Match():
             return answers.match_text(terminal, result)
         case Hint():
-            return answers.hint_text(terminal, result)
+            return answers.hint_text(terminal, result, seats)
         case Report():
             return answers.report_text(terminal, result)
         case Comparison():
@@ -83,6 +93,10 @@ def as_text(terminal: Terminal, result: Result) -> str:
         case Training():
             return f"Wrote {printable(result.path)}, a bot that learnt from {records.counted(result.games, 'game')}"
         case Balance():
-            return comparisons.balance_text(terminal, result)
+            return balances.balances_text(terminal, [result])
+        case RuleSheet():
+            return rules_text(terminal, result.rules, result.seasonal_suit)
+        case Tuning():
+            return balances.tuning_text(terminal, result)
         case _:
             assert_never(result)

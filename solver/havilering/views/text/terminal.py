@@ -32,6 +32,10 @@ class Terminal:
     def styled(self, text: str, style: str) -> str:
         return Style.parse(style).render(text, color_system=ColorSystem.STANDARD) if self._coloured else text
 
+    @property
+    def width(self) -> int:
+        return min(100, self._console.width)
+
     def plain(self, text: str) -> str:
         """With letters for the suit symbols, if it has none."""
         return text.translate(self._symbols)

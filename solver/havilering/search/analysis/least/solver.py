@@ -45,6 +45,7 @@ _ABSTRACTION_DEPTHS = 7
 _NO_ABSTRACTION = -1
 _TRICKS_A_NODE = 100  # adding this many tricks to an abstraction takes about as long as a node
 _FIRST_RESTART_LIMIT = 200
+_SINGLE_STEPS = 12  # no known deal needs more under the standard rules
 # Some hands force points that our four bounds miss. The Lagrangian bound sees them, but is slow to start, and at times
 # slower to finish. So the two take turns, once this search has run about as long as that one needs for its first bound.
 _FIRST_HANDOVER = 20
@@ -163,11 +164,16 @@ def _line_within(
     return NO
 
 
-def _next_slack(lower: int, upper: int, restarts: int) -> int:
-    """Mostly try to raise the lower bound. Every third restart looks for a better line, to have one in hand."""
-    if restarts % 3 != 2:
-        return lower
-    return min(upper - 1, lower + 1 + restarts // 3 % 3)
+def _next_slack(lower: int, upper: int, restarts: int, refuted: int) -> int:
+    """Mostly try to raise the lower bound. Every third restart looks for a better line, to have one in hand.
+
+    A point at a time is quickest while the answer is near, since a search with slack to spare wanders. Once many have
+    been `refuted` the steps double, and then halve what is left, so that dear rules take hardly more passes.
+    """
+    step = 2 ** min(20, max(0, refuted - _SINGLE_STEPS)) - 1
+    if restarts % 3 == 2:
+        return min(upper - 1, lower + step + 1 + restarts // 3 % 3)
+    return lower + min(step, (upper - lower) // 2)
 
 
 class Least:
@@ -191,9 +197,10 @@ class Least:
         upper = INFINITY
         line: list[int] = []
         restarts = 0
+        refuted = 0
         restart_limit = _FIRST_RESTART_LIMIT
         while max(lower, target) < upper and not budget.spent:
-            slack = target if target >= lower else _next_slack(lower, upper, restarts)
+            slack = target if target >= lower else _next_slack(lower, upper, restarts, refuted)
             self._work.lists.noise_seed = restarts
             budget.allow(restart_limit)
             answer = self._ask(search, rules, slack)
@@ -201,6 +208,7 @@ class Least:
                 upper, line = found_line(search)
             elif answer == NO:
                 lower = slack + 1
+                refuted += 1
             else:
                 restarts += 1
                 restart_limit += restart_limit // 3

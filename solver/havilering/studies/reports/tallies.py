@@ -2,17 +2,42 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import chain, combinations
 
 import numpy as np
 
 from havilering.catalogue.tables import patterns
 from havilering.checking.batches import GameBatch
-from havilering.checking.labels import without_extras
+from havilering.checking.labels import LABELS_A_COMBINATION, without_extras
 from havilering.checking.tables import checker_tables
 from havilering.jit import Array
 from havilering.results.analyses import Analysis
+from havilering.rules.cards import CARD_INDEX, RANKS, deck_of
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, TRICK, Rules
+
+
+def mean_of(counts: Counter[int]) -> float:
+    return sum(value * times for value, times in counts.items()) / counts.total()
+
+
+class Catalogue:
+    """Exact counts over every set of four cards in the pack."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        lookup, categories = checker_tables(rules)
+        pack = [CARD_INDEX[card] for card in deck_of(rules.ranks)]
+        cards = np.fromiter(chain.from_iterable(combinations(pack, 4)), np.int8).reshape(-1, 4)
+        labels = lookup.combination[lookup.colex[np.arange(4), cards].sum(axis=1)] * LABELS_A_COMBINATION
+        points = lookup.points[labels] - rules[TRICK]
+        self.tricks = len(cards)
+        self.trick_scores = Counter(points.tolist())  # combination points
+        self.tricks_with = Counter[str]()
+        for label, times in Counter(labels.tolist()).items():
+            self.tricks_with.update(dict.fromkeys(set(categories[label]) - {TRICK}, times))
+        has_rank = {rank: (cards // 4 == RANKS.index(rank)).any(axis=1) for rank in rules.ranks}
+        self.pointless_by_rank = {rank: float((points[rows] == 0).mean()) for rank, rows in has_rank.items()}
 
 
 @dataclass
@@ -21,24 +46,29 @@ class GameTally:
     totals: Counter[int] = field(default_factory=Counter)
     reduced: Counter[int] = field(default_factory=Counter)
     categories: Counter[str] = field(default_factory=Counter)
+    tricks_with: Counter[str] = field(default_factory=Counter)  # by category
+    trick_scores: Counter[int] = field(default_factory=Counter)
     extremes: dict[str, Game] = field(default_factory=dict)
     _points: Array = field(default_factory=lambda: np.zeros(13))
     _cards: Array = field(default_factory=lambda: np.zeros(13))
 
     def add(self, batch: GameBatch) -> None:
         lookup, categories = checker_tables(self.rules)
-        combinations = lookup.points[without_extras(batch._labels)] - self.rules[TRICK]
-        totals, reduced = batch.totals, combinations.sum(axis=1)
+        points = lookup.points[without_extras(batch._labels)] - self.rules[TRICK]
+        totals, reduced = batch.totals, points.sum(axis=1)
         for name, values, counts in (("total", totals, self.totals), ("reduced total", reduced, self.reduced)):
             for end, row, sign in (("Lowest", values.argmin(), -1), ("Highest", values.argmax(), 1)):
                 if not counts or sign * values[row] > max(sign * value for value in counts):
                     (self.extremes[f"{end} {name}"],) = batch[row : row + 1]
             counts.update(values.tolist())
         for label, times in enumerate(np.bincount(batch._labels.ravel()).tolist()):
-            for category in categories[label] if times else ():
-                self.categories[category] += times
+            if times:
+                self.trick_scores[int(lookup.points[label])] += times
+                self.tricks_with.update(dict.fromkeys(categories[label], times))
+                for category in categories[label]:
+                    self.categories[category] += times
         ranks = batch.cards.ravel() // 4
-        self._points += np.bincount(ranks, combinations.repeat(4), 13)
+        self._points += np.bincount(ranks, points.repeat(4), 13)
         self._cards += np.bincount(ranks, minlength=13)
 
     @property
@@ -60,9 +90,12 @@ class AnalysisTally:
     goal: str
     proven: Counter[int] = field(default_factory=Counter)
     stopped: Counter[int] = field(default_factory=Counter)  # by the best line found
+    bounds: Counter[int] = field(default_factory=Counter)  # the same deals, by the bound on the other side
     gaps: Counter[int] = field(default_factory=Counter)
 
     def add(self, analysis: Analysis) -> None:
         gap = analysis.gap
         (self.stopped if gap else self.proven)[analysis.value] += 1
         self.gaps[gap] += 1
+        if gap and analysis.bound is not None:
+            self.bounds[analysis.bound] += 1

@@ -1,0 +1,47 @@
+"""Arrow arrays to and from NumPy's, by their buffers: `pa.array` imports pandas, which takes longer than a small job."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from havilering.jit import Array
+
+
+def _numpy_type(kind: Any) -> str:
+    return f"i{kind.bit_width // 8}"
+
+
+def integers(values: Array, kind: Any) -> Any:
+    data = np.ascontiguousarray(values, _numpy_type(kind))
+    return pa.Array.from_buffers(kind, data.size, [None, pa.py_buffer(data)])
+
+
+def integers_in(array: Any) -> Array:
+    """Where a value is null, so is what this gives for it."""
+    return np.frombuffer(array.buffers()[1], _numpy_type(array.type))[array.offset : array.offset + len(array)]
+
+
+def _strings(offsets: Array, data: bytes | Array) -> Any:
+    return pa.Array.from_buffers(pa.string(), len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(data)])
+
+
+def strings_of_one_width(data: Array, width: int) -> Any:
+    return _strings(np.arange(0, data.size + 1, width, dtype=np.int32), data)
+
+
+def chosen_strings(texts: Sequence[str], choice: Array) -> Any:
+    """`texts[choice]`, flattened."""
+    encoded = [text.encode() for text in texts]
+    table = _strings(np.cumsum([0, *map(len, encoded)], dtype=np.int32), b"".join(encoded))
+    return table.take(integers(choice, pa.int32()))
+
+
+def in_equal_lists(items: Any, count: int) -> Any:
+    """The items, cut into so many lists."""
+    return pa.ListArray.from_arrays(integers(np.arange(count + 1) * (len(items) // count), pa.int32()), items)
+
+
+def rows_at(table: Any, places: Array) -> Any:
+    return table.take(integers(places, pa.int64()))

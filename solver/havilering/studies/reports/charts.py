@@ -1,0 +1,134 @@
+"""The figures that a report on stored games shares with the book of numbers.
+
+Each takes named sets of games, of which the first is the subject and any other is the standard game beside it, and the
+end of its sentence, which says where the numbers come from.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from havilering.results.documents import Chart, Place, Series
+from havilering.results.goals import GOALS
+from havilering.rules.cards import RANKS
+from havilering.rules.category_words import plural_name
+from havilering.rules.house_words import rank_name
+from havilering.studies.reports.tallies import AnalysisTally, Catalogue, GameTally, mean_of
+from havilering.views.text.records import counted
+
+Subject = TypeVar("Subject")
+Sets = Sequence[tuple[str, Subject]]
+
+
+def series_of(
+    sets: Sets[Subject],
+    values: Callable[[Subject], Mapping[Place, float]],
+    margins: Callable[[Subject], Mapping[Place, float]] = lambda _: {},
+) -> list[Series]:
+    return [Series(name, values(each), margins(each), is_baseline=index > 0) for index, (name, each) in enumerate(sets)]
+
+
+def shares_of(counts: Counter[int]) -> dict[int, float]:
+    whole = counts.total()
+    return {value: times / whole for value, times in counts.items()}
+
+
+def by_category(counts: Counter[str], whole: float) -> dict[str, float]:
+    return {plural_name(category): times / whole for category, times in counts.most_common()}
+
+
+def _spread(counts: Counter[int]) -> str:
+    return f"The mean is {mean_of(counts):.1f}, and they run from {min(counts)} to {max(counts)}."
+
+
+def totals(sets: Sets[GameTally], source: str, name: str, marks: Mapping[str, float] | None = None) -> Chart:
+    sentence = f"Both sides' points together. {_spread(sets[0][1].totals)} {source}"
+    series = series_of(sets, lambda games: shares_of(games.totals))
+    return Chart(
+        name, "The total of a hand", sentence, "points", "share of hands", series, is_share=True, marks=marks or {}
+    )
+
+
+def reduced_totals(sets: Sets[GameTally], source: str, name: str) -> Chart:
+    sentence = f"Totals without Jack Havel or the points for a trick itself. {_spread(sets[0][1].reduced)} {source}"
+    series = series_of(sets, lambda games: shares_of(games.reduced))
+    return Chart(name, "A hand's points from combinations", sentence, "points", "share of hands", series, is_share=True)
+
+
+def categories(sets: Sets[GameTally], source: str, name: str) -> Iterator[Chart]:
+    """None if nothing ever scored."""
+    if sets[0][1].categories:
+        series = series_of(sets, lambda games: by_category(games.categories, games.games))
+        sentence = f"One trick can score a category more than once. {source}"
+        yield Chart(
+            name, "How often each category scores in a hand", sentence, "category", "times a hand", series, "rows"
+        )
+
+
+def points_by_rank(sets: Sets[GameTally], source: str, name: str) -> Chart:
+    series = series_of(
+        sets, lambda games: {rank_name(rank): games.points_by_rank[RANKS.index(rank)] for rank in games.rules.ranks}
+    )
+    sentence = f"The mean combination points of the trick to which a card of each rank is played. {source}"
+    return Chart(name, "Each rank's part in scoring", sentence, "rank", "points of its trick", series)
+
+
+def pointless_ranks(sets: Sets[Catalogue], source: str, name: str) -> Chart:
+    series = series_of(sets, lambda every: {rank_name(rank): share for rank, share in every.pointless_by_rank.items()})
+    sentence = f"Of all the tricks that hold a rank, the share that make no combination. {source}"
+    return Chart(
+        name,
+        "Each rank's part in pointless tricks",
+        sentence,
+        "rank",
+        "share that are pointless",
+        series,
+        is_share=True,
+    )
+
+
+def deal_values(sets: Sets[AnalysisTally], source: str, name: str) -> Chart:
+    (_, deals), goal = sets[0], GOALS[sets[0][1].goal]
+    count = deals.gaps.total()
+    series = series_of(sets, lambda each: shares_of(each.proven + each.stopped))
+    sentence = f"For each of {counted(count, 'deal')}, with all hands open. Each value is exact."
+    if deals.stopped:
+        series[0] = series[0]._replace(name=f"{series[0].name}: found")
+        if deals.bounds:
+            series.append(Series(f"{sets[0][0]}: bound", shares_of(deals.proven + deals.bounds)))
+        sentence = (
+            f"For each of {counted(count, 'deal')}, with all hands open. {deals.proven.total():,} are proven. A limit stopped "
+            f"the rest, each of which lies between the best line found and a bound, at most {max(deals.gaps)} apart."
+        )
+    title = f"The {goal.noun}" + ("" if goal.is_contested else " that a deal allows")
+    return Chart(name, title, f"{sentence} {source}", "points", "share of deals", series, is_share=True)
+
+
+def dealing(tables: Mapping[str, Sequence[Mapping[str, Any]]], hands: int) -> Iterator[Chart]:
+    source = f"Measured by running the dealing code for {hands:,} hands in each style."
+    rows = tables["suit lengths"][:10]
+    series = [Series(style, {row["length"]: row[style] for row in rows}) for style in rows[0] if style != "length"]
+    sentence = f"How many cards of one suit a hand has. {source}"
+    yield Chart(
+        "dealing",
+        "Suit lengths, by the style of dealing",
+        sentence,
+        "cards of a suit",
+        "share of suits",
+        series,
+        is_share=True,
+    )
+    cuts = Series("cuts", {row["cards_lifted"]: row["cuts"] for row in tables["cuts"]})
+    yield Chart(
+        "dealing-cuts", "Where cuts fall", f"How many cards a cut lifts. {source}", "cards lifted", "cuts", [cuts]
+    )
+    together = {str(row["shuffles"]).replace("random", "full"): row["still_neighbours"] for row in tables["neighbours"]}
+    yield Chart(
+        "dealing-shuffles",
+        "Neighbours that stay together",
+        f"Cards that are still next to each other after some human shuffles, or a full one. {source}",
+        "shuffles",
+        "share of neighbours",
+        [Series("neighbours", together)],
+        is_share=True,
+    )

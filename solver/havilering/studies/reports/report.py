@@ -1,0 +1,80 @@
+"""Writing a report's page, and its figures' files."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from havilering.base.notices import messages
+from havilering.base.wording import wording
+from havilering.batch.runner import Folder
+from havilering.dealing.measures import dealing_stats
+from havilering.errors import IllegalPlayError, ReadError, UsageError
+from havilering.files.atomic import make_folder, replacing
+from havilering.results.documents import Heading, Part
+from havilering.results.reports import Report
+from havilering.rules.cards import seasonal_suit
+from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house_files import RulesLike, as_rules
+from havilering.studies.reports import charts
+from havilering.studies.reports.book import book_parts
+from havilering.studies.reports.numbers import DEFAULT_HANDS
+from havilering.studies.reports.sources import Tallies, parts_about
+from havilering.views.pages.document import document_page
+
+_DEALING_HANDS = 600
+
+
+def _save(folder: Folder, name: str, data: bytes) -> None:
+    with replacing(Path(folder, name)) as file:
+        file.write(data)
+
+
+def _from_sources(sources: Iterable[Folder], made: Report, season: str | None, rules: Rules | None) -> Iterator[Part]:
+    tallies = Tallies(made)
+    for source in sources:
+        tallies.read(source, season, rules)
+    for note in tallies.notes():
+        messages.warning(note)
+    if not made.games + made.analyses:
+        kind = IllegalPlayError if made.exit_code == 1 else ReadError
+        raise kind("there is no finished game and no analysis to report on")
+    return parts_about(tallies)
+
+
+def report(
+    sources: Folder | Iterable[Folder],
+    out: Folder,
+    *,
+    plots: Folder | None = None,
+    season: str | None = None,
+    rules: RulesLike = None,
+    dealing: bool = True,
+    n: int | None = None,
+    workers: int | None = None,
+) -> Report:
+    """Write an HTML page about stores and files of games or analyses; and each figure to the folder `plots`.
+
+    With `()` for the sources, it plays `n` hands of its own, by default 100,000, and writes the game's book of numbers.
+    """
+    house = None if rules is None else as_rules(rules)
+    listed = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+    if Path(out).suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"cannot write {out}: a report needs the extension .html")
+    for name in [name for name, given in (("n", n), ("workers", workers)) if listed and given is not None]:
+        messages.warning("%s makes no difference with sources, since no hands are played.", wording().name(name))
+    made = Report(os.fspath(out))
+    with replacing(Path(out)) as file:
+        if plots is not None:
+            make_folder(plots)
+        if listed:
+            title, parts = "Havilering report", list(_from_sources(listed, made, season, house))
+        else:
+            made.games = DEFAULT_HANDS if n is None else n
+            title = "Havilering in numbers"
+            parts = list(book_parts(house or STANDARD, made.games, seasonal_suit(season or "D"), workers))
+        if dealing:
+            tables = dealing_stats(_DEALING_HANDS, rules=None if listed else house)
+            parts += [Heading("Dealing"), *charts.dealing(tables, _DEALING_HANDS)]
+        file.write(document_page(title, parts, None if plots is None else partial(_save, plots)).encode())
+    return made

@@ -1,0 +1,1 @@
+"""Finding the rules that a designer wants."""

@@ -1,0 +1,68 @@
+"""What a designer wants of a measure."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from havilering.errors import UsageError
+from havilering.results.balances import BY_CATEGORY, MEASURES
+from havilering.results.measures import Measure
+from havilering.results.tunings import WantResult, WantStatus
+from havilering.rules.house_files import points_key
+from havilering.rules.notation import shortened
+from havilering.studies.balance.measures import Findings
+
+_NUMBER = r"(?:[0-9]{1,9}(?:\.[0-9]{0,9})?|\.[0-9]{1,9})"
+_BOUND = re.compile(rf"(?P<start>start)?(?:(?P<number>(?(start)[+-]|[+-]?){_NUMBER})(?P<percent>%)?)?", re.IGNORECASE)
+_FORM = 'write a measure, >= or <=, and a number, in quotes, as in "shares.15>=25%" or "skill_hands>=start-2%"'
+
+
+class Want(NamedTuple):
+    text: str
+    key: str
+    sign: int  # 1 for at least, and -1 for at most
+    bound: float  # of the change, if it is against the start
+    is_against_start: bool
+
+    def measure(self, own: Findings, start: Findings) -> Measure:
+        return own.change(self.key, start) if self.is_against_start else own.measure(self.key)
+
+    def slack(self, value: float) -> float:
+        """How far a value is on the right side of the bound."""
+        return round(self.sign * (value - self.bound), 9)
+
+    def status(self, measure: Measure) -> WantStatus:
+        worst, best = sorted(map(self.slack, (measure.low, measure.high)))
+        return "met" if worst >= 0 else "missed" if best < 0 else "unclear"
+
+    def result(self, measure: Measure) -> WantResult:
+        return WantResult(self.text, self.status(measure), measure, self.key, self.is_against_start)
+
+
+def _key_named(written: str, categories: Sequence[str]) -> str:
+    table, _, category = (part.strip() for part in written.replace('"', "").partition("."))
+    by_name = {name.lower(): name for name in categories}
+    if table.lower() in MEASURES and not category:
+        return table.lower()
+    if table.lower() in BY_CATEGORY and (
+        name := by_name.get(category.lower()) or by_name.get(points_key(category).lower())
+    ):
+        return f"{table.lower()}.{name}"
+    raise UsageError(
+        f"there is no measure {shortened(written.strip())}; the measures are {', '.join(MEASURES)}, "
+        f"and shares.C and frequencies.C for a category C of {', '.join(categories)}"
+    )
+
+
+def parse_want(text: str, categories: Sequence[str]) -> Want:
+    parts = re.fullmatch(r"(.+)([<>])=(.+)", str(text).replace("≥", ">=").replace("≤", "<=").replace("−", "-"))
+    bound = parts and _BOUND.fullmatch(parts[3].replace(" ", ""))
+    if not parts or not bound or not bound[0]:
+        raise UsageError(f"cannot read the want {shortened(text)}: {_FORM}")
+    key = _key_named(parts[1], categories)
+    number = float(bound["number"] or 0) / (100 if bound["percent"] else 1)
+    least, most = MEASURES[key].limits if key in MEASURES else (0, 1)
+    if abs(number) > most or (number < least and not bound["start"]):
+        span = "is a share, from 0 to 1 or from 0% to 100%" if most == 1 else f"is never below {least:g}"
+        raise UsageError(f"the want {shortened(text)} is out of range: {key} {span}")
+    return Want(text, key, 1 if parts[2] == ">" else -1, number, bool(bound["start"]))
