@@ -22,13 +22,14 @@ class Defaults:
     suit: str | None = None
     rules: Rules | None = None
     tell: Callable[[str], None] = messages.warning
+    own_rules_win: bool = False  # or else a record whose own are not the given ones is refused
 
     @classmethod
     def parse(cls, season: str | None, rules: RulesLike) -> "Defaults":
         return cls(None if season is None else seasonal_suit(season), None if rules is None else as_rules(rules))
 
     def rules_for(self, own: Rules | None) -> Rules:
-        if own is not None and self.rules is not None and own != self.rules:
+        if own is not None and self.rules is not None and own != self.rules and not self.own_rules_win:
             option = wording().name("rules")
             raise ReadError(f"it was made under {own}, not the given {self.rules}; leave out {option} to use its own")
         return own or self.rules or STANDARD

@@ -16,6 +16,7 @@ from havilering.formats.defaults import MOST_DOCUMENT, MOST_RECORD, Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.foreign.app_logs import with_seasons
 from havilering.formats.foreign.pbn import has_a_deal_tag, has_tags, pbn_entries
+from havilering.formats.json import fields
 from havilering.formats.json.analyses import analysis_from
 from havilering.formats.json.flat_rows import is_flat_row, object_of
 from havilering.formats.json.keys import VIEWER_KEY
@@ -114,10 +115,11 @@ def _converted(
 
 
 class Saved(NamedTuple):
-    """A record that the viewer saved, with the link to its variations."""
+    """A record that the viewer saved, with the link to its variations. An ending's `line` stands beside it."""
 
     record: Playable
     link: str
+    line: Cards
 
 
 def _record(value: object, defaults: Defaults, also: type | None) -> Any:
@@ -134,7 +136,8 @@ def _record(value: object, defaults: Defaults, also: type | None) -> Any:
         if also is Analysis and value.get("format") == ANALYSIS_FORMAT:
             return analysis_from(value, defaults)
         if also is Saved and isinstance(link := value.get(VIEWER_KEY), str):
-            return Saved(playable_from(value, replace(defaults, tell=lambda _: None)), link)
+            record_alone = playable_from(value, replace(defaults, tell=lambda _: None))
+            return Saved(record_alone, link, fields.cards(value.get("line") or [], "line"))
     return record_from(value, defaults)
 
 

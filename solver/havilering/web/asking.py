@@ -14,10 +14,14 @@ from havilering.formats.json.records import playable_from
 from havilering.results.kinds import Playable
 from havilering.rules.cards import Cards
 from havilering.rules.house import STANDARD, Rules
-from havilering.rules.house_files import rules_from
+from havilering.rules.house_files import rules_from, rules_from_json
 
 SEARCH_SECONDS = 5.0
 ASKS = ("open", "state", "check", "hint")  # of a puzzle
+
+
+def rules_in_a_link(rules: Rules) -> str:
+    return json.dumps(rules.to_json(), separators=(",", ":"))
 
 
 class Setting(NamedTuple):
@@ -40,7 +44,10 @@ class Question:
     @functools.cached_property
     def rules(self) -> Rules:
         """Its own, as a saved match has them; or else the server's."""
-        return rules_from(self._values["rules"], "the rules") if self.has("rules") else self.setting.rules or STANDARD
+        if not self.has("rules"):
+            return self.setting.rules or STANDARD
+        given = self._values["rules"]  # as text, if they come from an address
+        return rules_from_json(given, "the rules") if isinstance(given, str) else rules_from(given, "the rules")
 
     def items(self, key: str) -> list[Any]:
         return fields.items(self._values[key], key) if self.has(key) else []

@@ -1,6 +1,5 @@
 """The questions of the two kinds of puzzle that have one solution. The page holds the steps taken so far."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -8,7 +7,7 @@ from havilering.base.splitmix import derive
 from havilering.dealing.shuffles import todays_number
 from havilering.errors import UsageError, require_range
 from havilering.formats.json import fields
-from havilering.puzzles.endings import FEWEST_TRICKS, MOST_TRICKS, USUAL_TRICKS
+from havilering.puzzles.endings import FEWEST_TRICKS, MOST_TRICKS, USUAL_TRICKS, best_play_after
 from havilering.puzzles.numbered import numbered_puzzle
 from havilering.results.puzzles import (
     GRADES,
@@ -19,7 +18,6 @@ from havilering.results.puzzles import (
     Puzzle,
     PuzzleKind,
     RebuildPuzzle,
-    Step,
     cells_of,
 )
 from havilering.rules.cards import seasonal_suit
@@ -27,12 +25,12 @@ from havilering.rules.house import STANDARD
 from havilering.rules.house_words import house_sentence
 from havilering.rules.position import Position
 from havilering.search.analysis.analyser import oracle_for
+from havilering.search.analysis.duel.oracle import Oracle
 from havilering.views.pages.booklet_file import booklet_of
 from havilering.views.pages.replay import replay_data
+from havilering.views.text.ending_reasons import grade_in_words, how_it_fails, solution_in_words, what_it_gains
 from havilering.views.text.puzzles import task_of, title_of
-from havilering.web.asking import ASKS, Question, take_steps
-
-_STEPS_IN_A_HINT = 5
+from havilering.web.asking import ASKS, Question, rules_in_a_link, take_steps
 
 
 def _puzzle(question: Question, kind: PuzzleKind) -> Puzzle:
@@ -54,11 +52,14 @@ def _about(puzzle: Puzzle) -> dict[str, Any]:
         choice["season"] = puzzle.seasonal_suit
     house = [] if puzzle.rules == STANDARD else [f"{derive(puzzle.rules):x}"]
     key = "/".join(map(str, [puzzle.kind, *choice.values(), *house]))
+    task = [task_of(puzzle), *house_sentence(puzzle.rules)]
+    if isinstance(puzzle, EndingPuzzle):
+        task.insert(1, "You play both of their hands.")
     return {
-        "choice": choice,
+        "choice": choice | {"rules": rules_in_a_link(puzzle.rules)},
         "key": key,
         "title": title_of(puzzle),
-        "task": " ".join([task_of(puzzle), *house_sentence(puzzle.rules)]),
+        "task": " ".join(task),
     }
 
 
@@ -87,15 +88,12 @@ def _filled(entries: Iterable[Clue]) -> list[Clue]:
 
 
 def _next_deductions(puzzle: RebuildPuzzle, filled: Sequence[Clue]) -> dict[str, Any] | None:
-    """The worked solution's first card that is not yet in place, with the steps that lead up to it."""
-    steps: list[Step] = []
+    """The worked solution's first card that is not yet in place, after the steps whose findings the grid does not show."""
     for step in puzzle.steps:
-        steps.append(step)
         if step.placed and step.placed not in filled:
-            about = re.compile(rf"rick {step.placed.trick}\b|eat {step.placed.seat} does not")
-            leading = [each for each in steps[:-1] if about.search(each.text) and not each.placed]
-            texts = [f"{each.deduction}: {each.text}" for each in (*leading, step)]
-            return {"cell": step.placed, "texts": texts[-_STEPS_IN_A_HINT:]}
+            earlier = (puzzle.steps[index] for index in step.rests_on)
+            texts = [f"{each.deduction}: {each.text}" for each in (*earlier, step) if each is step or not each.placed]
+            return {"cell": step.placed, "texts": texts}
     return None
 
 
@@ -120,8 +118,19 @@ def grid(question: Question) -> dict[str, Any]:
     }
 
 
+def _hint(oracle: Oracle, puzzle: EndingPuzzle, position: Position, value: int) -> tuple[str, list[str]]:
+    """A best card, what it gains, and how the best of the worse cards is defeated."""
+    if not position.line:
+        return puzzle.solution[0], solution_in_words(puzzle)
+    best, played = oracle.best_cards(position, value), len(position.line)
+    reasons = [what_it_gains(puzzle.deal, best_play_after(oracle, position, best[0], value), played)]
+    if worse := [best_play_after(oracle, position, card, value) for card in position.legal_cards if card not in best]:
+        reasons.append(how_it_fails(puzzle.deal, max(worse), played))
+    return best[0], reasons
+
+
 def ending(question: Question) -> dict[str, Any]:
-    """The defence replies at once, and always with a best card."""
+    """The defence replies at once, and always with a best card. A question is about the position after `at` cards."""
     puzzle = _puzzle(question, "ending")
     assert isinstance(puzzle, EndingPuzzle)
     ask = question.choice("ask", ASKS)
@@ -135,18 +144,24 @@ def ending(question: Question) -> dict[str, Any]:
             position.play(
                 puzzle.solution[len(position.line)] if on_main_line else oracle.best_cards(position, value)[0]
             )
-        can_make = value >= puzzle.target
-        hint = oracle.best_cards(position, value)[0] if ask == "hint" and can_make and not position.finished else None
+        at = question.number("at", 0, len(position.line)) if question.has("at") else len(position.line)
+        shown = Position(puzzle.deal, position.line[:at])
+        value = oracle.value(shown.line, puzzle.target)
+        has_a_hint = ask == "hint" and value >= puzzle.target and not shown.finished and shown.turn % 2 == side
+        hint, why = _hint(oracle, puzzle, shown, value) if has_a_hint else (None, [])
     return {
         **_about(puzzle),
+        "grade": grade_in_words(puzzle),
         "steps": position.line,
         "record": replay_data(puzzle.deal, position.line),
         "side": side,
         "target": puzzle.target,
         "points": position.scores[side],
         "finished": position.finished,
-        "possible": can_make if ask in ("check", "hint") else None,
+        "at": at,
+        "possible": value >= puzzle.target if ask in ("check", "hint") else None,
         "hint": hint,
+        "why": why,
     }
 
 

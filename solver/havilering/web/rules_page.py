@@ -1,28 +1,33 @@
-"""The rules page: its figures, which come from `rules/`, and its one question."""
+"""The rules page: its figures, which come from `rules/`, and the questions about rules."""
 
-import json
 from html import escape
 from typing import Any
 
 from havilering.rules.house import JACK, LAST, TRICK, Rules
-from havilering.rules.house_words import house_sentence
+from havilering.rules.house_words import changes_in_words
 from havilering.rules.tricks import points_of, score, why_won
 from havilering.views.pages.rules_sheet import rules_html
 from havilering.views.text.categories import item_rows
-from havilering.web.asking import Question
+from havilering.web.asking import Question, rules_in_a_link
 
 
 def figures(rules: Rules) -> dict[str, object]:
     """What the pages' templates name, as HTML."""
     return {
         "rules": rules_html(rules),
-        "rules_json": escape(json.dumps(rules.to_json())),
-        "house": "".join(f'<p class="house">{escape(note)}</p>' for note in house_sentence(rules)),
+        "rules_json": escape(rules_in_a_link(rules)),
+        "house": escape("; ".join(changes_in_words(rules))),
         "target": rules.target,
         "ranks": rules.ranks,
         "tricks": len(rules.ranks),
         "least": rules[JACK] * ("J" in rules.ranks) + rules[LAST] + len(rules.ranks) * rules[TRICK],
     }
+
+
+def described(question: Question) -> dict[str, Any]:
+    """A link's or a backup's rules, checked, and in the one spelling by which the pages tell rules apart."""
+    rules = question.rules
+    return {"rules": rules.to_json(), "house": "; ".join(changes_in_words(rules)), "target": rules.target}
 
 
 def answer(question: Question) -> dict[str, Any]:

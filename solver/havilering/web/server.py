@@ -22,6 +22,7 @@ from starlette.routing import Route
 from havilering.base.wording import worded_by, wording
 from havilering.errors import HavileringError, ReadError, TooLargeError, UsageError
 from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house_files import rules_from_json
 from havilering.runtime.limits import Cancellation, current_cancellation
 from havilering.web import free_play, lab, numbered_puzzles, rules_page, table, viewer
 from havilering.web.asking import Question, Setting
@@ -40,6 +41,10 @@ _PAGES = {
     "/fair-play": ("fair-play", "Fair play"),
 }
 _PUZZLES = {"/grid": "Grid", "/ending": "Ending", "/puzzle": "Free play"}  # these share one place in the menu
+_TEMPLATES = {
+    file.name.removesuffix(".html"): file.read_text(encoding="utf-8")
+    for file in (resources.files("havilering.web") / "pages").iterdir()
+}
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
@@ -49,6 +54,7 @@ _HEADERS = {
 }
 _QUICK: dict[str, Callable[[Question], Any]] = {
     "score": rules_page.answer,
+    "rules": rules_page.described,
     "puzzle-sheet": free_play.sheet,
     "grid": numbered_puzzles.grid,
     "ending": numbered_puzzles.ending,
@@ -73,18 +79,27 @@ def _links(titles: Mapping[str, str], current: str) -> str:
     return "".join(f'<a href="{to}"{" aria-current=page" * (to == current)}>{text}</a>' for to, text in titles.items())
 
 
-def _files(setting: Setting) -> dict[str, tuple[str, str]]:
-    web, files = resources.files("havilering.web"), {}
-    frame = Template((web / "pages/frame.html").read_text(encoding="utf-8"))
-    menu = {to: title for to, (_, title) in _PAGES.items() if to not in _PUZZLES or to == "/grid"} | {
-        "/grid": "Puzzles"
-    }
+def _page(address: str, setting: Setting) -> str:
+    frame, body = (Template(_TEMPLATES[name]) for name in ("frame", _PAGES[address][0]))
+    menu = {to: title for to, (_, title) in _PAGES.items() if to not in _PUZZLES or to == "/grid"}
     figures = rules_page.figures(setting.rules or STANDARD) | {"levels": table.level_options(setting)}
-    for address, (name, title) in _PAGES.items():
-        body = Template((web / f"pages/{name}.html").read_text(encoding="utf-8"))
-        filled = body.substitute(figures, kinds=_links(_PUZZLES, address))
-        links = _links(menu, "/grid" if address in _PUZZLES else address)
-        files[address] = frame.substitute(title=title, links=links, body=filled), "text/html"
+    links = _links(menu | {"/grid": "Puzzles"}, "/grid" if address in _PUZZLES else address)
+    filled = body.substitute(figures, kinds=_links(_PUZZLES, address))
+    return frame.substitute(figures, title=_PAGES[address][1], links=links, body=filled)
+
+
+def _page_of_rules(written: str) -> Response:
+    """For a match or a puzzle whose rules may not be the server's."""
+    try:
+        rules = rules_from_json(written, "the rules in this link")
+    except HavileringError as error:
+        return PlainTextResponse(str(error).encode(errors="replace"), 400, _HEADERS)
+    return Response(_page("/rules", Setting(rules)), 200, _HEADERS, "text/html")
+
+
+def _files(setting: Setting) -> dict[str, tuple[str, str]]:
+    web = resources.files("havilering.web")
+    files = {address: (_page(address, setting), "text/html") for address in _PAGES}
     for folder in (web / "scripts", resources.files("havilering.views.pages") / "assets"):
         for file in folder.iterdir():
             if kind := _TYPES.get(os.path.splitext(file.name)[1]):
@@ -152,6 +167,8 @@ def create_app(port: int, opened: dict[str, Any] | None, setting: Setting) -> St
         if host not in hosts or origin not in (None, f"http://{host}"):
             return PlainTextResponse("This server answers only its own pages, on this machine.", 403, _HEADERS)
         path = request.scope["path"]
+        if request.method != "POST" and path == "/rules" and "rules" in request.query_params:
+            return await anyio.to_thread.run_sync(_page_of_rules, request.query_params["rules"])
         if request.method != "POST" and path in files:
             return Response(files[path][0], 200, _HEADERS, files[path][1])
         if request.method != "POST" or path not in _ROUTES:

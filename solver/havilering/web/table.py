@@ -1,18 +1,18 @@
-"""The table's one question. The page holds the options and the cards played; the person is seat 0.
+"""The table's questions. The page holds the options and the cards played; the person is seat 0.
 
 No answer has an unplayed card of another seat in it.
 """
 
-import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 from urllib.parse import urlencode
 
 from havilering.base.splitmix import derive
 from havilering.base.wording import wording
-from havilering.bots.advice import advise, adviser_for, seen_move
+from havilering.bots.advice import adviser_for, seen_move
+from havilering.bots.hints import hint_for
 from havilering.bots.learning.master import MASTER_DEALS
 from havilering.bots.learning.trained import shipped
 from havilering.bots.levels import BuiltIn, built_in, from_file, learner, names_a_file
@@ -23,19 +23,20 @@ from havilering.dealing.shuffles import LAST_NUMBER, new_number, todays_number
 from havilering.dealing.table_matches import MatchOptions, play_in_match, replayed_hands, winning_side
 from havilering.errors import IllegalPlayError, UsageError
 from havilering.formats.text.details import details_text
-from havilering.rules.cards import in_hand_order, seasonal_suit
+from havilering.results.hints import Hint
+from havilering.results.reviews import move_json
+from havilering.rules.cards import SUIT_NAMES, Cards, in_hand_order, seasonal_suit
 from havilering.rules.house import STANDARD, Rules
-from havilering.rules.house_text import changes_text
+from havilering.rules.house_words import changes_in_words
 from havilering.rules.match import FINISHES, Finish, match_scores
 from havilering.rules.position import Position
 from havilering.runtime.threads import ordered_map
 from havilering.studies.reviews import before_each_card
 from havilering.views.pages.replay import trick_rows
-from havilering.web.asking import Question, Setting
+from havilering.web.asking import Question, Setting, rules_in_a_link
 
 _LEVELS = ("easy", "standard", "expert", "master")
 _LEAST_CLEAR_LOSS = 0.15  # points beyond its margin; a smaller loss would round to no more than that
-_ACTIONS = ("replay", "resume", "play", "next", "undo", "hint", "reveal")
 
 
 def trained_levels(files: Iterable[str], rules: Rules) -> dict[str, BuiltIn]:
@@ -56,7 +57,7 @@ def _labels(setting: Setting) -> dict[str, str]:
 
 def level_options(setting: Setting) -> str:
     labels = _labels(setting) | {level: level.capitalize() for level in _LEVELS}
-    if not shipped().knows(setting.rules or STANDARD):
+    if not shipped().suits(setting.rules or STANDARD):
         labels["master"] += " (of the standard rules)"
     return "".join(f'<option value="{level}">{escape(label)}</option>' for level, label in labels.items())
 
@@ -70,12 +71,11 @@ def _level(question: Question, key: str) -> str:
 
 
 def _adviser(question: Question) -> BuiltIn:
-    """A trained bot that knows the rules advises better than the expert."""
-    usual = adviser_for(question.rules)
+    """A trained bot that has learnt these very house rules advises better than any other."""
     for bot in question.setting.bots.values():
-        if usual.name == "expert" and bot.trained and bot.trained.knows(question.rules):
+        if bot.trained and bot.trained.knows(question.rules) and not shipped().knows(question.rules):
             return learner("trained bot", bot.trained, MASTER_DEALS)
-    return usual
+    return adviser_for(question.rules)
 
 
 def _options(question: Question) -> MatchOptions:
@@ -108,69 +108,143 @@ def _last_decision(position: Position) -> int | None:
     return found
 
 
-def _link(question: Question, options: MatchOptions) -> str:
+def _link(address: str, options: MatchOptions) -> str:
     """It starts a new match, so it has no finish."""
-    linked = {
-        "deal": options.number,
-        **{key: getattr(options, key) for key in ("season", "style", "opponents", "partner")},
-    }
-    if {options.rules, question.setting.rules or STANDARD} != {STANDARD}:
-        linked["rules"] = json.dumps(options.rules.to_json(), separators=(",", ":"))
-    return f"{question.text('address')[:200]}?{urlencode(linked)}"
+    chosen = {key: getattr(options, key) for key in ("season", "style", "opponents", "partner")}
+    return f"{address[:200]}?{urlencode({'deal': options.number, **chosen, 'rules': rules_in_a_link(options.rules)})}"
 
 
-def answer(question: Question) -> dict[str, Any]:
+class Reply(TypedDict):
+    """A match as it stands. Scores are ours and then theirs."""
 
-    options = _options(question)
-    action = question.choice("action", _ACTIONS)
-    lines = (question.card_lists("moves") or [()]) + [()] * (action == "next")
-    hands = list(replayed_hands(options, lines))
-    key = chance_key(options.number, len(hands))
+    options: dict[str, Any]
+    moves: list[Cards]  # by hand
+    dealer: int
+    hand: Cards
+    legal: list[str]
+    tricks: list[dict[str, Any]]
+    finished: bool  # the hand
+    before: tuple[int, int]  # the scores when it began
+    last_hand: tuple[int, int] | None
+    target: int
+    hand_size: int
+    house: str
+    trumps: str  # only where the season decides them
+    labels: dict[str, str]
+    is_todays: bool
+    adviser: str
+    winner: int | None
+    can_undo: bool
+    hint: str | None
+    why: str | None
+    all_hands: tuple[Cards, ...] | None
+    link: str
+    details: str
 
-    def is_over() -> bool:
-        return hands[-1].finished or winning_side(options, hands) is not None
 
-    if action in ("play", "hint") and (hands[-1].turn != 0 or is_over()):
-        raise IllegalPlayError("it is not your turn")
-    if action == "reveal" and not is_over():
-        raise UsageError("the hands are shown when the hand has ended")
-    if action == "play":
-        play_in_match(options, hands, "".join(question.cards("card")))
-    elif action == "undo" and (moves := _last_decision(hands[-1])) is not None:
-        hands[-1] = Position(hands[-1].deal, lines[-1][:moves])
-    position = hands[-1]
-    while action != "replay" and position.turn != 0 and not is_over():
-        level = options.players[position.turn]
-        position.play(choose(question.setting.bots.get(level) or built_in(level), position.view(), key))
-    lines[-1] = position.as_game().line
-    shared = {"deal": options.number, **options._asdict(), "rules": options.rules.to_json()}
-    del shared["number"]
-    link = _link(question, options)
-    today = question.date("today")
-    adviser = _adviser(question)
-    return {
-        "options": shared,
-        "moves": lines,
-        "dealer": position.deal.dealer,
-        "hand": in_hand_order(position.hands[0]),
-        "legal": [] if is_over() else position.legal_cards,
-        "tricks": trick_rows(position),
-        "finished": is_over(),
-        "before": match_scores(hands[:-1]),
-        "last_hand": hands[-2].scores if len(hands) > 1 else None,
-        "target": options.rules.target,
-        "hand_size": len(options.rules.ranks),
-        "house": changes_text(options.rules),
-        "labels": _labels(question.setting),
-        "is_todays": today is not None and options.number == todays_number(today),
-        "adviser": adviser.name,
-        "winner": winning_side(options, hands),
-        "can_undo": _last_decision(position) is not None,
-        "hint": advise(adviser, position.view()).card if action == "hint" else None,
-        "all_hands": position.deal.hands if action == "reveal" else None,
-        "link": link,
-        "details": details_text(options, link, lines),
-    }
+class _Match:
+    """Replayed from a question. Each action is a method, and `reply` says where that left it."""
+
+    def __init__(self, question: Question, starts_a_hand: bool) -> None:
+        self._question = question
+        self._options = _options(question)
+        lines = (question.card_lists("moves") or [()]) + [()] * starts_a_hand
+        self._hands = list(replayed_hands(self._options, lines))
+        self._hint: Hint | None = None
+        self._is_revealed = False
+
+    @property
+    def _position(self) -> Position:
+        return self._hands[-1]
+
+    @property
+    def _is_over(self) -> bool:
+        """The hand; which it is at once, when a side wins the match."""
+        return self._position.finished or winning_side(self._options, self._hands) is not None
+
+    def _require_own_turn(self) -> None:
+        if self._position.turn != 0 or self._is_over:
+            raise IllegalPlayError("it is not your turn")
+
+    def replay(self) -> None:
+        """Only check the cards."""
+
+    def resume(self) -> None:
+        """The bots play until it is the person's turn."""
+        key = chance_key(self._options.number, len(self._hands))
+        while self._position.turn != 0 and not self._is_over:
+            level = self._options.players[self._position.turn]
+            bot = self._question.setting.bots.get(level) or built_in(level)
+            self._position.play(choose(bot, self._position.view(), key))
+
+    def play(self) -> None:
+        self._require_own_turn()
+        play_in_match(self._options, self._hands, "".join(self._question.cards("card")))
+        self.resume()
+
+    def undo(self) -> None:
+        if (moves := _last_decision(self._position)) is not None:
+            self._hands[-1] = Position(self._position.deal, self._position.line[:moves])
+        self.resume()
+
+    def hint(self) -> None:
+        self._require_own_turn()
+        self._hint = hint_for(self._position.view(), _adviser(self._question), seed=None, cards=False)
+
+    def reveal(self) -> None:
+        if not self._is_over:
+            raise UsageError("the hands are shown when the hand has ended")
+        self._is_revealed = True
+
+    def reply(self) -> Reply:
+        options, position, rules = self._options, self._position, self._options.rules
+        lines = [hand.line for hand in self._hands]
+        link = _link(self._question.text("address"), options)
+        today = self._question.date("today")
+        chosen = {key: value for key, value in options._asdict().items() if key != "number"}
+        return Reply(
+            options={"deal": options.number, **chosen, "rules": rules.to_json()},
+            moves=lines,
+            dealer=position.deal.dealer,
+            hand=in_hand_order(position.hands[0]),
+            legal=[] if self._is_over else position.legal_cards,
+            tricks=trick_rows(position),
+            finished=self._is_over,
+            before=match_scores(self._hands[:-1]),
+            last_hand=self._hands[-2].scores if len(self._hands) > 1 else None,
+            target=rules.target,
+            hand_size=len(rules.ranks),
+            house="; ".join(changes_in_words(rules)),
+            trumps=f"{SUIT_NAMES[options.season].capitalize()}s are trumps." * (rules.trumps == "season"),
+            labels=_labels(self._question.setting),
+            is_todays=today is not None and options.number == todays_number(today),
+            adviser=_adviser(self._question).name,
+            winner=winning_side(options, self._hands),
+            can_undo=_last_decision(position) is not None,
+            hint=self._hint.card if self._hint else None,
+            why=self._hint.why if self._hint else None,
+            all_hands=position.deal.hands if self._is_revealed else None,
+            link=link,
+            details=details_text(options, link, lines),
+        )
+
+
+_ACTIONS: dict[str, Callable[[_Match], None]] = {
+    "replay": _Match.replay,
+    "resume": _Match.resume,
+    "play": _Match.play,
+    "next": _Match.resume,
+    "undo": _Match.undo,
+    "hint": _Match.hint,
+    "reveal": _Match.reveal,
+}
+
+
+def answer(question: Question) -> Reply:
+    action = question.choice("action", tuple(_ACTIONS))
+    match = _Match(question, starts_a_hand=action == "next")
+    _ACTIONS[action](match)
+    return match.reply()
 
 
 def review(question: Question) -> dict[str, Any]:
@@ -182,4 +256,4 @@ def review(question: Question) -> dict[str, Any]:
     blamed = sorted(
         (move for move in moves if move.loss - move.margin >= _LEAST_CLEAR_LOSS), key=lambda move: -move.loss
     )
-    return {"cards": len(moves), "adviser": adviser.name, "blamed": [move._asdict() for move in blamed]}
+    return {"cards": len(moves), "adviser": adviser.name, "blamed": list(map(move_json, blamed))}

@@ -4,22 +4,25 @@ import io
 from dataclasses import replace
 from typing import Any
 
+from havilering.base.wording import wording
 from havilering.dealing.shuffles import new_number
-from havilering.errors import HavileringError, UsageError
+from havilering.errors import HavileringError, NoSolutionError, UsageError
 from havilering.files.streams import Source
 from havilering.formats.defaults import Defaults
 from havilering.formats.json import fields
 from havilering.formats.json.lines import json_text
 from havilering.formats.reader import Saved, entries
+from havilering.results.analyses import Analysis, goal_of
 from havilering.results.goals import goal_named
 from havilering.results.kinds import Playable
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import Rules
+from havilering.rules.notation import parse_trick
 from havilering.rules.position import Position
 from havilering.rules.referee import as_partition, checked
 from havilering.views.pages.replay import replay_data
-from havilering.views.text.answers import analysis_title, best_cards, sign_for_people
+from havilering.views.text.answers import analysis_title, sign_for_people
 from havilering.web.asking import SEARCH_SECONDS, Question
 
 MOST_RECORDS = 200
@@ -29,7 +32,7 @@ _CONSTRAINTS = ("pinned", "holds", "play", "at", "wins")
 
 def _shown(record: Playable | Saved) -> dict[str, Any]:
     if isinstance(record, Saved):
-        return replay_data(checked(record.record)) | {"link": record.link}
+        return replay_data(checked(record.record), record.line or None) | {"link": record.link}
     return replay_data(checked(record))
 
 
@@ -38,7 +41,7 @@ def open_source(source: Source, season: str | None, rules: Rules | None) -> dict
     problems: list[str] = []
     assumed: list[str] = []
     size = 0
-    defaults = replace(Defaults.parse(season, rules), tell=assumed.append)
+    defaults = replace(Defaults.parse(season, rules), tell=assumed.append, own_rules_win=True)
     for index, entry in enumerate(entries(source, defaults, also=Saved)):
         if index == MOST_RECORDS or size > _MOST_CHARACTERS:
             problems.append(f"Only the first {index} records are shown.")
@@ -80,8 +83,14 @@ def solve(question: Question) -> dict[str, Any]:
 def rebuild(question: Question) -> dict[str, Any]:
     from havilering.search.rebuild import all_games
 
+    partition, constraints = as_partition(question.record()), _constraints(question)
+    for trick in constraints.pop("pinned", ()):
+        if set(parse_trick(trick)) not in map(set, partition.tricks):
+            raise NoSolutionError(
+                f"this partition does not have the trick of {wording().given('pinned', trick.strip())}"
+            )
     return replay_data(
-        all_games.rebuild(as_partition(question.record()), season=question.text("season"), seconds=SEARCH_SECONDS)
+        all_games.rebuild(partition, season=question.text("season"), seconds=SEARCH_SECONDS, **constraints)
     )
 
 
@@ -106,6 +115,13 @@ def show(question: Question) -> dict[str, Any]:
     return replay_data(checked(question.record()))
 
 
+def _proven_best(analysis: Analysis) -> list[str]:
+    """The cards that no other can beat, whatever the rest of a stopped search would have found."""
+    sign = goal_of(analysis).sign_for(analysis.deal.turn)
+    spans = {card: sorted(sign * bound for bound in bounds) for card, bounds in analysis.card_bounds.items()}
+    return [card for card in spans if all(spans[card][0] >= spans[other][1] for other in spans if other != card)]
+
+
 def analyse(question: Question) -> dict[str, Any]:
     from havilering.search.analysis import analyser
 
@@ -127,6 +143,6 @@ def analyse(question: Question) -> dict[str, Any]:
         "estimate": analysis.estimate,
         "cards": analysis.card_bounds,
         "card_estimates": analysis.card_estimates,
-        "best": best_cards(analysis),
+        "best": _proven_best(analysis),
         "line": analysis.line,
     }

@@ -10,12 +10,13 @@ from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.json import fields
 from havilering.formats.text.significant import first_that_matters, normalised
 from havilering.rules.cards import Cards
-from havilering.rules.house import STANDARD, Rules, rules_field
+from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import rules_from_json
 from havilering.rules.match import FINISHES, Finish
 from havilering.rules.notation import as_card, shortened
 
-# Version 1 has no Finish, and its matches end only with a hand. Version 3 adds Rules, and is written only for those.
+# Version 1 has no Finish, and its matches end only with a hand. Before version 3, Rules may be left out, and
+# then they are the standard ones. So version 3 is written only for house rules, which must not be lost with that line.
 _VERSION = 3
 _TITLE = re.compile(r"havilering\s+deal\s+details\W*(?:version\s*)?([0-9]{1,9})?", re.IGNORECASE)
 _FIELD = re.compile(
@@ -50,7 +51,7 @@ def details_text(options: MatchOptions, link: str, lines: Sequence[Cards]) -> st
             f"Opponents: {options.opponents}",
             f"Partner: {options.partner}",
             f"Finish: {options.finish}",
-            *(f"Rules: {_unbreakable(own)}" for own in rules_field(options.rules).values()),
+            f"Rules: {_unbreakable(options.rules.to_json())}",
             *(f"Hand {hand}: {' '.join(cards)}".rstrip() for hand, cards in enumerate(lines, 1)),
         )
     )
@@ -99,6 +100,7 @@ def details_entries(name: str, text: str) -> Iterator[RawEntry]:
             hands = replayed_hands(options, lines)
             for key in keys:
                 line = given[key][0]
-                yield Entry(Place(name, line), next(hands).as_game(options.players).to_json())
+                game = next(hands).as_game(options.players)
+                yield Entry(Place(name, line), game.to_json() | {"rules": game.rules.to_json()})
         except HavileringError as error:
             yield Entry(Place(name, line), ReadError(str(error)) if isinstance(error, UsageError) else error)

@@ -11,7 +11,7 @@ from havilering.rules.game import PlayedTrick
 from havilering.rules.house_words import house_sentence, rank_name
 from havilering.rules.notation import in_words
 from havilering.rules.position import Position
-from havilering.views.pages.rules_sheet import html_list
+from havilering.views.pages.rules_sheet import html_list, rules_html
 from havilering.views.pages.shell import html_file
 from havilering.views.text.ending_reasons import solution_in_words
 from havilering.views.text.puzzles import grid_of, jack_of, task_of, title_of

@@ -102,7 +102,7 @@ def losses_text(terminal: Terminal, reviews: Sequence[Review], seats: Sequence[s
     lines = []
     for player in losses_by_player(reviews):
         span = f" in {len(reviews)} hands" if len(reviews) > 1 else ""
-        name = f" ({printable(player.name)})" if player.name else ""
+        name = f" ({printable(player.name)})" if player.name not in ("", "NA") else ""
         worst = "; worst: " + ", ".join(named(*blame) for blame in player.worst) if player.worst else ""
         lines.append(f"{seats[player.seat].capitalize()} gave up {player.loss}{span}{name}{worst}")
     return "\n".join([*lines, ""])
@@ -176,7 +176,7 @@ def _view_text(terminal: Terminal, view: View, seats: Sequence[str]) -> str:
         if cards:
             lines.append(f"  Trick {number:>2}: {seats[leader]} led {terminal.cards(cards)}{won}")
     if len(view.tricks) > 1:
-        sides = (f"{seats[side]} and {seats[side + 2]} {view.scores[side]}" for side in (0, 1))
+        sides = (f"{view.scores[side]} to {seats[side]} and {seats[side + 2]}" for side in (0, 1))
         lines.append(f"Points so far: {', '.join(sides)}")
     return "\n".join([*lines, ""])
 

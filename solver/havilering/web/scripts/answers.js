@@ -24,16 +24,19 @@ export function annotationsOf(answer) {
   return { badges: Object.fromEntries(values.filter(([, text]) => !text.includes(" to "))), best: answer.best };
 }
 
-export function answerPanel(answer, follow) {
+export function answerPanel(answer, follow, close) {
   const bounds = [answer.lower, answer.upper];
   const isProven = answer.lower === answer.upper;
   const isEstimate = !isProven && answer.estimate !== null;
   const status = isProven ? "proven" : isEstimate ? "an estimate" : "stopped at the time limit";
   const proven = isEstimate ? `It is proven only to lie from ${valueText(answer, bounds)}. ` : "";
-  const option = (card) => element("span", {}, cardChip(card, answer.best.includes(card)), ` ${cardValue(answer, card)}`, answer.best.includes(card) && " (best)");
+  const { best } = answer; // only those that are proven so
+  const option = (card) => element("span", {}, cardChip(card, best.includes(card)), ` ${cardValue(answer, card)}`, best.includes(card) && " (best)");
   return element("div", { class: "panel" },
-    element("h2", {}, `${answer.title}: ${valueText(answer, bounds, answer.estimate)} (${status})`),
+    element("div", { class: "titled" },
+      element("h2", {}, `${answer.title}: ${valueText(answer, bounds, answer.estimate)} (${status})`),
+      element("button", { class: "small", "aria-label": `Close: ${answer.title}`, onclick: close }, "×")),
     element("p", { class: "quiet" }, `${proven}That counts ${answer.sign * answer.scored} so far. If seat ${answer.seat} now plays:`),
     element("div", { class: "bar" }, Object.keys(answer.cards).map(option)),
-    element("button", { onclick: follow }, "Follow the best line"));
+    element("button", { onclick: follow }, isProven ? "Follow the best line" : "Follow the best line found"));
 }

@@ -14,7 +14,8 @@ export function puzzleWork() {
 export const replacePuzzleWork = (work) => place.save(work, Object.keys(work.attempts).length > 0);
 
 // Only this puzzle's part is written, so that other tabs lose nothing. Without `steps`, its attempt stays as it is.
-export function keepAttempt(page, { key, choice }, steps) {
+// The latest puzzle is kept without its rules, since an address that names none follows the server.
+export function keepAttempt(page, { key, choice: { rules, ...choice } }, steps) {
   const { latest, attempts } = puzzleWork();
   const changed = steps ? { ...attempts, [key]: steps } : attempts;
   if (steps?.length === 0) delete changed[key];

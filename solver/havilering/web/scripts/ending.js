@@ -4,8 +4,8 @@ import { byId, click, notice, withCards } from "./page.js";
 import { PuzzlePage } from "./puzzle-page.js";
 import { Replay } from "./replay.js";
 
-const page = new PuzzlePage("ending", show);
-const replay = new Replay(byId("replay"), { onplay: play, onbarred: notice, isBare: true });
+const page = new PuzzlePage("ending", show, () => (page.work.isBusy ? {} : { at: replay.step }));
+const replay = new Replay(byId("replay"), { onplay: play, onbarred: notice, onchange: drawStatus, isBare: true, keepsLastTrick: true });
 
 const seatsOf = (record) => record.tricks.flatMap((trick) => trick.seats);
 
@@ -23,19 +23,32 @@ function undone(steps) {
   return steps.slice(0, Math.max(latest, 0));
 }
 
-function status({ finished, points, target, possible, hint }) {
-  if (finished) return points >= target ? `Solved: you made ${pointsText(points)}.` : `The defence held you to ${points} of ${target}. Undo, or start again.`;
-  if (hint) return `Play ${cardText(hint)}.`;
-  if (possible === false) return "The target can no longer be made. Undo a card or more.";
-  return `${possible ? "Yes, it can still be made. " : ""}You have ${points} of ${pointsText(target)}.`;
+// An answer is shown only with the position that it is about.
+function status({ finished, steps, record, side, target, at, possible, hint }) {
+  const points = record.tricks[Math.floor(replay.step / 4) - 1]?.scores[side] ?? 0;
+  const isAnswered = replay.step === at;
+  if (finished && replay.step === steps.length) {
+    return points >= target ? `Solved: you made ${pointsText(points)}.` : `The defence held you to ${points} of ${target}. Undo, or start again.`;
+  }
+  if (isAnswered && hint) return `Play ${cardText(hint)}.`;
+  if (isAnswered && possible === false) return "The target can no longer be made. Undo a card or more.";
+  const whose = replay.turn % 2 === side ? "" : " The defence plays next; press Next to see its card.";
+  return `${isAnswered && possible ? "Yes, it can still be made. " : ""}You have ${points} of ${pointsText(target)}.${whose}`;
+}
+
+function drawStatus() {
+  const { state } = page;
+  const hasHint = state.hint && replay.step === state.at;
+  byId("status").textContent = status(state);
+  byId("why").textContent = hasHint ? withCards(state.why.join(" ")) : "";
+  if (hasHint) replay.annotate({ best: [state.hint] });
 }
 
 function show(state) {
   byId("title").textContent = state.title;
   byId("task").textContent = withCards(state.task);
-  byId("status").textContent = status(state);
-  replay.show({ records: [state.record], step: state.steps.length });
-  if (state.hint) replay.annotate({ best: [state.hint] });
+  byId("grade").textContent = state.grade;
+  replay.show({ records: [state.record], step: state.at });
 }
 
 click("undo", () => page.change(undone));

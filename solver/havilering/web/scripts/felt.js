@@ -1,12 +1,14 @@
 // Draws a match as it stood after `shown` cards of the present hand.
 import { SUITS, cardChip, cardFace, cardText, cardToPlay, element, fan, fill, pointsText, scoredItems, suitSymbol, trickOnTable, whyBarred } from "./cards.js";
-import { byId, capital, notice } from "./page.js";
+import { inWords } from "./house.js";
+import { byId, capital, notice, withCards } from "./page.js";
 import { LEVELS } from "./storage.js";
 
 export const NAMES = ["You", "West", "Partner", "East"];
 const adviserName = (adviser) => `The ${adviser.includes(" ") ? adviser : capital(adviser)}`;
-const fallback = (adviser) => (adviser === "expert" ? " No network knows these rules, so the advice is the Expert's." : "");
-const NOT_COUNTED = "This match does not count in your statistics, since you have finished these cards against this level before.";
+const fallback = (adviser) => (adviser === "expert" ? " The Master has not learnt these trumps or this pack, so the advice is the Expert's." : "");
+const notCounted = ({ isSpoilt }) =>
+  `This match does not count in your statistics, since you ${isSpoilt ? "went back into a hand after all its cards were shown" : "have finished these cards against this level before"}.`;
 
 export function scoresAt(state, shown) {
   const hand = state.tricks[Math.floor(shown / 4) - 1]?.scores ?? [0, 0];
@@ -27,7 +29,8 @@ function story(state, shown, settled) {
   return [
     element("p", {}, element("strong", {}, settled ? headline(state, shown) : "The others are playing…"),
       mustFollow && ` ${whyBarred(state.tricks.at(-1).cards[0])}`),
-    settled && state.winner !== null && !state.counts && element("p", {}, NOT_COUNTED),
+    settled && state.why && element("p", { id: "why" }, withCards(state.why)),
+    settled && state.winner !== null && !state.counts && element("p", {}, notCounted(state)),
     !last && state.last_hand && element("p", {}, `Last hand: us ${state.last_hand[0]}, them ${state.last_hand[1]}.`),
     last && [element("p", {}, `${NAMES[last.winner]} won the last trick, for ${pointsText(last.score)}.`),
       last.score > 0 && scoredItems(last), element("p", { class: "quiet" }, `Why it won: ${last.why}.`)],
@@ -56,10 +59,11 @@ export function drawMatch(state, shown, play) {
   fill(byId("felt"), seats, trickOnTable(state.tricks[index], shown - 4 * index));
   fill(byId("caption"), story(state, shown, settled));
   [byId("us").textContent, byId("them").textContent] = scoresAt(state, shown);
+  byId("trumps").textContent = state.trumps;
   byId("about").textContent = `${state.date ? `The daily deal of ${state.date}. ` : ""}Deal ${options.deal}, hand ${state.moves.length}. ${capital(options.style)} dealing. ` +
     `${capital(SUITS[options.season].name)} are in season, so Jack Havel is the J${suitSymbol(options.season)}. ` +
     (options.finish === "trick" ? `The first side to reach ${state.target} wins.` : `A side must end a hand past ${state.target}.`) +
-    (state.house && ` House rules: ${state.house}.`) + (state.counts ? "" : ` ${NOT_COUNTED}`);
+    ` ${inWords(state.house)}` + (state.counts ? "" : ` ${notCounted(state)}`);
   fill(byId("tricks"), state.tricks.slice(0, Math.floor(shown / 4)).map((trick, number) => element("tr", {},
     element("td", {}, number + 1),
     element("td", {}, NAMES[trick.winner]),
@@ -77,8 +81,9 @@ export function drawMatch(state, shown, play) {
 }
 
 export function drawReview({ cards, blamed, adviser }) {
-  const verdict = ({ trick, card, better, loss, margin }) =>
-    element("li", {}, `Trick ${trick}: `, cardChip(card), ` cost ${loss.toFixed(1)} ± ${margin.toFixed(1)}; `, cardChip(better), " was better.");
+  const verdict = ({ trick, card, better, loss, margin, reason }) =>
+    element("li", {}, `Trick ${trick}: `, cardChip(card), ` cost ${loss.toFixed(1)} ± ${margin.toFixed(1)}; `, cardChip(better), " was better.",
+      reason && element("p", { class: "quiet" }, withCards(reason.why)));
   fill(byId("reviewed"), element("div", { class: "panel" },
     element("h2", {}, `${blamed.length || "None"} of your ${cards} cards clearly cost points`),
     element("p", { class: "quiet" }, `These are estimates, the costliest first, over many deals that fit what you could see.${fallback(adviser)}`),

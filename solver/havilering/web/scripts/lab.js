@@ -25,7 +25,7 @@ const PICTURES = {
   shuffles: ([human, random]) => [pack("Packet moves", human), pack("Full shuffle", random)],
   hands: (styles) => styles.map(({ style, cards, hands, longest, voids }) => [
     element("p", { class: "quiet" }, element("strong", {}, `${capital(style)} dealing.`),
-      ` Over ${hands} hands, the longest suit averages ${longest.toFixed(2)} cards, and ${Math.round(100 * voids)}% lack a suit. One of them:`),
+      ` Over ${hands} hands, the longest suit averages ${longest.toFixed(2)} cards, and ${Math.round(100 * voids)}% lack a suit. The last hand dealt:`),
     fan(cards.map((card) => cardFace(card))),
   ]),
 };

@@ -1,6 +1,8 @@
 // What the viewer shows, as a link. It is all in the fragment, so it works on any machine that serves the pages.
 //
 // Version 1 has no `v`, and only a whole deal and one line. Version 2 ends with `step`, so a link that is cut short shows.
+// A link that names no rules has the standard ones.
+import { STANDARD_RULES } from "./house.js";
 import { cardsOf } from "./tree.js";
 
 const VERSION = "2";
@@ -19,16 +21,22 @@ export function linkTo(start, line, { players, marks = [], others = [], main = 0
   return linkOf({
     season: start.seasonal_suit, dealer: start.dealer, hands: joined(start.hands), line: line.join(""),
     leader: start.leader, trick: start.trick?.join(""), ...Object.fromEntries(ORIGIN.map((key) => [key, start[key]])),
-    rules: asJson(start.rules), players: asJson(players), marks: asJson(marks.length && marks),
+    rules: asJson(start.rules ?? STANDARD_RULES), players: asJson(players), marks: asJson(marks.length && marks),
     ...(others.length && { lines: joined(others), main, on }), step,
   });
 }
 
 export function linkToTree(tree) {
   const [record] = tree.lines;
-  if (record.kind === "partition") return linkOf({ tricks: joined(record.json.tricks), ranks: record.json.ranks, rules: asJson(record.json.rules), step: 0 });
+  if (record.kind === "partition") return linkOf({ tricks: joined(record.json.tricks), ranks: record.json.ranks, rules: asJson(record.json.rules ?? STANDARD_RULES), step: 0 });
   const [line, ...others] = tree.lines.map((_, index) => cardsOf(tree, index).slice(record.given));
   return linkTo(record.start, line, { ...tree, players: record.players, others });
+}
+
+// A link as it is pasted, perhaps broken into lines by mail; or null, for any other text.
+export function pastedLink(text) {
+  const joinedUp = text.replace(/\s/g, "").replace(/^<(.*)>$/, "$1");
+  return /^(https?:\/\/[^/#]*|[\w.]+:\d+)?\/?#(v|season|hands|tricks)=/.test(joinedUp) ? joinedUp : null;
 }
 
 // What a link holds. It throws if that is plainly damaged; the server checks the cards.

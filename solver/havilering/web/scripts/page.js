@@ -2,19 +2,27 @@
 import { cardText, element, fill } from "./cards.js";
 
 const NOTICE_MILLISECONDS = 8000;
+const WORKING = "Working…";
 export const byId = (id) => document.getElementById(id);
 export const click = (id, handler) => byId(id).addEventListener("click", handler);
 
 const box = byId("notice");
 let timer;
+let isWorking = false;
 
 // A problem stays until the next question, its button, or Escape. Any other notice also goes by itself.
 export function notice(text, isProblem = false) {
   clearTimeout(timer);
   const close = element("button", { class: "small close", "aria-label": "Close the notice", onclick: () => notice("") });
-  fill(box, text && [element("span", {}, withCards(text)), close] || null);
+  fill(box, text ? [element("span", {}, withCards(text)), close] : isWorking && element("span", {}, WORKING));
   box.className = isProblem ? "problem" : "";
   if (text && !isProblem) timer = setTimeout(() => notice(""), NOTICE_MILLISECONDS);
+}
+
+// While a slow question is out, the notice says so whenever it has nothing else to say.
+export function showWorking(isOut) {
+  isWorking = isOut;
+  if (["", WORKING].includes(box.textContent)) notice("");
 }
 
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
@@ -51,3 +59,13 @@ document.addEventListener("keydown", (event) => {
   // The focus moves on after a press, so a held key would go on to press the next button.
   if (event.repeat && event.key === "Enter" && event.target.closest("button")) event.preventDefault();
 });
+
+// A double click counts once. Only the buttons that step through a game are meant to be pressed quickly.
+document.addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("button") || event.target.closest(".steps")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
+
+// A page that comes back from the browser's back/forward cache may have missed changes to what is stored.
+export const onReturn = (handler) => addEventListener("pageshow", (event) => event.persisted && handler());

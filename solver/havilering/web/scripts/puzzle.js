@@ -58,7 +58,7 @@ function draw() {
   fill(byId("seats"), [0, 1, 2, 3].map(seatBox));
   fill(byId("left"), state.left.map((trick) => element("div", { class: "row", role: "group" }, trick.map((card) =>
     cardFace(card, {
-      onclick: (event) => event.detail > 1 || pick(card, trick),
+      onclick: () => pick(card, trick),
       marks: ["playable", picked.includes(card) && "barred", state.hint?.includes(card) && "won"],
       "aria-pressed": String(picked.includes(card)),
     })))));

@@ -1,9 +1,10 @@
 // Questions to the local server. On each channel the latest wins: the one before is aborted, which stops its search.
-import { byId, capital, notice } from "./page.js";
+import { byId, capital, notice, showWorking } from "./page.js";
 
 const SLOW_MILLISECONDS = 1200;
 const POLL_MILLISECONDS = 1500;
 const pending = new Map();
+const slow = new Set();
 
 export const isPending = (channel) => pending.has(channel);
 
@@ -18,25 +19,21 @@ export async function ask(name, question = {}, channel = name, refusal = capital
   const controller = new AbortController();
   pending.set(channel, controller);
   notice("");
-  let isSlow = false;
-  const timer = setTimeout(() => {
-    isSlow = true;
-    notice("Working…");
-  }, SLOW_MILLISECONDS);
-  controller.signal.addEventListener("abort", () => isSlow && notice(""));
+  const timer = setTimeout(() => showWorking(slow.add(controller).size > 0), SLOW_MILLISECONDS);
   try {
     const body = question instanceof Blob ? question : JSON.stringify(question);
     const response = await fetch(`/api/${name}`, { method: "POST", body, signal: controller.signal });
     const answer = await response.json();
     if (controller.signal.aborted) return undefined;
     if (!response.ok) notice(refusal(answer.error), true);
-    else if (isSlow) notice("");
     return response.ok ? answer : undefined;
   } catch {
     if (!controller.signal.aborted) notice("The server did not answer. Is `havilering web` still running?", true);
     return undefined;
   } finally {
     clearTimeout(timer);
+    slow.delete(controller);
+    showWorking(slow.size > 0);
     if (pending.get(channel) === controller) pending.delete(channel);
   }
 }

@@ -1,9 +1,13 @@
 // The table's settings, matches and statistics, as one versioned object in the browser.
+//
+// Each set of rules has one match in progress and one finished. The latest of each are `game` and `finished`, and those
+// of other rules are under the same two names in `others`.
+import { STANDARD_RULES, isSameRules } from "./house.js";
 
 const KEY = "havilering";
-const FORMAT = "havilering.browser/3";
+const FORMAT = "havilering.browser/4";
 export const LEVELS = ["easy", "standard", "expert", "master"];
-export const STANDARD_RULES = { points: {}, wrap: true };
+const STANDARD_TARGET = 121;
 const DAYS_KEPT = 7;
 const MATCHES_REMEMBERED = 2000;
 
@@ -33,6 +37,7 @@ const STATISTICS = {
   days: listOf({ date: DATE, won: oneOf(true, false), us: count, them: count }),
 };
 const COUNTED = listOf(matching(/^\d+\/\w+\/\w+$/)); // the deal number, level and dealing of each match in the statistics
+const FINISHED = { ...MATCH, us: count, them: count };
 const SHAPE = {
   settings: {
     deck: oneOf("classic", "bold"),
@@ -42,7 +47,9 @@ const SHAPE = {
     options: OPTIONS,
   },
   game: orNull(MATCH),
-  finished: orNull({ ...MATCH, us: count, them: count }),
+  finished: orNull(FINISHED),
+  others: { game: listOf(MATCH), finished: listOf(FINISHED) },
+  revealed: listOf(matching(/./)), // the hands whose cards have all been shown
   counted: COUNTED,
   statistics: STATISTICS,
   variants: listOf({ rules: isTable, house: matching(/./), counted: COUNTED, statistics: STATISTICS }), // the same two for house rules
@@ -57,12 +64,13 @@ function misfit(value, shape, path = "it") {
 }
 
 // The same for values that fit their shapes, but not one another.
-function contradiction({ counted, statistics: { played, won, levels, bestScore, streak, bestStreak, days } }) {
+function contradiction({ rules = STANDARD_RULES, counted, statistics: { played, won, levels, bestScore, streak, bestStreak, days } }) {
   const total = (key) => Object.values(levels).reduce((sum, record) => sum + record[key], 0);
   if (won > played) return "statistics.won";
   if (total("played") !== played || total("won") !== won) return "statistics.levels";
   if (streak > bestStreak || bestStreak > won || (won > 0 && bestStreak === 0)) return "statistics.bestStreak";
-  if (played === 0 && bestScore > 0) return "statistics.bestScore";
+  const recorded = [...days.map((day) => day.us), won > 0 ? rules.target ?? STANDARD_TARGET : 0];
+  if ((played === 0 && bestScore > 0) || bestScore < Math.max(...recorded)) return "statistics.bestScore";
   if (counted.length > played || new Set(counted).size < counted.length) return "counted";
   const isWrong = (day) => day.won !== day.us > day.them || played === 0;
   return days.some(isWrong) || new Set(days.map((day) => day.date)).size < days.length ? "statistics.days" : null;
@@ -78,6 +86,8 @@ const fresh = () => ({
   },
   game: null,
   finished: null,
+  others: { game: [], finished: [] },
+  revealed: [],
   counted: [],
   statistics: noStatistics(),
   variants: [],
@@ -98,8 +108,11 @@ function fromVersion2(kept) {
     return `${deal}/${level}/${String(last?.deal) === deal && last.opponents === level ? last.style : "random"}`;
   };
   const counted = Array.isArray(kept.counted) ? kept.counted.map(withStyle) : null;
-  return { ...kept, format: FORMAT, game: withRules(kept.game), finished: withRules(kept.finished), counted, variants: [] };
+  return { ...kept, format: "havilering.browser/3", game: withRules(kept.game), finished: withRules(kept.finished), counted, variants: [] };
 }
+
+// Version 3 kept one match, whatever its rules.
+const fromVersion3 = (kept) => ({ ...kept, format: FORMAT, others: { game: [], finished: [] }, revealed: [] });
 
 function parseKept(text) {
   let kept;
@@ -111,6 +124,7 @@ function parseKept(text) {
   if (!/^havilering\.browser\/\d+$/.test(kept?.format)) throw new Error("it is not a Havilering backup");
   if (kept.format === "havilering.browser/1") kept = fromVersion1(kept);
   if (kept.format === "havilering.browser/2") kept = fromVersion2(kept);
+  if (kept.format === "havilering.browser/3") kept = fromVersion3(kept);
   if (kept.format !== FORMAT) throw new Error(`its format, ${kept.format}, is newer than this release reads`);
   const path = misfit(kept, SHAPE);
   if (path) throw new Error(`${path} is missing or wrong`);
@@ -160,8 +174,24 @@ export function update(change) {
 
 // The part of what is kept that holds the statistics under some rules, if there is one yet.
 function recordsFor(kept, rules) {
-  const isSame = (other) => JSON.stringify(other) === JSON.stringify(rules);
-  return isSame(STANDARD_RULES) ? kept : kept.variants.find((variant) => isSame(variant.rules));
+  return isSameRules(rules, STANDARD_RULES) ? kept : kept.variants.find((variant) => isSameRules(variant.rules, rules));
+}
+
+// `slot` is "game" or "finished". The latest comes first.
+export const matchesIn = (kept, slot) => [kept[slot], ...kept.others[slot]].filter(Boolean);
+export const matchFor = (kept, slot, rules) => matchesIn(kept, slot).find((match) => isSameRules(match.options.rules, rules)) ?? null;
+
+// With null, the slot of those rules is emptied.
+export function keepMatch(kept, slot, rules, match) {
+  const others = matchesIn(kept, slot).filter((other) => !isSameRules(other.options.rules, rules));
+  [kept[slot] = null, ...kept.others[slot]] = [match, ...others].filter(Boolean);
+}
+
+const revealedAs = ({ options, moves }) => `${options.deal}/${options.style}/${moves.length}/${JSON.stringify(options.rules)}`;
+export const isRevealed = (kept, match) => kept.revealed.includes(revealedAs(match));
+
+export function noteRevealed(kept, match) {
+  if (!isRevealed(kept, match)) kept.revealed = [...kept.revealed, revealedAs(match)].slice(-MATCHES_REMEMBERED);
 }
 
 const countedAs = ({ deal, opponents, style }) => `${deal}/${opponents}/${style}`;
@@ -173,6 +203,7 @@ export const isCounted = (kept, options) => recordsFor(kept, options.rules)?.cou
 export function recordMatch(kept, { options, date, us, them }, house) {
   if (!recordsFor(kept, options.rules)) kept.variants.push({ rules: options.rules, house, counted: [], statistics: noStatistics() });
   const records = recordsFor(kept, options.rules);
+  if (house) records.house = house;
   const { statistics } = records;
   const won = us > them;
   if (date && !statistics.days.some((day) => day.date === date)) {

@@ -1,21 +1,24 @@
 // The match: asks the server for each move, saves it, then shows the bots' cards one at a time.
 import { fill, keepFocus } from "./cards.js";
 import { NAMES, drawMatch, drawReview, scoresAt } from "./felt.js";
+import { PAGE, linkToRules } from "./house.js";
 import { linkTo } from "./links.js";
-import { drawKept, matchName, optionsForm, question, setUpLobby } from "./lobby.js";
+import { drawKept, matchName, offerRules, optionsForm, question, rulesOnOffer, setUpLobby } from "./lobby.js";
 import { byId, click, copy, notice, setFields, today } from "./page.js";
 import { ask, cancel } from "./server.js";
 import * as storage from "./storage.js";
 import { Work } from "./work.js";
 
 const PAUSES = { slow: 1000, normal: 550, fast: 220, instant: 0 };
-let state = null; // the server's latest answer, with the `date` of a daily deal, and whether the match `counts`
+let state = null; // the server's latest answer, with the `date` of a daily deal, whether it `isSpoilt` by cards seen, and whether it `counts`
 let reviewed = null; // the review of the hand on show
 let linked = null; // a shared link's options, until it is started or declined
 let showing = 0; // counts up, so that an older showing stops
 
-const current = () => ({ options: state.options, date: state.date, moves: state.moves });
-const work = new Work({ stored: () => storage.load().game, catchUp });
+const current = () => ({ options: state.options, date: state.date, moves: state.moves, ...(state.house && { house: state.house }), ...(state.isSpoilt && { isSpoilt: true }) });
+const kept = (slot, rules) => storage.matchFor(storage.load(), slot, rules);
+let rulesInHand = PAGE.rules; // of the match that is on show, or is being opened
+const work = new Work({ stored: () => kept("game", rulesInHand), catchUp });
 
 function showLobby() {
   showing += 1;
@@ -23,21 +26,21 @@ function showLobby() {
   cancel("table");
   cancel("review");
   setFields(optionsForm, { ...storage.load().settings.options, deal: "" });
-  drawKept();
+  linked = null;
+  offerRules();
+  linkToRules(PAGE.rules);
   byId("lobby").hidden = false;
   byId("match").hidden = true;
 }
 
 function save() {
-  storage.update((kept) => {
-    if (state.winner === null) {
-      kept.game = current();
-      return;
-    }
+  const { rules } = state.options;
+  storage.update((all) => {
+    storage.keepMatch(all, "game", rules, state.winner === null ? current() : null);
+    if (state.winner === null) return;
     const [us, them] = scoresAt(state, state.moves.at(-1).length);
-    kept.finished = { ...current(), us, them };
-    kept.game = null;
-    storage.recordMatch(kept, kept.finished, state.house);
+    storage.keepMatch(all, "finished", rules, { ...current(), us, them });
+    if (!state.isSpoilt) storage.recordMatch(all, all.finished, state.house);
   });
   drawKept();
 }
@@ -48,6 +51,7 @@ async function show(from) {
   const total = state.moves.at(-1).length;
   const pause = PAUSES[storage.load().settings.speed];
   history.replaceState(null, "", "/table");
+  linkToRules(state.options.rules);
   byId("match").hidden = false;
   byId("lobby").hidden = byId("copied").hidden = true;
   for (let shown = pause ? Math.min(from, total) : total; shown < total; shown += 1) {
@@ -62,8 +66,8 @@ async function show(from) {
 
 // Another tab has written since this one last did, so this one shows that match and overwrites nothing.
 function catchUp() {
-  if (storage.load().game) return resume();
-  if (storage.load().finished) return showFinished();
+  if (kept("game", rulesInHand)) return resume(rulesInHand);
+  if (kept("finished", rulesInHand)) return showFinished(rulesInHand);
   showLobby();
   return true;
 }
@@ -82,8 +86,10 @@ function act(plan, { isSaved = true, replaces = false } = {}) {
       fill(byId("reviewed"));
       reviewed = null;
     }
-    const counts = action === "reveal" ? state.counts : !isSaved || !storage.isCounted(storage.load(), answer.options);
-    state = { ...answer, date: game.date ?? (answer.is_todays ? today() : null), counts };
+    const isSpoilt = game.isSpoilt || (!answer.finished && storage.isRevealed(storage.load(), answer));
+    const counts = !isSpoilt && (action === "reveal" ? state.counts : !isSaved || !storage.isCounted(storage.load(), answer.options));
+    state = { ...answer, date: game.date ?? (answer.is_todays ? today() : null), isSpoilt, counts };
+    if (action === "reveal") storage.update((all) => storage.noteRevealed(all, answer));
     if (isSaved) save();
     show(from);
     if (action === "reveal" || from === 0) byId(action === "reveal" ? "all-hands" : "felt").scrollIntoView({ block: "nearest" });
@@ -99,39 +105,50 @@ function play(card) {
   if (!work.isBusy) act(() => ({ game: current(), action: "play", card, from: state.moves.at(-1).length + 1 }));
 }
 
-function mayGiveUp() {
-  const { game } = storage.load();
+function mayGiveUp(rules) {
+  const game = kept("game", rules);
   const hasBegun = game && game.moves.flat().length > 3;
   return !hasBegun || confirm(`Give up your match in progress, in hand ${game.moves.length} of ${matchName(game)}?`);
 }
 
 function start(options, date = null) {
   const game = { options: { ...options, finish: "trick" }, date, moves: [] };
-  return mayGiveUp() && act(() => ({ game, action: "resume", from: 0 }), { replaces: true });
+  return mayGiveUp(options.rules) && open(options.rules, () => ({ game, action: "resume", from: 0 }));
+}
+
+// Put a match of these rules on show.
+function open(rules, plan, isSaved = true) {
+  rulesInHand = rules;
+  return act(plan, { isSaved, replaces: true });
 }
 
 // Only options that the person chose, for a match that began, become the defaults.
 async function startFromForm(date = null) {
   const { deal, ...options } = Object.fromEntries(new FormData(optionsForm));
-  const isLinked = linked && !date && deal === linked.deal;
   const chosen = Object.entries(options).filter(([name, value]) => linked?.[name] !== value);
   const number = date || !deal.trim() ? null : deal.replace(/[\s,]/g, "");
-  if (!(await start({ ...options, deal: number, rules: isLinked ? linked.rules : undefined }, date))) return;
+  if (!(await start({ ...options, deal: number, rules: rulesOnOffer() }, date))) return;
   storage.update((kept) => Object.assign(kept.settings.options, Object.fromEntries(chosen)));
   linked = null;
 }
 
-function resume() {
+function resume(rules) {
   linked = null;
-  return storage.load().game ? act(() => ({ game: storage.load().game, action: "resume" }), { replaces: true }) : showLobby();
+  return kept("game", rules) ? open(rules, () => ({ game: kept("game", rules), action: "resume" })) : showLobby();
 }
 
-const showFinished = () => act(() => ({ game: storage.load().finished, action: "resume" }), { isSaved: false, replaces: true });
-const playToday = () => (storage.load().game?.date === today() ? resume() : startFromForm(today()));
+const showFinished = (rules) => open(rules, () => ({ game: kept("finished", rules), action: "resume" }), false);
+const playToday = () => (kept("game", rulesOnOffer())?.date === today() ? resume(rulesOnOffer()) : startFromForm(today()));
+
+// From the viewer, to the hand and its review.
+async function comeBack({ rules, isOver, moves, reviewed: earlier }) {
+  if (JSON.stringify(kept(isOver ? "finished" : "game", rules)?.moves) !== JSON.stringify(moves)) return;
+  if (await (isOver ? showFinished(rules) : resume(rules)) && earlier) drawReview((reviewed = earlier));
+}
 
 function replayHand() {
   const isOver = state.winner !== null;
-  if (isOver ? !mayGiveUp() : !confirm("Take back all your cards of this hand?")) return;
+  if (isOver ? !mayGiveUp(rulesInHand) : !confirm("Take back all your cards of this hand?")) return;
   act(() => ({ game: { ...current(), moves: [...state.moves.slice(0, -1), []] }, action: "resume", from: 0 }), { replaces: isOver });
 }
 
@@ -144,19 +161,21 @@ async function openInViewer() {
   const marks = (reviewed?.blamed ?? []).map(({ card, loss, better }) => [card, loss, better]);
   const answer = await ask("table", question(current(), "reveal"), "viewer");
   if (!answer) return;
-  const deal = { seasonal_suit: answer.options.season, dealer: answer.dealer, hands: answer.all_hands, rules: answer.house ? answer.options.rules : null };
+  storage.update((all) => storage.noteRevealed(all, answer));
+  history.replaceState({ rules: rulesInHand, isOver: state.winner !== null, moves: state.moves, reviewed }, ""); // for Back
+  const deal = { seasonal_suit: answer.options.season, dealer: answer.dealer, hands: answer.all_hands, rules: answer.options.rules };
   location.assign(linkTo(deal, answer.moves.at(-1), { players: NAMES, marks }));
 }
 
-// A link never replaces a saved match unasked.
+// A link never replaces a saved match unasked. One that names no rules has the server's.
 async function openLink({ rules, ...options }) {
-  try {
-    linked = { ...options, rules: rules && JSON.parse(rules) };
-  } catch {
-    return notice("This link is damaged: its rules cannot be read.", true);
-  }
+  const described = rules ? await ask("rules", { rules }, "table", (why) => `This link is damaged: its rules cannot be read: ${why}.`) : PAGE;
+  if (!described) return;
+  linked = { ...options, rules: described.rules };
   setFields(optionsForm, options);
-  if (storage.load().game) {
+  offerRules(described);
+  linkToRules(described.rules);
+  if (kept("game", described.rules)) {
     notice(`This shared link is for deal ${linked.deal}. Press Start a match to play it, or Resume to keep your own.`, true);
   } else if (await start({ ...Object.fromEntries(new FormData(optionsForm)), ...linked })) {
     linked = null;
@@ -174,8 +193,6 @@ byId("felt").addEventListener("keydown", ({ key, target }) => {
   if (step) cards.at((cards.indexOf(target) + step) % cards.length)?.focus();
 });
 click("today", playToday);
-click("resume", resume);
-click("see-result", showFinished);
 click("hint", () => goOn("hint", () => !state.finished));
 click("undo", () => goOn("undo", () => state.can_undo && state.winner === null));
 click("reveal", () => goOn("reveal", () => state.finished));
@@ -192,7 +209,8 @@ click("copy-link", () => copy(byId("copied"), state.link));
 click("copy-details", () => copy(byId("copied"), state.details));
 addEventListener("beforeunload", (event) => !storage.isKept && storage.load().game && event.preventDefault());
 
-setUpLobby(showLobby);
+setUpLobby({ showLobby, resume, showFinished });
 showLobby();
 const parameters = Object.fromEntries(new URLSearchParams(location.search));
 if (parameters.deal) openLink(parameters);
+else if (history.state) comeBack(history.state);

@@ -51,3 +51,14 @@ export function outline(tree) {
   const flattened = (row) => [row, ...row.children.toSorted((a, b) => a.branch - b.branch).flatMap(flattened)];
   return flattened(rows[0]);
 }
+
+const identity = ({ lines: [record] }) => JSON.stringify([record.json.tricks ?? record.start, record.json.rules, record.players, lineOf(record)]);
+export const isSameRecord = (one, other) => identity(one) === identity(other);
+
+// Give a tree the lines of another of the same record, and show what that one shows.
+export function merge(tree, other) {
+  if (tree.lines[0].kind !== "play") return tree;
+  const places = other.lines.map((line, index) => (index ? addLine(tree, line) : 0));
+  if (other.lines.length > 1) tree.main = places[other.main];
+  return Object.assign(tree, { on: places[other.on], step: other.step, marks: other.marks.length ? other.marks : tree.marks });
+}

@@ -1,14 +1,15 @@
 // The viewer: finds and opens records, and keeps a tree of variations for each.
 import { GOALS, annotationsOf, answerPanel } from "./answers.js";
-import { element, fill } from "./cards.js";
-import { constraints } from "./constraints.js";
-import { linkToTree, readLink } from "./links.js";
-import { byId, click, copy, notice } from "./page.js";
+import { cardText, element, fill } from "./cards.js";
+import { chosenSeason, constraints } from "./constraints.js";
+import { STANDARD_RULES, linkToRules } from "./house.js";
+import { linkToTree, pastedLink, readLink } from "./links.js";
+import { byId, click, copy, notice, onReturn } from "./page.js";
 import { Place } from "./places.js";
 import { Replay, lineOf } from "./replay.js";
 import { ask, isPending } from "./server.js";
 import { applySettings } from "./storage.js";
-import { addLine, cardsOf, deleteLine, lineWith, newTree, sharedLength } from "./tree.js";
+import { addLine, cardsOf, deleteLine, isSameRecord, lineWith, merge, newTree, sharedLength } from "./tree.js";
 import { variationsPanel } from "./variations.js";
 import { Work } from "./work.js";
 
@@ -23,7 +24,7 @@ function fromVersion1({ records, index, variation, step, link, served }) {
 
 const place = new Place("sessionStorage", "havilering.viewer", "havilering.viewer/2", { "havilering.viewer/1": fromVersion1 });
 const work = new Work();
-const replay = new Replay(byId("replay"), { onchange, onchoose: showTree, onplay: (card) => playOn([card]), onbarred: notice, saved });
+const replay = new Replay(byId("replay"), { onchange, onchoose: showTree, onclose: closeTree, labelOf, onplay: (card) => playOn([card]), onbarred: notice, saved });
 const answerBox = element("div", { id: "answer", "aria-live": "polite" });
 const linesBox = element("div");
 const goalButtons = Object.entries(GOALS).map(([goal, label]) => element("button", { onclick: () => analyse(goal) }, label));
@@ -33,7 +34,6 @@ const rebuilder = element("div", { class: "bar centred" }, element("button", { c
 let trees = [];
 let index = 0;
 let served = null; // the first record of the file that the server was started with, as text
-let chosenSeason = ""; // until the menu is touched, a file that names no season is said to have none
 
 const tree = () => trees[index];
 const playedSoFar = () => replay.line.slice(replay.record.given, replay.step);
@@ -46,8 +46,21 @@ function showTree(chosen = index) {
   replay.show({ records: trees.map((each) => each.lines[each.main]), index, variation, step, players: lines[0].players, marks: on === 0 ? marks : [] });
 }
 
+// Games often share a title, so the Record menu also gives their first cards.
+function labelOf(record, chosen) {
+  const variations = trees[chosen].lines.length - 1;
+  const cards = (lineOf(record).length ? lineOf(record) : record.hands[0]).slice(0, 4).map(cardText).join(" ");
+  return `${record.title}, ${cards}${variations ? `, ${variations + 1} lines` : ""}`;
+}
+
+function closeTree() {
+  if (tree().lines.length > 1 && !confirm("Close this record, and lose its variations?")) return;
+  trees.splice(index, 1);
+  showTree(Math.min(index, trees.length - 1));
+}
+
 function saved() {
-  return { ...replay.record.json, viewer: linkToTree(tree()) };
+  return { rules: STANDARD_RULES, ...replay.record.json, viewer: linkToTree(tree()) };
 }
 
 function remember() {
@@ -76,13 +89,15 @@ const LINE_ACTIONS = {
 
 function drawAnswers() {
   const answers = Object.values(tree().answers[playedSoFar().join("")] ?? {}).toReversed();
-  fill(answerBox, answers.map((answer) => answerPanel(answer, () => playOn(answer.line, 0).then(() => replay.refocus()))));
+  const follow = (answer) => playOn(answer.line, 0).then(() => replay.refocus());
+  const close = (answer) => changeTree((own) => delete own.answers[playedSoFar().join("")][answer.goal]);
+  fill(answerBox, answers.map((answer) => answerPanel(answer, () => follow(answer), () => close(answer))));
   if (answers.length) replay.annotate(annotationsOf(answers[0]));
 }
 
 function onchange() {
   const { record, step } = replay;
-  const tools = record.kind === "play" ? [questions, answerBox, linesBox] : [rebuilder];
+  const tools = record.kind === "play" ? [questions, linesBox, answerBox] : [rebuilder];
   if (!tools[0].isConnected) fill(replay.tools, tools);
   if (record.kind === "play") {
     tree().step = step;
@@ -90,6 +105,7 @@ function onchange() {
     fill(linesBox, variationsPanel(tree(), LINE_ACTIONS));
     drawAnswers();
   }
+  linkToRules(record.json.rules ?? STANDARD_RULES);
   byId("copy-link").disabled = false;
   byId("copied").hidden = true;
   remember();
@@ -110,10 +126,12 @@ function playOn(cards, steps = cards.length) {
   });
 }
 
-// An answer stays with its position, the latest last.
+// An answer stays with its position, the latest last. Each question has a channel of its own, so that none cancels another.
 async function analyse(goal) {
   const [own, line] = [tree(), playedSoFar()];
-  const answer = await ask("analyse", { record: replay.record.start, line, goal });
+  const question = { record: replay.record.start, line, goal };
+  const channel = JSON.stringify(question);
+  const answer = !isPending(channel) && await ask("analyse", question, channel);
   if (!answer) return;
   const { [goal]: replaced, ...others } = own.answers[line.join("")] ?? {};
   own.answers[line.join("")] = { ...others, [goal]: answer };
@@ -124,17 +142,24 @@ async function analyse(goal) {
 // The game goes into the list after its partition.
 function rebuild() {
   const own = tree();
-  work.change(() => ask("rebuild", { record: own.lines[0].json, season: season() }), (game) => {
-    trees.splice(trees.indexOf(own) + 1, 0, newTree(game));
-    showTree(trees.indexOf(own) + 1);
+  const question = { record: own.lines[0].json, season: season(), ...constraints() };
+  work.change(() => ask("rebuild", question), (game) => {
+    const same = trees.find((each) => isSameRecord(each, newTree(game)));
+    if (!same) trees.splice(trees.indexOf(own) + 1, 0, newTree(game));
+    showTree(same ? trees.indexOf(same) : trees.indexOf(own) + 1);
   });
 }
 
-// New records take the place of the open ones, but for those that have variations.
+// New records take the place of the open ones, but for those that have variations. One that is open already keeps its own.
 function showTrees(opened, problems = [], isFirstGame = false) {
-  const kept = trees.filter((each) => each.lines.length > 1);
+  let kept = trees.filter((each) => each.lines.length > 1);
   if (opened.length) {
-    trees = [...opened, ...kept];
+    const merged = opened.map((each) => {
+      const same = kept.find((other) => isSameRecord(each, other));
+      kept = kept.filter((other) => other !== same);
+      return same ? merge(same, each) : each;
+    });
+    trees = [...merged, ...kept];
     showTree(0);
     if (!(isFirstGame && byId("opener").open)) closeOpener(); // someone may already be pasting their own
   }
@@ -168,8 +193,8 @@ async function linkedTree(link) {
   return { ...newTree(lines[0]), lines, main, on, step, marks };
 }
 
-async function openLink() {
-  const linked = await linkedTree(location.hash);
+async function openLink(link = location.hash) {
+  const linked = await linkedTree(link);
   if (linked) showTrees([linked]);
   else if (replay.record) remember();
 }
@@ -212,7 +237,10 @@ async function start() {
 
 applySettings();
 click("find", () => find());
-click("open", () => open(new Blob([byId("pasted").value])));
+click("open", () => {
+  const text = byId("pasted").value;
+  return pastedLink(text) ? openLink(pastedLink(text)) : open(new Blob([text]));
+});
 click("copy-link", () => copy(byId("copied"), location.origin + linkToTree(tree())));
 byId("constraints").addEventListener("submit", (event) => {
   event.preventDefault();
@@ -223,8 +251,14 @@ byId("file").addEventListener("change", async ({ target }) => {
   target.value = "";
 });
 byId("season").addEventListener("change", () => {
-  chosenSeason = season();
   notice("The season is for the next game found or rebuilt, and for files that name none. The open game keeps its own.");
 });
 addEventListener("hashchange", () => location.hash && openLink());
+onReturn(() => {
+  const kept = place.load();
+  if (!kept?.trees.length) return;
+  work.abandon();
+  ({ trees } = kept);
+  showTree(kept.index);
+});
 start();

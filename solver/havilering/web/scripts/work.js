@@ -1,13 +1,14 @@
 // The one way in which a page changes the person's work.
 //
 // Changes wait their turn, so each starts from where the one before left off, however slow the server is. One takes
-// effect only if its answer came, and only if no other tab has changed the same work meanwhile.
+// effect only if its answer came, and only if no other tab has changed the same work meanwhile. A change is meant
+// for what the person saw, so it is dropped if one before it failed, or is putting other work on show.
 import { notice } from "./page.js";
 
 export class Work {
   // `stored` gives the part of the storage that holds this work. `catchUp` shows what another tab has put there.
   constructor({ stored = () => null, catchUp = () => {} } = {}) {
-    Object.assign(this, { stored, catchUp, queue: Promise.resolve(), waiting: 0, era: 0 });
+    Object.assign(this, { stored, catchUp, queue: Promise.resolve(), waiting: 0, replacing: 0, era: 0, failures: 0 });
     this.seen = this.text;
   }
 
@@ -27,18 +28,27 @@ export class Work {
   // `ask` gives an answer, or undefined if there is none; `commit` then shows and stores it. Resolves to whether it did.
   // With `replaces`, the change does not build on what this tab has seen, so only a write during its request matters.
   change(ask, commit, { replaces = false } = {}) {
-    const { era } = this;
+    if (this.replacing && !replaces) {
+      notice("That was not done, since something else is being opened.");
+      return Promise.resolve(false);
+    }
+    const { era, failures } = this;
     this.waiting += 1;
+    this.replacing += replaces;
     const turn = this.queue.then(async () => {
-      if (era !== this.era) return false;
+      if (era !== this.era || (failures !== this.failures && !replaces)) return false;
       const basis = replaces ? this.text : this.seen;
       const answer = this.text === basis ? await ask() : null;
+      if (answer === undefined) this.failures += 1;
       if (era !== this.era || answer === undefined) return false;
       if (this.text !== basis) return this.giveWay();
       commit(answer);
       this.seen = this.text;
       return true;
-    }).finally(() => (this.waiting -= 1));
+    }).finally(() => {
+      this.waiting -= 1;
+      this.replacing -= replaces;
+    });
     this.queue = turn.catch(() => {});
     return turn;
   }

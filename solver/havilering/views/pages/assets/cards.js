@@ -36,9 +36,9 @@ export function scoredItems(trick) {
 
 export const whyBarred = (ledCard) => `You must follow suit: ${SUITS[ledCard[1]].name} were led, and this hand holds one.`;
 
-// A card that may not be played is still a button, so that it can say why. A double click counts once.
+// A card that may not be played is still a button, so that it can say why.
 export function cardToPlay(card, { isLegal, ledCard, onplay, onbarred, marks = [], ...attributes }) {
-  if (isLegal) return cardFace(card, { onclick: (event) => event.detail > 1 || onplay(card), marks: ["playable", ...marks], ...attributes });
+  if (isLegal) return cardFace(card, { onclick: () => onplay(card), marks: ["playable", ...marks], ...attributes });
   const title = whyBarred(ledCard);
   return cardFace(card, { onclick: () => onbarred(title), marks: ["barred"], title, "aria-disabled": "true", tabindex: -1, ...attributes });
 }

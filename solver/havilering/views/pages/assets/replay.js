@@ -3,15 +3,16 @@ import { cardChip, cardFace, cardToPlay, download, element, fan, fanBySuit, fill
 
 export class Replay {
   // `onchange` is called after each move. With `onplay` and `onbarred`, the cards of the seat to play are buttons.
-  // `onchoose` takes over the Record menu, and `saved` gives what a download holds. `isBare` leaves out the heading.
+  // `onchoose` takes over the Record menu, `labelOf` words it, and `onclose` adds a button to it. `saved` gives what a
+  // download holds. `isBare` leaves out the heading. `keepsLastTrick` tells of a trick until the next is complete.
   // `tools` is left for the caller to fill.
   constructor(root, options = {}) {
-    const defaults = { onchange() {}, onchoose: (index) => this.show({ index, step: 0 }), saved: () => this.record.json };
+    const defaults = { onchange() {}, onchoose: (index) => this.show({ index, step: 0 }), labelOf: (record) => record.title, saved: () => this.record.json };
     Object.assign(this, defaults, options, { root, records: [], index: 0, variation: null, step: 0, players: null, marks: [] });
     this.annotations = {};
     this.tools = element("div", { class: "tools" });
     document.addEventListener("keydown", (event) => {
-      if (event.target.closest("input, textarea, select") || event.altKey || event.ctrlKey || event.metaKey) return;
+      if (event.target.closest("input, textarea:not([readonly]), select") || event.altKey || event.ctrlKey || event.metaKey) return;
       const to = { ArrowLeft: this.step - 1, ArrowRight: this.step + 1, Home: 0, End: 52 }[event.key];
       if (to === undefined || this.record?.kind !== "play") return;
       event.preventDefault();
@@ -74,10 +75,11 @@ export class Replay {
     const save = () => download(`havilering-${record.json.format.split(/[./]/)[1]}.json`, `${JSON.stringify(this.saved())}\n`);
     const chooser = element("select",
       { "aria-label": "Record", onchange: () => this.onchoose(chooser.selectedIndex) },
-      records.map(({ title }, index) => element("option", { selected: index === this.index }, `${index + 1} of ${records.length}: ${title}`)));
+      records.map((each, index) => element("option", { selected: index === this.index }, `${index + 1} of ${records.length}: ${this.labelOf(each, index)}`)));
     return element("div", { class: "bar spread" },
       element("div", { class: "heading" }, element("h2", { id: "title" }, record.title), element("p", { class: "quiet" }, record.notes.join(". "))),
-      element("div", { class: "bar" }, records.length > 1 && chooser, element("button", { onclick: save }, "Download JSON")));
+      element("div", { class: "bar" }, records.length > 1 && [chooser, this.onclose && element("button", { onclick: () => this.onclose() }, "Close record")],
+        element("button", { onclick: save }, "Download JSON")));
   }
 
   partitionLayout() {
@@ -149,9 +151,17 @@ export class Replay {
         this.variation && element("span", { id: "variation", class: "variation" }, "Variation")),
       won ? [element("p", {}, `Seat ${won.winner} wins trick ${index + 1}, for ${pointsText(won.score)}.`), won.score > 0 && scoredItems(won),
         element("p", { class: "quiet" }, `Why it won: ${won.why}.`)] : element("p", {}, `Seat ${turn} to play.`),
+      !won && this.keepsLastTrick && this.lastTrick(),
       this.markOf(this.line[step - 1]),
       isStuck && element("p", { class: "quiet" }, `No more cards have been played.${this.onplay ? " Pick one to go on." : ""}`),
     ];
+  }
+
+  lastTrick() {
+    const number = Math.floor(this.step / 4);
+    const trick = this.record.tricks[number - 1];
+    return trick && element("p", { id: "last-trick" }, `Seat ${trick.winner} wins trick ${number}, for ${pointsText(trick.score)}: `,
+      trick.cards.map((card, place) => cardChip(card, trick.seats[place] === trick.winner)));
   }
 
   // What a review said of a card, if anything.
