@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from research import almanac, deals, partitions, play, playable, variants
+from research import almanac, deals, figures, partitions, play, playable, variants
 from research.setting import ROOT, Setting
 
 STUDIES = {
@@ -30,7 +30,10 @@ STUDIES = {
         play.dealer_edge,
         play.tuning,
         variants.variants,
+        variants.head_start,
+        variants.advisers,
         almanac.almanac,
+        figures.figures,
         play.learners,
     )
 }

@@ -4,8 +4,7 @@ import math
 import statistics
 
 import havilering
-from havilering.studies.tallies import AnalysisTally
-from havilering.views.drawing import plots
+from havilering.studies.reports.tallies import AnalysisTally
 from research import census as estimates
 from research.setting import histogram, mean_with_margin, published_games, share, spread
 
@@ -30,14 +29,12 @@ def pointless_share(bounds):
 
 
 def surveys(setting):
-    figure, axes = plots.panels(2)
     found = {}
-    for each, goal, n in zip(axes, ("min", "max"), setting.size((20_000, 200), (30, 2)), strict=True):
+    for goal, n in zip(("min", "max"), setting.size((20_000, 200), (30, 2)), strict=True):
         tally, rows = AnalysisTally(goal), []
         for analysis in setting.analyses(n, goal):
             tally.add(analysis)
             rows.append((analysis.value, analysis.lower, analysis.upper, _has_void(analysis.deal)))
-        plots.deal_values(each, f"{n:,} random deals", goal, tally.proven, tally.stopped)
         found[goal] = spread(row[0] for row in rows) | {
             "proven": histogram(tally.proven.elements()),
             "stopped_at": histogram(tally.stopped.elements()),
@@ -48,7 +45,6 @@ def surveys(setting):
         if goal == "min":
             found["allows_a_pointless_game"] = pointless_share([row[1:3] for row in rows])
             found["has_a_void"] = share(sum(row[3] for row in rows), n)
-    setting.save_plot("deals", figure)
     return found
 
 

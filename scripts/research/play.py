@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from havilering.studies.tallies import GameTally
 
 import havilering
 from havilering.bots.levels import built_in
@@ -12,7 +11,7 @@ from havilering.bots.playing import chance_key, play_games, starts_from
 from havilering.results.measures import measure_of
 from havilering.rules.cards import RANKS
 from havilering.rules.position import Position
-from havilering.views.drawing import plots
+from havilering.studies.reports.tallies import GameTally
 from research.deals import pointless_share
 from research.setting import ROOT, histogram, mean_with_margin, published_games, spread
 
@@ -28,21 +27,15 @@ def _spearman(first, second):
 
 def self_play(setting):
     n, found, tallies = setting.size(10_000, 30), {}, {}
-    figure, axes = plots.panels(2)
-    for each, reward in zip(axes, ("competitive", "misere"), strict=True):
+    for reward in ("competitive", "misere"):
         tally = tallies[reward] = GameTally()
         for batch in setting.games(n, reward).batches():
             tally.add(batch)
-        plots.histogram(each, f"{n:,} {reward.replace('misere', 'misère')} games", "total", tally.totals)
         found[reward] = spread(tally.totals.elements()) | {
             "under_20": sum(times for total, times in tally.totals.items() if total < 20),
             "totals": histogram(tally.totals.elements()),
         }
-    setting.save_plot("totals", figure)
-    tally, (figure, axes) = tallies["competitive"], plots.panels(2, height=3.4)
-    plots.categories(axes[0], tally.categories, n)
-    plots.ranks(axes[1], tally.points_by_rank, tally.patterns_by_rank)
-    setting.save_plot("scoring", figure)
+    tally = tallies["competitive"]
     found["points_by_rank"] = {
         rank: round(points, 3) for points, rank in sorted(zip(tally.points_by_rank, RANKS, strict=True), reverse=True)
     }
@@ -96,7 +89,6 @@ def table_dealing(setting):
             "allows_a_pointless_game": pointless_share(bounds),
         }
     tables = havilering.dealing_stats(setting.size(4000, 8))
-    setting.save_plot("dealing", plots.dealing(tables))
     return found | {name: tables[name] for name in ("neighbours", "suit lengths", "seats")}
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import havilering
 from havilering.results.measures import Z_95, mean_and_error
 from havilering.runtime.threads import ordered_map
-from havilering.views.drawing.plots import rendered
+from havilering.views.drawing.plots import picture_of
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -31,8 +31,8 @@ class Setting:
     def map(self, function, items):
         return list(ordered_map(function, items, self.workers, ahead=16))
 
-    def save_plot(self, name, figure):
-        self.path(f"docs/plots/{name}.png").write_bytes(rendered(figure, "png"))
+    def save_plot(self, name, chart, with_sentence=True):
+        self.path(f"docs/plots/{name}.png").write_bytes(picture_of(chart, "png", with_sentence))
 
     def games(self, n, reward="competitive", style="random"):
         bots = self.size("ismcts:1000", "ismcts:10")

@@ -34,7 +34,7 @@ from havilering.formats.reader import read as read
 from havilering.formats.reader import verify_file as verify_file
 from havilering.formats.writer import write as write
 from havilering.openspiel import register_openspiel as register_openspiel
-from havilering.puzzles.numbered import puzzles as puzzles
+from havilering.puzzle_making.numbered import puzzles as puzzles
 from havilering.results.analyses import Analysis as Analysis
 from havilering.results.balances import Balance as Balance
 from havilering.results.comparisons import Comparison as Comparison

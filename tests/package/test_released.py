@@ -14,7 +14,7 @@ from havilering.base.release import release
 from havilering.cli.main import app
 from havilering.formats.defaults import Defaults
 from havilering.formats.reader import batched_entries
-from havilering.puzzles.free import free_puzzle
+from havilering.puzzle_making.free import free_puzzle
 from havilering.results.analyses import Analysis
 from havilering.web.server import _PAGES, _ROUTES
 from helpers import SAMPLES

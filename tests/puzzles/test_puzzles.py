@@ -8,8 +8,8 @@ import havilering
 import naive
 import oracles
 from havilering import NoSolutionError, Position, Rules, StoppedError, puzzles
-from havilering.puzzles.deductions import reasoned_out
-from havilering.puzzles.grid import Grid
+from havilering.puzzle_making.deductions import reasoned_out
+from havilering.puzzle_making.grid import Grid
 from havilering.results.puzzles import GRADES
 from helpers import SAMPLES
 

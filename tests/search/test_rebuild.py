@@ -5,8 +5,8 @@ import pytest
 import havilering
 import naive
 from havilering import NoSolutionError, Partition, StoppedError, rebuild, verify
-from havilering.puzzles.attempts import Attempt
-from havilering.puzzles.free import free_puzzle
+from havilering.puzzle_making.attempts import Attempt
+from havilering.puzzle_making.free import free_puzzle
 from havilering.rules.cards import deck_of
 from havilering.runtime.limits import NO_LIMITS, Budget
 from havilering.search.rebuild.backtracking import JACK_WINNERS

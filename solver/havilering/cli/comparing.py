@@ -57,7 +57,10 @@ def balance(
     n: Deals = 2000,
     seed: o.DealNumber = 1,
     bots: Annotated[str, Option(help=f"The bot in every seat: {_A_BOT}")] = "standard",
-    weaker: Annotated[str, Option(help="The bot against which skill is measured.")] = "easy",
+    weaker: Annotated[
+        str,
+        Option(help="The bot against which skill is measured; or erring, for the same one with some cards at random."),
+    ] = "easy",
     train: Annotated[
         int | None, Option(metavar="GAMES", help="First teach each set of rules to a bot of its own.")
     ] = None,
@@ -91,7 +94,7 @@ def tune(
     n: Annotated[int | None, Option("-n", help="How many deals. Default: 2,000; with --want, 10,000.")] = None,
     seed: o.DealNumber = 1,
     bots: Annotated[str | None, Option(help="The bot in every seat. Default: one that suits the rules.")] = None,
-    weaker: Annotated[str | None, Option(help="Default: the same bot, with some cards at random.")] = None,
+    weaker: Annotated[str | None, Option(help="Default: erring, the same bot with some cards at random.")] = None,
     seconds: Annotated[float | None, Option(help="Stop the search after so long.")] = None,
     style: o.Style = "random",
     season: o.Season = None,

@@ -3,8 +3,8 @@
 from typing import Any
 
 from havilering.formats.json import fields
-from havilering.puzzles.attempts import Attempt
-from havilering.puzzles.free import free_puzzle
+from havilering.puzzle_making.attempts import Attempt
+from havilering.puzzle_making.free import free_puzzle
 from havilering.results.puzzles import LAST_PUZZLE
 from havilering.rules.house import STANDARD
 from havilering.rules.partition import Partition

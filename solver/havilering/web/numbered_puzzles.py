@@ -7,8 +7,8 @@ from havilering.base.splitmix import derive
 from havilering.dealing.shuffles import todays_number
 from havilering.errors import UsageError, require_range
 from havilering.formats.json import fields
-from havilering.puzzles.endings import FEWEST_TRICKS, MOST_TRICKS, USUAL_TRICKS, best_play_after
-from havilering.puzzles.numbered import numbered_puzzle
+from havilering.puzzle_making.endings import FEWEST_TRICKS, MOST_TRICKS, USUAL_TRICKS, best_play_after
+from havilering.puzzle_making.numbered import numbered_puzzle
 from havilering.results.puzzles import (
     GRADES,
     KINDS,

@@ -39,9 +39,9 @@ _GAMES_A_TASK = 8
 _GAMES_A_ROUND = 64
 _FIRST_RATE = 0.005  # it falls in a straight line, almost to 0
 _LONG_TRAINING = 100_000  # games; a longer one can afford smaller steps, which leave less noise
-# Shares of that rate, for networks that have learnt something already. Larger steps would shake it out of them.
-_RATE_FOR_NEW_POINTS = 0.1
-_RATE_FOR_NEW_PLAY = 0.5
+_FOR_NEW_POINTS = (
+    0.15  # of that rate, for networks that know the trumps and the pack; more would shake that out of them
+)
 _FIRST_SPREADS = {"first": 0.1, "second": 0.4}
 _FIRST_OUTPUT = 0.3
 
@@ -67,8 +67,8 @@ class Trainer:
         self._games = require_games(games)
         self._seed = seed
         self._first_rate = _FIRST_RATE * min(1.0, _LONG_TRAINING / self._games) ** 0.2
-        if start:
-            self._first_rate *= _RATE_FOR_NEW_POINTS if start.suits(rules) else _RATE_FOR_NEW_PLAY
+        if start and start.suits(rules):
+            self._first_rate *= _FOR_NEW_POINTS
         self._tables = tables_for(rules, "D")
         self._fitted = _first_networks(start, seed)
         self._playing = _first_networks(start, seed)

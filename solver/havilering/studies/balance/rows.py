@@ -4,9 +4,11 @@ import functools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from havilering.base.wording import wording
 from havilering.batch.bot_jobs import Seating
-from havilering.bots.players import Player
-from havilering.errors import NoSolutionError
+from havilering.bots.levels import BuiltIn, erring
+from havilering.bots.players import BotLike, Player, parse_player
+from havilering.errors import NoSolutionError, UsageError
 from havilering.results.balances import BY_CATEGORY, MEASURES, NO_CHANGE, Balance
 from havilering.results.measures import Measure, rounded
 from havilering.rules.cards import seasonal_suit
@@ -30,6 +32,21 @@ class Entry(NamedTuple):
     @property
     def seatings(self) -> list[Seating]:
         return [Seating(self.bot, self.bot, self.rules), *both_sides(self.bot, self.weaker, self.rules)]
+
+
+def parse_weaker(weaker: BotLike) -> Player | None:
+    """None for `erring`, which stands for whichever bot is measured, with some of its cards at random."""
+    return None if weaker == "erring" else parse_player(weaker)
+
+
+def entry_for(name: str, rules: Rules, bot: Player, weaker: Player | None) -> Entry:
+    if weaker is not None:
+        return Entry(name, rules, bot, weaker)
+    if not isinstance(bot, BuiltIn):
+        raise UsageError(
+            f"only a built-in or trained bot can be made to err; give {wording().name('weaker')} another bot"
+        )
+    return Entry(name, rules, bot, erring(bot))
 
 
 def shared_categories(rule_sets: Sequence[Rules]) -> list[str]:

@@ -23,7 +23,15 @@ from havilering.rules.house import STANDARD, Rules, in_lowest_terms
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.studies.balance.hands import hands_of
 from havilering.studies.balance.measures import Findings
-from havilering.studies.balance.rows import Entry, has_a_pointless_game, keys_for, row_of, shared_categories
+from havilering.studies.balance.rows import (
+    Entry,
+    entry_for,
+    has_a_pointless_game,
+    keys_for,
+    parse_weaker,
+    row_of,
+    shared_categories,
+)
 from havilering.studies.balance.tally import Tally
 from havilering.studies.series import Series
 
@@ -47,14 +55,14 @@ def _keep(bots: Sequence[Entry], folder: Folder) -> None:
                 save_trained(bot.trained, file)
 
 
-def _taught(named: Sequence[tuple[str, Rules]], weaker: Player, games: int, series: Series) -> list[Entry]:
+def _taught(named: Sequence[tuple[str, Rules]], weaker: Player | None, games: int, series: Series) -> list[Entry]:
     """The last is the standard rules again, from another seed, to show the luck of a training."""
     seeded = [(name, rules, series.seed) for name, rules in named] + [("standard again", STANDARD, series.seed + 1)]
     teach = functools.cache(lambda rules, seed: taught_bot(rules, games, seed, series.workers))
     entries = []
     for name, rules, seed in seeded:
         messages.info("Training a bot for %s.", name)
-        entries.append(Entry(name, rules, teach(in_lowest_terms(rules), seed), weaker))
+        entries.append(entry_for(name, rules, teach(in_lowest_terms(rules), seed), weaker))
     return entries
 
 
@@ -76,12 +84,13 @@ def balance(
     """How the standard rules play, and then each variant, with one bot in every seat on the same `n` deals.
 
     With `train`, each set of rules is played by a bot that has gone on from the shipped networks to learn it, for so many
-    games. Those bots are written to the folder `keep_bots`.
+    games. Those bots are written to the folder `keep_bots`. `weaker` may also be "erring": the same bot, with
+    a third of its cards at random.
     """
     series = Series(n, seed, style, season, workers, store, scheduler)
     listed = [variants] if isinstance(variants, Rules | str | os.PathLike | Mapping | None) else variants
     named = [("standard", STANDARD), *_named(listed)]
-    bot, other = parse_player(bots), parse_player(weaker)
+    bot, other = parse_player(bots), parse_weaker(weaker)
     if train is not None and bot.name != "standard":
         raise UsageError(f"give {wording().name('bots')} or {wording().name('train')}, not both")
     if train is not None:
@@ -92,7 +101,9 @@ def balance(
         make_folder(keep_bots)
 
     pointless = [has_a_pointless_game(rules, season) for _, rules in named]
-    entries = [Entry(*each, bot, other) for each in named] if train is None else _taught(named, other, train, series)
+    entries = (
+        [entry_for(*each, bot, other) for each in named] if train is None else _taught(named, other, train, series)
+    )
     if keep_bots is not None:
         _keep(entries, keep_bots)
     categories = shared_categories([entry.rules for entry in entries])

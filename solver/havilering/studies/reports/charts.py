@@ -104,20 +104,16 @@ def deal_values(sets: Sets[AnalysisTally], source: str, name: str) -> Chart:
     return Chart(name, title, f"{sentence} {source}", "points", "share of deals", series, is_share=True)
 
 
+def suit_lengths(rows: Sequence[Mapping[str, Any]], source: str) -> Chart:
+    styles = [style for style in rows[0] if style != "length"]
+    series = [Series(style, {row["length"]: row[style] for row in rows[:10]}) for style in styles]
+    title, sentence = "Suit lengths, by the style of dealing", f"How many cards of one suit a hand has. {source}"
+    return Chart("dealing", title, sentence, "cards of a suit", "share of suits", series, is_share=True)
+
+
 def dealing(tables: Mapping[str, Sequence[Mapping[str, Any]]], hands: int) -> Iterator[Chart]:
     source = f"Measured by running the dealing code for {hands:,} hands in each style."
-    rows = tables["suit lengths"][:10]
-    series = [Series(style, {row["length"]: row[style] for row in rows}) for style in rows[0] if style != "length"]
-    sentence = f"How many cards of one suit a hand has. {source}"
-    yield Chart(
-        "dealing",
-        "Suit lengths, by the style of dealing",
-        sentence,
-        "cards of a suit",
-        "share of suits",
-        series,
-        is_share=True,
-    )
+    yield suit_lengths(tables["suit lengths"], source)
     cuts = Series("cuts", {row["cards_lifted"]: row["cuts"] for row in tables["cuts"]})
     yield Chart(
         "dealing-cuts", "Where cuts fall", f"How many cards a cut lifts. {source}", "cards lifted", "cuts", [cuts]

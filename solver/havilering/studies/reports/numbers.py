@@ -17,7 +17,7 @@ from havilering.errors import NoSolutionError, StoppedError, require_range
 from havilering.jit import Array
 from havilering.results.extremes import Extreme
 from havilering.results.games import Games
-from havilering.results.goals import GoalName
+from havilering.results.goals import GOALS, GoalName
 from havilering.results.measures import Z_95
 from havilering.rules.cards import CARD_INDEX
 from havilering.rules.game import Game
@@ -129,10 +129,12 @@ class Numbers:
         """Of fewer deals, for a small book."""
         deals, nodes = _SURVEYS[goal]
         tally, wanted = AnalysisTally(goal), max(2, min(deals, self.hands * deals // 10_000))
-        for analysis in survey(
-            wanted, seed=_SEED, goal=goal, nodes=nodes, season=self.suit, rules=self.rules, workers=self._workers
-        ):
-            tally.add(analysis)
+        progress.info("searching for the %s of %s deals", GOALS[goal].noun, wanted)
+        with without_progress():
+            for analysis in survey(
+                wanted, seed=_SEED, goal=goal, nodes=nodes, season=self.suit, rules=self.rules, workers=self._workers
+            ):
+                tally.add(analysis)
         return tally
 
     def pointless_game(self) -> Game | bool | None:

@@ -9,9 +9,9 @@ from havilering.base.notices import messages, progress, without_progress
 from havilering.base.splitmix import derive
 from havilering.base.wording import wording
 from havilering.batch.runner import Folder
-from havilering.bots.levels import BuiltIn, built_in, erring
 from havilering.bots.players import BotLike, Player, parse_player, playouts_of, warn_of_other_rules
 from havilering.bots.suited import suited_bot
+from havilering.bots.user.loading import UserBot
 from havilering.dealing.names import StyleName
 from havilering.errors import BotError
 from havilering.files.atomic import make_folder
@@ -22,7 +22,14 @@ from havilering.rules.house_files import RulesLike, as_rules
 from havilering.runtime.limits import Limits
 from havilering.studies.balance.hands import Hands, hands_of, joined_hands
 from havilering.studies.balance.measures import Findings
-from havilering.studies.balance.rows import Entry, has_a_pointless_game, row_of, shared_categories
+from havilering.studies.balance.rows import (
+    Entry,
+    entry_for,
+    has_a_pointless_game,
+    parse_weaker,
+    row_of,
+    shared_categories,
+)
 from havilering.studies.balance.tally import BLOCK, Tally
 from havilering.studies.series import Series
 from havilering.studies.tuning.search import Search, findings_of
@@ -43,8 +50,7 @@ class _Study:
 
     def _entry(self, candidate: Candidate) -> Entry:
         bot = self._bot or suited_bot(candidate.rules, self.series.workers)
-        weaker = self._weaker or (erring(bot) if isinstance(bot, BuiltIn) else built_in("easy"))
-        return Entry(candidate.name, candidate.rules, bot, weaker)
+        return entry_for(candidate.name, candidate.rules, bot, self._weaker)
 
     def _hands(self, candidate: Candidate, series: Series) -> Iterable[Hands]:
         """Each set of rules is a job of its own, with a store of its own inside the one that was given."""
@@ -156,7 +162,8 @@ def tune(
     candidates = [each for each in space.to_search() if _scores(each.rules)] if texts else space.to_sweep()
     categories = shared_categories([space.start.rules, *(each.rules for each in candidates)])
     parsed = [parse_want(text, categories) for text in texts]
-    bot, other = (None if each is None else parse_player(each) for each in (bots, weaker))
+    bot = None if bots is None else parse_player(bots)
+    other = parse_weaker(weaker or ("easy" if isinstance(bot, UserBot) else "erring"))
     for rules in {(each.rules.trumps, each.rules.ranks): each.rules for each in candidates}.values():
         warn_of_other_rules(filter(None, (bot, other)), rules)
     study = _Study(series, bot, other, categories)

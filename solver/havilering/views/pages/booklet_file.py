@@ -7,8 +7,8 @@ from pathlib import Path
 
 from havilering.errors import StoppedError, UsageError, require_range
 from havilering.formats.writer import Writers, writing
-from havilering.puzzles.endings import FEWEST_TRICKS
-from havilering.puzzles.numbered import numbered_puzzle
+from havilering.puzzle_making.endings import FEWEST_TRICKS
+from havilering.puzzle_making.numbered import numbered_puzzle
 from havilering.results.puzzles import GRADES, Puzzle
 from havilering.rules.notation import shortened
 from havilering.views.files import PageWriter

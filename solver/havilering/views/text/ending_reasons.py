@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from havilering.puzzles.facts import listed
+from havilering.puzzle_making.facts import listed
 from havilering.results.puzzles import Defence, EndingPuzzle
 from havilering.rules.category_words import words_for
 from havilering.rules.deal import Deal

@@ -83,8 +83,8 @@ def verdict(rows: Sequence[Balance], index: int) -> list[str]:
 def cautions(first: Balance) -> Iterator[str]:
     if first.bots == "standard":
         yield (
-            "The bot standard about doubles the dealer's edge of good play. For a truer picture use --bots network; "
-            "or --train 30000, if the trumps or the pack differ."
+            "The bot standard about doubles the dealer's edge of good play. For a truer picture use --bots network "
+            "--weaker erring; with --train 30000 in place of --bots, if the trumps or the pack differ."
         )
     if first.retraining:
         keys = [key for key in ("skill_hands", "dealer_wins", "scoreless_tricks") if key in first.retraining]

@@ -10,7 +10,7 @@ from itertools import chain, permutations
 
 from havilering.base.splitmix import SplitMix64
 from havilering.errors import IllegalPlayError, require_range
-from havilering.puzzles.attempts import Attempt
+from havilering.puzzle_making.attempts import Attempt
 from havilering.results.puzzles import LAST_PUZZLE
 from havilering.rules.cards import in_deck_order
 from havilering.rules.partition import Partition

@@ -4,10 +4,10 @@ from itertools import permutations
 
 from havilering.base.splitmix import SplitMix64, derive
 from havilering.errors import CheckError, StoppedError
-from havilering.puzzles.attempts import Attempt
-from havilering.puzzles.deductions import as_steps, grade_of, reasoned_out
-from havilering.puzzles.facts import as_set
-from havilering.puzzles.grid import Grid
+from havilering.puzzle_making.attempts import Attempt
+from havilering.puzzle_making.deductions import as_steps, grade_of, reasoned_out
+from havilering.puzzle_making.facts import as_set
+from havilering.puzzle_making.grid import Grid
 from havilering.results.puzzles import Clue, Grade, RebuildPuzzle, cells_of
 from havilering.rules.cards import Cards, in_deck_order
 from havilering.rules.game import Game

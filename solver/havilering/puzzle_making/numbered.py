@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from havilering.base.notices import messages, progress, without_progress
 from havilering.base.wording import wording
 from havilering.errors import require_choice, require_range
-from havilering.puzzles.endings import FEWEST_TRICKS, MOST_TRICKS, USUAL_TRICKS, ending_puzzle
-from havilering.puzzles.rebuilds import rebuild_puzzle
+from havilering.puzzle_making.endings import FEWEST_TRICKS, MOST_TRICKS, USUAL_TRICKS, ending_puzzle
+from havilering.puzzle_making.rebuilds import rebuild_puzzle
 from havilering.results.puzzles import GRADES, KINDS, LAST_PUZZLE, Grade, Puzzle, PuzzleKind
 from havilering.rules.cards import seasonal_suit
 from havilering.rules.house import STANDARD, Rules

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, permutations, product
 from typing import NamedTuple
 
-from havilering.puzzles.facts import OF_SUIT, Fact, as_set, cards_of, in_short, listed
-from havilering.puzzles.grid import ContradictionError, Grid, placing
+from havilering.puzzle_making.facts import OF_SUIT, Fact, as_set, cards_of, in_short, listed
+from havilering.puzzle_making.grid import ContradictionError, Grid, placing
 from havilering.results.puzzles import Clue, Grade, Step
 from havilering.rules.cards import DEFAULT_DEALER, SEATS, SUIT_NAMES
 from havilering.rules.notation import in_words

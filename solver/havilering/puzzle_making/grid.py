@@ -7,7 +7,7 @@ import copy
 from collections.abc import Iterable, Sequence
 
 from havilering.jit import lowest_bit
-from havilering.puzzles.facts import OF_SUIT, Fact, as_set, cards_of, in_short
+from havilering.puzzle_making.facts import OF_SUIT, Fact, as_set, cards_of, in_short
 from havilering.results.puzzles import Clue
 from havilering.rules.cards import DECK, DEFAULT_DEALER, SEATS
 from havilering.rules.partition import Partition
