@@ -12,6 +12,7 @@ import pytest
 
 import havilering
 from havilering import UsageError, sql
+from havilering.base.notices import messages
 from havilering.bots import players
 from helpers import ROOT, started, wait_until
 
@@ -36,7 +37,7 @@ def test_a_store_resumes_extends_and_mends(tmp_path, caplog):
     damaged.write_bytes(sound[:900] + bytes([sound[900] ^ 1]) + sound[901:])
     with pytest.raises(havilering.ReadError, match=r"part-0000000001\.parquet is damaged"):
         list(sql("FROM analyses", store=tmp_path))
-    havilering.notices.messages.addHandler(caplog.handler)
+    messages.addHandler(caplog.handler)
     assert list(havilering.survey(130, store=tmp_path, **SURVEY)) == whole
     assert "part-0000000001.parquet is damaged" in caplog.text
     assert damaged.read_bytes() == sound

@@ -1,7 +1,10 @@
 """Bots that teach themselves."""
 
+import contextlib
 import json
+import random
 import signal
+import zipfile
 from itertools import combinations
 
 import numpy as np
@@ -129,7 +132,7 @@ def test_a_short_training_beats_the_heuristic_in_any_season(bot):
 
 
 def test_a_bot_under_other_rules_is_warned_of(bot, run):
-    assert "learnt other rules (trumps none, ranks 789TJQKA)" in run("simulate", "--bots", bot).err
+    assert "learnt other rules (there are no trumps" in run("simulate", "--bots", bot).err
     assert "learnt" not in run("match", "--bots", "network", "--target", "20").err
 
 
@@ -196,3 +199,25 @@ def test_balance_can_train_a_bot_for_each_set_of_rules():
     assert standard.retraining["total"].mean != 0
     assert not any(change.clear for change in same.change.values())
     assert other.change["choices"].clear
+
+
+def test_a_damaged_or_oddly_packed_file_is_refused(tmp_path):
+    sound = (SAMPLES / "released/networks-1.npz").read_bytes()
+    for seed in range(40):
+        damaged, chance = bytearray(sound), random.Random(seed)
+        for _ in range(4):
+            damaged[chance.choice([chance.randrange(400), -1 - chance.randrange(1500)])] = chance.randrange(256)
+        (tmp_path / "bot.npz").write_bytes(damaged)
+        with contextlib.suppress(havilering.ReadError):
+            assert load_trained(tmp_path / "bot.npz").digest == load_trained(SAMPLES / "released/networks-1.npz").digest
+    with zipfile.ZipFile(tmp_path / "bot.npz", "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("format.npy", bytes(1 << 20))
+    with pytest.raises(havilering.ReadError, match="packed in a way"):
+        load_trained(tmp_path / "bot.npz")
+
+
+def test_training_goes_on_from_other_networks(run, tmp_path):
+    assert run("train", "-n", 64, "--from", "network", "--out", "a.npz").code == 0
+    assert run("train", "-n", 64, "--from", "a.npz", "--out", "b.npz").code == 0
+    assert havilering.compare(tmp_path / "b.npz", "standard", 200).lead.low > 5
+    assert run("train", "--from", "expert", "--out", "c.npz").code == 2

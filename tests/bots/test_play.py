@@ -93,7 +93,7 @@ def determinise_many(known, sampler, generator, world, hands):
 def test_sampled_hands_fit_the_voids_and_are_uniform(seed):
     position = random_position(seed, 37 + seed)
     fitting = {tuple(map(card_set, world)) for world in naive.worlds(position)}
-    work, hands = new_workspace(0, 0, 0), np.zeros((40 * len(fitting), 4), np.int64)
+    work, hands = new_workspace(0, 0), np.zeros((40 * len(fitting), 4), np.int64)
     determinise_many(information_set(position.view()), work.sampler, np.array([seed]), work.scratch.world, hands)
     drawn = Counter(map(tuple, hands.tolist()))
     assert drawn.keys() == fitting

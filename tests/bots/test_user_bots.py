@@ -45,7 +45,7 @@ def test_bots_are_sent_to_dask_workers(bot_file):
 @pytest.mark.parametrize(
     ("bot", "message"),
     [
-        (lambda view, rng: 1 / 0, "<lambda> raised ZeroDivisionError at test_comparing.py, line"),
+        (lambda view, rng: 1 / 0, "<lambda> raised ZeroDivisionError at test_user_bots.py, line"),
         (lambda view, rng: view.unseen[0], "<lambda> broke the rules: trick 1: seat 0 played .. but does not hold it"),
         (lambda view, rng: None, "returned None, which is not a card"),
     ],

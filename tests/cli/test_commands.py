@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -187,14 +188,33 @@ def test_a_closed_pipe_ends_quietly():
         assert "Error" not in child.stderr.read()
 
 
-@pytest.mark.parametrize(("how", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)])
-def test_ctrl_c_keeps_what_was_found_and_a_kill_keeps_the_old_file(tmp_path, how, code):
+SIGNALS = [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGHUP, 129)]
+
+
+@pytest.mark.parametrize(("how", "code"), [*SIGNALS, (signal.SIGKILL, -9)])
+def test_a_signal_keeps_the_old_file_and_what_was_found(tmp_path, how, code):
     (out := tmp_path / "games.json").write_text("precious")
     with started("solve", "-n", 10**8, "--out", out) as child:
         wait_until(lambda: any(draft.stat().st_size for draft in tmp_path.glob(".*.part")))
         child.send_signal(how)
         assert child.wait(120) == code
-    assert len(json.loads(out.read_text())) >= 8192 if how == signal.SIGINT else out.read_text() == "precious"
+        assert out.read_text() == "precious"
+        if how != signal.SIGKILL:
+            assert sorted(path.name for path in tmp_path.iterdir()) == ["games.json", "games.partial.json"]
+            assert len(json.loads((tmp_path / "games.partial.json").read_text())) >= 8192
+            assert "games.partial.json" in child.stderr.read()
+
+
+@pytest.mark.parametrize(("how", "code", "kept_in"), [(*SIGNALS[0], "bot.partial.npz"), (*SIGNALS[1], "bot.npz")])
+def test_a_signal_keeps_a_finished_bot_and_the_training_so_far(tmp_path, how, code, kept_in):
+    if kept_in != "bot.npz":
+        (tmp_path / "bot.npz").write_text("precious")
+    with started("train", "-n", 10**7, "--out", tmp_path / "bot.npz") as child:
+        wait_until(lambda: re.search("learnt from [1-9]", child.stderr.readline()))
+        child.send_signal(how)
+        assert child.wait(120) == code
+    assert kept_in == "bot.npz" or (tmp_path / "bot.npz").read_text() == "precious"
+    assert len(list(havilering.simulate(bots=tmp_path / kept_in))) == 1
 
 
 def test_ctrl_c_gives_the_best_analysis_so_far():

@@ -8,7 +8,10 @@ import pytest
 import havilering
 from havilering import DECK, UsageError, deals, shuffler, verify
 from havilering.base.splitmix import SplitMix64
+from havilering.checking.checks import checked_batch
+from havilering.compiled.cards import card_set
 from havilering.dealing import shuffles
+from havilering.dealing.in_bulk import random_card_sets
 from helpers import GAMES, chi_square
 
 
@@ -82,3 +85,17 @@ def test_practice_deals_are_uniform_around_the_given_cards():
     assert [holders[seat] / 3000 for seat in range(4)] == pytest.approx([11 / 49, 13 / 49, 12 / 49, 13 / 49], abs=0.03)
     with pytest.raises(havilering.NoSolutionError, match="AS is given to two seats"):
         havilering.deals(holds=["0:AS", "1:AS"])
+
+
+@pytest.mark.parametrize(("number", "ranks"), [(1, "23456789TJQKA"), (2**32 - 1, "23456789TJQKA"), (77, "789TJQKA")])
+def test_the_kernel_deals_the_cards_of_the_plain_dealer(number, ranks):
+    plain = havilering.deals(300, number=number, hand=5, rules={"ranks": ranks})
+    assert random_card_sets(number, range(5, 305), ranks).tolist() == [
+        list(map(card_set, deal.hands)) for deal in plain
+    ]
+
+
+def test_a_game_that_is_not_of_the_dealt_cards_is_refused():
+    (batch,) = havilering.simulate(3, bots="random").batches()
+    with pytest.raises(havilering.CheckError):
+        checked_batch(batch.cards, batch.leaders, "D", batch.rules, dealt=random_card_sets(2, range(1, 4), batch.ranks))

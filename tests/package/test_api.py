@@ -1,6 +1,7 @@
 import inspect
 import json
 import pickle
+import pkgutil
 import subprocess
 import sys
 from types import FunctionType
@@ -76,3 +77,8 @@ def test_every_public_name_has_a_docstring():
     offered = [getattr(havilering, name) for name in havilering.__all__ if name != "DECK"]
     assert [each.__name__ for each in offered if (each.__doc__ or each.__name__).startswith(each.__name__ + "(")] == []
     assert [each.__name__ for each in offered if not each.__doc__] == []
+
+
+def test_no_module_can_take_the_place_of_a_public_name():
+    """Importing a module sets an attribute of its name on the package."""
+    assert not {module.name for module in pkgutil.iter_modules(havilering.__path__)} & set(havilering.__all__)

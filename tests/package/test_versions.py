@@ -29,13 +29,17 @@ def require_known(engine, version, results):
 def test_a_bot_plays_as_its_version_did(bot):
     n = 2 if built_in(bot).playouts > 100 else 40
     games = [game for reward in REWARDS for game in havilering.simulate(n, bots=bot, reward=reward)]
-    require_known(bot, built_in(bot).version, [*games, *havilering.simulate(n, bots=bot, rules=FREE_PAIRS)])
+    games += havilering.simulate(n, bots=bot, rules=FREE_PAIRS)
+    require_known(bot, built_in(bot).version_under(FREE_PAIRS), games)
+    if bot != "random":
+        dear = havilering.Rules({"15": 40, "Pair": 61, "Flush": 33, "Last": 50})
+        require_known(bot, built_in(bot).version_under(dear), havilering.simulate(n, bots=bot, rules=dear))
 
 
 @pytest.mark.parametrize("bot", ["network", "master:8"])
 def test_a_trained_bot_plays_as_its_version_did(bot):
     """Few games, since another processor may round differently, and so break a near tie the other way."""
-    require_known(bot, built_in(bot).version, havilering.simulate(2, bots=bot))
+    require_known(bot, built_in(bot).version_under(havilering.Rules()), havilering.simulate(2, bots=bot))
 
 
 @pytest.mark.parametrize("goal", GOALS)

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 import havilering
+import naive
 import oracles
 from havilering import analyse, verify
 from havilering.formats.json.analyses import analysis_from
@@ -149,3 +150,9 @@ def test_a_duel_is_worded_for_the_side_to_play_and_show_keeps_its_line(run):
     assert f": {-analysis.value}  (best)" in printed
     assert [deal.first_seat for deal in havilering.parse(printed)] == [1]
     assert "Line:" in run("show", "-", stdin=json.dumps(analysis.to_json())).out
+
+
+def test_the_work_for_the_least_total_does_not_grow_with_the_points():
+    (deal,) = havilering.read(SAMPLES / "dear-ending.json")
+    analysis = havilering.analyse(deal, "min", nodes=300_000)
+    assert (analysis.status, analysis.value) == ("proven", min(naive.card_values(deal, "min").values()))

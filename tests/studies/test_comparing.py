@@ -25,7 +25,10 @@ def test_intervals_cover_the_truth_about_95_times_in_100():
     rng, covered = np.random.default_rng(1), np.zeros(2)
     for _ in range(300):
         parts, rest = rng.poisson([[2], [6]], (2, 200))
-        measures = [measure_of(each.tolist()) for each in (deviation_samples(rest), ratio_samples(parts, parts + rest))]
+        measures = [
+            measure_of(each.tolist())
+            for each in (deviation_samples(rest, rest**2, np.ones(200)), ratio_samples(parts, parts + rest))
+        ]
         covered += [each.low < truth < each.high for each, truth in zip(measures, (6**0.5, 0.25), strict=True)]
     assert all(270 <= count <= 295 for count in covered)
 
@@ -62,3 +65,21 @@ def test_a_tournament_ranks_by_the_mean_lead(run, tmp_path):
         (pairs[2]["lead"]["mean"] - pairs[0]["lead"]["mean"]) / 2, abs=1e-4
     )
     assert len((tmp_path / "all.csv").read_text().splitlines()) == 7
+
+
+def test_a_few_deals_give_no_verdict():
+    leads = [compare("easy", "standard", deals, seed=seed).lead for seed in range(1, 41) for deals in (2, 5)]
+    assert all(lead.low < lead.high for lead in leads)
+    assert not any(lead.low > 0 for lead in leads)
+    assert sum(lead.low <= -4.6 <= lead.high for lead in leads) >= 76
+
+
+def test_two_bots_with_helpers_of_one_name_keep_their_own(run, tmp_path):
+    for folder, index in ((tmp_path, 0), (tmp_path / "old", -1)):
+        (folder / "lib").mkdir(parents=True)
+        (folder / "lib/pick.py").write_text(f"def card(view):\n    return view.legal_cards[{index}]\n")
+        (folder / "mine.py").write_text("from lib import pick\n\ndef bot(view, rng):\n    return pick.card(view)\n")
+    different = run("compare", "mine.py:bot", "old/mine.py:bot", "-n", 6, "--json")
+    assert (different.objects[0]["lead"]["mean"] != 0, "very same cards" in different.err) == (True, False)
+    (tmp_path / "twin.py").write_text("def bot(view, rng):\n    return view.legal_cards[0]\n")
+    assert "very same cards" in run("compare", "mine.py:bot", "twin.py:bot", "-n", 6).err

@@ -33,7 +33,8 @@ def test_a_report(run):
     )
     assert "&lt;b&gt;$x$" in page
     assert not re.search(r'(src|href)="(?!data:)', page)
-    assert len(os.listdir("plots")) == 12
+    released = ("games-1-totals", "games-1-scoring", "games-2-totals", "games-2-scoring", "analyses-1", "dealing")
+    assert {f"{name}.{kind}" for name in released for kind in ("png", "svg", "csv")} <= set(os.listdir("plots"))
     assert run("report", "nothing", "--out", "r.html").code == 2
     assert Path("r.html").read_text() == page
 

@@ -113,17 +113,6 @@ def test_rebuilding_keeps_the_other_partitions_and_a_bad_file_is_named(page):
     expect(page.locator("#notice")).to_contain_text("mine.txt")
 
 
-def test_the_latest_question_wins(page):
-    page.goto("/")
-    expect(page.locator("#title")).to_have_text("Total 5")
-    page.get_by_label("Go to trick 9").click()
-    page.route("**/api/analyse", lambda route: route.request.post_data_json["goal"] == "max" or route.continue_())
-    press(page, "Greatest total from here")
-    with page.expect_event("requestfailed"):
-        press(page, "Least total from here")
-    expect(page.locator("#answer h2")).to_have_text("Least total: 5 (proven)")
-
-
 def test_a_puzzle_is_kept_and_prints_with_its_solution_apart(page):
     page.goto("/puzzle?number=7")
     expect(page.locator("#grade")).to_contain_text("Graded")

@@ -192,7 +192,7 @@ def test_a_backup_of_version_2_restores_whole(page):
     expect(page.locator("#notice")).to_have_text("Restored.")
     kept, released = backup(page), json.loads(text)
     released["game"]["options"]["rules"] = havilering.Rules().to_json()
-    assert {key: kept[key] for key in released} == released | {"format": "havilering.browser/3"}
+    assert {key: kept[key] for key in released} == released | {"format": "havilering.browser/4"}
 
 
 def test_with_storage_blocked_everything_still_plays(page):

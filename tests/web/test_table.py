@@ -58,9 +58,9 @@ def test_a_saved_match_keeps_its_rules_on_another_server(page):
     page.fill("#backup", (SAMPLES / "released/backup-3.txt").read_text())
     press(page, "Restore this text")
     press(page, "Resume")
-    expect(page.locator("#about")).to_contain_text("trumps none")
+    expect(page.locator("#about")).to_contain_text("there are no trumps")
     press(page, "Hint")
-    expect(page.locator("#caption")).to_contain_text("No network knows these rules")
+    expect(page.locator("#caption")).to_contain_text("so the advice is the Expert's")
 
 
 def test_other_cards_count_again_and_todays_deal_counts_from_a_link(page, variant):

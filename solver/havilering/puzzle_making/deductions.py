@@ -93,7 +93,13 @@ def only_one_place_is_left(grid: Grid) -> Iterator[Inference]:
             else:
                 continue
             grid.learn(fact := placing(turn, seat, card), because)
-            yield Inference("Only one place is left", _with_reasons(conclusion, because, turn), [fact], because)
+            is_found_already = because[-1:] == [fact._replace(kind="among")]
+            text = (
+                f"In trick {turn + 1}, trying each way left seat {seat} only {in_words([card])}."
+                if is_found_already
+                else _with_reasons(conclusion, because, turn)
+            )
+            yield Inference("Only one place is left", text, [fact], because)
 
 
 def the_winner_leads(grid: Grid) -> Iterator[Inference]:

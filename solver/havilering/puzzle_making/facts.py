@@ -53,6 +53,8 @@ class Fact(NamedTuple):
         if self.kind in ("placed", "among"):
             return f"{seat} plays {in_words(cards_of(self.cards), 'or')} to {trick}"
         suit = SUIT_NAMES[cards_of(self.cards)[0][1]] + "s"
+        if self.kind == "void" and len(self.seats) > 1:
+            return f"seats {listed(self.seats)} do not follow {suit} in {trick}"
         return (
             f"{seat} does not follow {suit} in {trick}"
             if self.kind == "void"
@@ -71,10 +73,13 @@ def in_short(facts: Iterable[Fact], turn: int | None = None) -> str:
             f"seats {listed(filled)} have their cards" if len(filled) > 1 else f"seat {filled[0]} has its card"
         )
     if taken:
-        clauses.append(
-            f"tricks {listed(taken)} have their cards named"
-            if len(taken) > 1
-            else f"trick {taken[0]} has its cards named"
-        )
-    others = (fact for fact in facts if fact.kind != "named" and not (fact.kind == "placed" and fact.turn == turn))
+        clauses.append("other tricks are named" if len(taken) > 1 else f"trick {taken[0]} is named")
+    voids: dict[Fact, list[int]] = {}  # those that one trick showed go together
+    for fact in facts:
+        if fact.kind == "void":
+            voids.setdefault(fact._replace(seats=()), []).extend(fact.seats)
+    clauses += [str(void._replace(seats=tuple(sorted(seats)))) for void, seats in voids.items()]
+    others = (
+        fact for fact in facts if fact.kind not in ("named", "void") and (fact.kind, fact.turn) != ("placed", turn)
+    )
     return "; ".join([*clauses, *map(str, others)])

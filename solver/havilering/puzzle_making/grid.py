@@ -78,7 +78,11 @@ class Grid:
         if self.named[turn] and cards & ~self.named[turn]:
             facts.append(self.naming(turn))
             cards &= self.named[turn]
-        return facts + [fact for crossed, fact in self._crossed_out[turn][seat] if crossed & cards]
+        while cards:  # as few as a greedy choice gives
+            ruled_out, fact = max(self._crossed_out[turn][seat], key=lambda each: (each[0] & cards).bit_count())
+            facts.append(fact)
+            cards &= ~ruled_out
+        return facts
 
     def _contradiction(
         self, fact: Fact, because: Sequence[Fact], against: Sequence[Fact], clash: str
@@ -95,7 +99,7 @@ class Grid:
                 fact, because, against, f"though {against[0]}" if self.placed[turn][seat] else nothing_left
             )
         self.possible[turn][seat] = before & cards
-        self._crossed_out[turn][seat] += ((before & ~cards, fact),)
+        self._crossed_out[turn][seat] += ((self.pack & ~cards, fact),)
 
     def _keep_leaders(self, fact: Fact, because: Sequence[Fact]) -> bool:
         before, against = self.leaders[fact.turn], self.why_leaders[fact.turn]

@@ -72,10 +72,11 @@ class Findings:
     def _least_margin(self, key: str) -> float:
         """Of a measure of matches. With under two matches' worth of hands, the batches are all but the same match."""
         apart = self.deals / self._match_length(key)
-        if key == "match_hands":
-            total = self.measure("total")
-            return self._mean(key) * total.margin / total.mean / 2 if apart < 2 * _MATCHES_IN_A_BATCH else 0.0
-        return 1.0 if apart < 2 else 0.0
+        if key != "match_hands":
+            return 1.0 if apart < 2 else 0.0
+        total = self.measure("total")  # its error, and any luck of one side, is repeated with every lap of the hands
+        luck = 2 * self.measure("swing").mean / math.sqrt(self.deals) * (apart < 2)
+        return self._mean(key) * (total.margin + luck) / total.mean if apart < _MATCHES_IN_A_BATCH else 0.0
 
     def _of_category(self, key: str) -> Measure:
         table, _, category = key.partition(".")

@@ -125,7 +125,8 @@ def _solution(puzzle: Puzzle) -> str:
     title = f"<h2>Solution: {title_of(puzzle)}</h2>"
     if isinstance(puzzle, EndingPuzzle):
         return f"<article>{title}{_ending_solution(puzzle)}</article>"
-    return f"<section>{title}{_played_grid(puzzle.game.tricks, False)}{_steps(puzzle.steps)}</section>"
+    grid = _played_grid(puzzle.game.tricks, False)
+    return f'<section>{title}<div class="worked">{grid}{_steps(puzzle.steps)}</div></section>'
 
 
 def _how_to_solve(example: Puzzle) -> str:

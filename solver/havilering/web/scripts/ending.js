@@ -1,5 +1,5 @@
 // The ending puzzle: the person plays both hands of the side on lead, against the best defence.
-import { cardText, pointsText } from "./cards.js";
+import { cardText, element, fill, pointsText } from "./cards.js";
 import { byId, click, notice, withCards } from "./page.js";
 import { PuzzlePage } from "./puzzle-page.js";
 import { Replay } from "./replay.js";
@@ -24,13 +24,13 @@ function undone(steps) {
 }
 
 // An answer is shown only with the position that it is about.
-function status({ finished, steps, record, side, target, at, possible, hint }) {
+function status({ finished, steps, record, side, target, at, possible, hint, why }) {
   const points = record.tricks[Math.floor(replay.step / 4) - 1]?.scores[side] ?? 0;
   const isAnswered = replay.step === at;
   if (finished && replay.step === steps.length) {
     return points >= target ? `Solved: you made ${pointsText(points)}.` : `The defence held you to ${points} of ${target}. Undo, or start again.`;
   }
-  if (isAnswered && hint) return `Play ${cardText(hint)}.`;
+  if (isAnswered && hint) return `Play ${cardText(hint)}. ${withCards(why.at(-1).split(":")[0])}.`;
   if (isAnswered && possible === false) return "The target can no longer be made. Undo a card or more.";
   const whose = replay.turn % 2 === side ? "" : " The defence plays next; press Next to see its card.";
   return `${isAnswered && possible ? "Yes, it can still be made. " : ""}You have ${points} of ${pointsText(target)}.${whose}`;
@@ -40,7 +40,7 @@ function drawStatus() {
   const { state } = page;
   const hasHint = state.hint && replay.step === state.at;
   byId("status").textContent = status(state);
-  byId("why").textContent = hasHint ? withCards(state.why.join(" ")) : "";
+  fill(replay.tools, hasHint ? element("div", { id: "why", class: "panel" }, state.why.map((text) => element("p", {}, withCards(text)))) : null);
   if (hasHint) replay.annotate({ best: [state.hint] });
 }
 

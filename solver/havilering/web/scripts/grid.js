@@ -51,7 +51,7 @@ function cardButton(card) {
 
 function status({ solved, wrong, hint, filled, clues, tricks }) {
   if (solved) return ["Solved: that is the one game that fits."];
-  if (hint) return hint.texts;
+  if (hint) return hint.texts.slice(-1);
   if (wrong?.length) return [`${wrong.length === 1 ? "One card is" : `${wrong.length} cards are`} in the wrong place, and marked with a cross.`];
   return [`${wrong ? "All is right so far. " : ""}${4 * tricks.length - clues.length - filled.length} cells are left.`];
 }
@@ -64,6 +64,8 @@ function draw() {
   fill(byId("cells"), state.tricks.map((_, turn) => element("tr", {}, element("th", {}, turn + 1), SEATS.map((seat) => cell(turn + 1, seat)))));
   fill(byId("left"), state.tricks.map((trick) => element("div", { class: "row", role: "group" }, trick.map(cardButton))));
   fill(byId("status"), status(state).map((text) => element("p", {}, withCards(text))));
+  const earlier = state.hint?.texts.slice(0, -1) ?? [];
+  fill(byId("why"), earlier.length > 0 && [element("h2", {}, "What that rests on"), earlier.map((text) => element("p", {}, withCards(text)))]);
   document.querySelector(`button[data-card="${card}"], [data-cell="${place}"]`)?.focus({ preventScroll: true });
 }
 

@@ -56,7 +56,7 @@ export class PuzzlePage {
     return this.work.change(asked, (state) => {
       this.show(state, false);
       keepAttempt(this.name, state, state.steps);
-    });
+    }, { mayWait: !this.state && question.ask !== "state" });
   }
 
   show(state, isNew) {

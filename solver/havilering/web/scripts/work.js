@@ -27,8 +27,9 @@ export class Work {
 
   // `ask` gives an answer, or undefined if there is none; `commit` then shows and stores it. Resolves to whether it did.
   // With `replaces`, the change does not build on what this tab has seen, so only a write during its request matters.
-  change(ask, commit, { replaces = false } = {}) {
-    if (this.replacing && !replaces) {
+  // With `mayWait`, it is for whatever is being opened.
+  change(ask, commit, { replaces = false, mayWait = false } = {}) {
+    if (this.replacing && !replaces && !mayWait) {
       notice("That was not done, since something else is being opened.");
       return Promise.resolve(false);
     }
