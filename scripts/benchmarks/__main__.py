@@ -4,7 +4,7 @@ import argparse
 import platform
 import sys
 
-from benchmarks import analysis, batches, constraints, finding, laboratory, learning, playing, release
+from benchmarks import analysis, batches, constraints, finding, laboratory, learning, playing, release, tuning
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -36,6 +36,10 @@ BENCHMARKS = {
         laboratory.openspiel,
         laboratory.position,
         laboratory.balance,
+        tuning.tune,
+        analysis.dear_points,
+        release.in_bulk,
+        release.two_cores,
         release.first_uses,
         release.warm_kernels,
         batches.million,

@@ -3,6 +3,7 @@
 import json
 import statistics
 import time
+from dataclasses import replace
 from functools import cache
 from itertools import chain
 
@@ -14,6 +15,7 @@ from benchmarks.baselines import baseline_output
 from benchmarks.timing import ROOT, Row, one_core, seconds
 from havilering.formats.json.analyses import analysis_from
 from havilering.results.goals import GOALS
+from havilering.rules.house import STANDARD_POINTS
 from havilering.runtime.limits import Budget, Limits
 from havilering.runtime.threads import ordered_map
 from havilering.search.analysis.analyser import analyser_for
@@ -229,3 +231,24 @@ def corpus():
         analyses, times, nodes = zip(*_timed([each.deal for each in known], goal, None), strict=True)
         assert [each.value for each in analyses] == [each.value for each in known]
         yield Row(f"the {len(known)} solved positions for `{goal}`", f"{sum(times):.2f} s, {sum(nodes):,} nodes")
+
+
+def dear_points():
+    """The work of no goal should grow with the size of the points."""
+    (ending,) = havilering.read(ROOT / "tests/samples/dear-ending.json")
+    dear = havilering.Rules({name: 8 * points + 1 for name, points in STANDARD_POINTS.items() if points})
+    positions = [havilering.Position(game.deal, game.line[:24]) for game in havilering.simulate(10, bots="standard")]
+    usual = [position.as_deal() for position in positions]
+
+    def seconds(deals, goal):
+        havilering.analyse(usual[0], goal)
+        start = time.process_time()
+        statuses = {havilering.analyse(deal, goal).status for deal in deals}
+        assert statuses == {"proven"}
+        return time.process_time() - start
+
+    for goal in ("min", "max", "duel", "side"):
+        ours, theirs = seconds([replace(deal, rules=dear) for deal in usual], goal), seconds(usual, goal)
+        work = f"`{goal}`, ten endings of 7 tricks, with about eight times the points"
+        dearest = f"{ours:.2f} s; the sample `dear-ending.json`, {seconds([ending], goal):.2f} s"
+        yield Row(work, dearest, f"standard points: {theirs:.2f} s", theirs / ours)

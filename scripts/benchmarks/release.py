@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+import time
 from pathlib import Path
 
 from benchmarks.timing import HAVILERING, ROOT, Row
@@ -95,3 +96,44 @@ def warm_kernels():
             timer.communicate()
         ours, theirs = map(min, zip(*rounds, strict=True))
         yield Row(f"the work of `{name}`", f"{ours:.3f} s", f"{RELEASE}: {theirs:.3f} s", theirs / ours)
+
+
+_BULK = (
+    ("simulate", "-n", 60_000, "--bots", "standard", "--out", "games.parquet"),
+    ("balance", ROOT / "data/variants/aces-11.toml", "-n", 10_000),
+    ("solve", "-n", 500_000, "--seed", 8, "--out", "games.parquet"),
+    ("solve",),
+)
+_LONG = {"simulate": 2_500_000, "balance": 500_000, "solve": 4_000_000}  # about 20 s on one core
+
+
+def _shown(command):
+    return f"`{' '.join(part.name if isinstance(part, Path) else str(part) for part in command)}`"
+
+
+def in_bulk():
+    """Warm, on one worker. The two take turns, and each has the best of two."""
+    for command in _BULK:
+        once = [(*command, "--workers", 1)] * 3
+        _, *rounds = ([_processor_seconds(arguments, setting) for setting in _settings()] for arguments in once)
+        ours, theirs = map(min, zip(*rounds, strict=True))
+        yield Row(_shown(command), f"{ours:.2f} s", f"{RELEASE}: {theirs:.2f} s", theirs / ours)
+
+
+def two_cores():
+    """In time on the clock, so the machine must be idle."""
+
+    def run(command, workers):
+        start = time.monotonic()
+        arguments = [*HAVILERING, *map(str, command), "--workers", str(workers)]
+        child = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **_settings()[0])
+        _, status, usage = os.wait4(child.pid, 0)
+        assert status == 0
+        return time.monotonic() - start, usage.ru_maxrss >> 10
+
+    for command in _BULK[:3]:
+        long = list(command)
+        long[long.index("-n") + 1] = _LONG[command[0]]
+        (_, short_megabytes), (one, _), (two, megabytes) = run(command, 2), run(long, 1), run(long, 2)
+        ours = f"two workers: {two:.1f} s, {megabytes} MB ({short_megabytes} MB at the `-n` of `in_bulk`)"
+        yield Row(_shown(long), ours, f"one: {one:.1f} s", one / two)

@@ -37,7 +37,7 @@ def open_record(page, record):
 def play_a_variation(page, lines):
     expect(page.locator(".playable").first).to_be_visible()
     page.keyboard.press("Home")
-    page.locator(".playable").nth(lines).press("Enter")
+    page.locator(f".playable:not([data-card='{GAMES[1].line[0]}'])").nth(lines).press("Enter")
     expect(page.locator("#variations li")).to_have_count(lines)
 
 

@@ -34,7 +34,7 @@ def changes_in_words(rules: Rules) -> list[str]:
     if not rules.wrap:
         changes.append("K A 2 is no run (usually it is)")
     if rules.trumps != STANDARD.trumps:
-        changes.append(f"{TRUMPS[rules.trumps].summary} (usually {TRUMPS[STANDARD.trumps].summary})")
+        changes.append(TRUMPS[rules.trumps].summary)
     if rules.ranks != RANKS:
         changes.append(
             f"the pack has {4 * len(rules.ranks)} cards, the ranks {' '.join(map(rank_name, rules.ranks))} (usually all 52)"

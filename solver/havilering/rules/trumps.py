@@ -7,7 +7,7 @@ a contending suit wins, and of equal ranks the last played. A new kind needs onl
 import functools
 from abc import ABC, abstractmethod
 
-from havilering.rules.cards import SUIT_NAMES, SUIT_SYMBOLS, SUITS
+from havilering.rules.cards import SUIT_NAMES, SUITS
 
 
 class TrumpRule(ABC):
@@ -34,8 +34,8 @@ def _nothing_trumps(led: str) -> str:
 class _Cycle(TrumpRule):
     """Each suit of `order` trumps the one before it, and the first trumps the last."""
 
-    def __init__(self, order: str) -> None:
-        self.summary = "trumps go round " + " ".join(SUIT_SYMBOLS[suit] for suit in order)
+    def __init__(self, order: str, summary: str) -> None:
+        self.summary = summary
         self._trumped_by = dict(zip(order, order[1:] + order[0], strict=True))
 
     def contending(self, suits: str, season: str) -> str:
@@ -99,8 +99,8 @@ class _NoTrumps(TrumpRule):
 
 STANDARD_TRUMPS = "cycle"
 TRUMPS: dict[str, TrumpRule] = {
-    STANDARD_TRUMPS: _Cycle("DHSC"),
-    "reversed": _Cycle("CSHD"),
+    STANDARD_TRUMPS: _Cycle("DHSC", "trumps go round in a circle"),
+    "reversed": _Cycle("CSHD", "the circle of trumps runs backwards"),
     "season": _Seasonal(),
     "none": _NoTrumps(),
 }

@@ -65,7 +65,8 @@ function draw() {
   fill(byId("left"), state.tricks.map((trick) => element("div", { class: "row", role: "group" }, trick.map(cardButton))));
   fill(byId("status"), status(state).map((text) => element("p", {}, withCards(text))));
   const earlier = state.hint?.texts.slice(0, -1) ?? [];
-  fill(byId("why"), earlier.length > 0 && [element("h2", {}, "What that rests on"), earlier.map((text) => element("p", {}, withCards(text)))]);
+  fill(byId("why"), earlier.length > 0 && element("div", { class: "panel" },
+    element("h2", {}, "What that rests on"), earlier.map((text) => element("p", {}, withCards(text)))));
   document.querySelector(`button[data-card="${card}"], [data-cell="${place}"]`)?.focus({ preventScroll: true });
 }
 

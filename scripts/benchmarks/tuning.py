@@ -1,0 +1,43 @@
+"""`tune`'s search, beside playing every set of rules."""
+
+import time
+
+import havilering
+from benchmarks.timing import Row
+
+_SMALL = {"points.15": range(1, 4), "points.Pair": range(4), "points.J. Havel (d)": range(3, 7)}
+_LARGE = {
+    "points.15": range(1, 6),
+    "points.Pair": range(5),
+    "points.J. Havel (d)": range(3, 8),
+    "points.Flush": range(8),
+}
+_WANTS = ("shares.15>=35%", "shares.Pair<=8%", "dealer_edge<=0.7")
+
+
+def _size(rules):
+    gaps = [abs(points - havilering.Rules()[name]) for name, points in rules.to_json()["points"].items()]
+    return len(gaps), sum(gaps)
+
+
+def _timed(*arguments, **options):
+    start = time.monotonic()
+    return havilering.tune(*arguments, **options), time.monotonic() - start
+
+
+def _found(tuning, seconds):
+    statuses = ", ".join(want.status for want in tuning.wants)
+    return f"{seconds:.0f} s, {tuning.tried} played; keys and sum {_size(tuning.rules)}; {statuses}"
+
+
+def tune():
+    havilering.tune({"target": 100}, n=2)
+    (searched, ours), (swept, theirs) = _timed(_SMALL, _WANTS), _timed(_SMALL, n=10_000)
+    good = [
+        row.rules
+        for row in swept.balances
+        if row.shares["15"].mean >= 0.35 and row.shares["Pair"].mean <= 0.08 and row.dealer_edge.mean <= 0.7
+    ]
+    beside = f"playing all: {theirs:.0f} s; keys and sum {min(map(_size, good))}"
+    yield Row("three wants, among 48 sets of points", _found(searched, ours), beside, theirs / ours)
+    yield Row("the same, among 1,000", _found(*_timed(_LARGE, _WANTS)), "", None)
