@@ -90,7 +90,8 @@ class _Pair:
         return f"{causes[0].upper()}{causes[1:]}. {gain}." if causes else f"{gain}."
 
     def _for_later(self) -> str:
-        gain = f"Playing {self.good_card} and keeping {self.bad_card} brings {self.gap_later.mean:.1f} more in later tricks"
+        choice = f"Playing {self.good_card} and keeping {self.bad_card}"
+        gain = f"{choice} brings {self.gap_later.mean:.1f} more in later tricks"
         if self.gap_now.high < 0 and self.gap_now.mean <= -_LEAST_GAP:
             return f"{gain}, which outweighs the {-self.gap_now.mean:.1f} that it gives up in this one."
         return f"{gain}."

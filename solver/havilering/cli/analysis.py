@@ -63,7 +63,8 @@ def analyse(
 
 _WHAT_MIN_JUDGES = (
     "This judges the play as if all four were trying to score as few points as they can, so a card that wins points "
-    "may be blamed. To judge play to win, give --goal seen (from what each player could see) or --goal duel (open hands)."
+    "may be blamed. To judge play to win, give --goal seen (from what each player could see) "
+    "or --goal duel (open hands)."
 )
 
 

@@ -9,7 +9,7 @@ subtraction or addition compare all thirteen counts at once.
 
 import numpy as np
 
-from havilering.jit import Array, inline
+from havilering.jit import Array, inline, wrapping_multiply
 
 _ONES = 0x1111111111111
 _GUARDS = 8 * _ONES
@@ -30,6 +30,12 @@ def rank_counts(cards: int) -> int:
 @inline
 def count_of(counts: int, rank: int) -> int:
     return (counts >> (4 * rank)) & 7
+
+
+@inline
+def count_among(counts: int, ranks: int) -> int:
+    """The cards of up to three ranks together. `ranks` is packed too, with a count of 1 for each."""
+    return (wrapping_multiply(counts & (7 * ranks), _ONES) >> 48) & 15  # the product's top field sums them all
 
 
 @inline

@@ -14,7 +14,7 @@ def _unsigned_remainder(value: int, limit: int) -> int:
 
 @inline
 def _below(generator: Int64s, limit: int) -> int:
-    """As `SplitMix64.below`. The outputs that it draws again are the highest, which as signed words are just below 0."""
+    """As `SplitMix64.below`. It draws again after the highest outputs, which as signed words are just below 0."""
     while True:
         value = draw(generator)
         if not (-limit <= value < 0 and value >= -_unsigned_remainder(-limit, limit)):

@@ -282,7 +282,8 @@ def suppose_that(grid: Grid) -> Iterator[Inference]:
             if refutation := _refutation(grid, placing(turn, seat, card)):
                 two_left = grid.why_not(turn, seat, ~as_set(cards))
                 choice = _with_reasons(f"Seat {seat} plays {in_words(cards, 'or')} to trick {turn + 1}", two_left, turn)
-                text = f"{choice} Suppose that it plays {in_words([card])}. {refutation[0]} So it plays {in_words([other])}."
+                supposed = f"Suppose that it plays {in_words([card])}. {refutation[0]}"
+                text = f"{choice} {supposed} So it plays {in_words([other])}."
                 grid.learn(fact := placing(turn, seat, other))
                 yield Inference("Suppose that", text, [fact], [*two_left, *refutation[1]])
                 return

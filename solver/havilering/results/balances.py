@@ -50,8 +50,8 @@ class Balance:
     """How one set of rules plays.
 
     `swing` is the standard deviation of a hand's margin, and `skill` is the lead of `bots` over `weaker`. `shares` has
-    each category's part of all points, and `frequencies` the share of tricks that have it. `change`, `share_changes` and
-    `frequency_changes` are paired differences from the first row: the standard rules, or the start of a tuning. At
+    each category's part of all points, and `frequencies` the share of tricks that have it. `change`, `share_changes`
+    and `frequency_changes` are paired differences from the first row: the standard rules, or the start of a tuning. At
     `even_target`, a match would last as long as that row's.
     `pointless_game` is None where a short search could not tell. `retraining` is how a second training of the standard
     rules differs from the first, if the bots were trained; the changes' intervals are wider by as much.

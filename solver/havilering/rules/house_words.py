@@ -36,9 +36,8 @@ def changes_in_words(rules: Rules) -> list[str]:
     if rules.trumps != STANDARD.trumps:
         changes.append(TRUMPS[rules.trumps].summary)
     if rules.ranks != RANKS:
-        changes.append(
-            f"the pack has {4 * len(rules.ranks)} cards, the ranks {' '.join(map(rank_name, rules.ranks))} (usually all 52)"
-        )
+        ranks = " ".join(map(rank_name, rules.ranks))
+        changes.append(f"the pack has {4 * len(rules.ranks)} cards, the ranks {ranks} (usually all 52)")
     if rules.target != STANDARD.target:
         changes.append(f"a match is to {rules.target:,} (usually {STANDARD.target})")
     return changes

@@ -65,6 +65,7 @@ def pointless_games(
             budget = Budget(limits)
     batch = checked_batch(cards[:found], leaders[:found], suit, rules)
     check_pointless(batch.cards, rules.ranks, rules)
-    if (batch.winners[(batch.cards == CARD_INDEX["J" + suit]).any(axis=2)] == DEFAULT_DEALER).any():
+    jack_tricks = np.flatnonzero(batch.cards == CARD_INDEX["J" + suit]) // 4
+    if DEFAULT_DEALER in batch.winners.ravel()[jack_tricks]:
         raise CheckError("the search gave Jack Havel to the dealer")
     return batch

@@ -88,7 +88,7 @@ def _filled(entries: Iterable[Clue]) -> list[Clue]:
 
 
 def _next_deductions(puzzle: RebuildPuzzle, filled: Sequence[Clue]) -> dict[str, Any] | None:
-    """The worked solution's first card that is not yet in place, after the steps whose findings the grid does not show."""
+    """The solution's first card that is not in place, after the steps whose findings the grid does not show."""
     for step in puzzle.steps:
         if step.placed and step.placed not in filled:
             earlier = (puzzle.steps[index] for index in step.rests_on)

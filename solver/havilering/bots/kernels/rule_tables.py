@@ -30,7 +30,7 @@ def _typical_points(rules: Rules) -> float:
 
 @functools.lru_cache(maxsize=256)
 def point_size_of(rules: Rules) -> float:
-    """How much tricks score, beside the standard rules. A network counts in this unit, so trained files depend on it."""
+    """How much tricks score, beside the standard rules. It is a network's unit, so trained files depend on it."""
     return 1.0 if rules == STANDARD else _typical_points(rules) / _typical_points(STANDARD) or 1.0
 
 

@@ -1,4 +1,4 @@
-"""Arrow arrays to and from NumPy's, by their buffers: `pa.array` imports pandas, which takes longer than a small job."""
+"""Arrow arrays to and from NumPy's, by their buffers: `pa.array` imports pandas, which is slower than a small job."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -104,7 +104,7 @@ class ParquetWriter(Writer):
             ]
             self._writer = pq.ParquetWriter(
                 self.file, table.schema, compression="snappy", use_dictionary=repetitive, write_page_checksum=True,
-                write_statistics=[name for name in repetitive if "." not in name],
+                write_statistics=[name for name in repetitive if "." not in name], write_batch_size=_GROUP_ROWS,
             )  # fmt: skip
         self._writer.write_table(table)
 

@@ -7,12 +7,13 @@ list order, so each outline comes once and equal patterns are neighbours.
 Cursors record positions in this order, so it must not change.
 """
 
+from itertools import combinations
 from typing import Annotated
 
 import numpy as np
 
 from havilering.catalogue.tables import MOST_PATTERNS, MOST_WITH_A_RANK, Patterns
-from havilering.compiled.rank_counts import any_count_above, count_of, covers, pack_counts
+from havilering.compiled.rank_counts import any_count_above, count_among, count_of, covers, pack_counts
 from havilering.jit import (
     Array,
     Int8s,
@@ -33,6 +34,7 @@ from havilering.search.partitions.paths import Resumable, enter_level
 FOUND, EXHAUSTED, PAUSED = range(3)
 _NOGOOD_BITS = 15
 _ENDING_BITS = 18
+_PAIRS_OF_RANKS = 78
 _SHUFFLE_MULTIPLIER = 0x5851F42D4C957F2D
 
 
@@ -43,6 +45,8 @@ class _Patterns(Layout):
     holding_count: Annotated[Int64s, 13]
     holding: Annotated[Int16s, 13, MOST_WITH_A_RANK]  # by rank: the patterns that hold it
     need: Annotated[Int64s, MOST_PATTERNS]
+    clash_count: int
+    clashes: Annotated[Int64s, _PAIRS_OF_RANKS]  # two ranks of which no pattern holds two cards, such as 7 and 8
     endings: Annotated[Int8s, 2**_ENDING_BITS]  # a hash filter of the rank counts that one or two patterns use up
 
 
@@ -74,6 +78,10 @@ def new_outlines(patterns: Patterns, counts: Array) -> Outlines:
     search.patterns.need[: len(needs)] = packed_needs
     endings = (packed_needs[:, None] + np.append(packed_needs, 0)).ravel()
     search.patterns.endings[slots_of(endings, _ENDING_BITS)] = 1
+    pairs = np.eye(13, dtype=np.int64)[list(combinations(range(13), 2))].sum(axis=1)
+    clashes = pack_counts(pairs[(needs @ pairs.T <= 1).all(axis=0)])
+    search.patterns.clash_count = len(clashes)
+    search.patterns.clashes[: len(clashes)] = clashes
     for rank in range(13):
         (holding,) = needs[:, rank].nonzero()
         search.patterns.holding[rank, : len(holding)] = holding
@@ -140,11 +148,37 @@ def _backtrack(search: Outlines, level: int) -> None:
 
 
 @inline
-def _might_be_split(search: Outlines, counts: int, tricks: int) -> bool:
-    room = tricks * search.most_of_a_rank
-    if room < 4 and any_count_above(counts, room):
-        return False
-    return not counts or tricks > 2 or bool(search.patterns.endings[slot_of(counts, _ENDING_BITS)])
+def _option(search: Outlines, level: int, step: int) -> int:
+    """Which of its group's options a level tries at this step: those after the last choice, then that one again."""
+    index = search.previous[level] + 1 + step
+    return int(index if index < search.length[search.group[level]] else search.previous[level])
+
+
+@inline
+def _next_promising(search: Outlines, level: int, steps: int) -> int:
+    """The level's next step whose pattern fits, and leaves counts that might be split; `steps` if there is none.
+
+    Nearly every option fails, so this loop is most of the search, and its tests are joined to save branches.
+    """
+    left = search.left[level]
+    tricks_after = search.tricks - level - 1
+    most = min(tricks_after * search.most_of_a_rank, 4)
+    for step in range(search.step[level], steps):
+        need = search.patterns.need[search.options[search.group[level], _option(search, level, step)]]
+        rest = left - need
+        fits = covers(left, need) & (not any_count_above(rest, most))
+        if fits and (tricks_after > 2 or not rest or search.patterns.endings[slot_of(rest, _ENDING_BITS)]):
+            return step
+    return steps
+
+
+@inline
+def _has_clash(search: Outlines, counts: int, tricks: int) -> bool:
+    """Whether cards that each need a trick of their own outnumber the tricks. Most dead ends begin so."""
+    most = 0
+    for index in range(search.patterns.clash_count):
+        most = max(most, count_among(counts, search.patterns.clashes[index]))
+    return most > tricks
 
 
 @helper
@@ -155,33 +189,28 @@ def next_outline(search: Outlines, meter: Meter) -> int:
     while True:
         level = search.depth
         group = search.group[level]
-        previous = search.previous[level]
-        size = search.length[group]
-        if search.step[level] >= size - max(previous, 0):
+        steps = search.length[group] - max(search.previous[level], 0)
+        if search.step[level] < steps and out_of_nodes(meter) and not search.replaying:
+            return PAUSED
+        step = _next_promising(search, level, steps)
+        search.step[level] = min(step + 1, steps)
+        if step == steps:
             if not level:
                 return EXHAUSTED
             _backtrack(search, level)
             continue
-        if out_of_nodes(meter) and not search.replaying:
-            return PAUSED
-        index = previous + 1 + search.step[level]
-        if index >= size:
-            index = previous  # the same pattern again comes last
-        search.step[level] += 1
-        pattern = search.options[group, index]
-        if not covers(search.left[level], search.patterns.need[pattern]):
-            continue
-        rest = search.left[level] - search.patterns.need[pattern]
-        if not _might_be_split(search, rest, search.tricks - level - 1):
-            continue
         if not search.replaying:
             meter.nodes += 1
+        index = _option(search, level, step)
+        pattern = search.options[group, index]
+        rest = search.left[level] - search.patterns.need[pattern]
         search.chosen[level] = pattern
         if not rest:
             search.has_solution[level] = 1
             search.replaying = 0
             return FOUND
-        if search.nogoods[slot_of(rest, _NOGOOD_BITS)] != rest:
+        is_nogood = search.nogoods[slot_of(rest, _NOGOOD_BITS)] == rest
+        if not (is_nogood or _has_clash(search, rest, search.tricks - level - 1)):
             search.left[level + 1] = rest
             search.previous[level + 1] = index
             _enter(search, level + 1)

@@ -1,5 +1,6 @@
 """What is to be split: the deck, less the pinned tricks."""
 
+import functools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
@@ -14,6 +15,11 @@ from havilering.rules.cards import CARD_INDEX, RANKS, Cards, deck_of, in_deck_or
 from havilering.rules.house import STANDARD, Rules, pack_for
 from havilering.rules.notation import parse_trick
 from havilering.rules.tricks import combination_categories
+
+
+@functools.lru_cache(maxsize=8)
+def _pointless_patterns(rules: Rules) -> Patterns:
+    return patterns(rules).pointless()
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,7 @@ class Problem:
         return np.bincount(np.array(self.free_cards) // 4, minlength=13)
 
     def patterns(self) -> Patterns:
-        return patterns(self.rules).pointless().within(self.counts)
+        return _pointless_patterns(self.rules).within(self.counts)
 
     def blank_rows(self, count: int) -> Array:
         """Room for `count` partitions. Searches fill the first `free_tricks` of each; the pinned ones follow."""

@@ -51,13 +51,12 @@ def _code_of_attempt(laps: Laps) -> int:
 
 @inline
 def _sort(patterns: Int64s, size: int) -> None:
+    """Insertion sort, with `min` and `max` in place of branches that no processor could predict."""
     for done in range(1, size):
-        pattern = patterns[done]
-        index = done
-        while index and patterns[index - 1] > pattern:
-            patterns[index] = patterns[index - 1]
-            index -= 1
-        patterns[index] = pattern
+        carried = patterns[done]
+        for index in range(done):
+            patterns[index], carried = min(patterns[index], carried), max(patterns[index], carried)
+        patterns[done] = carried
 
 
 @inline

@@ -1,7 +1,8 @@
 """The games of one set of rules, cut down to what the measures need, and the figures of each deal.
 
 On each deal there are three games: the bot in every seat, and then against the weaker bot from each side. A trick is
-kept as its label, which says what it made and not what that is worth. So the same games can be scored under other points.
+kept as its label, which says what it made and not what that is worth. So the same games can be scored under other
+points.
 """
 
 import functools

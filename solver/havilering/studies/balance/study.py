@@ -83,8 +83,8 @@ def balance(
 ) -> list[Balance]:
     """How the standard rules play, and then each variant, with one bot in every seat on the same `n` deals.
 
-    With `train`, each set of rules is played by a bot that has gone on from the shipped networks to learn it, for so many
-    games. Those bots are written to the folder `keep_bots`. `weaker` may also be "erring": the same bot, with
+    With `train`, each set of rules is played by a bot that has gone on from the shipped networks to learn it, for so
+    many games. Those bots are written to the folder `keep_bots`. `weaker` may also be "erring": the same bot, with
     a third of its cards at random.
     """
     series = Series(n, seed, style, season, workers, store, scheduler)

@@ -135,7 +135,10 @@ def _totals(sets: Sets[Numbers]) -> Iterator[Part]:
         yield charts.deal_values(values, "All four players work together, on deals drawn at random.", name)
     yield f"Of all games, the lowest total is {_extreme_in_words(lowest)}. The highest is {_extreme_in_words(highest)}."
     for least, most in usual:
-        yield f"In the standard game the lowest is {_extreme_in_words(least)}, and the highest is {_extreme_in_words(most)}."
+        yield (
+            f"In the standard game the lowest is {_extreme_in_words(least)}, "
+            f"and the highest is {_extreme_in_words(most)}."
+        )
     pictures = {f"A game with a total of {highest.value}": highest.game}
     if isinstance(pointless := own.pointless_game(), Game):
         yield "A pointless game exists: one in which no trick makes a combination."
@@ -200,7 +203,8 @@ def _edge_in_words(edges: Counter[int]) -> str:
     variance = sum(times * (edge - mean) ** 2 for edge, times in edges.items()) / (hands - 1)
     wins = sum(times * (1 + np.sign(edge)) / 2 for edge, times in edges.items()) / hands
     margin = student_quantile(hands - 1) * (variance / hands) ** 0.5
-    return f"The dealer's side leads by {mean:.2f} ± {margin:.2f} a hand, and wins {wins:.1%} of hands, where a tie counts half."
+    lead = f"The dealer's side leads by {mean:.2f} ± {margin:.2f} a hand"
+    return f"{lead}, and wins {wins:.1%} of hands, where a tie counts half."
 
 
 def _chances_at_halfway(numbers: Numbers) -> dict[int, float]:
@@ -256,9 +260,10 @@ def book_parts(rules: Rules, hands: int, suit: str, workers: int | None) -> Iter
     sets = [(name, Numbers(each, hands, suit, workers)) for name, each in named.items()]
     yield from house_sentence(rules)
     bot = sets[0][1].bot.name
+    player = "the bot network" if bot == "network" else f"a bot {bot} of these trumps and this pack"
     yield (
-        f"Whatever is measured here comes from {hands:,} hands, dealt at random with {SUIT_NAMES[suit]}s in season. In every "
-        f"seat is {'the bot network' if bot == 'network' else f'a bot {bot} of these trumps and this pack'}, whose play is good but not perfect. "
+        f"Whatever is measured here comes from {hands:,} hands, dealt at random with {SUIT_NAMES[suit]}s in season. "
+        f"In every seat is {player}, whose play is good but not perfect. "
         "A side's lead is its points in a hand less the other side's. A ± or a thin black line is a 95% interval."
     )
     for chapter in (_tricks, _totals, _worth):

@@ -97,8 +97,9 @@ def deal_values(sets: Sets[AnalysisTally], source: str, name: str) -> Chart:
         if deals.bounds:
             series.append(Series(f"{sets[0][0]}: bound", shares_of(deals.proven + deals.bounds)))
         sentence = (
-            f"For each of {counted(count, 'deal')}, with all hands open. {deals.proven.total():,} are proven. A limit stopped "
-            f"the rest, each of which lies between the best line found and a bound, at most {max(deals.gaps)} apart."
+            f"For each of {counted(count, 'deal')}, with all hands open. {deals.proven.total():,} are proven. "
+            "A limit stopped the rest, each of which lies between the best line found and a bound, "
+            f"at most {max(deals.gaps)} apart."
         )
     title = f"The {goal.noun}" + ("" if goal.is_contested else " that a deal allows")
     return Chart(name, title, f"{sentence} {source}", "points", "share of deals", series, is_share=True)

@@ -68,8 +68,8 @@ def _noise_note(numbers: Numbers, cells: list[Measure]) -> Iterator[str]:
 def first_lead_parts(sets: Sets[Numbers]) -> Iterator[Part]:
     own = sets[0][1]
     yield (
-        f"Each of {len(own.lead_cards):,} deals was played once for each card that could be led first, so the luck of the "
-        "deal cancels. A gain is over the average card of the same hand."
+        f"Each of {len(own.lead_cards):,} deals was played once for each card that could be led first, so the luck "
+        "of the deal cancels. A gain is over the average card of the same hand."
     )
     source = f"Measured on {len(own.lead_cards):,} deals, with 95% intervals."
     charts = {

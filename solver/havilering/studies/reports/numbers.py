@@ -118,7 +118,7 @@ class Numbers:
         return cards.reshape(-1, size).astype(np.int8), (leads - leads.mean(axis=1, keepdims=True)).astype(np.float32)
 
     def _first_leads(self, deals: int) -> tuple[Array, Array]:
-        """Each deal is played once for each of the leader's cards. By deal: the cards, and their gains on their mean."""
+        """Each deal is played once for each card of the leader. By deal: the cards, and their gains on their mean."""
         every = range(1, deals + 1)
         pieces = (every[start : start + _LEAD_DEALS_AT_ONCE] for start in range(0, deals, _LEAD_DEALS_AT_ONCE))
         progress.info("trying every first lead")

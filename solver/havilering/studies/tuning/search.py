@@ -1,9 +1,9 @@
 """The search for the smallest change that meets every want.
 
 Playing a set of rules takes seconds, and scoring old games under new points takes milliseconds. So each candidate is
-first *forecast* from the games of the nearest one that was played. Bots change their play with the points, so a forecast
-is only a guide: going from the smallest changes up, each candidate that might do is really played, first on a few deals
-and then, unless it clearly fails, on all. Its games then sharpen the forecasts of its neighbours.
+first *forecast* from the games of the nearest one that was played. Bots change their play with the points, so a
+forecast is only a guide: going from the smallest changes up, each candidate that might do is really played, first on a
+few deals and then, unless it clearly fails, on all. Its games then sharpen the forecasts of its neighbours.
 """
 
 import time
@@ -70,7 +70,7 @@ class Search:
         return [want.measure(findings, self._usual[hands.deals]) for want in self._wants]
 
     def _shortfall(self, measures: Sequence[Measure]) -> float:
-        """Summed over the wants, each as a share of its own size. If none falls short, it is the least slack, negated."""
+        """The sum over the wants, each as a share of its own size; if none falls short, minus the least slack."""
         usual = self._usual[self._deals]
         sizes = [max(abs(want.bound), abs(usual.measure(want.key).mean), 1e-3) for want in self._wants]
         gaps = [-want.slack(each.mean) / size for want, each, size in zip(self._wants, measures, sizes, strict=True)]
@@ -128,7 +128,7 @@ class Search:
         return distance(candidate.values, self._start.values)
 
     def nearest(self) -> Candidate:
-        """Of those that were played in full, the smallest change that will do, or else the one that falls least short."""
+        """Of those played in full, the smallest change that will do, or else the one that falls least short."""
         return min(
             self.played, key=lambda each: (max(0, self._shortfall(self.played[each].measures)), self._size(each))
         )

@@ -156,7 +156,8 @@ def _rules(examples: Sequence[Puzzle]) -> str:
     parts = [
         "<h1>Havilering puzzles</h1>",
         rules_html(rules, suit, leave_out=("match", "worked", *["scoring"] * (not has_endings))),
-        f"<p>{_text(season)} Diamonds ♢ and hearts ♡ are printed hollow, and spades ♠&#xFE0E; and clubs ♣&#xFE0E; solid.</p>",
+        f"<p>{_text(season)} Diamonds ♢ and hearts ♡ are printed hollow, "
+        "and spades ♠&#xFE0E; and clubs ♣&#xFE0E; solid.</p>",
         "" if has_endings else _how_to_solve(examples[0]),
     ]
     return "".join(parts)

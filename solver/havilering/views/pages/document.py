@@ -44,7 +44,8 @@ def _figure(chart: Chart, save: Save | None) -> str:
     shown = _address("image/svg+xml", picture_of(chart, "svg", with_sentence=False))
     return (
         f'<figure id="{_text(chart.name)}"><img alt="{_text(chart.title)}" src="{shown}"><figcaption>'
-        f'{_text(chart.sentence)} <span class="save">Save as {svg}, or its numbers as {numbers}.</span></figcaption></figure>'
+        f'{_text(chart.sentence)} <span class="save">Save as {svg}, or its numbers as {numbers}.</span>'
+        "</figcaption></figure>"
     )
 
 

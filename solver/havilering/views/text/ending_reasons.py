@@ -32,7 +32,8 @@ def _takings(deal: Deal, line: Defence, played: int) -> tuple[str, str]:
 def what_it_gains(deal: Deal, right: Defence, played: int = 0) -> str:
     """Of the card that follows the first so many of a line."""
     card = in_words([right.line[played]])
-    return f"{card} makes {counted(right.points, 'point')} in all: at best play you go on to score {_takings(deal, right, played)[0]}."
+    takings = _takings(deal, right, played)[0]
+    return f"{card} makes {counted(right.points, 'point')} in all: at best play you go on to score {takings}."
 
 
 def how_it_fails(deal: Deal, wrong: Defence, played: int = 0, is_natural: bool = False) -> str:

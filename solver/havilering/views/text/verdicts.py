@@ -19,8 +19,8 @@ _HEADLINE_SIZES = {
 _OTHER_LENGTH = 0.05  # of a match, from which its other measures say little
 MOST_IN_DETAIL = 6  # variants
 _OVERVIEW = {
-    "skill_hands": "skill", "dealer_wins": "dealer wins", "scoreless_tricks": "scoreless", "match_hands": "hands a match",
-    "total": "points a hand",
+    "skill_hands": "skill", "dealer_wins": "dealer wins", "scoreless_tricks": "scoreless",
+    "match_hands": "hands a match", "total": "points a hand",
 }  # fmt: skip
 LEGEND = (
     "Each figure has its 95% margin. In brackets is its change from the first column, on the same deals; "
