@@ -48,6 +48,7 @@ def test_an_analysis_answers_as_its_version_did(goal):
     analyses = [havilering.analyse(deal, goal, nodes=100_000) for deal in deals]
     if goal == "min":  # this one is hard enough to reach the Lagrangian search
         analyses.append(havilering.analyse(next(havilering.deals(number=5, rules=DEAR_FLUSHES)), goal, nodes=400_000))
+        analyses.append(havilering.analyse(*havilering.read(SAMPLES / "dear-ending.json"), goal))
     require_known(goal, GOALS[goal].version, analyses)
 
 

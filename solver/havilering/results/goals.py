@@ -48,7 +48,7 @@ class Goal:
         return max(items, key=lambda item: self.sign_for(seat) * value(item))
 
 
-MIN = Goal("min", "Least total", "least total", (1, 1), (False, False), 10_000_000, deals_a_chunk=50, version=4)
+MIN = Goal("min", "Least total", "least total", (1, 1), (False, False), 10_000_000, deals_a_chunk=50, version=5)
 MAX = Goal("max", "Greatest total", "greatest total", (1, 1), (True, True), 5_000_000, deals_a_chunk=1, version=3)
 DUEL = Goal(
     "duel",

@@ -27,6 +27,7 @@ class PatternCosts(Layout):
     """Filled once for a set of rules, and then only read."""
 
     flush: int  # the least that a flush adds to its pattern's cost
+    unit: int  # the least that a scoring pattern costs: 1 under the standard rules
     scarcity: Annotated[Int64s, 13]  # high for a rank that fits few cheap tricks
     scarcest: int  # under the standard rules, the five
     need: Annotated[
@@ -44,6 +45,7 @@ def pattern_costs(rules: Rules) -> PatternCosts:
     costs = np.where(every.points < 0, _IMPOSSIBLE, every.points).min(axis=1)
     as_flush = every.points[:, 0]  # all diamonds
     result.flush = (as_flush - costs)[as_flush >= 0].min() if len(rules.ranks) >= 4 else 0
+    result.unit = costs.min(where=costs > 0, initial=_IMPOSSIBLE)
     result.cost[:] = _IMPOSSIBLE  # a smaller pack leaves room over
     for rank in range(13):
         (holding,) = needs[:, rank].nonzero()

@@ -92,7 +92,7 @@ def _bounds_allow(
             return False
     if not fives_allow(work.fives, search.meter, child.depth - 1, child.cards, allowed.for_ranks):
         return False
-    if tricks_in(child.cards) + allowed.for_ranks > _RANK_BOUND_TRICKS:
+    if tricks_in(child.cards) + allowed.for_ranks // costs.unit > _RANK_BOUND_TRICKS:
         return True  # the rank bound cannot be stopped, so it is asked only where it is quick
     return ranks_allow(costs, work.rank_memo, rank_counts(child.cards), allowed.for_ranks)
 
