@@ -95,7 +95,7 @@ def ismcts_card(scoring: Scoring, known: InformationSet, work: Workspace, iterat
                 size += 1
                 _add_child(tree, index, child, seat, random_card(untried, generator))
             index = child
-            play(scoring, world, tree[index].card)
+            play(scoring, world, as_int64(tree[index].card))
         random_playout(scoring, world, generator)
         _backpropagate(tree, index, world, work.scratch.reward)
         if meter.halt:
