@@ -18,7 +18,7 @@ def report(
     ] = None,
     *,
     out: Annotated[Path, Option(metavar="FILE.html", help="The page to write.")],
-    n: Annotated[int | None, Option("-n", help="With no source: how many hands to play. Default: 100,000.")] = None,
+    n: Annotated[int | None, Option("-n", help="With no source: how many hands to play. Default: 50,000.")] = None,
     plots: Annotated[
         Path | None, Option(metavar="DIR", help="Also save each figure here, as PNG, SVG and CSV.")
     ] = None,

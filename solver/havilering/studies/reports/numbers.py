@@ -29,7 +29,7 @@ from havilering.studies.long_jobs import survey
 from havilering.studies.reports.tallies import AnalysisTally, Catalogue, GameTally
 from havilering.studies.solving import solve
 
-DEFAULT_HANDS = 100_000
+DEFAULT_HANDS = 50_000
 LEAD_DEALS_A_HAND = 0.03
 _SEED = 2
 _HANDS_FOR_MATCHES = 100_000

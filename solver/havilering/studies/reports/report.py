@@ -55,7 +55,7 @@ def report(
 ) -> Report:
     """Write an HTML page about stores and files of games or analyses; and each figure to the folder `plots`.
 
-    With `()` for the sources, it plays `n` hands of its own, by default 100,000, and writes the game's book of numbers.
+    With `()` for the sources, it plays `n` hands of its own, by default 50,000, and writes the game's book of numbers.
     """
     house = None if rules is None else as_rules(rules)
     listed = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
