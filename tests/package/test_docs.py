@@ -13,7 +13,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page, run):
     """In a `console` block, what follows a command is part of its output."""
-    text = page.read_text()
+    text = page.read_text().replace("\\\n", "")
     for block in re.findall(r"```console\n(.*?)```", text, re.DOTALL):
         for example in block.split("$ ")[1:]:
             command, _, shown = example.partition("\n")

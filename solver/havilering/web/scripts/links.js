@@ -1,7 +1,7 @@
 // What the viewer shows, as a link. It is all in the fragment, so it works on any machine that serves the pages.
 //
 // Version 1 has no `v`, and only a whole deal and one line. Version 2 ends with `step`, so a link that is cut short shows.
-// A link that names no rules has the standard ones.
+// Every link that we make names its rules. An older one that names none follows the server's.
 import { STANDARD_RULES } from "./house.js";
 import { cardsOf } from "./tree.js";
 
