@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from havilering.base.source_files import as_imported
-from havilering.checking.labels import LABELS_A_COMBINATION
+from havilering.checking.labels import LABELS_A_COMBINATION, without_extras
 from havilering.files import cache
 from havilering.jit import Array, Int8s, Int16s, Int32s, Layout
 from havilering.rules import cards, house, tricks, trumps
@@ -70,6 +70,17 @@ def checker_tables(rules: Rules, season: str = "D") -> CheckerTables:
     lookup.points[: len(categories)] = [tricks.points_of(found, rules) for found in categories]
     lookup.winner[:] = winner
     return CheckerTables(lookup, categories)
+
+
+def labels_of(sorted_tricks: Array, rules: Rules) -> Array:
+    """Of rows of four cards, without Jack Havel and Last."""
+    lookup = checker_tables(rules).lookup
+    return np.asarray(lookup.combination[lookup.colex[np.arange(4), sorted_tricks].sum(axis=1)] * LABELS_A_COMBINATION)
+
+
+def combination_points(labels: Array, rules: Rules) -> Array:
+    """A label also names categories that are worth nothing, so only this tells whether a trick is pointless."""
+    return np.asarray(checker_tables(rules).lookup.points[without_extras(labels)] - rules[TRICK])
 
 
 def _number_combinations(rules: Rules) -> list[Array]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from havilering.base.notices import progress
 from havilering.base.splitmix import derive
-from havilering.checking.tables import checker_tables
+from havilering.checking.tables import combination_points, labels_of
 from havilering.compiled.cards import card_set, in_rank, rank_of
 from havilering.errors import require_range
 from havilering.jit import Float64s, Int64s, bit, inline, is_subset, kernel, lowest_bit, popcount, small_below
@@ -73,9 +73,7 @@ def estimate_count(
     require_range("samples", samples, 2)
     deck = [CARD_INDEX[card] for card in deck_of(ranks)]
     tricks = np.array(list(combinations(deck, 4)))
-    lookup = checker_tables(rules).lookup
-    combinations_scored = lookup.combination[lookup.colex[np.arange(4), tricks].sum(axis=1)]
-    pointless = (2 ** tricks[combinations_scored == 0]).sum(axis=1)
+    pointless = (2 ** tricks[combination_points(labels_of(tricks, rules), rules) == 0]).sum(axis=1)
     by_card = [pointless[pointless & bit(card) != 0] for card in range(52)]
     sizes = np.array([len(held) for held in by_card])
     holding = np.array([np.pad(held, (0, sizes.max() - len(held))) for held in by_card])

@@ -50,17 +50,23 @@ def _model(problem: Problem, seed: int = 0) -> KindModel:
     return model
 
 
-def best_points(problem: Problem, sign: int, budget: Budget, beyond: int | None = None) -> int | None:
-    """The most (sign 1) or fewest (-1) combination points of a partition, or the next after `beyond`.
+def _points_of(outline: list[Kind]) -> int:
+    return sum(kind.points for kind in outline)
 
-    Suits are not yet shared out, so this is a bound: no partition does better.
-    """
+
+def _best_outline(problem: Problem, sign: int, budget: Budget, beyond: int | None = None) -> list[Kind] | None:
+    """One with the most (sign 1) or fewest (-1) combination points, or with the next after `beyond`."""
     kinds = _model(problem)
     if beyond is not None:
         kinds.model.add(sign * kinds.points < sign * beyond)
     kinds.model.maximize(sign * kinds.points)
-    outline = next(kinds.outlines(budget, linearization_level=2), None)
-    return None if outline is None else sum(kind.points for kind in outline)
+    return next(kinds.outlines(budget, linearization_level=2), None)
+
+
+def best_points(problem: Problem, sign: int, budget: Budget) -> int | None:
+    """An outline's suits are not yet shared out, so this is a bound: no partition does better."""
+    outline = _best_outline(problem, sign, budget)
+    return None if outline is None else _points_of(outline)
 
 
 def _quick_bound(problem: Problem, sign: int) -> int:
@@ -72,12 +78,20 @@ def _quick_bound(problem: Problem, sign: int) -> int:
 
 
 def games_scoring(
-    points: int, jack: JackWinner, seed: int, suit: str, budget: Budget, problem: Problem
+    points: int,
+    jack: JackWinner,
+    seed: int,
+    suit: str,
+    budget: Budget,
+    problem: Problem,
+    known: list[Kind] | None = None,
 ) -> Iterator[Game]:
     """A game for each playable partition with these combination points. If it ends, there are no more."""
     kinds, generator = _model(problem, seed), SplitMix64(derive("suits", seed))
     every = patterns(problem.rules).within(problem.counts)
     kinds.model.add(kinds.points == points)
+    if known:
+        kinds.start_from(known)
     seen: set[frozenset[bytes]] = set()
     games: list[Game] = []
 
@@ -143,14 +157,15 @@ def extreme_game(goal: Goal, seed: int, suit: str, budget: Budget, problem: Prob
     options = extras(problem)
     bound = _quick_bound(problem, sign) + goal.best_for(0, options.values(), float)
     try:
-        points: dict[JackWinner, int | None] = dict.fromkeys(options, best_points(problem, sign, budget))
+        outlines = dict.fromkeys(options, _best_outline(problem, sign, budget))
         while True:
-            totals = {jack: level + options[jack] for jack, level in points.items() if level is not None}
+            totals = {jack: _points_of(outline) + options[jack] for jack, outline in outlines.items() if outline}
             jack = max(totals, key=lambda jack: sign * totals[jack])
             bound = totals[jack]
-            for game in games_scoring(bound - options[jack], jack, seed, suit, budget, problem):
+            points = bound - options[jack]
+            for game in games_scoring(points, jack, seed, suit, budget, problem, outlines[jack]):
                 return game, game.total
-            points[jack] = best_points(problem, sign, budget, points[jack])
+            outlines[jack] = _best_outline(problem, sign, budget, points)
     except StoppedError:
         if (fallback := _fallback_game(goal, seed, suit, problem)) is None:
             raise

@@ -58,6 +58,11 @@ class KindModel:
         for of_suit in zip(*flushes, strict=True):  # implied, but the linear relaxation would not round down
             self.model.add(sum(of_suit) <= len(users) // 16)
 
+    def start_from(self, outline: list[Kind]) -> None:
+        """A known solution. Where flushes are dear, finding one again can take ten times as long as proving it best."""
+        for kind, times in zip(self._kinds, self._times, strict=True):
+            self.model.add_hint(times, outline.count(kind))
+
     def outlines(self, budget: Budget, **parameters: Any) -> Iterator[list[Kind]]:
         """Every solution once, the best first if there is an objective."""
         while solver := solved(self.model, budget, **_QUICK | parameters):

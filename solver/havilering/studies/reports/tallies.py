@@ -8,8 +8,7 @@ import numpy as np
 
 from havilering.catalogue.tables import patterns
 from havilering.checking.batches import GameBatch
-from havilering.checking.labels import LABELS_A_COMBINATION, without_extras
-from havilering.checking.tables import checker_tables
+from havilering.checking.tables import checker_tables, combination_points, labels_of
 from havilering.jit import Array
 from havilering.results.analyses import Analysis
 from havilering.rules.cards import CARD_INDEX, RANKS, deck_of
@@ -26,11 +25,11 @@ class Catalogue:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        lookup, categories = checker_tables(rules)
+        categories = checker_tables(rules).categories
         pack = [CARD_INDEX[card] for card in deck_of(rules.ranks)]
         cards = np.fromiter(chain.from_iterable(combinations(pack, 4)), np.int8).reshape(-1, 4)
-        labels = lookup.combination[lookup.colex[np.arange(4), cards].sum(axis=1)] * LABELS_A_COMBINATION
-        points = lookup.points[labels] - rules[TRICK]
+        labels = labels_of(cards, rules)
+        points = combination_points(labels, rules)
         self.tricks = len(cards)
         self.trick_scores = Counter(points.tolist())  # combination points
         self.tricks_with = Counter[str]()
@@ -53,8 +52,8 @@ class GameTally:
     _cards: Array = field(default_factory=lambda: np.zeros(13))
 
     def add(self, batch: GameBatch) -> None:
-        lookup, categories = checker_tables(self.rules)
-        points = lookup.points[without_extras(batch._labels)] - self.rules[TRICK]
+        categories = checker_tables(self.rules).categories
+        points = combination_points(batch._labels, self.rules)
         totals, reduced = batch.totals, points.sum(axis=1)
         for name, values, counts in (("total", totals, self.totals), ("reduced total", reduced, self.reduced)):
             for end, row, sign in (("Lowest", values.argmin(), -1), ("Highest", values.argmax(), 1)):
@@ -63,7 +62,7 @@ class GameTally:
             counts.update(values.tolist())
         for label, times in enumerate(np.bincount(batch._labels.ravel()).tolist()):
             if times:
-                self.trick_scores[int(lookup.points[label])] += times
+                self.trick_scores[int(checker_tables(self.rules).lookup.points[label])] += times
                 self.tricks_with.update(dict.fromkeys(categories[label], times))
                 for category in categories[label]:
                     self.categories[category] += times
