@@ -8,7 +8,15 @@ _OPENING = """# An almanac for players
 
 `scripts/findings almanac` remakes this page. `havilering report --out book.html` makes the same figures for
 [any rules](studies.md#the-book-of-numbers), with pictures of games, and each chart's numbers as CSV."""
-_WITH_A_TABLE = ("card-worth", "card-worth-in-season", "suit-lengths", "points-by-trick", "first-leads")
+_WITH_A_TABLE = (
+    "card-worth",
+    "card-worth-in-season",
+    "suit-lengths",
+    "points-by-trick",
+    "first-leads",
+    "jack-havel-by-trick",
+    "jack-havel-winner",
+)
 
 
 def _table(columns, rows):
@@ -17,10 +25,11 @@ def _table(columns, rows):
 
 def _numbers(chart):
     ((_, values, margins, _),) = chart.series
-    if chart.kind == "rows":
+    if chart.kind == "rows" and margins:
         rows = [[place, f"{value:+.2f} ± {margins[place]:.2f}"] for place, value in values.items()]
         return _table([chart.place_label, chart.value_label], rows)
-    return _table([chart.place_label, *values], [[chart.value_label, *(f"{value:.2f}" for value in values.values())]])
+    figures = [f"{value:{'.0%' if chart.is_share else '.2f'}}" for value in values.values()]
+    return _table([chart.place_label, *values], [[chart.value_label, *figures]])
 
 
 def _markdown(setting, part):

@@ -157,7 +157,7 @@ def extreme_game(goal: Goal, seed: int, suit: str, budget: Budget, problem: Prob
     options = extras(problem)
     bound = _quick_bound(problem, sign) + goal.best_for(0, options.values(), float)
     try:
-        outlines = dict.fromkeys(options, _best_outline(problem, sign, budget))
+        outlines: dict[JackWinner, list[Kind] | None] = dict.fromkeys(options, _best_outline(problem, sign, budget))
         while True:
             totals = {jack: _points_of(outline) + options[jack] for jack, outline in outlines.items() if outline}
             jack = max(totals, key=lambda jack: sign * totals[jack])

@@ -34,7 +34,7 @@ LEAD_DEALS_A_HAND = 0.03
 _SEED = 2
 _HANDS_FOR_MATCHES = 100_000
 _LEAD_DEALS_AT_ONCE = 128
-_SURVEYS: dict[GoalName, tuple[int, int]] = {"min": (200, 200_000), "max": (30, 300_000)}  # deals, and nodes for each
+_SURVEYS: dict[GoalName, tuple[int, int]] = {"min": (200, 200_000), "max": (20, 200_000)}  # deals, and their nodes
 _NODES_FOR_THE_HIGHEST = 300_000
 
 
@@ -126,9 +126,9 @@ class Numbers:
         return np.concatenate(cards), np.concatenate(gains)
 
     def deal_values(self, goal: GoalName) -> AnalysisTally:
-        """Of fewer deals, for a small book."""
+        """A deal takes as long as thousands of hands, so their number grows only as the root of the book's size."""
         deals, nodes = _SURVEYS[goal]
-        tally, wanted = AnalysisTally(goal), max(2, min(deals, self.hands * deals // 10_000))
+        tally, wanted = AnalysisTally(goal), max(2, round(deals * (self.hands / DEFAULT_HANDS) ** 0.5))
         progress.info("searching for the %s of %s deals", GOALS[goal].noun, wanted)
         with without_progress():
             for analysis in survey(
