@@ -138,6 +138,8 @@ def test_a_cluster_survives_the_loss_of_a_worker_and_of_the_client(cluster, tmp_
     ]
     assert list(havilering.simulate(3, scheduler=address, **JOB)) == list(havilering.simulate(3, **JOB))
     assert list(havilering.solve(3, scheduler=address)) == list(havilering.solve(3))
+    wanted = ({"points.15": [2]}, "shares.15>=30%")
+    assert havilering.tune(*wanted, n=50, scheduler=address).to_json() == havilering.tune(*wanted, n=50).to_json()
     with pytest.raises(havilering.StoppedError):
         list(havilering.solve(3, scheduler=address, nodes=1))
 

@@ -12,8 +12,10 @@ import naive
 from havilering import Deal, NoSolutionError, Partition, StoppedError, UsageError, count_games, games_of, solve, verify
 from havilering.rules.cards import deck_of
 from havilering.rules.constraints import parse_constraints
+from havilering.search.constrained import games as portfolio
 from havilering.search.constrained.plan import Wish
 from havilering.search.constrained.reasons import short_reason
+from havilering.search.shared.methods import STOPPED
 from helpers import FREE_PAIRS, FREE_RUNS, GAMES, PARTITIONS, as_set, chi_square, random_position
 
 METHODS = ["backtrack", "cpsat"]
@@ -252,8 +254,6 @@ def test_the_exported_models_can_be_solved(run, name):
         ({"holds": "2:AS KS", "at": "3:AS KS"}, "seat 2 would play K♠ and A♠ to one trick"),
         ({"play": ["7:2D 4H 6S 8C", "13:KD 9D"]}, "too few to play 9♦ and K♦ to trick 13"),
         ({"total": 4, "holds": "0:AS"}, "every game scores at least 5"),
-        ({"wins": "0:1-13", "holds": "0:2D 2H 2S 2C"}, "proven"),
-        ({"holds": {0: [rank + suit for rank in "JQK" for suit in "DHSC"]}}, "proven"),
     ],
 )
 def test_an_impossible_request_is_proven_so_with_any_short_reason(wish, reason):
@@ -267,6 +267,43 @@ def test_an_impossible_request_is_proven_so_with_any_short_reason(wish, reason):
 def test_a_loose_request_with_a_total_is_soon_met(wish):
     games = list(havilering.solve(3, nodes=1_000_000, **wish))
     assert [game.total for game in set(games)] == [wish["total"]] * 3
+
+
+@pytest.mark.parametrize(
+    ("method", "possible", "impossible"),
+    [
+        ("find_game", {"holds": "0:AS KS", "wins": "0:1-13"}, {"play": "1:2D 4H 6D 8D", "wins": "2:1"}),
+        ("anneal", {"total": 12, "wins": "1:2-4"}, None),
+        ("has_a_partition", None, {"holds": {0: [rank + suit for rank in "JQK" for suit in "DHSC"]}}),
+        ("_ask_cpsat", None, {"wins": "0:1-13", "holds": "0:2D 2H 2S 2C"}),
+    ],
+)
+def test_each_method_alone_answers_what_it_is_there_for(monkeypatch, method, possible, impossible):
+    def give_up(context, *arguments):
+        context.meter.nodes += 1000
+        return STOPPED
+
+    others = {
+        "find_game": (portfolio, give_up),
+        "anneal": (portfolio, give_up),
+        "has_a_partition": (portfolio, lambda *arguments: STOPPED),
+        "_ask_cpsat": (portfolio._Portfolio, lambda *arguments: STOPPED),
+    }
+    for name in others.keys() - {method}:
+        monkeypatch.setattr(others[name][0], name, others[name][1])
+    monkeypatch.setattr(portfolio, "short_reason", lambda wish: None)
+    if possible:
+        game = next(solve(nodes=3_000_000, **possible))
+        assert verify(game).total == possible.get("total", 5)
+        assert meets(game, {option: value for option, value in possible.items() if option != "total"})
+    if impossible:
+        with pytest.raises(NoSolutionError, match="proven"):
+            next(solve(nodes=3_000_000, **impossible))
+
+
+def test_a_total_above_the_highest_is_refuted_with_no_search():
+    with pytest.raises(NoSolutionError, match="no game has a total of 190"):
+        next(solve(nodes=0, total=190, holds="0:AS"))
 
 
 def test_no_short_reason_is_given_where_a_game_exists():

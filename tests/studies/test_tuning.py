@@ -1,11 +1,13 @@
 """tune."""
 
 import json
+import signal
 
 import pytest
 
 import havilering
 from havilering import Rules, UsageError, tune
+from helpers import started, wait_until
 
 SPACE = {"points.15": range(1, 4), "points.Pair": [0, 1, 3], "points.Flush": "0..3"}
 QUICK = {"bots": "standard", "weaker": "easy"}
@@ -60,6 +62,17 @@ def test_a_store_and_the_workers_change_nothing(tmp_path):
         return json.dumps(tune({"points.15": [2]}, "shares.15>=30%", n=100, **QUICK, **options).to_json())
 
     assert found(workers=1) == found(workers=2, store=tmp_path / "store") == found(store=tmp_path / "store")
+
+
+def test_ctrl_c_keeps_the_old_rules_and_the_nearest_so_far(tmp_path):
+    (out := tmp_path / "best.toml").write_text("precious")
+    with started("tune", "--vary", "points.15=1..3", "--want", "shares.15>=30%", "-n", 10**6, "--out", out) as child:
+        wait_until(lambda: "3,000,000 games" in child.stderr.readline())
+        child.send_signal(signal.SIGINT)
+        _, said = child.communicate(timeout=120)
+    assert (child.returncode, out.read_text()) == (130, "precious")
+    assert havilering.load_rules(tmp_path / "best.partial.toml") == Rules({"15": 2})
+    assert "not confirmed" in said
 
 
 def test_a_limit_stops_the_search_and_says_so():

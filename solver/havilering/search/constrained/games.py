@@ -1,7 +1,7 @@
 """Finding games that meet constraints, or proving that there are none.
 
-Four methods take turns, for ever longer, since each is good at something else. Backtracking, suits first, is complete
-and suits tight requests. Annealing suits loose ones, and totals. Two relaxations can only refute: one forgets the order
+Four methods take ever longer turns, since each is good at something else. Backtracking is complete, and does well on
+tight requests. Annealing does well on loose ones, and totals. Two relaxations can only refute: one forgets the order
 of play, and the other, for CP-SAT, what the ranks score.
 """
 

@@ -16,7 +16,7 @@ from havilering.views.pages.shell import html_file
 from havilering.views.text.ending_reasons import solution_in_words
 from havilering.views.text.puzzles import grid_of, jack_of, task_of, title_of
 
-_EXAMPLE_STEPS = 16  # beside those that name the tricks
+_EXAMPLE_STEPS = 10  # beside those that name the tricks
 _CARD = re.compile("([2-9TJQKA])([♦♥♠♣])")
 # Hollow symbols tell the red suits from the black where there is no colour.
 _HOLLOW = {"♦": "♢", "♥": "♡"}

@@ -25,9 +25,15 @@ def _address(media_type: str, data: bytes) -> str:
     return f"data:{media_type};base64,{b64encode(data).decode()}"
 
 
+def _row(label: Any, *figures: Any) -> str:
+    """What is in brackets goes below its figure, so that many columns fit. Terminals get +/-, which is plain ASCII."""
+    cells = (_text(figure).replace("+/-", "± ").replace(" (", "<br>(") for figure in figures)
+    return "".join(f"<td>{cell}</td>" for cell in (_text(label), *cells))
+
+
 def _table(table: Table) -> str:
     lines = ["".join(f"<th>{_text(name)}</th>" for name in table.columns)]
-    lines += ["".join(f"<td>{_text(cell)}</td>" for cell in row) for row in table.rows]
+    lines += [_row(*row) for row in table.rows]
     title = f"<h3>{_text(table.title)}</h3>" if table.title else ""
     return f'<div class="table">{title}<table>{"".join(f"<tr>{line}</tr>" for line in lines)}</table></div>'
 
