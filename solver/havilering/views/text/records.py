@@ -5,6 +5,7 @@ from havilering.rules.deal import Deal
 from havilering.rules.game import NO_PLAYERS, Game
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_text import changes_text
+from havilering.rules.house_words import house_sentence
 from havilering.rules.partition import Partition
 from havilering.rules.referee import Verdict
 from havilering.rules.tricks import Trick, combination_categories, points_of, why_won
@@ -78,7 +79,7 @@ def trick_text(terminal: Terminal, trick: Trick) -> str:
     return "\n".join([
         f"{terminal.cards(trick.cards)} scores {counted(trick.points, 'point')}: {parts}",
         f"{winner} wins, in position {trick.winner} counting from 0: {why}",
-        *house_note(trick.rules),
+        *house_sentence(trick.rules),
     ])  # fmt: skip
 
 
