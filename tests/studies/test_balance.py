@@ -13,7 +13,7 @@ from havilering.bots.levels import built_in
 from havilering.results.balances import MEASURES
 from havilering.rules.house import STANDARD_POINTS
 from havilering.studies.balance.hands import hands_of, joined_hands
-from havilering.studies.balance.match_courses import match_courses
+from havilering.studies.balance.match_courses import leads_by_stage, match_courses
 from havilering.studies.balance.measures import Findings
 from havilering.studies.balance.rows import entry_for
 from havilering.studies.balance.tally import Tally
@@ -38,8 +38,11 @@ def test_match_courses_equal_playing_the_hands_in_turn(count, most):
                 if scores.max() >= 121:
                     return hands + 1, scores.argmax(), np.ptp(scores) / 121, first_to_half != scores.argmax()
 
-    found = np.stack(match_courses(points, 121)[:4], axis=-1)
+    found = np.stack(match_courses(points, 121), axis=-1)
     assert found == pytest.approx(np.array([[course(first, start) for start in range(count)] for first in (0, 1)]))
+    leads = leads_by_stage(points, 121)
+    assert not leads[:, 0].any()
+    assert leads[:, -1] == pytest.approx(found[0, :, 2])
 
 
 def test_a_rare_share_is_covered_and_never_leaves_its_range():

@@ -18,7 +18,7 @@ from havilering.checking.tables import category_counts
 from havilering.errors import UsageError
 from havilering.jit import Array
 from havilering.rules.house import TRICK, Rules, categories_of, counting_rules
-from havilering.studies.balance.match_courses import Courses, match_courses
+from havilering.studies.balance.match_courses import Courses, leads_by_stage, match_courses
 
 ALONE, AS_EVEN_SIDE, AS_ODD_SIDE = range(3)
 _MARGIN_BINS = 20  # for each whole target
@@ -109,10 +109,16 @@ class Scored:
         bots, weakers = self._against_weaker
         return np.asarray((bots - weakers).sum(axis=2))
 
-    def matches_to(self, target: int) -> Courses:
+    def _by_dealing_side(self) -> Array:
         dealers = self._points * self.hands.for_dealer[ALONE]
-        by_side = np.stack([dealers, self._points - dealers], axis=-1)
-        return match_courses(np.stack([by_side, by_side[..., ::-1]]), target)
+        others = self._points - dealers
+        return np.stack([np.stack([dealers, others]), np.stack([others, dealers])], axis=-1)
+
+    def matches_to(self, target: int) -> Courses:
+        return match_courses(self._by_dealing_side(), target)
+
+    def leads_by_stage(self) -> Array:
+        return leads_by_stage(self._by_dealing_side(), self.rules.target)
 
     @functools.cached_property
     def matches(self) -> Courses:

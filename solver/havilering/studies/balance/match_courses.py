@@ -23,48 +23,66 @@ class Courses(NamedTuple):
     winners: Array
     margins: Array  # as shares of the target
     comebacks: Array
-    leads: Array  # the same for the winner's lead, by stage
 
 
 class _Ring:
     def __init__(self, points: Array) -> None:
         """`points` are by hand, trick and side. Tricks are numbered on from lap to lap."""
-        self._running = np.vstack([[0, 0], points.reshape(-1, 2).cumsum(axis=0)])
-        self._tricks = len(self._running) - 1
+        hands, self.tricks_a_hand, _ = points.shape
+        self._tricks = hands * self.tricks_a_hand
+        self._running = np.zeros((2, self._tricks + 1), np.int64)  # by side
+        for side, running in enumerate(self._running):
+            np.cumsum(points[..., side], out=running[1:])
 
-    def scores_before(self, tricks: Array) -> Array:
-        laps, rest = np.divmod(tricks, self._tricks)
-        return np.asarray(laps[..., None] * self._running[-1] + self._running[rest])
+    def lead_gained(self, starts: Array, ends: Array) -> Array:
+        """By side 0 over side 1. The starts are in the first lap."""
+        laps, rest = np.divmod(ends, self._tricks)
+        ours, theirs = (laps * running[-1] + running.take(rest) - running.take(starts) for running in self._running)
+        return np.asarray(ours - theirs)
 
     def tricks_until(self, starts: Array, points: int) -> Array:
         """By side and start: the number of the trick after the one with which it has gained so many points."""
         ends = np.full((2, len(starts)), _NEVER)
-        for side, running in enumerate(self._running.T):
+        for side, running in enumerate(self._running):
             if running[-1]:
                 laps, rest = np.divmod(running[starts] + points - 1, running[-1])
                 ends[side] = laps * self._tricks + np.searchsorted(running, rest + 1)
         return ends
 
 
-def _courses_in(ring: _Ring, hands: int, tricks: int, target: int) -> Courses:
-    starts = np.arange(hands) * tricks
-    ends = ring.tricks_until(starts, target)
-    winners = ends.argmin(axis=0)
-    lengths = ends.min(axis=0) - starts
-    first_to_half = ring.tricks_until(starts, -(-target // 2)).argmin(axis=0)
-    stages = starts[:, None] + (lengths[:, None] * STAGES).round().astype(np.int64)
-    scores = ring.scores_before(stages) - ring.scores_before(starts)[:, None]
-    leads = (scores[..., 0] - scores[..., 1]) * (1 - 2 * winners)[:, None] / target
-    return Courses(-(-lengths // tricks), winners, leads[:, -1], first_to_half != winners, leads.astype(np.float32))
+class _Matches:
+    """One from each hand, with a given side dealing the first hand of all."""
+
+    def __init__(self, by_dealing_side: Array, first_dealer: int, target: int) -> None:
+        hands = by_dealing_side.shape[1]
+        places = np.arange(2 * hands if hands % 2 else hands)  # the ring must have an even length
+        self._ring = _Ring(by_dealing_side[(places + first_dealer) % 2, places % hands])
+        self._target = target
+        self._starts = np.arange(hands) * self._ring.tricks_a_hand
+        ends = self._ring.tricks_until(self._starts, target)
+        self._winners = ends.argmin(axis=0)
+        self._lengths = ends.min(axis=0) - self._starts
+
+    def winners_lead(self, stage: float) -> Array:
+        ends = self._starts + (self._lengths * stage).round().astype(np.int64)
+        return np.asarray(self._ring.lead_gained(self._starts, ends) * (1 - 2 * self._winners) / self._target)
+
+    def courses(self) -> Courses:
+        first_to_half = self._ring.tricks_until(self._starts, -(-self._target // 2)).argmin(axis=0)
+        hands = -(-self._lengths // self._ring.tricks_a_hand)
+        return Courses(hands, self._winners, self.winners_lead(1.0), first_to_half != self._winners)
 
 
 def match_courses(by_dealing_side: Array, target: int) -> Courses:
     """From points by the side that dealt, the hand, the trick and the side that won them. Some must be above 0."""
-    _, hands, tricks, _ = by_dealing_side.shape
-    places = np.arange(2 * hands)  # twice round, so that the ring has an even length
-    rings = (_Ring(by_dealing_side[(places + first) % 2, places % hands]) for first in (0, 1))
-    courses = [_courses_in(ring, hands, tricks, target) for ring in rings]
+    courses = [_Matches(by_dealing_side, first_dealer, target).courses() for first_dealer in (0, 1)]
     return Courses(*map(np.stack, zip(*courses, strict=True)))
+
+
+def leads_by_stage(by_dealing_side: Array, target: int) -> Array:
+    """By the first hand and the stage: the lead of the side that goes on to win, as a share of the target."""
+    matches = _Matches(by_dealing_side, 0, target)
+    return np.stack([matches.winners_lead(stage) for stage in STAGES], axis=1).astype(np.float32)
 
 
 def chances_of_winning(points: Array, needs: Iterable[tuple[int, int]]) -> list[float]:

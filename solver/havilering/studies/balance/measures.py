@@ -136,5 +136,5 @@ class Findings:
 
     def course(self) -> tuple[tuple[float, ...], ...]:
         """The quartiles of the winner's lead, by the stage of a match."""
-        quartiles = np.quantile(self.tally.last_block.matches.leads[0], (0.25, 0.5, 0.75), axis=0).round(4)
+        quartiles = np.quantile(self.tally.last_block.leads_by_stage(), (0.25, 0.5, 0.75), axis=0).round(4)
         return tuple(map(tuple, quartiles.tolist()))
