@@ -4,14 +4,15 @@ import functools
 import io
 import os
 import resource
+import statistics
 import subprocess
 import sys
 import tarfile
 import tempfile
-import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.timing import HAVILERING, ROOT, Row
+from benchmarks.timing import HAVILERING, ROOT, Row, measured
 
 RELEASE = "77b5461"
 _DEAL = ROOT / "data/published/game-5-lowest-misere.json"
@@ -104,7 +105,7 @@ _BULK = (
     ("solve", "-n", 500_000, "--seed", 8, "--out", "games.parquet"),
     ("solve",),
 )
-_LONG = {"simulate": 2_500_000, "balance": 500_000, "solve": 4_000_000}  # about 20 s on one core
+_LONG = {"simulate": 2_000_000, "balance": 500_000, "solve": 2_000_000}  # about 20 s on one core
 
 
 def _shown(command):
@@ -121,19 +122,21 @@ def in_bulk():
 
 
 def two_cores():
-    """In time on the clock, so the machine must be idle."""
+    """In time on the clock, so the machine must be idle. A copy on each core at once shows what the machine allows."""
+    first, second = sorted(os.sched_getaffinity(0))[:2]
 
-    def run(command, workers):
-        start = time.monotonic()
-        arguments = [*HAVILERING, *map(str, command), "--workers", str(workers)]
-        child = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **_settings()[0])
-        _, status, usage = os.wait4(child.pid, 0)
-        assert status == 0
-        return time.monotonic() - start, usage.ru_maxrss >> 10
+    def run(command, cores):
+        with tempfile.TemporaryDirectory() as folder:
+            arguments = [Path(folder, part) if part == "games.parquet" else part for part in command]
+            return measured("taskset", "--cpu-list", cores, *HAVILERING, *arguments)
 
     for command in _BULK[:3]:
         long = list(command)
         long[long.index("-n") + 1] = _LONG[command[0]]
-        (_, short_megabytes), (one, _), (two, megabytes) = run(command, 2), run(long, 1), run(long, 2)
-        ours = f"two workers: {two:.1f} s, {megabytes} MB ({short_megabytes} MB at the `-n` of `in_bulk`)"
-        yield Row(_shown(long), ours, f"one: {one:.1f} s", one / two)
+        _, short_megabytes = run(command, f"{first},{second}")
+        one = statistics.mean(run(long, core)[0] for core in (first, second))
+        two, megabytes = run(long, f"{first},{second}")
+        with ThreadPoolExecutor() as pool:
+            allowed = sum(one / seconds for seconds, _ in pool.map(run, (long, long), (first, second)))
+        ours = f"two cores: {two:.1f} s, {megabytes:.0f} MB ({short_megabytes:.0f} MB at the `-n` of `in_bulk`)"
+        yield Row(_shown(long), ours, f"one: {one:.1f} s; two copies at once gain {allowed:.2f}", one / two)
