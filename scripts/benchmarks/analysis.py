@@ -241,7 +241,7 @@ def dear_points():
     usual = [position.as_deal() for position in positions]
 
     def seconds(deals, goal):
-        havilering.analyse(usual[0], goal)
+        havilering.analyse(deals[0], goal)  # compiles, and builds the tables of these rules
         start = time.process_time()
         statuses = {havilering.analyse(deal, goal).status for deal in deals}
         assert statuses == {"proven"}

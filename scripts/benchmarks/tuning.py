@@ -12,7 +12,7 @@ _LARGE = {
     "points.J. Havel (d)": range(3, 8),
     "points.Flush": range(8),
 }
-_WANTS = ("shares.15>=35%", "shares.Pair<=8%", "dealer_edge<=0.7")
+_WANTS = ("shares.15>=35%", "shares.Pair<=5%", "dealer_edge<=0.7")
 
 
 def _size(rules):
@@ -36,7 +36,7 @@ def tune():
     good = [
         row.rules
         for row in swept.balances
-        if row.shares["15"].mean >= 0.35 and row.shares["Pair"].mean <= 0.08 and row.dealer_edge.mean <= 0.7
+        if row.shares["15"].mean >= 0.35 and row.shares["Pair"].mean <= 0.05 and row.dealer_edge.mean <= 0.7
     ]
     beside = f"playing all: {theirs:.0f} s; keys and sum {min(map(_size, good))}"
     yield Row("three wants, among 48 sets of points", _found(searched, ours), beside, theirs / ours)
