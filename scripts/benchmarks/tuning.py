@@ -12,7 +12,12 @@ _LARGE = {
     "points.J. Havel (d)": range(3, 8),
     "points.Flush": range(8),
 }
-_WANTS = ("shares.15>=35%", "shares.Pair<=5%", "dealer_edge<=0.7")
+# Shares are measured closely. Under a want as noisy as the dealer's edge, chance would decide which sets pass.
+_WANTS = ("shares.15>=35%", "shares.Pair<=4.5%", "shares.J. Havel (d)<=2.5%")
+
+
+def _meets_the_wants(shares):
+    return shares["15"].mean >= 0.35 and shares["Pair"].mean <= 0.045 and shares["J. Havel (d)"].mean <= 0.025
 
 
 def _size(rules):
@@ -33,11 +38,7 @@ def _found(tuning, seconds):
 def tune():
     havilering.tune({"target": 100}, n=2)
     (searched, ours), (swept, theirs) = _timed(_SMALL, _WANTS), _timed(_SMALL, n=10_000)
-    good = [
-        row.rules
-        for row in swept.balances
-        if row.shares["15"].mean >= 0.35 and row.shares["Pair"].mean <= 0.05 and row.dealer_edge.mean <= 0.7
-    ]
+    good = [row.rules for row in swept.balances if _meets_the_wants(row.shares)]
     beside = f"playing all: {theirs:.0f} s; keys and sum {min(map(_size, good))}"
     yield Row("three wants, among 48 sets of points", _found(searched, ours), beside, theirs / ours)
     yield Row("the same, among 1,000", _found(*_timed(_LARGE, _WANTS)), "", None)
