@@ -6,12 +6,7 @@ import havilering
 from benchmarks.timing import Row
 
 _SMALL = {"points.15": range(1, 4), "points.Pair": range(4), "points.J. Havel (d)": range(3, 7)}
-_LARGE = {
-    "points.15": range(1, 6),
-    "points.Pair": range(5),
-    "points.J. Havel (d)": range(3, 8),
-    "points.Flush": range(8),
-}
+_LARGE = _SMALL | {"points.Flush": range(7), "points.3-run": range(2, 5)}
 # Shares are measured closely. Under a want as noisy as the dealer's edge, chance would decide which sets pass.
 _WANTS = ("shares.15>=35%", "shares.Pair<=4.5%", "shares.J. Havel (d)<=2.5%")
 
@@ -41,4 +36,4 @@ def tune():
     good = [row.rules for row in swept.balances if _meets_the_wants(row.shares)]
     beside = f"playing all: {theirs:.0f} s; keys and sum {min(map(_size, good))}"
     yield Row("three wants, among 48 sets of points", _found(searched, ours), beside, theirs / ours)
-    yield Row("the same, among 1,000", _found(*_timed(_LARGE, _WANTS)), "", None)
+    yield Row("the same, among 1,008", _found(*_timed(_LARGE, _WANTS)), "", None)
