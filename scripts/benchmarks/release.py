@@ -12,7 +12,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.timing import HAVILERING, ROOT, Row, measured
+from benchmarks.timing import HAVILERING, ROOT, Row, measured, on_cores
 
 RELEASE = "77b5461"
 _DEAL = ROOT / "data/published/game-5-lowest-misere.json"
@@ -125,17 +125,17 @@ def two_cores():
     """In time on the clock, so the machine must be idle. A copy on each core at once shows what the machine allows."""
     first, second = sorted(os.sched_getaffinity(0))[:2]
 
-    def run(command, cores):
-        with tempfile.TemporaryDirectory() as folder:
+    def run(command, *cores):
+        with tempfile.TemporaryDirectory() as folder, on_cores(*cores):
             arguments = [Path(folder, part) if part == "games.parquet" else part for part in command]
-            return measured("taskset", "--cpu-list", cores, *HAVILERING, *arguments)
+            return measured(*HAVILERING, *arguments)
 
     for command in _BULK[:3]:
         long = list(command)
         long[long.index("-n") + 1] = _LONG[command[0]]
-        _, short_megabytes = run(command, f"{first},{second}")
+        _, short_megabytes = run(command, first, second)
         one = statistics.mean(run(long, core)[0] for core in (first, second))
-        two, megabytes = run(long, f"{first},{second}")
+        two, megabytes = run(long, first, second)
         with ThreadPoolExecutor() as pool:
             allowed = sum(one / seconds for seconds, _ in pool.map(run, (long, long), (first, second)))
         ours = f"two cores: {two:.1f} s, {megabytes:.0f} MB ({short_megabytes:.0f} MB at the `-n` of `in_bulk`)"

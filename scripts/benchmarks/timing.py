@@ -30,14 +30,18 @@ def best_seconds(work, repeats=3):
 
 
 @contextmanager
-def one_core():
+def on_cores(*cores):
     """For this thread, and the threads and processes that it starts."""
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {max(cores)})
+    usual = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores)
     try:
         yield
     finally:
-        os.sched_setaffinity(0, cores)
+        os.sched_setaffinity(0, usual)
+
+
+def one_core():
+    return on_cores(max(os.sched_getaffinity(0)))
 
 
 def measured(*command):
