@@ -30,7 +30,7 @@ def _array_rates():
 def array():
     ours, seeded, theirs = _array_rates()
     yield Row("partitions a second into an array, checked", f"{ours:,.0f}", f"xcover: {theirs:,.0f}", ours / theirs)
-    yield Row("the same with a seed, each unlike the last", f"{seeded:,.0f}")
+    yield Row("partitions a second with a seed, each unlike the last", f"{seeded:,.0f}")
 
 
 def first_game():
@@ -78,8 +78,9 @@ def rebuild():
         ours = len(rows) / best_seconds(compiled)
         plain = len(partitions) / best_seconds(lambda: [plain_rebuild.rebuild(each.tricks) for each in partitions], 2)
         by_cpsat = 8 / seconds(lambda: [havilering.rebuild(each, method="cpsat") for each in partitions[:8]])
-    yield Row("games rebuilt a second, checked", f"{ours:,.0f}", f"plain Python: {plain:,.0f}", ours / plain)
-    yield Row("the same", f"{ours:,.0f}", f"our CP-SAT model: {by_cpsat:.1f}", ours / by_cpsat)
+    work = "games rebuilt a second, checked"
+    yield Row(work, f"{ours:,.0f}", f"plain Python: {plain:,.0f}", ours / plain)
+    yield Row(work, f"{ours:,.0f}", f"our CP-SAT model: {by_cpsat:.1f}", ours / by_cpsat)
 
 
 def bulk():

@@ -36,4 +36,4 @@ def tune():
     good = [row.rules for row in swept.balances if _meets_the_wants(row.shares)]
     beside = f"playing all: {theirs:.0f} s; keys and sum {min(map(_size, good))}"
     yield Row("three wants, among 48 sets of points", _found(searched, ours), beside, theirs / ours)
-    yield Row("the same, among 1,008", _found(*_timed(_LARGE, _WANTS)), "", None)
+    yield Row("three wants, among 1,008 sets of points", _found(*_timed(_LARGE, _WANTS)), "", None)
