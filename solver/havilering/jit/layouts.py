@@ -21,14 +21,15 @@ import numpy as np
 import numpy.typing as npt
 
 Array = npt.NDArray[Any]  # where the type of the items varies
-Bools = npt.NDArray[np.bool_]
-Int8s = npt.NDArray[np.int8]
-Int16s = npt.NDArray[np.int16]
-Int32s = npt.NDArray[np.int32]
-Int64s = npt.NDArray[np.int64]
-UInt32s = npt.NDArray[np.uint32]
-Float32s = npt.NDArray[np.float32]
-Float64s = npt.NDArray[np.float64]
+# Each names its item's type again, since the arguments of `NDArray` differ between NumPy's versions.
+Bools = Annotated[npt.NDArray[np.bool_], np.bool_]
+Int8s = Annotated[npt.NDArray[np.int8], np.int8]
+Int16s = Annotated[npt.NDArray[np.int16], np.int16]
+Int32s = Annotated[npt.NDArray[np.int32], np.int32]
+Int64s = Annotated[npt.NDArray[np.int64], np.int64]
+UInt32s = Annotated[npt.NDArray[np.uint32], np.uint32]
+Float32s = Annotated[npt.NDArray[np.float32], np.float32]
+Float64s = Annotated[npt.NDArray[np.float64], np.float64]
 
 Int8 = Annotated[int, np.int8]
 Int16 = Annotated[int, np.int16]
@@ -101,11 +102,10 @@ def _field_type(hint: Any) -> np.dtype[Any]:
     if get_origin(hint) is not Annotated:
         return dtype_of(hint) if issubclass(hint, Layout) else np.dtype(hint)
     declared, *details = get_args(hint)
-    if declared in (int, float):
-        return cast(np.dtype[Any], np.dtype(details[0]))
-    item = get_args(declared)[-1]
-    item_type = dtype_of(item) if get_origin(declared) is Records else np.dtype(get_args(item)[0])
-    return np.dtype((item_type, tuple(details)))
+    if get_origin(declared) is Records:
+        return np.dtype((dtype_of(*get_args(declared)), tuple(details)))
+    item, *shape = details
+    return np.dtype((item, tuple(shape)))
 
 
 def _alignment(kind: np.dtype[Any]) -> int:
