@@ -17,3 +17,14 @@ sys.exit(not (is_usual and (3, 11) <= sys.version_info[:2] <= (3, 14)))'
   echo "havilering needs CPython 3.11 to 3.14, not a free-threaded build, and none is on the PATH." >&2
   exit 2
 }
+
+QUICK_TESTS="tests/rules tests/formats tests/dealing tests/package/test_released.py tests/package/test_versions.py
+  tests/bots/test_play.py tests/search/test_rebuild.py"
+
+# test_compiled PYTHON [PYTEST ARGS...]: compile every kernel, and then run tests in two processes, which fit in 2 GB.
+test_compiled() {
+  python=$1
+  shift
+  "$python" -m havilering compile >/dev/null &&
+    HAVILERING_ALL_COMPILED=1 "$python" -m pytest -q -p no:cacheprovider -n 2 --dist loadfile "$@"
+}

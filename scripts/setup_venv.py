@@ -10,17 +10,19 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin/python"
+CONSTRAINTS = "constraints.txt"  # relative to ROOT, since uv splits this argument at spaces
+INPUTS = ("pyproject.toml", CONSTRAINTS)
 
 
 def succeeds(*command, stderr=None):
-    return not subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, stderr=stderr).returncode
+    return not subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr, stderr=stderr).returncode
 
 
 def installed_by_uv(target):
     """It is the quickest, but it does not read pip's configuration, which may name the only index within reach."""
     if not shutil.which("uv"):
         return False
-    if succeeds("uv", "pip", "install", "--quiet", "--python", PYTHON, "-e", target):
+    if succeeds("uv", "pip", "install", "--quiet", "--python", PYTHON, "-c", CONSTRAINTS, "-e", target):
         return True
     print("uv could not install it, so pip will.", file=sys.stderr)
     return False
@@ -28,7 +30,7 @@ def installed_by_uv(target):
 
 def installed_by_pip(target):
     """Python byte-compiles a module when it first imports it, and most of these are never imported."""
-    install = ("install", "--quiet", "--disable-pip-version-check", "--no-compile", "-e", target)
+    install = ("install", "--quiet", "--disable-pip-version-check", "--no-compile", "-c", CONSTRAINTS, "-e", target)
     own_pip = (sys.executable, "-m", "pip", "--python", PYTHON)  # this saves installing another
     if succeeds(*own_pip, "check", "--quiet", stderr=subprocess.DEVNULL):
         return succeeds(*own_pip, *install)
@@ -46,7 +48,7 @@ def install(extras):
 
 
 def main(extras):
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    wanted = hashlib.sha256(b"".join((ROOT / name).read_bytes() for name in INPUTS) + bytes(ROOT)).hexdigest()
     with (ROOT / "pyproject.toml").open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # two first runs at once take turns
         stamp = VENV / "installed"
@@ -55,7 +57,8 @@ def main(extras):
             install(extras := sorted({*extras, *installed}))
             stamp.write_text(" ".join([wanted, *extras]))
         # These let scripts/run see that nothing has changed without starting Python twice.
-        shutil.copyfile(ROOT / "pyproject.toml", VENV / "pyproject.toml")
+        for name in INPUTS:
+            shutil.copyfile(ROOT / name, VENV / name)
         (VENV / "root").write_text(str(ROOT))
 
 
