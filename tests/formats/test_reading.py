@@ -197,6 +197,17 @@ def test_names_come_through_each_encoding(encoding):
         assert [game.players for game in games] == [("José", "Zoë", "Þór", "€")] * count
 
 
+def test_a_late_accent_is_read_and_a_byte_that_is_no_text_is_placed(monkeypatch):
+    plain = json.dumps(GAMES[1].to_json()) + "\n"
+    late = json.dumps(GAMES[1].to_json() | {"players": ["Bézique", "b", "c", "d"]}, ensure_ascii=False)
+    data = (plain * 300 + late).encode("cp1252")
+    assert list(havilering.read(io.BytesIO(data)))[-1].players[0] == "Bézique"
+    monkeypatch.setattr("havilering.files.streams.ORDINARY_BYTES", 1000)
+    with pytest.raises(ReadError, match="line 301: the byte 0xE9 is not UTF-8"):
+        list(havilering.read(io.BytesIO(data)))
+    assert list(havilering.read(io.BytesIO((plain * 3 + late).encode("utf-16"))))[-1].players[0] == "Bézique"
+
+
 def shared_extra(path, size, rows, **options):
     havilering.write(path, GAMES[1])
     one = pq.read_table(path).take([0] * rows)

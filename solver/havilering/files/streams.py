@@ -1,31 +1,22 @@
 """Bytes in: files, standard input and open streams, and their text."""
 
+import codecs
 import io
+import json
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from functools import partial
+from itertools import chain
+from typing import IO
+
+from havilering.errors import ReadError
 
 Source = str | os.PathLike[str] | IO[bytes]
-_PREFIX_BYTES = 1 << 16
+ORDINARY_BYTES = 16 << 20  # a longer input was written by a program
+_BLOCK_BYTES = 1 << 20
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-
-
-class _Rejoined(io.RawIOBase):
-    """A stream with its first bytes put back, since a pipe cannot seek."""
-
-    def __init__(self, prefix: bytes, rest: IO[bytes]) -> None:
-        self._prefix = io.BytesIO(prefix)
-        self._rest = rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._prefix.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
 
 
 def name_of(source: Source) -> str:
@@ -45,19 +36,45 @@ def opened(source: Source) -> Iterator[IO[bytes]]:
             yield file
 
 
-def read_prefix(file: IO[bytes]) -> bytes:
-    """The start of a file, to tell its kind by. It does not end in the middle of a character."""
-    prefix = file.read(_PREFIX_BYTES)
-    while not prefix[-1:].isascii() and len(prefix) < 2 * _PREFIX_BYTES and (more := file.read(4)):
-        prefix += more
-    return prefix
+def read_head(file: IO[bytes]) -> bytes:
+    """All of an input of ordinary size, or the start of a longer one."""
+    return file.read(ORDINARY_BYTES + 1)
 
 
-def decoded(prefix: bytes, rest: IO[bytes]) -> IO[str]:
-    """The text of a stream, with every line ending made a line feed. A byte-order mark may still lead it."""
+def _encoding_of(head: bytes) -> str:
+    if len(head) > ORDINARY_BYTES:
+        return json.detect_encoding(head)
     import chardet
 
-    encoding = chardet.detect(prefix, include_encodings=_ENCODINGS)["encoding"]
-    if encoding in (None, "ascii"):  # which says nothing of the rest, and is a part of UTF-8
-        encoding = "utf-8"
-    return io.TextIOWrapper(io.BufferedReader(_Rejoined(prefix, rest), _PREFIX_BYTES), encoding, "replace")
+    # It names none for text that is dense with control codes, as our own is in colour.
+    return chardet.detect(head, max_bytes=ORDINARY_BYTES, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+
+
+def decoded(head: bytes, rest: IO[bytes]) -> Iterator[str]:
+    """A stream's text, in pieces, with every line ending made a line feed. A byte-order mark may still lead it."""
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(_encoding_of(head))(), translate=True)
+    line = 1
+    for block in chain(_blocks_of(io.BytesIO(head)), _blocks_of(rest), [b""]):
+        try:
+            piece = decoder.decode(block, final=not block)
+        except UnicodeDecodeError as error:
+            line += error.object[: error.start].decode(error.encoding).count("\n")
+            byte = error.object[error.start]
+            raise ReadError(
+                f"line {line}: the byte 0x{byte:02X} is not {error.encoding.upper()}; save it as UTF-8"
+            ) from None
+        line += piece.count("\n")
+        yield piece
+
+
+def _blocks_of(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(file.read, _BLOCK_BYTES), b"")
+
+
+def text_up_to(pieces: Iterator[str], length: int) -> str:
+    """The next pieces joined: all of them, or just enough to be longer than `length`."""
+    taken = []
+    while length >= 0 and (piece := next(pieces, None)) is not None:
+        taken.append(piece)
+        length -= len(piece)
+    return "".join(taken)

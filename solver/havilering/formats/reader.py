@@ -10,7 +10,7 @@ from typing import IO, Any, NamedTuple, TypeVar
 
 from havilering.checking.batches import GameBatch
 from havilering.errors import HavileringError, IllegalPlayError, ReadError, TooLargeError
-from havilering.files.streams import Source, decoded, name_of, opened, read_prefix
+from havilering.files.streams import Source, decoded, name_of, opened, read_head, text_up_to
 from havilering.formats.csv.game_rows import game_row_entries, header_of_games
 from havilering.formats.defaults import MOST_DOCUMENT, MOST_RECORD, Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
@@ -35,6 +35,7 @@ from havilering.rules.referee import Verdict, verify
 from havilering.rules.view import View
 
 MOST_FAULTS_IN_A_ROW = 1000
+_TELLING_LENGTH = 1 << 16  # characters that are enough to tell a file's kind by
 # Not a PBN tag or comment, a Python list, or one hand as a list.
 _JSON_START = re.compile(r"""\{(?![^"{}]*\}\s*\[)|\[(?!\s*\w+\s*"|\w\w\w?[\s,]|[\s\[]*'|\s*"[^"]{2,3}")""")
 _LONG_LINE = re.compile(f"^[^\n]{{{MOST_RECORD + 1}}}", re.MULTILINE)
@@ -45,20 +46,21 @@ Convert = Callable[[object, Defaults], Value]
 
 
 def _raw_entries(name: str, file: IO[bytes], defaults: Defaults, read_plain: TextReader) -> Iterator[RawEntry]:
-    prefix = read_prefix(file)
-    if prefix.startswith(b"PAR1"):
+    head = read_head(file)
+    if head.startswith(b"PAR1"):
         from havilering.formats.parquet.files import parquet_entries
 
-        yield from parquet_entries(name, prefix, file, defaults)
+        yield from parquet_entries(name, head, file, defaults)
         return
-    if prefix.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
+    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise ReadError("this is a workbook or a compressed file; unpack it, or save it as CSV")
-    stream = decoded(prefix, file)
-    text = stream.read(1 << 16).removeprefix("\ufeff")
-    if _JSON_START.match(BETWEEN_RECORDS.sub("", text, 1)) and not has_a_deal_tag(text):
-        yield from JsonStream(name, text, stream, defaults)
+    pieces = decoded(head, file)
+    text = text_up_to(pieces, _TELLING_LENGTH).removeprefix("\ufeff")
+    start = text[:_TELLING_LENGTH]
+    if _JSON_START.match(BETWEEN_RECORDS.sub("", start, 1)) and not has_a_deal_tag(start):
+        yield from JsonStream(name, text, pieces, defaults)
         return
-    text += stream.read(MOST_DOCUMENT + 1 - len(text))
+    text += text_up_to(pieces, MOST_DOCUMENT - len(text))
     if len(text) > MOST_DOCUMENT:
         raise TooLargeError(f"it is longer than the limit of {MOST_DOCUMENT >> 20} MB for text; use JSON Lines")
     if not text.strip():

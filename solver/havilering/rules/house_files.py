@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from havilering.errors import ReadError, TooLargeError, UsageError
-from havilering.files.streams import Source, decoded, name_of, opened, read_prefix
+from havilering.files.streams import Source, decoded, name_of, opened, read_head, text_up_to
 from havilering.rules.category_words import WORDS, plural_of
 from havilering.rules.house import STANDARD, STANDARD_POINTS, Rules, category_name
 from havilering.rules.notation import shortened
@@ -125,12 +125,14 @@ def load_rules(source: Source) -> Rules:
     text = ""
     try:
         with opened(source) as file:
-            text = decoded(read_prefix(file), file).read(_MOST_CHARACTERS + 1)
+            text = text_up_to(decoded(read_head(file), file), _MOST_CHARACTERS)
         if len(text) > _MOST_CHARACTERS:
-            raise TooLargeError(f"{name}: it is longer than the limit of 1 MB")
+            raise TooLargeError("it is longer than the limit of 1 MB")
         fields = tomllib.loads(text.removeprefix("\ufeff").replace("\xa0", " "))
     except OSError as error:
         raise ReadError(f"{name}: {error.strerror or error}") from None
+    except ReadError as error:
+        raise type(error)(f"{name}: {error}") from None
     except (ValueError, RecursionError) as error:
         raise ReadError(f"{name}: {_toml_fault(error, text)}") from None
     if all(value == {} for value in fields.values()):

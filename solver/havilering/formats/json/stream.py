@@ -6,9 +6,10 @@ This uses the standard decoder, since msgspec cannot say where a value ends or n
 import json
 import re
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import Any
 
 from havilering.errors import ReadError, TooLargeError
+from havilering.files.streams import text_up_to
 from havilering.formats.defaults import MOST_RECORD, Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.json.fields import TOO_DEEP
@@ -37,7 +38,7 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
 
 
 class JsonStream:
-    def __init__(self, name: str, start: str, rest: IO[str], defaults: Defaults) -> None:
+    def __init__(self, name: str, start: str, rest: Iterator[str], defaults: Defaults) -> None:
         self._name, self._text, self._rest, self._defaults = name, start, rest, defaults
         self._singly_until = 0  # a line number
         self._comment_fault: tuple[int, str] | None = None  # a comment that may matter, and its line
@@ -89,7 +90,7 @@ class JsonStream:
 
     def _refill(self) -> None:
         if not self._ended and len(self._text) - self._at <= MOST_RECORD:
-            more = self._rest.read(MOST_RECORD + 1)
+            more = text_up_to(self._rest, MOST_RECORD)
             self._text, self._at, self._ended = self._text[self._at :] + more, 0, len(more) <= MOST_RECORD
 
     def _move(self, to: int) -> None:
