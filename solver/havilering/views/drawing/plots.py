@@ -7,7 +7,9 @@ import textwrap
 import warnings
 from collections.abc import Mapping
 
-import matplotlib
+from havilering.views.drawing.own_style import own_style
+
+# isort: split
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -98,7 +100,7 @@ def picture_of(chart: Chart, kind: str, with_sentence: bool = True) -> bytes:
     """`kind` is png or svg. A page prints the sentence itself."""
     image = io.BytesIO()
     metadata = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
-    with matplotlib.rc_context({"svg.hashsalt": "havilering", "text.parse_math": False}), warnings.catch_warnings():
+    with own_style(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # a name in a script that the font lacks
         _figure(chart, with_sentence).savefig(image, format=kind, dpi=130, metadata=metadata)
     return image.getvalue()
