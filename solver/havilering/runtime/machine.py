@@ -1,4 +1,8 @@
-"""The cores and memory that this process may use. A container's limits are in its control groups, which Linux lists."""
+"""The cores and memory that this process may use.
+
+psutil knows the machine's. A container's limits are in its control groups, which are read here, since loky and Dask
+look only at the top group.
+"""
 
 import functools
 import math
@@ -10,25 +14,32 @@ _MEMBERSHIPS = Path("/proc/self/cgroup")
 _GROUPS = Path("/sys/fs/cgroup")
 
 
-def _words_in(path: Path) -> list[str]:
+def _lines_in(path: Path) -> list[str]:
     try:
-        return path.read_text().split()
+        return os.fsdecode(path.read_bytes()).splitlines()
     except OSError:
         return []
 
 
 def _groups(controller: str) -> Iterator[Path]:
     """Ours and those above it, whose limits bind too. Version 1 has a tree for each controller, and version 2 one."""
-    for line in _words_in(_MEMBERSHIPS):
-        controllers, _, path = line.partition(":")[2].partition(":")
-        if not controllers or controller in controllers.split(","):
-            own = Path(path.lstrip("/"))
-            yield from (_GROUPS / controllers / group for group in (own, *own.parents))
+    for line in _lines_in(_MEMBERSHIPS):
+        _, controllers, path = line.split(":", 2)
+        if not controllers:
+            trees = [_GROUPS]
+        elif controller in controllers.split(","):  # a tree's name may list them in another order
+            trees = [tree for tree in _GROUPS.glob("*") if controller in tree.name.split(",")]
+        else:
+            continue
+        own = Path(path.lstrip("/"))
+        yield from (tree / group for tree in trees for group in (own, *own.parents))
 
 
 def _numbers_in(group: Path, *names: str) -> list[int]:
     """Where there is no limit, a file says "max" or -1, and so gives no number."""
-    return [int(word) for name in names for word in _words_in(group / name) if word.isdecimal()]
+    return [
+        int(word) for name in names for line in _lines_in(group / name) for word in line.split() if word.isdecimal()
+    ]
 
 
 @functools.cache
@@ -42,12 +53,21 @@ def usable_cores() -> int:
     return min([cores, *_quotas_in_cores()])
 
 
+def _bytes_held(group: Path) -> int:
+    """By all of a group's processes. Its own figure counts cached files too, which it would give up."""
+    used = sum(_numbers_in(group, "memory.current", "memory.usage_in_bytes"))
+    figures = dict(line.split() for line in _lines_in(group / "memory.stat"))
+    # In version 1, only the figures named total_ include the groups below.
+    cached = sum(int(figures.get(f"total_{name}", figures.get(name, 0))) for name in ("active_file", "inactive_file"))
+    return max(0, used - cached)
+
+
 def usable_bytes() -> int:
-    """A group's own figure of use counts cached files, which it would give up. So only this process is taken off."""
     import psutil
 
-    limits = [
-        limit for group in _groups("memory") for limit in _numbers_in(group, "memory.max", "memory.limit_in_bytes")
+    rooms = [
+        limit - _bytes_held(group)
+        for group in _groups("memory")
+        for limit in _numbers_in(group, "memory.max", "memory.high", "memory.limit_in_bytes")
     ]
-    ours = psutil.Process().memory_info().rss
-    return int(min([psutil.virtual_memory().available, *(limit - ours for limit in limits)]))
+    return max(0, min([psutil.virtual_memory().available, *rooms]))
