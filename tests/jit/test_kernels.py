@@ -120,6 +120,12 @@ def test_one_row_and_many_share_their_code_on_a_generic_processor(python):
     assert python(script.replace("ROWS", "5"), NUMBA_CPU_NAME="generic") == ("[0 7]\n1.0\n", False)
 
 
+def test_only_a_setting_that_changes_the_code_has_it_compiled_again(python):
+    answer, _ = python("print(hashed(1))")
+    assert python("print(hashed(1))", NUMBA_NUM_THREADS="2", NUMBA_CACHE_DIR="x") == (answer, False)
+    assert python("print(hashed(1))", NUMBA_OPT="1") == (answer, True)
+
+
 EVERY_KERNEL = """
 import gc, importlib, logging, pkgutil, sys, havilering
 from havilering.compiling import PARTS

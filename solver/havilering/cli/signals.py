@@ -1,4 +1,4 @@
-"""SIGTERM and SIGHUP stop a command as Ctrl-C does, so that its results so far are kept. Only the exit code differs."""
+"""Other signals stop a command as Ctrl-C does, so that its results so far are kept. Only the exit code differs."""
 
 import signal
 

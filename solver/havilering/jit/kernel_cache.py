@@ -17,10 +17,15 @@ from havilering.jit.loader import MachineCode, entry_point_of, target
 from havilering.jit.source_digest import source_digest
 
 Function = Callable[..., Any]
+# Those of Numba's settings that change a kernel's code. `target` has the processor's.
+_CODE_SETTINGS = (
+    "BOUNDSCHECK", "DEBUGINFO", "DEBUG_JIT", "DISABLE_INTEL_SVML", "ENABLE_AVX", "ENABLE_PROFILING",
+    "EXTEND_VARIABLE_LIFETIMES", "LOOP_VECTORIZE", "OPT", "SLP_VECTORIZE",
+)  # fmt: skip
 
 
 def _entry_name(function: Function, kinds: object) -> str:
-    settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
+    settings = [os.environ.get(f"NUMBA_{name}") for name in _CODE_SETTINGS]
     key = (function.__module__, source_digest(function.__module__), np.__version__, settings, kinds, target())
     return cache.entry_name(f"kernel-{function.__name__}", *key)
 

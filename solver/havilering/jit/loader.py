@@ -41,11 +41,13 @@ def _numba_folder() -> Path:
 @functools.cache
 def target() -> tuple[object, ...]:
     """What must be the same wherever the code is loaded."""
-    processor = os.environ.get("NUMBA_CPU_NAME")
-    if processor != "generic":  # that runs on any processor of its family
-        processor = f"{llvm.get_host_cpu_name()} {llvm.get_host_cpu_features().flatten()}"
+    name = os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name()
+    features = os.environ.get("NUMBA_CPU_FEATURES")
+    if features is None:  # as Numba chooses them
+        features = "" if name.lower() == "generic" else llvm.get_host_cpu_features().flatten()
+    python = sys.implementation.cache_tag, getattr(sys, "abiflags", "")
     numba_version = (_numba_folder() / "_version.py").read_bytes()
-    return sys.version, numba_version, llvm.llvm_version_info, llvm.get_process_triple(), processor
+    return python, numba_version, llvm.llvm_version_info, llvm.get_process_triple(), name, features
 
 
 def _extension(name: str) -> Any:

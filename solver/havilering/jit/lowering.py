@@ -44,8 +44,8 @@ def _emit_nth_bit(builder: Any, bits: Any, n: Any) -> Any:
 
 
 def _has_bit_deposit() -> bool:
-    is_for_host = not numba.config.CPU_NAME and numba.config.CPU_FEATURES is None
-    return is_for_host and "+bmi2" in get_host_cpu_features()
+    features = numba.config.CPU_FEATURES
+    return "+bmi2" in (get_host_cpu_features() if features is None else features)
 
 
 def _emit_prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
