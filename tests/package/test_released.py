@@ -193,3 +193,17 @@ def test_pickled_results_open():
     written = [result.to_json() for result in results if hasattr(result, "to_json")]
     for new, old in zip(written, lines_of("answers-3.jsonl"), strict=False):
         assert {key: new[key] for key in old if key != "change"} == {key: old[key] for key in old if key != "change"}
+
+
+def test_a_stored_rules_sheet_and_tuning_give_their_rules():
+    (sheet,), (tuning,) = lines_of("rules-1.jsonl"), lines_of("tuning-1.jsonl")
+    assert havilering.Rules(**sheet["rules"]) == havilering.load_rules(RELEASED / "rules.toml")
+    assert havilering.Rules(**tuning["rules"]) == havilering.Rules(**tuning["balance"]["rules"])
+
+
+def test_a_store_of_tune_is_read_and_not_played_again(tmp_path):
+    store = shutil.copytree(RELEASED / "store-2-tune", tmp_path / "store")
+    before = set(store.rglob("*.parquet"))
+    rows = havilering.tune({"points.15": [2]}, n=4, bots="expert:3", store=store).balances
+    assert rows[1].total.mean == lines_of("tuning-1.jsonl")[0]["balance"]["total"]["mean"]
+    assert set(store.rglob("*.parquet")) == before

@@ -1,6 +1,7 @@
 """The table under house rules, and what it counts."""
 
 import datetime
+import json
 
 import pytest
 from playwright.sync_api import expect
@@ -61,6 +62,15 @@ def test_a_saved_match_keeps_its_rules_on_another_server(page):
     expect(page.locator("#about")).to_contain_text("there are no trumps")
     press(page, "Hint")
     expect(page.locator("#caption")).to_contain_text("so the advice is the Expert's")
+
+
+def test_a_backup_of_version_4_restores_whole(page):
+    text = (SAMPLES / "released/backup-4.txt").read_text()
+    open_table(page)
+    page.fill("#backup", text)
+    press(page, "Restore this text")
+    expect(page.locator("#notice")).to_contain_text("Restored")
+    assert backup(page) == json.loads(text)
 
 
 def test_other_cards_count_again_and_todays_deal_counts_from_a_link(page, variant):
