@@ -1,3 +1,4 @@
+import dataclasses
 import inspect
 import json
 import pickle
@@ -82,3 +83,14 @@ def test_every_public_name_has_a_docstring():
 def test_no_module_can_take_the_place_of_a_public_name():
     """Importing a module sets an attribute of its name on the package."""
     assert not {module.name for module in pkgutil.iter_modules(havilering.__path__)} & set(havilering.__all__)
+
+
+def test_results_are_whole_after_pickling_and_differ_by_every_field():
+    position = havilering.Position(GAMES[1].deal, GAMES[1].line[:40])
+    hint = havilering.hint(position, cards=True, bot="expert:16")
+    move = havilering.review(GAMES[1], "seen", seat=0, bot="expert:16").moves[0]
+    step = next(havilering.puzzles()).steps[0]
+    for result, name in ((hint, "why"), (move, "reason"), (step, "because")):
+        assert pickle.loads(pickle.dumps(result)) == result != dataclasses.replace(result, **{name: "other"})
+    (row,) = havilering.balance(n=4)
+    assert pickle.loads(pickle.dumps(row)).total == row.total

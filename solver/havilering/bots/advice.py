@@ -62,6 +62,7 @@ def seen_move(bot: BuiltIn, view: View, card: str) -> SeenMove:
     loss = round(max(0.0, reason.behind.mean), 2)
     margin = round(reason.behind.margin, 2)
     better = rival if loss > margin else None
-    move = SeenMove(len(view.tricks), view.seat, card, "estimated", round(value + loss, 2), value, loss, better, margin)
-    move.reason = reason if better else None
-    return move
+    figures = round(value + loss, 2), value, loss
+    return SeenMove(
+        len(view.tricks), view.seat, card, "estimated", *figures, better, margin, reason if better else None
+    )

@@ -44,11 +44,8 @@ def hint_for(view: View, wanted: BuiltIn | None, seed: int | None, cards: bool) 
     advice = advise(bot, view, seed or 0)
     values = {card: measure_of(outcome.lead.tolist()) for card, outcome in advice.outcomes.items()}
     reasons = {card: reason_for(view, advice.outcomes, advice.card, card) for card in values}
-    found = Hint(view.seat, advice.card, view.rules, bot.name, values if cards else {})
-    found.reasons = reasons if cards else {}
-    found.why = main_reason(advice.card, reasons) if reasons else ""
-    found.view = view
-    return found
+    why = main_reason(advice.card, reasons) if reasons else ""
+    return Hint(view, advice.card, bot.name, values if cards else {}, reasons if cards else {}, why)
 
 
 def hint(

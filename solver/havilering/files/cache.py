@@ -4,7 +4,6 @@ import hashlib
 import io
 import os
 import re
-import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -55,18 +54,13 @@ def _mark_used(path: Path) -> None:
         os.utime(path)  # many file systems keep no access times
 
 
-def _size_of(entry: Path) -> int:
-    """An earlier release's entry may be a folder."""
-    return sum(file.stat().st_size for file in (entry.rglob("*") if entry.is_dir() else [entry]))
-
-
 def trim() -> None:
     """Drop the entries that were used longest ago, until the rest fit."""
     entries = []
     for path in folder().iterdir():
         if _ENTRY_NAME.fullmatch(path.name):
             with suppress(OSError):  # another process may be trimming too
-                entries.append((path.stat().st_mtime, _size_of(path), path.name))
+                entries.append((path.stat().st_mtime, path.stat().st_size, path.name))
     total = 0
     for _, size, name in sorted(entries, reverse=True):
         total += size
@@ -75,9 +69,8 @@ def trim() -> None:
 
 
 def discard(name: str) -> None:
-    path = folder() / name
     with suppress(OSError):
-        shutil.rmtree(path) if path.is_dir() else path.unlink()
+        (folder() / name).unlink()
 
 
 @clock.paused()

@@ -27,8 +27,6 @@ def _remove_abandoned(parent: Path) -> None:
             with filelock.FileLock(path, blocking=False):
                 shutil.rmtree(path.with_suffix(""), ignore_errors=True)
             _remove_lock(path)
-    for path in parent.glob("*.tmp"):  # the first release spilled straight into the parent
-        path.unlink(missing_ok=True)
 
 
 @contextmanager

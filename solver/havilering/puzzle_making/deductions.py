@@ -302,9 +302,8 @@ def as_steps(inferences: Sequence[Inference]) -> tuple[Step, ...]:
     steps = []
     for deduction, text, (first, *_), because in inferences:
         placed = Clue(first.turn + 1, first.seats[0], cards_of(first.cards)[0]) if first.kind == "placed" else None
-        steps.append(step := Step(deduction, text, placed))
-        step.because = tuple(dict.fromkeys(map(str, because)))
-        step.rests_on = tuple(sorted({given_by[fact] for fact in because if fact in given_by}))
+        rests_on = tuple(sorted({given_by[fact] for fact in because if fact in given_by}))
+        steps.append(Step(deduction, text, placed, tuple(dict.fromkeys(map(str, because))), rests_on))
     return tuple(steps)
 
 

@@ -1,6 +1,5 @@
 """What `compare` says."""
 
-import importlib
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
@@ -57,10 +56,3 @@ class Ranking:
             "seed": self.seed,
             **rules_field(self.rules),
         }
-
-
-def __getattr__(name: str) -> object:
-    """Pickles of earlier releases look for `Balance` here."""
-    if name == "Balance":
-        return importlib.import_module("havilering.results.balances").Balance
-    raise AttributeError(name)

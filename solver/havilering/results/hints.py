@@ -1,8 +1,8 @@
 """A card that a bot would play."""
 
 from collections.abc import Mapping
-from types import MappingProxyType
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple
 
 from havilering.results.measures import Measure
 from havilering.rules.house import Rules, rules_field
@@ -27,33 +27,29 @@ class Reason(NamedTuple):
         return self._asdict() | {"behind": self.behind.to_json()}
 
 
-class _Triple(NamedTuple):
-    seat: int
-    card: str
-    rules: Rules
-
-
-class Hint(_Triple):
-    """The card that `bot` would play for a seat. It unpacks into `seat`, `card` and `rules`.
+@dataclass(frozen=True)
+class Hint:
+    """The card that `bot` would play for a seat.
 
     `cards`, if they were asked for, has the side's expected lead from here after each legal card, and `reasons`
     has what lies behind each. `why` is the main reason, if the bot samples deals. `view` is what the bot was told.
     """
 
-    noun = "hint"
-    bot: str = "expert"
-    cards: Mapping[str, Measure] = MappingProxyType({})
-    reasons: Mapping[str, Reason] = MappingProxyType({})
-    why: str = ""
-    view: View | None = None
+    noun: ClassVar[str] = "hint"
+    view: View = field(repr=False)
+    card: str
+    bot: str
+    cards: Mapping[str, Measure]
+    reasons: Mapping[str, Reason]
+    why: str
 
-    def __new__(
-        cls, seat: int, card: str, rules: Rules, bot: str = "expert", cards: Mapping[str, Measure] | None = None
-    ) -> Self:
-        hint = super().__new__(cls, seat, card, rules)
-        hint.bot = bot
-        hint.cards = dict(cards or {})
-        return hint
+    @property
+    def seat(self) -> int:
+        return self.view.seat
+
+    @property
+    def rules(self) -> Rules:
+        return self.view.rules
 
     def to_json(self) -> dict[str, Any]:
         by_card = {

@@ -25,20 +25,18 @@ class Clue(NamedTuple):
     card: str
 
 
-class _Triple(NamedTuple):
-    deduction: str
-    text: str
-    placed: Clue | None = None
-
-
-class Step(_Triple):
-    """One use of a deduction, in words, with the card that it places if it does. It unpacks into those three.
+@dataclass(frozen=True)
+class Step:
+    """One use of a deduction, in words, with the card that it places if it does.
 
     `because` has facts that prove it by themselves. `rests_on` has the places of the steps that found those.
     """
 
-    because: tuple[str, ...] = ()
-    rests_on: tuple[int, ...] = ()
+    deduction: str
+    text: str
+    placed: Clue | None
+    because: tuple[str, ...]
+    rests_on: tuple[int, ...]
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,8 @@ SEEN_TITLE = "From what each seat could see"
 _WORST_CARDS = 3
 
 
-class Move(NamedTuple):
+@dataclass(frozen=True)
+class Move:
     """A card judged with open hands. `best` is the position's value before it, and `value` that of the card.
 
     It gave up exactly `loss` if the status is `proven`, at least that if `stopped`, and about that if `estimated`.
@@ -35,8 +36,18 @@ class Move(NamedTuple):
         """Nothing was sampled, so there is no sampling error."""
         return 0
 
+    def to_json(self) -> dict[str, Any]:
+        return dict(vars(self))
 
-class _SeenFigures(NamedTuple):
+
+@dataclass(frozen=True)
+class SeenMove:
+    """A card judged from its player's view. `best` and `value` are the leads to come that its side could expect.
+
+    `margin` is half the width of the 95% interval of `loss`. `better` is named only if the loss is clear of it, and
+    then there is a `reason`.
+    """
+
     trick: int
     seat: int
     card: str
@@ -46,21 +57,11 @@ class _SeenFigures(NamedTuple):
     loss: float
     better: str | None
     margin: float
+    reason: Reason | None
 
-
-class SeenMove(_SeenFigures):
-    """A card judged from its player's view. `best` and `value` are the leads to come that its side could expect.
-
-    `margin` is half the width of the 95% interval of `loss`. `better` is named only if the loss is clear of it, and
-    then there is a `reason`, which is not among the fields that the move unpacks into.
-    """
-
-    reason: Reason | None = None
-
-
-def move_json(move: Move | SeenMove) -> dict[str, Any]:
-    reason = move.reason if isinstance(move, SeenMove) else None
-    return move._asdict() | ({"reason": reason.to_json()} if reason else {})
+    def to_json(self) -> dict[str, Any]:
+        figures = {name: value for name, value in vars(self).items() if name != "reason"}
+        return figures | ({"reason": self.reason.to_json()} if self.reason else {})
 
 
 def is_blamed(move: Move | SeenMove) -> bool:
@@ -112,7 +113,7 @@ class Review:
             "format": "havilering.review/1",
             "goal": self.goal,
             "status": self.status,
-            "moves": list(map(move_json, self.moves)),
+            "moves": [move.to_json() for move in self.moves],
             "losses": [player.to_json() for player in self.players],
             "view" if isinstance(self.game, View) else "game": self.game.to_json(),
             **rules_field(self.game.rules),

@@ -24,11 +24,10 @@ from havilering.dealing.table_matches import MatchOptions, play_in_match, replay
 from havilering.errors import IllegalPlayError, UsageError
 from havilering.formats.text.details import details_text
 from havilering.results.hints import Hint
-from havilering.results.reviews import move_json
 from havilering.rules.cards import SUIT_NAMES, Cards, in_hand_order, seasonal_suit
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_words import changes_in_words
-from havilering.rules.match import FINISHES, Finish, match_scores
+from havilering.rules.match import FINISHES, match_scores
 from havilering.rules.position import Position
 from havilering.runtime.threads import ordered_map
 from havilering.studies.reviews import before_each_card
@@ -84,8 +83,7 @@ def _options(question: Question) -> MatchOptions:
         number = question.number("deal", 1, LAST_NUMBER)
     else:
         number = todays_number(date) if date else new_number()
-    # The first release's pages send no finish.
-    finish: Finish = question.choice("finish", FINISHES) if question.has("finish") else "hand"
+    finish = question.choice("finish", FINISHES)
     opponents, partner = (_level(question, key) for key in ("opponents", "partner"))
     return MatchOptions(
         number,
@@ -256,4 +254,4 @@ def review(question: Question) -> dict[str, Any]:
     blamed = sorted(
         (move for move in moves if move.loss - move.margin >= _LEAST_CLEAR_LOSS), key=lambda move: -move.loss
     )
-    return {"cards": len(moves), "adviser": adviser.name, "blamed": list(map(move_json, blamed))}
+    return {"cards": len(moves), "adviser": adviser.name, "blamed": [move.to_json() for move in blamed]}
