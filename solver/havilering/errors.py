@@ -1,5 +1,7 @@
 """Every error that the package raises on purpose."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from numbers import Integral
 from typing import TypeVar
 
@@ -53,6 +55,26 @@ class BotError(HavileringError):
     """
 
     partial: object = None
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, in a study. `partial` is the result over the deals that were finished, if any."""
+
+    partial: object = None
+
+
+@contextmanager
+def with_partial(so_far: Callable[[], object]) -> Iterator[None]:
+    """If Ctrl-C or a bot's error ends the block, the exception carries the result so far."""
+    try:
+        yield
+    except BotError as error:
+        error.partial = so_far()
+        raise
+    except KeyboardInterrupt:
+        interrupted = Interrupted()
+        interrupted.partial = so_far()
+        raise interrupted from None
 
 
 class NoSolutionError(HavileringError):

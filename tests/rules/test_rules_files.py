@@ -1,11 +1,13 @@
 """Rules files as people write them, and rules in words."""
 
+import inspect
 import tomllib
 
 import pytest
 
 import havilering
 from havilering import ReadError, Rules, load_rules
+from havilering.rules.house import KEYS, all_fields
 from havilering.rules.house_files import as_rules, rules_file_text
 from havilering.rules.house_words import changes_in_words
 from helpers import ROOT, SAMPLES, random_rules
@@ -70,3 +72,9 @@ def test_the_funnel_has_a_row_for_a_designers_own_categories():
     rules = Rules(categories={"Marriage": {"ranks": "KQ", "points": 2}})
     funnel = havilering.stats(rules=rules)["funnel"]
     assert list(funnel[-1].values())[1] == sum(1 for _ in havilering.tricks(pointless=True, rules=rules))
+
+
+def test_the_declared_keys_are_the_arguments_of_rules_and_rebuild_any_rules():
+    assert list(KEYS) == list(inspect.signature(havilering.Rules).parameters)
+    for rules in map(random_rules, range(6)):
+        assert havilering.Rules(**all_fields(rules)) == rules

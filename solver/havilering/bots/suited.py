@@ -4,23 +4,16 @@ import functools
 
 from havilering.base.notices import messages
 from havilering.bots.learning.trained import shipped
+from havilering.bots.learning.training import Trainer
 from havilering.bots.levels import BuiltIn, built_in, learner
 from havilering.bots.players import TAUGHT
-from havilering.errors import require_range
 from havilering.rules.house import Rules
 
-MOST_GAMES = 10**9
 BRIEF_TRAINING = 10_000  # games
-
-
-def require_games(games: int) -> int:
-    return require_range("the number of games", games, 1, MOST_GAMES)
 
 
 def taught_bot(rules: Rules, games: int, seed: int, workers: int | None) -> BuiltIn:
     """It goes on from the shipped networks."""
-    from havilering.bots.learning.training import Trainer
-
     return learner(f"{TAUGHT} {games:,} games", Trainer(rules, games, seed, shipped()).run(workers))
 
 

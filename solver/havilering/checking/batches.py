@@ -52,7 +52,7 @@ class GameBatch:
     scores: Int16s  # (n, 13)
     seasonal_suit: str
     rules: Rules
-    _labels: Int16s = field(repr=False)
+    labels: Int16s = field(repr=False)  # (n, 13): all that each trick scores, as `labels.py` numbers it
     players: tuple[str, ...] = NO_PLAYERS
     origin: Mapping[str, int | str | Array] = field(default_factory=dict)  # each value is the same for all, or an array
 
@@ -79,7 +79,7 @@ class GameBatch:
     def __iter__(self) -> Iterator[Game]:
         categories = checker_tables(self.rules).categories
         for game in range(len(self)):
-            columns = (array[game].tolist() for array in (self.leaders, self.winners, self.scores, self._labels))
+            columns = (array[game].tolist() for array in (self.leaders, self.winners, self.scores, self.labels))
             tricks = tuple(
                 PlayedTrick(tuple(cards), tuple((leader + i) % 4 for i in range(4)), winner, score, categories[label])
                 for cards, leader, winner, score, label in zip(card_names(self.cards[game]), *columns, strict=True)

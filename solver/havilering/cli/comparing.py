@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
 
 from typer import Argument, Option
 
 import havilering
 from havilering.bots.names import BOT_NAMES
 from havilering.cli import options as o
-from havilering.errors import BotError
+from havilering.cli.paths import require_outside_store
+from havilering.errors import BotError, Interrupted
 
 _A_BOT = f"{BOT_NAMES}, file.py:function or module:function."
 if TYPE_CHECKING:  # --help must not wait for NumPy
@@ -26,9 +27,9 @@ def _add_even_if_cut_short(
 ) -> Outcome:
     try:
         outcome = study()
-    except (KeyboardInterrupt, BotError) as error:
-        if (so_far := getattr(error, "partial", None)) is not None:
-            output.add_all(results(so_far))
+    except (Interrupted, BotError) as error:
+        if error.partial is not None:
+            output.add_all(results(cast(Outcome, error.partial)))
         raise
     output.add_all(results(outcome))
     return outcome
@@ -45,7 +46,7 @@ def compare(
     to: o.Destination,
 ) -> None:
     """Say which bot is stronger: each pair plays the same deals from both sides."""
-    o.require_outside_store(to.out, running["store"])
+    require_outside_store(to.out, running["store"])
     with to.open([".csv"]) as output:
         tournament = partial(havilering.tournament, bots, n, seed=seed, style=o.style_of(style), **setting, **running)
         _add_even_if_cut_short(output, tournament, lambda ranking: [*ranking.comparisons, *[ranking] * (len(bots) > 2)])
@@ -74,7 +75,7 @@ def balance(
     from havilering.results.kinds import Several
     from havilering.views.files import BALANCE_WRITERS
 
-    o.require_outside_store(to.out, running["store"])
+    require_outside_store(to.out, running["store"])
     study = partial(havilering.balance, style=o.style_of(style), season="D" if season is None else season, **running)
     with to.open([".csv"], writers=BALANCE_WRITERS) as output:
         measure = partial(study, files or (), n, seed=seed, bots=bots, weaker=weaker, train=train, keep_bots=keep_bots)
@@ -107,7 +108,7 @@ def tune(
     from havilering.views.files import BALANCE_WRITERS, TUNING_WRITERS
     from havilering.views.text.balances import wants_text
 
-    o.require_outside_store(to.out, running["store"])
+    require_outside_store(to.out, running["store"])
     study = partial(havilering.tune, parse_vary(vary), want or (), start=start, n=n, seed=seed, seconds=seconds)
     setting: dict[str, Any] = {"style": o.style_of(style), "season": "D" if season is None else season, **running}
     writers = TUNING_WRITERS if want else BALANCE_WRITERS

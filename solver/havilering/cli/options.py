@@ -1,6 +1,5 @@
 """Options that several commands share, singly and in groups."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypedDict
@@ -10,7 +9,7 @@ from typer import Argument, Option
 from havilering.base.notices import messages
 from havilering.cli.groups import Group
 from havilering.dealing.names import STYLE_NAMES, StyleName
-from havilering.errors import UsageError, require_choice
+from havilering.errors import require_choice
 from havilering.formats.defaults import Defaults
 from havilering.rules.cards import seasonal_suit
 from havilering.rules.house import Rules
@@ -52,11 +51,6 @@ def warn_unused(when: str, options: dict[str, object]) -> None:
     for name, value in options.items():
         if value is not None and value is not False:
             messages.warning("%s makes no difference %s.", name, when)
-
-
-def require_outside_store(out: Path | None, store: Path | None) -> None:
-    if out and store and out.resolve().parent == store.resolve() and re.fullmatch(r"job\.json|part-.*", out.name):
-        raise UsageError(f"{out} is one of the store's own files; write to another")
 
 
 def method_of(method: str) -> methods.Method:

@@ -1,6 +1,5 @@
 """Where a command's results go: to a person, to JSON Lines, to a file."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, redirect_stdout
@@ -10,9 +9,9 @@ from typing import Any, Self, TextIO, TypeVar
 import typer
 
 from havilering.base.notices import progress
-from havilering.cli.options import require_outside_store
+from havilering.cli.paths import require_not_a_source, require_outside_store
 from havilering.cli.stderr import notices, say
-from havilering.errors import BotError, HavileringError, StoppedError, UsageError, WriteError
+from havilering.errors import BotError, HavileringError, StoppedError, WriteError
 from havilering.files.atomic import Unfinished
 from havilering.formats.entries import Entry
 from havilering.formats.json.lines import json_lines
@@ -65,8 +64,7 @@ class Output:
         self._reader_left = False
         self._stdout = sys.stdout
         self._stack = ExitStack()
-        if out and os.path.exists(out) and any(s and os.path.exists(s) and out.samefile(s) for s in sources):
-            raise UsageError(f"{out} is the input too; write to another file")
+        require_not_a_source(out, sources)
         require_outside_store(out, store)
         offered = {extension: WRITERS[extension] for extension in (*RECORDS, *extensions)} | dict(writers or {})
         self._to_file = self._stack.enter_context(writing(out, offered)) if out else None

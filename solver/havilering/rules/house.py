@@ -2,8 +2,8 @@
 
 import functools
 import math
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
 
 from havilering.errors import DeckError, UsageError, require_choice, require_range
 from havilering.rules.cards import RANKS, Cards, parse_ranks, ranks_of
@@ -116,6 +116,36 @@ def _own_categories(given: object) -> tuple[OwnCategory, ...]:
     return tuple(sorted(own.values()))
 
 
+class Key(NamedTuple):
+    """A key of a rules file, which is also an argument of `Rules`."""
+
+    value_in: Callable[["Rules"], Any]  # spelt out in full, as a file would give it
+    is_table: bool = False
+    decides_combinations: bool = False  # which ones a trick makes
+    is_always_written: bool = False  # cursors and stores depend on which keys are
+
+
+KEYS = {
+    "points": Key(lambda rules: {name: rules[name] for name in STANDARD_POINTS}, is_table=True, is_always_written=True),
+    "wrap": Key(lambda rules: rules.wrap, decides_combinations=True, is_always_written=True),
+    "trumps": Key(lambda rules: rules.trumps),
+    "ranks": Key(lambda rules: rules.ranks, decides_combinations=True),
+    "target": Key(lambda rules: rules.target),
+    "values": Key(lambda rules: count_values(rules), is_table=True, decides_combinations=True),
+    "categories": Key(
+        lambda rules: {own.name: own.to_json() for own in definitions_of(rules).own},
+        is_table=True,
+        decides_combinations=True,
+    ),
+}
+SETTINGS = tuple(name for name, key in KEYS.items() if not key.is_table)
+
+
+def all_fields(rules: "Rules") -> dict[str, Any]:
+    """With the standard values spelt out."""
+    return {name: key.value_in(rules) for name, key in KEYS.items()}
+
+
 class Rules:
     """House rules: `Rules({"Pair": 0}, wrap=False, trumps="none")`. The arguments are the keys of a rules file.
 
@@ -142,9 +172,11 @@ class Rules:
         self._trumps = require_choice("trumps", trumps, tuple(TRUMPS))
         self._ranks = _pack(ranks)
         self._target = require_range("target", target, 1, MOST_TARGET)
-        self._key = (*self._points.values(), self._definitions, self._trumps, self._ranks, self._target)
+        self._key = repr(all_fields(self))
         self._hash = hash(self._key)
-        if values or categories:  # the built-in categories alone cannot reach the limit
+        if (
+            values and count_values(self) != COUNT_VALUES
+        ) or categories:  # the built-in categories alone cannot reach the limit
             most, trick = _dearest_trick(self)
             if most > MOST_FOR_A_TRICK:
                 raise UsageError(
@@ -187,19 +219,16 @@ class Rules:
         return f"Rules({fields.pop('points')}, {', '.join(f'{key}={value!r}' for key, value in fields.items())})"
 
     def to_json(self) -> dict[str, Any]:
-        """Keys beyond the first two are left out where they are standard, since cursors and stores depend on this."""
-        changed = {name: self[name] for name, usual in STANDARD_POINTS.items() if self[name] != usual}
-        values = {rank: value for rank, value in count_values(self).items() if value != COUNT_VALUES[rank]}
-        own = {category.name: category.to_json() for category in self._definitions.own}
-        return {
-            "points": changed,
-            "wrap": self.wrap,
-            **({"trumps": self.trumps} if self.trumps != STANDARD_TRUMPS else {}),
-            **({"ranks": self.ranks} if self.ranks != RANKS else {}),
-            **({"target": self.target} if self.target != TARGET else {}),
-            **({"values": values} if values else {}),
-            **({"categories": own} if own else {}),
-        }
+        """What differs from the standard rules, as a rules file would give it."""
+        fields = {}
+        for name, key in KEYS.items():
+            value, usual = key.value_in(self), key.value_in(STANDARD)
+            is_changed = value != usual
+            if key.is_table:
+                value = {entry: given for entry, given in value.items() if given != usual.get(entry)}
+            if is_changed or key.is_always_written:
+                fields[name] = value
+        return fields
 
 
 def definitions_of(rules: Rules) -> Definitions:
@@ -246,7 +275,7 @@ def combination_rules(rules: Rules) -> Rules:
     """Only what decides a trick's combination points, so that rules which agree on that share their tables."""
     fields = rules.to_json()
     points = {name: value for name, value in fields["points"].items() if name in COMBINATION_POINTS}
-    kept = {key: fields[key] for key in ("wrap", "ranks", "values", "categories") if key in fields}
+    kept = {name: value for name, value in fields.items() if KEYS[name].decides_combinations}
     return Rules(points, **kept)
 
 

@@ -4,19 +4,18 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from havilering.errors import ReadError, TooLargeError, UsageError
 from havilering.files.streams import Source, decoded, name_of, opened, read_head, text_up_to
 from havilering.rules.category_words import WORDS, plural_of
-from havilering.rules.house import STANDARD, STANDARD_POINTS, Rules, category_name
+from havilering.rules.house import KEYS, SETTINGS, STANDARD, STANDARD_POINTS, Rules, category_name
 from havilering.rules.notation import shortened
 
 RulesLike = Rules | str | os.PathLike[str] | Mapping[str, Any] | None
 _MOST_CHARACTERS = 1 << 20
-_SETTINGS = ("wrap", "trumps", "ranks", "target")
-_TABLES = ("points", "values", "categories")
+_TABLES = tuple(name for name, key in KEYS.items() if key.is_table)
 _CURLY_QUOTES = "“”„‘’«»"
 _NAMES_ON_PAGES = {
     spelling: category
@@ -55,7 +54,7 @@ def _sort_out(table: str | None, fields: object, arguments: dict[str, Any]) -> N
     for written, value in fields.items():
         key = str(written).strip()
         is_own_category = table == "categories" and isinstance(value, Mapping)
-        if key.lower() in _SETTINGS and not is_own_category:
+        if key.lower() in SETTINGS and not is_own_category:
             _put(arguments, key.lower(), value.lower() if key.lower() == "trumps" and isinstance(value, str) else value)
         elif key.lower() in _TABLES and not is_own_category:
             _sort_out(key.lower(), {} if value is None else value, arguments)
@@ -65,7 +64,7 @@ def _sort_out(table: str | None, fields: object, arguments: dict[str, Any]) -> N
             if key.upper() == "J" and isinstance(value, Mapping):  # TOML reads `J. Havel` as a table and its key
                 raise UsageError('a key with a full stop needs quotes, as in "J. Havel" = 5')
             if table is None and points_key(key) not in STANDARD_POINTS:
-                keys = f"{', '.join((*_SETTINGS, *_TABLES))}, and the categories {', '.join(STANDARD_POINTS)}"
+                keys = f"{', '.join((*SETTINGS, *_TABLES))}, and the categories {', '.join(STANDARD_POINTS)}"
                 raise UsageError(f"unknown key {shortened(key)}; the keys are {keys}")
             arguments.setdefault("points", []).append((key, value))
 
@@ -153,18 +152,8 @@ def changed_fields(rules: Rules) -> dict[str, Any]:
     return {key: value for key, value in rules.to_json().items() if value != usual.get(key)}
 
 
-def _toml_lines(fields: Mapping[str, Any], table: str = "") -> Iterator[str]:
-    """TOML writes these strings, numbers and truth values as JSON does."""
-    plain = {key: value for key, value in fields.items() if not isinstance(value, dict)}
-    yield from ["", f"[{table}]"] if table and plain else []
-    for key in [*plain, *(key for key in fields if key not in plain)]:
-        name = key if re.fullmatch(r"[A-Za-z][A-Za-z-]*", key) else json.dumps(key, ensure_ascii=False)
-        if key in plain:
-            yield f"{name} = {json.dumps(fields[key])}"
-        else:
-            yield from _toml_lines(fields[key], f"{table}.{name}" if table else name)
-
-
 def rules_file_text(rules: Rules) -> str:
     """A file must set something, so the standard rules state their target."""
-    return "\n".join(_toml_lines(changed_fields(rules) or {"target": rules.target})).strip() + "\n"
+    import tomli_w
+
+    return tomli_w.dumps(changed_fields(rules) or {"target": rules.target})

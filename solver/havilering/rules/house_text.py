@@ -4,10 +4,11 @@ import re
 from typing import Any
 
 from havilering.errors import ReadError
-from havilering.rules.house import STANDARD_POINTS, Rules, definitions_of
+from havilering.rules.house import SETTINGS, STANDARD, STANDARD_POINTS, Rules, all_fields, definitions_of
 from havilering.rules.notation import shortened
 
-_SETTING = re.compile(r"(trumps|ranks|target(?= [0-9]{1,9}$)) (\w+)")
+_NAMED = [name for name in SETTINGS if name != "wrap"]  # written as a name and a value
+_SETTING = re.compile(rf"({'|'.join(_NAMED)}) (\w{{1,20}})")
 _VALUE = re.compile(r"(\w) counts ([0-9]{1,3})")
 _OWN = re.compile(r'"(.+)" ([0-9]{1,3}) for (?:a count of ([0-9]{1,3})|the ranks (\w+))')
 
@@ -16,7 +17,7 @@ def changes_text(rules: Rules) -> str:
     given = rules.to_json()
     changes = [f"{name} {points}" for name, points in given["points"].items()]
     changes += ["runs do not wrap"] * (not rules.wrap)
-    changes += [f"{key} {given[key]}" for key in ("trumps", "ranks", "target") if key in given]
+    changes += [f"{key} {given[key]}" for key in _NAMED if key in given]
     changes += [f"{rank} counts {value}" for rank, value in given.get("values", {}).items()]
     for own in definitions_of(rules).own:
         makers = f"the ranks {own.ranks}" if own.ranks else f"a count of {own.count}"
@@ -29,7 +30,8 @@ def _change(text: str) -> tuple[str | None, str, object]:
     if text == "runs do not wrap":
         return None, "wrap", False
     if found := _SETTING.fullmatch(text):
-        return None, found[1], int(found[2]) if found[1] == "target" else found[2]
+        is_number = isinstance(all_fields(STANDARD)[found[1]], int) and found[2].isdecimal()
+        return None, found[1], int(found[2]) if is_number else found[2]
     if found := _VALUE.fullmatch(text):
         return "values", found[1], int(found[2])
     if found := _OWN.fullmatch(text):

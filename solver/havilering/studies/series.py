@@ -13,7 +13,7 @@ from havilering.checking.batches import GameBatch, Interleaved, joined
 from havilering.checking.checks import as_batch
 from havilering.dealing.names import STYLE_NAMES
 from havilering.dealing.shuffles import number_from_seed
-from havilering.errors import BotError, require_choice, require_range
+from havilering.errors import require_choice, require_range, with_partial
 from havilering.rules.cards import seasonal_suit
 from havilering.rules.game import Game
 from havilering.rules.house import Rules
@@ -87,14 +87,16 @@ class Series:
         for rules in dict.fromkeys(seating.rules for seating in seatings):
             warn_of_other_rules([seating.even for seating in seatings if seating.rules == rules], rules)
         done = 0
-        try:
+
+        def so_far() -> Outcome | None:
+            if done < 2:
+                return None
+            messages.warning("This is the result of the first %s of the %s deals.", f"{done:,}", f"{self.n:,}")
+            return conclude(done)
+
+        with with_partial(so_far):
             for batches in self.games(seatings):
                 with uninterrupted():
                     take(batches)
                     done += len(batches[0])
-        except (KeyboardInterrupt, BotError) as error:
-            vars(error)["partial"] = conclude(done) if done >= 2 else None
-            if done >= 2:
-                messages.warning("This is the result of the first %s of the %s deals.", f"{done:,}", f"{self.n:,}")
-            raise
         return conclude(done)

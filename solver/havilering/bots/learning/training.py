@@ -21,9 +21,8 @@ from havilering.bots.learning.networks import SECOND_WIDTH, Networks, weight_arr
 from havilering.bots.learning.policy import Thinking, new_brain
 from havilering.bots.learning.self_play import MOST_LESSONS_A_GAME, Lesson, fit, play_for_lessons
 from havilering.bots.learning.trained import Trained, load_trained, save_trained, shipped
-from havilering.bots.suited import require_games
 from havilering.compiled.cards import card_set
-from havilering.errors import CheckError, UsageError
+from havilering.errors import CheckError, UsageError, require_range
 from havilering.files.atomic import Unfinished, replacing
 from havilering.jit import Array, Records
 from havilering.results.trainings import Training
@@ -44,6 +43,10 @@ _FOR_NEW_POINTS = (
 )
 _FIRST_SPREADS = {"first": 0.1, "second": 0.4}
 _FIRST_OUTPUT = 0.3
+
+
+def require_games(games: int) -> int:
+    return require_range("the number of games", games, 1, 10**9)
 
 
 def _first_networks(start: Trained | None, seed: int) -> Networks:

@@ -71,7 +71,7 @@ def game_lines(batch: GameBatch) -> bytes:
     lookup, categories = checker_tables(batch.rules)
     seats = (batch.leaders[:, :, None] + np.arange(4)) % 4
     plays = pieces((_encode([card, seat]) for seat in range(4) for card in DECK), seats * 52 + batch.cards)
-    labels, choice = np.unique(batch._labels, return_inverse=True)
+    labels, choice = np.unique(batch.labels, return_inverse=True)
     scored = pieces((b",%d,%s]" % (lookup.points[label], _encode(categories[label])) for label in labels), choice)
     rows = _joined(batch.winners.shape, b"[", _list(plays), b",", pieces("0123", batch.winners), scored)
     hands = _Text(_card_lists(batch.hands))

@@ -153,7 +153,7 @@ def table_of_games(batch: GameBatch) -> Any:
         "leaders": batch.leaders,
         "winners": batch.winners,
         "scores": batch.scores,
-        "categories": in_equal_lists(chosen_strings(category_lists, batch._labels), count),
+        "categories": in_equal_lists(chosen_strings(category_lists, batch.labels), count),
         **dict(zip(_SIDES, (totals - odd_scores, odd_scores), strict=True)),
     }
     schema = schema_of(GAME_FORMAT)

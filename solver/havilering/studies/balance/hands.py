@@ -60,7 +60,7 @@ def _mean_choices(games: GameBatch) -> Array:
 
 def hands_of(games: Sequence[GameBatch]) -> Hands:
     dealers = games[ALONE].dealers
-    labels = np.stack([batch._labels for batch in games])
+    labels = np.stack([batch.labels for batch in games])
     for_dealer = np.stack([(batch.winners ^ dealers[:, None]) & 1 == 0 for batch in games])
     return Hands(labels, for_dealer, (dealers % 2).astype(np.int8), _mean_choices(games[ALONE]))
 

@@ -11,9 +11,10 @@ from havilering.base.notices import messages
 from havilering.base.wording import wording
 from havilering.batch.runner import Folder
 from havilering.bots.learning.trained import save_trained
+from havilering.bots.learning.training import require_games
 from havilering.bots.levels import BuiltIn
 from havilering.bots.players import BotLike, Player, parse_player
-from havilering.bots.suited import require_games, taught_bot
+from havilering.bots.suited import taught_bot
 from havilering.checking.batches import GameBatch
 from havilering.dealing.names import StyleName
 from havilering.errors import UsageError

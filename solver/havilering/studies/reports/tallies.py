@@ -53,14 +53,14 @@ class GameTally:
 
     def add(self, batch: GameBatch) -> None:
         categories = checker_tables(self.rules).categories
-        points = combination_points(batch._labels, self.rules)
+        points = combination_points(batch.labels, self.rules)
         totals, reduced = batch.totals, points.sum(axis=1)
         for name, values, counts in (("total", totals, self.totals), ("reduced total", reduced, self.reduced)):
             for end, row, sign in (("Lowest", values.argmin(), -1), ("Highest", values.argmax(), 1)):
                 if not counts or sign * values[row] > max(sign * value for value in counts):
                     (self.extremes[f"{end} {name}"],) = batch[row : row + 1]
             counts.update(values.tolist())
-        for label, times in enumerate(np.bincount(batch._labels.ravel()).tolist()):
+        for label, times in enumerate(np.bincount(batch.labels.ravel()).tolist()):
             if times:
                 self.trick_scores[int(checker_tables(self.rules).lookup.points[label])] += times
                 self.tricks_with.update(dict.fromkeys(categories[label], times))

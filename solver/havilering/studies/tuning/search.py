@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from havilering.base.notices import progress, without_progress
 from havilering.results.measures import Measure
-from havilering.rules.house import Rules, counting_rules
+from havilering.rules.house import Rules, categories_of, in_lowest_terms, with_points
 from havilering.studies.balance.hands import Hands
 from havilering.studies.balance.measures import Findings
 from havilering.studies.balance.tally import Tally
@@ -44,7 +44,7 @@ class _Forecast(NamedTuple):
 
 def _family(rules: Rules) -> object:
     """Rules of one family differ only in their points and target."""
-    return counting_rules(rules), rules.trumps
+    return in_lowest_terms(with_points(rules, dict.fromkeys(categories_of(rules), 1)))
 
 
 def findings_of(candidate: Candidate, hands: Hands) -> Findings:

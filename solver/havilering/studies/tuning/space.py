@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from havilering.errors import UsageError
 from havilering.rules.cards import RANKS
-from havilering.rules.house import STANDARD_POINTS, Rules, count_values, definitions_of
+from havilering.rules.house import Rules, all_fields
 from havilering.rules.house_files import points_key
 from havilering.rules.notation import shortened
 
@@ -26,14 +26,6 @@ class Candidate(NamedTuple):
     rules: Rules
     values: tuple[Value, ...]  # by key
     name: str
-
-
-def _all_fields(rules: Rules) -> dict[str, Any]:
-    """With the standard values spelt out."""
-    settings = {"wrap": rules.wrap, "trumps": rules.trumps, "ranks": rules.ranks, "target": rules.target}
-    own = {each.name: each.to_json() for each in definitions_of(rules).own}
-    points = {category: rules[category] for category in STANDARD_POINTS}
-    return {"points": points, **settings, "values": count_values(rules), "categories": own}
 
 
 def _leaves(fields: Mapping[str, Any], path: Key = ()) -> Iterator[tuple[Key, Value]]:
@@ -97,7 +89,7 @@ class Space:
     def __init__(self, start: Rules, vary: Vary) -> None:
         if not isinstance(vary, Mapping) or not vary:
             raise UsageError("name a key to vary and its values, such as points.15=1..3")
-        self._fields = _all_fields(start)
+        self._fields = all_fields(start)
         self._start = dict(_leaves(self._fields))
         self._choices: dict[Key, list[Value]] = {}
         for written, given in vary.items():
@@ -116,8 +108,6 @@ class Space:
             for each in tables:
                 table = table[each]
             table[name] = value
-        if fields["values"] == count_values(Rules()):
-            del fields["values"]  # which spares a check of every trick
         return Rules(**fields)
 
     def _checked_values(self, key: Key, given: Iterable[Value] | Value) -> list[Value]:
@@ -127,7 +117,7 @@ class Space:
         if not 0 < len(values) <= MOST_TO_SEARCH:
             raise UsageError(f"it needs from 1 to {MOST_TO_SEARCH:,} values")
         lowered = [value.lower() if key == ("trumps",) and isinstance(value, str) else value for value in values]
-        return list(dict.fromkeys(dict(_leaves(_all_fields(self._rules_with({key: each}))))[key] for each in lowered))
+        return list(dict.fromkeys(dict(_leaves(all_fields(self._rules_with({key: each}))))[key] for each in lowered))
 
     def _candidates(self, choices: list[list[Value]], most: int, advice: str) -> list[Candidate]:
         if (size := math.prod(map(len, choices))) > most:

@@ -13,7 +13,7 @@ from havilering.bots.players import BotLike, Player, parse_player, playouts_of, 
 from havilering.bots.suited import suited_bot
 from havilering.bots.user.loading import UserBot
 from havilering.dealing.names import StyleName
-from havilering.errors import BotError
+from havilering.errors import with_partial
 from havilering.files.atomic import make_folder
 from havilering.results.balances import Balance, measure_in
 from havilering.results.tunings import Tuning, WantResult
@@ -82,17 +82,18 @@ class _Study:
 
 def _sweep(study: _Study, start: Candidate, candidates: Sequence[Candidate]) -> Tuning:
     rows: list[Balance] = []
-    try:
+
+    def tuning(stopped: bool) -> Tuning:
+        return Tuning(tuple(rows), len({row.rules for row in rows}), stopped=stopped)
+
+    with with_partial(lambda: tuning(stopped=True) if rows else None):
         usual = study.findings(start)
         for candidate in [start, *candidates]:
             progress.info("%s of %s sets of rules", len(rows), 1 + len(candidates))
             with without_progress():
                 own = usual if candidate.rules == start.rules else study.findings(candidate)
             rows.append(study.row(candidate, own, usual))
-    except (KeyboardInterrupt, BotError) as error:
-        vars(error)["partial"] = Tuning(tuple(rows), len({row.rules for row in rows}), stopped=True) if rows else None
-        raise
-    return Tuning(tuple(rows), len({row.rules for row in rows}))
+    return tuning(stopped=False)
 
 
 def _verdicts(wants: Sequence[Want], row: Balance) -> tuple[WantResult, ...]:
@@ -118,14 +119,11 @@ def _choose(
     study: _Study, start: Candidate, candidates: Sequence[Candidate], wants: Sequence[Want], seconds: float | None
 ) -> Tuning:
     search = Search(start, wants, study.play_to_choose, study.deals_to_search(), seconds)
-    try:
+    with with_partial(lambda: _unconfirmed(study, start, search, wants)):
         chosen = search.run(candidates)
         usual = study.findings(start)
         own = usual if chosen == start else study.findings(chosen)
         rows = (study.row(start, usual, usual), study.row(chosen, own, usual))
-    except (KeyboardInterrupt, BotError) as error:
-        vars(error)["partial"] = _unconfirmed(study, start, search, wants)
-        raise
     return Tuning(rows, len(search.tried), _verdicts(wants, rows[-1]), search.stopped)
 
 
