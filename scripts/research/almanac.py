@@ -2,7 +2,7 @@
 
 import havilering
 from havilering.results.documents import Chart, Heading, Pictures, Table
-from havilering.studies.reports.book import book_parts
+from havilering.studies.reports.numbers import book_of
 
 _OPENING = """# An almanac for players
 
@@ -49,6 +49,6 @@ def _markdown(setting, part):
 
 
 def almanac(setting):
-    parts = book_parts(havilering.Rules(), setting.size(1_000_000, 400), "D", setting.workers)
+    parts = book_of(havilering.Rules(), setting.size(1_000_000, 400), "D", setting.workers)
     paragraphs = [_OPENING, *(text for part in parts for text in _markdown(setting, part))]
     setting.path("docs/almanac.md").write_text("\n\n".join(paragraphs) + "\n", encoding="utf-8")

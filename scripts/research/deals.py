@@ -4,7 +4,7 @@ import math
 import statistics
 
 import havilering
-from havilering.studies.reports.tallies import AnalysisTally
+from havilering.measuring.counters import AnalysisTally
 from research import census as estimates
 from research.setting import histogram, mean_with_margin, published_games, share, spread
 

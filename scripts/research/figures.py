@@ -3,10 +3,10 @@
 import json
 from collections import Counter
 
+from havilering.measuring.counters import AnalysisTally
 from havilering.results.documents import Chart, Series
 from havilering.rules.cards import RANKS
-from havilering.studies.reports import charts
-from havilering.studies.reports.tallies import AnalysisTally
+from havilering.views.charts import games as charts
 
 
 def _counts(histogram):

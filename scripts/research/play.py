@@ -8,10 +8,10 @@ import havilering
 from havilering.bots.levels import built_in
 from havilering.bots.names import REWARDS
 from havilering.bots.playing import chance_key, play_games, starts_from
+from havilering.measuring.counters import GameTally
 from havilering.results.measures import measure_of
 from havilering.rules.cards import RANKS
 from havilering.rules.position import Position
-from havilering.studies.reports.tallies import GameTally
 from research.deals import pointless_share
 from research.setting import ROOT, histogram, mean_with_margin, published_games, spread
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import havilering
-from havilering.results.measures import Z_95, mean_and_error
+from havilering.results.measures import measure_of
 from havilering.runtime.threads import ordered_map
 from havilering.views.drawing.plots import picture_of
 
@@ -52,7 +52,7 @@ def published_games():
 def mean_with_margin(values):
     """The mean, and half the width of its 95% interval."""
     values = list(values)
-    margin = Z_95 * mean_and_error(values)[1] if len(values) > 1 else None
+    margin = measure_of(values).margin if len(values) > 1 else None
     return {
         "n": len(values),
         "mean": round(statistics.fmean(values), 3) if values else None,

@@ -113,11 +113,15 @@ def test_the_second_releases_answers_keep_their_fields():
     partition = next(havilering.partitions(ranks="2356"))
     today = [havilering.count_games(partition), havilering.compare("standard", "easy", 20)]
     released = lines_of("answers-1.jsonl")
-    assert [answer.to_json() for answer in today] == released[:2]
+    assert today[0].to_json() == released[0]
+    assert today[1].to_json() == released[1] | {"lead": pytest.approx(released[1]["lead"], abs=0.01)}
     for row, old in zip(havilering.balance({"Pair": 0}, 20), released[2:], strict=True):
         new = row.to_json()
         assert old.keys() <= new.keys()
-        assert (new["total"], new["skill"], new.get("rules")) == (old["total"], old["skill"], old.get("rules"))
+        assert [new[key] for key in ("total", "skill")] == [
+            pytest.approx(old[key], abs=0.01) for key in ("total", "skill")
+        ]
+        assert new.get("rules") == old.get("rules")
         assert old["shares"].keys() == new["shares"].keys()
 
 

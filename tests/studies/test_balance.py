@@ -10,14 +10,15 @@ import pytest
 import havilering
 from havilering import balance, compare, simulate
 from havilering.bots.levels import built_in
-from havilering.results.balances import MEASURES
+from havilering.measuring.findings import Findings
+from havilering.measuring.hands import hands_of, joined_hands
+from havilering.measuring.intervals import proportion, ratio_samples, share_of
+from havilering.measuring.match_courses import leads_by_stage, match_courses
+from havilering.measuring.table import MEASURES
+from havilering.measuring.tally import Tally
+from havilering.measuring.verdicts import headline_keys
 from havilering.rules.house import STANDARD_POINTS
-from havilering.studies.balance.hands import hands_of, joined_hands
-from havilering.studies.balance.match_courses import leads_by_stage, match_courses
-from havilering.studies.balance.measures import Findings
 from havilering.studies.balance.rows import entry_for
-from havilering.studies.balance.tally import Tally
-from havilering.studies.intervals import proportion, ratio_samples, share_of
 from havilering.studies.series import Series
 
 
@@ -91,11 +92,28 @@ def test_the_intervals_of_matches_cover_the_truth(target, deals):
     rules = havilering.Rules(target=target)
     seatings = entry_for("", rules, built_in("standard"), built_in("easy")).seatings
     hands = joined_hands(list(map(hands_of, Series(100 * deals, 1, "random", "D", None, None, None).games(seatings))))
-    truth = Findings(Tally("", rules).add(hands.part(slice(16_000))))
-    samples = [Findings(Tally("", rules).add(hands.part(slice(at, at + deals)))) for at in range(0, hands.deals, deals)]
+    truth = Findings(Tally("", rules, list(MEASURES)).add(hands.part(slice(16_000))))
+    samples = [
+        Findings(Tally("", rules, list(MEASURES)).add(hands.part(slice(at, at + deals))))
+        for at in range(0, hands.deals, deals)
+    ]
     for key in ("match_margin", "match_hands", "skill_wins", "comebacks", "skill_hands", "swing"):
         mean = truth.measure(key).mean
         assert sum(each.measure(key).low <= mean <= each.measure(key).high for each in samples) >= 88, key
+
+
+def test_identical_rules_seldom_get_a_headline():
+    rules, keys, deals = havilering.Rules(), list(MEASURES), 100
+    seatings = entry_for("", rules, built_in("standard"), built_in("easy")).seatings
+    hands = joined_hands(list(map(hands_of, Series(200_000, 1, "random", "D", None, None, None).games(seatings))))
+    found = [Findings(Tally("", rules, keys).add(hands.part(slice(at, at + deals)))) for at in range(0, 200_000, deals)]
+    false = [
+        headline_keys(
+            lambda key, tail, own=own, usual=usual: own.change(key, usual, tail), usual.measure("match_hands").mean, 1
+        )
+        for own, usual in zip(found[::2], found[1::2], strict=True)
+    ]
+    assert 0 < sum(map(bool, false)) <= 0.065 * len(false)  # 5%, and two standard errors
 
 
 def test_blocks_and_groups_add_up_to_the_same_means():

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 import havilering
+from havilering.bots.levels import built_in
+from havilering.measuring.match_courses import chances_of_winning
 from havilering.results.documents import Chart
-from havilering.studies.balance.match_courses import chances_of_winning
-from havilering.studies.reports.book import book_parts
-from havilering.studies.reports.numbers import Numbers
+from havilering.studies.reports.numbers import book_of, first_leads
 
 
 def test_the_book_of_house_rules(run, tmp_path):
@@ -25,9 +25,11 @@ def test_the_book_of_house_rules(run, tmp_path):
     assert "mostly noise" in page
     assert "<b>" not in page
     assert not re.search(r'(src|href)="(?!data:)', page)
-    for caption in re.findall("<figcaption>(.*?)<span", page):
-        assert re.search("Exact|exact|Measured|proven", caption), caption
-    for name, data in re.findall(r'download="(.*?)" href="data:.*?base64,(.*?)"', page):
+    captions = re.findall("<figcaption>(.*?)<span", page)
+    downloads = dict(re.findall(r'download="(.*?)" href="data:.*?base64,(.*?)"', page))
+    assert len(downloads) == 2 * len(captions) == 2 * len(list(tmp_path.glob("plots/*.png"))) > 30
+    assert [caption for caption in captions if not re.search("Exact|exact|Measured|proven", caption)] == []
+    for name, data in downloads.items():
         assert base64.b64decode(data) == (tmp_path / "plots" / name).read_bytes()
 
     header, *rows = csv.reader((tmp_path / "plots/trick-scores.csv").read_text().splitlines())
@@ -37,7 +39,7 @@ def test_the_book_of_house_rules(run, tmp_path):
 
 
 def test_the_figures_equal_counting_the_games_one_by_one():
-    charts = {part.name: part for part in book_parts(havilering.Rules(), 200, "H", 1) if isinstance(part, Chart)}
+    charts = {part.name: part for part in book_of(havilering.Rules(), 200, "H", 1) if isinstance(part, Chart)}
     games = list(havilering.simulate(200, seed=2, bots="network", season="H"))
 
     def values(name):
@@ -61,11 +63,12 @@ def test_the_figures_equal_counting_the_games_one_by_one():
 
 
 def test_a_first_lead_gains_what_playing_on_from_it_does():
-    numbers, deal = Numbers(havilering.Rules(), 2, "D", 1), next(havilering.deals(number=2))
-    starts = [havilering.Position(deal, [havilering.DECK[card]]) for card in numbers.lead_cards[0]]
+    cards, gains = first_leads(havilering.Rules(), 2, "D", built_in("network"), 1)
+    deal = next(havilering.deals(number=2))
+    starts = [havilering.Position(deal, [havilering.DECK[card]]) for card in cards[0]]
     games = havilering.simulate(13, deals=starts, bots="network", play_on=True)
     leads = np.array([game.scores[0] - game.scores[1] for game in games])
-    assert numbers.lead_gains[0] == pytest.approx(leads - leads.mean(), abs=1e-4)
+    assert gains[0] == pytest.approx(leads - leads.mean(), abs=1e-4)
 
 
 def test_the_chance_of_a_match_equals_playing_the_hands_in_turn():
@@ -83,3 +86,11 @@ def test_the_chance_of_a_match_equals_playing_the_hands_in_turn():
     needs = [(30, 30), (12, 25), (40, 3)]
     expected = [statistics.fmean(first_dealer_wins(start, each) for start in range(20)) for each in needs]
     assert chances_of_winning(points, needs) == pytest.approx(expected)
+
+
+def test_a_designers_category_is_not_taken_for_ours_of_the_same_words():
+    own = {"pairs": {"count": 20, "points": 1}, "fifteens": {"count": 25, "points": 1}}
+    parts = book_of(havilering.Rules(categories=own), 50, "D", 1)
+    (chart,) = (part for part in parts if isinstance(part, Chart) and part.name == "category-shares")
+    assert sum(chart.series[0].values.values()) == pytest.approx(1, abs=1e-3)
+    assert {"pairs", "pairs (house)", "fifteens", "fifteens (house)"} <= set(map(chart.label_of, chart.places))

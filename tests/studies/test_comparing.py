@@ -7,8 +7,8 @@ import pytest
 
 import havilering
 from havilering import compare, simulate
+from havilering.measuring.intervals import deviation_samples, ratio_samples
 from havilering.results.measures import measure_of
-from havilering.studies.intervals import deviation_samples, ratio_samples
 from helpers import started, wait_until
 
 

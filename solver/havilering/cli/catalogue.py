@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 import havilering
 from havilering.cli import options as o
+from havilering.cli.paths import require_outside_store
 from havilering.rules.house_files import as_rules
 
 
@@ -50,6 +51,6 @@ def sql(
 
     stores = store or []
     for each in stores:
-        o.require_outside_store(to.out, each)
+        require_outside_store(to.out, each)
     with to.open([".csv"], sources=[*(files or ()), *stores]) as output:
         output.add_all(query_rows(query, stores, rules, to.out, files or ()))

@@ -11,7 +11,7 @@ from havilering.dealing.numbered import numbered_deal
 from havilering.dealing.shuffles import Style, cut_point, full_shuffle, human_shuffle, pack_in_use, shuffler
 from havilering.dealing.table_policy import played_at_the_table
 from havilering.errors import require_range
-from havilering.results.measures import Z_95, mean_and_error
+from havilering.results.measures import measure_of
 from havilering.rules.cards import SEATS, SUITS, Cards, seasonal_suit
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
@@ -73,7 +73,7 @@ def _seat_rows(style: str, games: list[Game]) -> RowList:
         }
         for name, values in measures.items():
             rotations = [sum(values[start : start + 4]) / 4 for start in range(0, len(values), 4)]
-            margin = Z_95 * mean_and_error(rotations)[1]
+            margin = measure_of(rotations).margin
             row |= {name: round(statistics.fmean(rotations), 3), f"{name}_margin": round(margin, 3)}
     return rows
 

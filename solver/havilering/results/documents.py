@@ -1,6 +1,6 @@
 """The parts of a report, as plain data. Views turn them into a page, pictures and spreadsheets."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -32,6 +32,7 @@ class Chart:
     kind: Literal["bars", "rows", "lines"] = "bars"
     is_share: bool = False
     marks: Mapping[str, float] = field(default_factory=dict)  # places to point out
+    label_of: Callable[[Any], str] = str  # a named place, in words
 
     @property
     def places(self) -> list[Place]:

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-Z_95 = 1.959964
+TAIL = 0.025  # the chance on each side of a 95% interval
 
 
 class Measure(NamedTuple):
@@ -29,12 +29,11 @@ class Measure(NamedTuple):
         return self._asdict()
 
 
-def student_quantile(freedom: int) -> float:
-    """The 97.5% point: from tables for a few degrees of freedom, and then by Fisher's series."""
-    if freedom <= 4:
-        return (12.7062, 4.3027, 3.1824, 2.7764)[freedom - 1]
-    z = Z_95
-    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+def student_quantile(freedom: float, tail: float = TAIL) -> float:
+    """With infinite freedom it is the normal quantile."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 1 - tail))
 
 
 def mean_and_error(samples: Sequence[float]) -> tuple[float, float]:

@@ -47,5 +47,8 @@ def as_something_scored(category: str) -> str:
 
 
 def plural_name(category: str) -> str:
-    """For a chart or a table: "fifteens", or a designer's own name as it is."""
-    return plural_of(WORDS[category][0]) if category in WORDS else category
+    """For a chart or a table: "fifteens", or a designer's own name, marked if it reads like one of ours."""
+    if category in WORDS:
+        return plural_of(WORDS[category][0])
+    is_taken = any(category.lower() == plural_of(name).lower() for name, _ in WORDS.values())
+    return f"{category} (house)" if is_taken else category

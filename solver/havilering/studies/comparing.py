@@ -12,11 +12,11 @@ from havilering.checking.batches import GameBatch
 from havilering.dealing.names import StyleName
 from havilering.errors import require_range
 from havilering.jit import Array
+from havilering.measuring.intervals import around, margin_of
 from havilering.results.comparisons import Comparison, Ranking, Standing
 from havilering.results.measures import Measure
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
-from havilering.studies.intervals import around, margin_of
 from havilering.studies.series import Outcome, Series, both_sides
 
 _MOST_BOTS = 32

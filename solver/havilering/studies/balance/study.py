@@ -19,21 +19,21 @@ from havilering.checking.batches import GameBatch
 from havilering.dealing.names import StyleName
 from havilering.errors import UsageError
 from havilering.files.atomic import make_folder, replacing
+from havilering.measuring.findings import Findings
+from havilering.measuring.hands import hands_of
+from havilering.measuring.table import keys_for
+from havilering.measuring.tally import Tally
 from havilering.results.balances import Balance
 from havilering.rules.house import STANDARD, Rules, in_lowest_terms
 from havilering.rules.house_files import RulesLike, as_rules
-from havilering.studies.balance.hands import hands_of
-from havilering.studies.balance.measures import Findings
+from havilering.studies.balance.pointless import has_a_pointless_game
 from havilering.studies.balance.rows import (
     Entry,
     entry_for,
-    has_a_pointless_game,
-    keys_for,
     parse_weaker,
     row_of,
     shared_categories,
 )
-from havilering.studies.balance.tally import Tally
 from havilering.studies.series import Series
 
 
@@ -108,7 +108,7 @@ def balance(
     if keep_bots is not None:
         _keep(entries, keep_bots)
     categories = shared_categories([entry.rules for entry in entries])
-    tallies = [Tally(entry.name, entry.rules, categories) for entry in entries]
+    tallies = [Tally(entry.name, entry.rules, keys_for(categories)) for entry in entries]
 
     def take(batches: list[GameBatch]) -> None:
         for index, tally in enumerate(tallies):
@@ -118,6 +118,6 @@ def balance(
         found = list(map(Findings, tallies))
         noise = None if train is None else {key: found[-1].change(key, found[0]) for key in keys_for(categories)}
         rows = zip(entries, found, pointless, strict=False)  # the second training has no row
-        return [row_of(entry, own, found[0], categories, exists, noise) for entry, own, exists in rows]
+        return [row_of(entry, own, found[0], categories, exists, len(named) - 1, noise) for entry, own, exists in rows]
 
     return series.play([seating for entry in entries for seating in entry.seatings], take, conclude)

@@ -16,10 +16,9 @@ from havilering.results.reports import Report
 from havilering.rules.cards import seasonal_suit
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
-from havilering.studies.reports import charts
-from havilering.studies.reports.book import book_parts
-from havilering.studies.reports.numbers import DEFAULT_HANDS
+from havilering.studies.reports.numbers import DEFAULT_HANDS, book_of
 from havilering.studies.reports.sources import Tallies, parts_about
+from havilering.views.charts import games as charts
 from havilering.views.pages.document import document_page
 
 _DEALING_HANDS = 600
@@ -72,7 +71,7 @@ def report(
         else:
             made.games = DEFAULT_HANDS if n is None else n
             title = "Havilering in numbers"
-            parts = list(book_parts(house or STANDARD, made.games, seasonal_suit(season or "D"), workers))
+            parts = list(book_of(house or STANDARD, made.games, seasonal_suit(season or "D"), workers))
         if dealing:
             tables = dealing_stats(_DEALING_HANDS, rules=None if listed else house)
             parts += [Heading("Dealing"), *charts.dealing(tables, _DEALING_HANDS)]

@@ -14,6 +14,7 @@ from havilering.errors import HavileringError, ReadError
 from havilering.formats.defaults import Defaults
 from havilering.formats.entries import Entry, Place
 from havilering.formats.reader import batched_entries
+from havilering.measuring.counters import AnalysisTally, Catalogue, GameTally, mean_of
 from havilering.results.analyses import Analysis
 from havilering.results.documents import Heading, Part, Pictures, Table
 from havilering.results.kinds import Playable
@@ -22,8 +23,7 @@ from havilering.rules.game import Game
 from havilering.rules.house import Rules
 from havilering.rules.house_words import house_sentence
 from havilering.rules.referee import checked
-from havilering.studies.reports import charts
-from havilering.studies.reports.tallies import AnalysisTally, Catalogue, GameTally, mean_of
+from havilering.views.charts import games as charts
 from havilering.views.text.records import counted
 
 

@@ -12,11 +12,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 from havilering.base.notices import progress, without_progress
+from havilering.measuring.findings import Findings
+from havilering.measuring.hands import Hands
+from havilering.measuring.table import MEASURES
+from havilering.measuring.tally import Tally
 from havilering.results.measures import Measure
 from havilering.rules.house import Rules, categories_of, in_lowest_terms, with_points
-from havilering.studies.balance.hands import Hands
-from havilering.studies.balance.measures import Findings
-from havilering.studies.balance.tally import Tally
 from havilering.studies.tuning.space import Candidate, distance
 from havilering.studies.tuning.wants import Want
 
@@ -48,7 +49,8 @@ def _family(rules: Rules) -> object:
 
 
 def findings_of(candidate: Candidate, hands: Hands) -> Findings:
-    return Findings(Tally(candidate.name, candidate.rules).add(hands))
+    """Of under two blocks of deals, so any measure may be asked for."""
+    return Findings(Tally(candidate.name, candidate.rules, list(MEASURES)).add(hands))
 
 
 class Search:

@@ -15,22 +15,23 @@ from havilering.bots.user.loading import UserBot
 from havilering.dealing.names import StyleName
 from havilering.errors import with_partial
 from havilering.files.atomic import make_folder
+from havilering.measuring.findings import Findings
+from havilering.measuring.hands import Hands, hands_of, joined_hands
+from havilering.measuring.table import keys_for
+from havilering.measuring.tally import BLOCK, Tally
 from havilering.results.balances import Balance, measure_in
 from havilering.results.tunings import Tuning, WantResult
 from havilering.rules.house import Rules, categories_of
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.runtime.limits import Limits
-from havilering.studies.balance.hands import Hands, hands_of, joined_hands
-from havilering.studies.balance.measures import Findings
+from havilering.studies.balance.pointless import has_a_pointless_game
 from havilering.studies.balance.rows import (
     Entry,
     entry_for,
-    has_a_pointless_game,
     parse_weaker,
     row_of,
     shared_categories,
 )
-from havilering.studies.balance.tally import BLOCK, Tally
 from havilering.studies.series import Series
 from havilering.studies.tuning.search import Search, findings_of
 from havilering.studies.tuning.space import Candidate, Space, Vary
@@ -66,14 +67,14 @@ class _Study:
         return joined_hands(list(self._hands(candidate, other_deals)))
 
     def findings(self, candidate: Candidate) -> Findings:
-        tally = Tally(candidate.name, candidate.rules, self.categories)
+        tally = Tally(candidate.name, candidate.rules, keys_for(self.categories))
         for hands in self._hands(candidate, self.series):
             tally.add(hands)
         return Findings(tally)
 
-    def row(self, candidate: Candidate, own: Findings, start: Findings) -> Balance:
+    def row(self, candidate: Candidate, own: Findings, start: Findings, variants: int = 1) -> Balance:
         exists = has_a_pointless_game(candidate.rules, self.series.season)
-        return row_of(self.entry(candidate), own, start, self.categories, exists)
+        return row_of(self.entry(candidate), own, start, self.categories, exists, variants)
 
     def deals_to_search(self) -> int:
         is_quick = all(playouts_of(bot) <= _QUICK for bot in (self._bot, self._weaker) if bot)
@@ -92,7 +93,7 @@ def _sweep(study: _Study, start: Candidate, candidates: Sequence[Candidate]) -> 
             progress.info("%s of %s sets of rules", len(rows), 1 + len(candidates))
             with without_progress():
                 own = usual if candidate.rules == start.rules else study.findings(candidate)
-            rows.append(study.row(candidate, own, usual))
+            rows.append(study.row(candidate, own, usual, len(candidates)))
     return tuning(stopped=False)
 
 
@@ -108,7 +109,7 @@ def _unconfirmed(study: _Study, start: Candidate, search: Search, wants: Sequenc
     usual = findings_of(start, search.played[start].hands)
     pair = (start, search.nearest())
     rows = [
-        row_of(study.entry(each), findings_of(each, search.played[each].hands), usual, study.categories, None)
+        row_of(study.entry(each), findings_of(each, search.played[each].hands), usual, study.categories, None, 1)
         for each in pair
     ]
     verdicts = tuple(verdict._replace(status="unclear") for verdict in _verdicts(wants, rows[-1]))

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from havilering.errors import UsageError
-from havilering.results.balances import BY_CATEGORY, MEASURES
+from havilering.measuring.findings import Findings
+from havilering.measuring.table import BY_CATEGORY, MEASURES, definition_of
 from havilering.results.measures import Measure
 from havilering.results.tunings import WantResult, WantStatus
 from havilering.rules.house_files import points_key
 from havilering.rules.notation import shortened
-from havilering.studies.balance.measures import Findings
 
 _NUMBER = r"(?:[0-9]{1,9}(?:\.[0-9]{0,9})?|\.[0-9]{1,9})"
 _BOUND = re.compile(rf"(?P<start>start)?(?:(?P<number>(?(start)[+-]|[+-]?){_NUMBER})(?P<percent>%)?)?", re.IGNORECASE)
@@ -61,7 +61,7 @@ def parse_want(text: str, categories: Sequence[str]) -> Want:
         raise UsageError(f"cannot read the want {shortened(text)}: {_FORM}")
     key = _key_named(parts[1], categories)
     number = float(bound["number"] or 0) / (100 if bound["percent"] else 1)
-    least, most = MEASURES[key].limits if key in MEASURES else (0, 1)
+    least, most = definition_of(key).limits
     if abs(number) > most or (number < least and not bound["start"]):
         span = "is a share, from 0 to 1 or from 0% to 100%" if most == 1 else f"is never below {least:g}"
         raise UsageError(f"the want {shortened(text)} is out of range: {key} {span}")

@@ -55,7 +55,7 @@ def _label_axes(axes: Axes, chart: Chart) -> None:
     along.set_label_text(chart.place_label)
     across.set_label_text(chart.value_label)
     if isinstance(chart.places[0], str):
-        names = [textwrap.fill(_label(place), 26) for place in chart.places]
+        names = [textwrap.fill(_label(chart.label_of(place)), 26) for place in chart.places]
         along.set_ticks(range(len(names)), names)
     else:
         along.set_major_locator(MaxNLocator(integer=True, nbins=13 if len(chart.places) <= 14 else 8))
@@ -71,7 +71,9 @@ def _label_axes(axes: Axes, chart: Chart) -> None:
 
 def _figure(chart: Chart, with_sentence: bool) -> Figure:
     sentence = textwrap.wrap(printable(chart.sentence), 82) if with_sentence else []
-    a_row = max(0.13 * len(chart.series) + 0.1, 0.34 if any(len(str(place)) > 26 for place in chart.places) else 0)
+    a_row = max(
+        0.13 * len(chart.series) + 0.1, 0.34 if any(len(chart.label_of(place)) > 26 for place in chart.places) else 0
+    )
     height = max(2.2, 1.2 + a_row * len(chart.places)) if chart.kind == "rows" else 3.3
     figure = Figure(figsize=(_WIDTH, height + _LINE_HEIGHT * len(sentence)), layout="constrained")
     axes = figure.add_subplot()
@@ -118,5 +120,5 @@ def numbers_of(chart: Chart) -> bytes:
     writer.writerow(map(quoted_if_formula, [chart.place_label, *columns]))
     for place in chart.places:
         cells = [f"{column[place]:.6g}" if place in column else "" for column in columns.values()]
-        writer.writerow([quoted_if_formula(place) if isinstance(place, str) else place, *cells])
+        writer.writerow([quoted_if_formula(chart.label_of(place)) if isinstance(place, str) else place, *cells])
     return text.getvalue().encode()

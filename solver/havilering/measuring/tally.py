@@ -10,8 +10,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from havilering.jit import Array
+from havilering.measuring.hands import Hands, Scored, joined_hands
+from havilering.measuring.kinds import Sums
+from havilering.measuring.table import definition_of
 from havilering.rules.house import Rules
-from havilering.studies.balance.hands import FIGURE_KEYS, Hands, Scored, joined_hands
 
 BLOCK = 8192  # deals
 _MOST_GROUPS = 2048
@@ -31,12 +33,11 @@ def _group_size(deals: int) -> int:
 
 
 class Tally:
-    def __init__(self, name: str, rules: Rules, categories: Sequence[str] = ()) -> None:
-        """The categories matter only if there may be more than two blocks."""
-        self.name, self.rules = name, rules
+    def __init__(self, name: str, rules: Rules, keys: Sequence[str]) -> None:
+        """`keys` are those of the measures that will be asked for."""
+        self.name, self.rules, self.keys = name, rules, keys
         self.deals = 0
-        self._keys = [*FIGURE_KEYS, *(f"{table}.{each}" for table in ("shares", "frequencies") for each in categories)]
-        self._sums: dict[str, Array] = defaultdict(lambda: np.zeros(0))
+        self._sums: dict[str, Array] = {}
         self._histograms: dict[str, Counter[int]] = defaultdict(Counter)
         self._summed = 0  # deals
         self._waiting: list[Hands] = []
@@ -50,17 +51,28 @@ class Tally:
             waiting = joined_hands(self._waiting)
             self._waiting = [waiting.part(slice(BLOCK, None))]
             block = Scored(waiting.part(slice(BLOCK)), self.rules, self.name)
-            for key in self._keys:
-                self._sums[key] = self._sums_with(block, key)
-            for key, counts in block.histograms().items():
-                self._histograms[key].update(counts)
+            self._sums = {key: self._sums_with(block, key) for key in self.keys}
+            self._histograms = self._histograms_with(block)
             self._summed += BLOCK
         return self
 
     def _sums_with(self, block: Scored, key: str) -> Array:
+        """By row and group: first the groups' sizes, and then the measure's columns."""
+        definition = definition_of(key)
+        columns = [np.ones(block.hands.deals), *definition.kind.columns(block, definition.figure(block))]
         size = _group_size(self._summed + block.hands.deals)
-        sums = _grouped(block.figure(key), self._summed, size)
-        return _added(sums, _grouped(self._sums[key], 0, size // _group_size(self._summed))) if self._summed else sums
+        rows = [_grouped(column, self._summed, size) for column in columns]
+        if self._summed:
+            merged = size // _group_size(self._summed)
+            rows = [_added(new, _grouped(old, 0, merged)) for new, old in zip(rows, self._sums[key], strict=True)]
+        return np.stack(rows)
+
+    def _histograms_with(self, block: Scored) -> dict[str, Counter[int]]:
+        return {
+            key: Counter(histogram.values(block).tolist()) + self._histograms[key]
+            for key in self.keys
+            if (histogram := definition_of(key).histogram)
+        }
 
     @property
     def last_block(self) -> Scored:
@@ -69,9 +81,9 @@ class Tally:
             self._waiting, self._last = [hands], Scored(hands, self.rules, self.name)
         return self._last
 
-    def sums(self, key: str) -> Array:
-        """Of a figure, by group. The figure `deals` gives the groups' sizes."""
-        return self._sums_with(self.last_block, key)
+    def sums(self, key: str) -> Sums:
+        rows = self._sums_with(self.last_block, key)
+        return Sums(rows[0], rows[1:])
 
     def histograms(self) -> dict[str, Counter[int]]:
-        return {key: counts + self._histograms[key] for key, counts in self.last_block.histograms().items()}
+        return self._histograms_with(self.last_block)

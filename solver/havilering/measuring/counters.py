@@ -45,7 +45,6 @@ class GameTally:
     totals: Counter[int] = field(default_factory=Counter)
     reduced: Counter[int] = field(default_factory=Counter)
     categories: Counter[str] = field(default_factory=Counter)
-    tricks_with: Counter[str] = field(default_factory=Counter)  # by category
     trick_scores: Counter[int] = field(default_factory=Counter)
     extremes: dict[str, Game] = field(default_factory=dict)
     _points: Array = field(default_factory=lambda: np.zeros(13))
@@ -63,7 +62,6 @@ class GameTally:
         for label, times in enumerate(np.bincount(batch.labels.ravel()).tolist()):
             if times:
                 self.trick_scores[int(checker_tables(self.rules).lookup.points[label])] += times
-                self.tricks_with.update(dict.fromkeys(categories[label], times))
                 for category in categories[label]:
                     self.categories[category] += times
         ranks = batch.cards.ravel() // 4

@@ -5,13 +5,15 @@ import math
 import numpy as np
 
 from havilering.jit import Array
-from havilering.results.measures import Z_95, Measure, rounded, student_quantile
+from havilering.results.measures import TAIL, Measure, rounded, student_quantile
 
 _FEW = 10  # samples that stand out from the rest
 
 
 def ratio_samples(parts: Array, wholes: Array) -> Array:
     """Samples whose mean is the ratio of two sums, and varies as that does: the delta method."""
+    if not wholes.any():
+        return np.zeros(len(parts))
     ratio = parts.sum() / wholes.sum()
     return np.asarray(ratio + (parts - ratio * wholes) / wholes.mean())
 
@@ -28,14 +30,14 @@ def _error_of(samples: Array) -> float:
     return float(samples.std(ddof=1)) / math.sqrt(len(samples))
 
 
-def margin_of(samples: Array, surprise: float = 0.0) -> float:
+def margin_of(samples: Array, surprise: float = 0.0, tail: float = TAIL) -> float:
     """Half of Student's interval for the samples' mean.
 
     Where nearly all are alike, their spread says little about those that did not come up. Then it allows for a few more
     that differ, each of which would move the mean by `surprise`: with many samples, that is the rule of three.
     """
     are_alike = np.count_nonzero(np.abs(samples - np.median(samples)) > 1e-9) < _FEW
-    return student_quantile(len(samples) - 1) * (_error_of(samples) + 1.5 * surprise * are_alike)
+    return student_quantile(len(samples) - 1, tail) * (_error_of(samples) + 1.5 * surprise * are_alike)
 
 
 def around(mean: float, margin: float, least: float = -math.inf, most: float = math.inf) -> Measure:
@@ -44,18 +46,19 @@ def around(mean: float, margin: float, least: float = -math.inf, most: float = m
 
 def proportion(share: float, trials: float) -> Measure:
     """Wilson's interval, which stays within 0 and 1 and has some width at both."""
-    spread = Z_95**2 / trials
+    spread = student_quantile(math.inf) ** 2 / trials
     middle = (share + spread / 2) / (1 + spread)
     margin = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
     return rounded(share, min(share, max(0.0, middle - margin)), max(share, min(1.0, middle + margin)))
 
 
 def _gamma_quantile(mean: float, variance: float, z: float) -> float:
-    """By Wilson and Hilferty's cube root."""
-    if mean <= 0:
-        return 0.0
-    spread = variance / (9 * mean**2)
-    return mean * max(0.0, 1 - spread + z * math.sqrt(spread)) ** 3
+    """Of the gamma distribution with this mean and variance, as far into its tail as the normal deviate `z`."""
+    from scipy.special import gammaincinv, ndtr
+
+    if mean <= 0 or variance <= 1e-12 * mean**2:
+        return max(0.0, mean)
+    return float(gammaincinv(mean**2 / variance, ndtr(z))) * variance / mean
 
 
 def share_of(samples: Array, one_more: float) -> Measure:

@@ -1,26 +1,25 @@
 """The game's book of numbers. Under house rules, the standard game is drawn beside them."""
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
+from operator import attrgetter
 
 import numpy as np
 
+from havilering.measuring.counters import mean_of
+from havilering.measuring.match_courses import chances_of_winning
+from havilering.measuring.numbers import Numbers
 from havilering.results.documents import Chart, Heading, Part, Pictures, Table
 from havilering.results.extremes import Extreme
 from havilering.results.goals import GoalName
-from havilering.results.measures import student_quantile
 from havilering.rules.cards import CARD_INDEX, SUIT_NAMES, SUITS
 from havilering.rules.game import Game
-from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_words import house_sentence, rank_name
-from havilering.studies.balance.match_courses import chances_of_winning
-from havilering.studies.reports import charts
-from havilering.studies.reports.charts import Sets, by_category, series_of, shares_of
-from havilering.studies.reports.first_leads import first_lead_parts
-from havilering.studies.reports.numbers import Numbers
-from havilering.studies.reports.tallies import GameTally, mean_of
+from havilering.views.charts import games as charts
+from havilering.views.charts.first_leads import first_lead_parts
+from havilering.views.charts.games import Sets, category_chart, divided, series_of, shares_of
+from havilering.views.charts.measures import frequencies_chart, histogram_chart, shares_chart
 
 _EXACT = "Exact, from every set of four cards in the pack."
 _JACK_WINNERS = {0: "its holder", 2: "the partner", 1: "the next seat", 3: "the seat before"}
@@ -33,14 +32,9 @@ def _measured(sets: Sets[Numbers]) -> str:
     return f"Measured from {sets[0][1].hands:,} hands played by a bot."
 
 
-def _points_by_category(games: GameTally) -> dict[str, float]:
-    points = Counter({category: times * games.rules[category] for category, times in games.categories.items()})
-    return by_category(points, points.total())
-
-
 def _tricks(sets: Sets[Numbers]) -> Iterator[Part]:
     every = [(name, numbers.catalogue) for name, numbers in sets]
-    played = [(name, numbers.games) for name, numbers in sets]
+    played = [(name, numbers.play.games) for name, numbers in sets]
     catalogue, games, measured = every[0][1], played[0][1], _measured(sets)
     yield Heading("How tricks score")
     sentence = (
@@ -70,44 +64,16 @@ def _tricks(sets: Sets[Numbers]) -> Iterator[Part]:
     )
     if catalogue.tricks_with:
         sentence = f"The share of tricks that have each combination at least once. {_EXACT}"
-        series = series_of(every, lambda each: by_category(each.tricks_with, each.tricks))
-        yield Chart(
-            "categories",
-            "Combinations among all possible tricks",
-            sentence,
-            "category",
-            "share of tricks",
-            series,
-            "rows",
-            True,
+        series = series_of(every, lambda each: divided(each.tricks_with, each.tricks))
+        yield category_chart(
+            "categories", "Combinations among all possible tricks", sentence, "share of tricks", series
         )
     if games.categories:
-        sentence = f"The share of tricks that have each category at least once. {measured}"
-        series = series_of(played, lambda each: by_category(each.tricks_with, each.trick_scores.total()))
-        yield Chart(
-            "categories-in-play",
-            "How often each category comes up in play",
-            sentence,
-            "category",
-            "share of tricks",
-            series,
-            "rows",
-            True,
+        frequencies, shares = (
+            [(name, numbers.play.by_category(table)) for name, numbers in sets] for table in ("frequencies", "shares")
         )
-        sentence, series = (
-            f"Each category's part of all the points scored. {measured}",
-            series_of(played, _points_by_category),
-        )
-        yield Chart(
-            "category-shares",
-            "Where the points come from",
-            sentence,
-            "category",
-            "share of the points",
-            series,
-            "rows",
-            True,
-        )
+        yield frequencies_chart(frequencies, measured, "categories-in-play")
+        yield shares_chart(shares, measured, "category-shares")
     yield charts.points_by_rank(played, measured, "ranks")
     yield charts.pointless_ranks(every, _EXACT, "pointless-ranks")
 
@@ -123,15 +89,15 @@ def _extreme_in_words(found: Extreme) -> str:
 
 def _totals(sets: Sets[Numbers]) -> Iterator[Part]:
     own = sets[0][1]
-    (lowest, highest), *usual = [numbers.ends_of_the_range() for _, numbers in sets]
+    (lowest, highest), *usual = [numbers.ends_of_the_range for _, numbers in sets]
     yield Heading("The total of a hand")
     marks = {
         f"{word} {'possible' if found.status == 'proven' else 'found'}: {found.value}": found.value
         for word, found in (("lowest", lowest), ("highest", highest))
     }
-    yield charts.totals([(name, numbers.games) for name, numbers in sets], _measured(sets), "totals", marks)
+    yield charts.totals([(name, numbers.play.games) for name, numbers in sets], _measured(sets), "totals", marks)
     for name, goal in _SURVEYS.items():
-        values = [(label, numbers.deal_values(goal)) for label, numbers in sets]
+        values = [(label, numbers.deal_values[goal]) for label, numbers in sets]
         yield charts.deal_values(values, "All four players work together, on deals drawn at random.", name)
     yield f"Of all games, the lowest total is {_extreme_in_words(lowest)}. The highest is {_extreme_in_words(highest)}."
     for least, most in usual:
@@ -140,7 +106,7 @@ def _totals(sets: Sets[Numbers]) -> Iterator[Part]:
             f"and the highest is {_extreme_in_words(most)}."
         )
     pictures = {f"A game with a total of {highest.value}": highest.game}
-    if isinstance(pointless := own.pointless_game(), Game):
+    if isinstance(pointless := own.pointless_game, Game):
         yield "A pointless game exists: one in which no trick makes a combination."
         pictures = {"A pointless game": pointless} | pictures
     elif pointless is None:
@@ -152,7 +118,7 @@ def _totals(sets: Sets[Numbers]) -> Iterator[Part]:
 
 def _card_worth(numbers: Numbers, suits: str, margins: bool = False) -> dict[str, float]:
     """The cards of one rank are held in the same hands, so their mean is given no narrower a margin than one has."""
-    by_card = numbers.lead_by_card.margins() if margins else numbers.lead_by_card.means()
+    by_card = numbers.play.lead_by_card.margins() if margins else numbers.play.lead_by_card.means()
     return {
         rank_name(rank): float(np.mean([by_card[CARD_INDEX[rank + suit]] for suit in suits]))
         for rank in numbers.rules.ranks
@@ -170,7 +136,9 @@ def _worth(sets: Sets[Numbers]) -> Iterator[Part]:
         sentence = f"How far the side that holds it leads in a hand, where the mean is 0. {_measured(sets)}"
         yield Chart(name, f"What a card {which} is worth", sentence, "rank", lead, series)
     series = series_of(
-        sets, lambda each: each.lead_by_length.means(_FEWEST_SUITS), lambda each: each.lead_by_length.margins()
+        sets,
+        lambda each: each.play.lead_by_length.means(_FEWEST_SUITS),
+        lambda each: each.play.lead_by_length.margins(),
     )
     if series[0].values:
         sentence = f"How far a side leads, when one of its hands has a suit of so many cards. {_measured(sets)}"
@@ -180,56 +148,46 @@ def _worth(sets: Sets[Numbers]) -> Iterator[Part]:
 def _course_of_a_hand(sets: Sets[Numbers]) -> Iterator[Part]:
     own, measured = sets[0][1], _measured(sets)
     yield Heading("How a hand goes")
-    series = series_of(sets, lambda each: {trick + 1: mean for trick, mean in each.points_by_trick.means().items()})
-    sentence = f"A hand brings {mean_of(own.games.totals):.1f} points on average. {measured}"
+    series = series_of(
+        sets, lambda each: {trick + 1: mean for trick, mean in each.play.points_by_trick.means().items()}
+    )
+    sentence = f"A hand brings {mean_of(own.play.games.totals):.1f} points on average. {measured}"
     yield Chart("points-by-trick", "Points, trick by trick", sentence, "trick", "mean points", series)
-    if not own.jack_tricks:
+    if not own.play.jack_tricks:
         yield "This pack has no jacks, and so no Jack Havel."
         return
-    series = series_of(sets, lambda each: shares_of(each.jack_tricks))
+    series = series_of(sets, lambda each: shares_of(each.play.jack_tricks))
     sentence = f"The trick to which the jack of the suit in season is played. {measured}"
     yield Chart(
         "jack-havel-by-trick", "When Jack Havel falls", sentence, "trick", "share of hands", series, is_share=True
     )
     series = series_of(
-        sets, lambda each: {name: each.jack_winners[seat] / each.hands for seat, name in _JACK_WINNERS.items()}
+        sets, lambda each: {name: each.play.jack_winners[seat] / each.hands for seat, name in _JACK_WINNERS.items()}
     )
-    sentence = f"The dealer wins it in person in {own.jack_to_dealer / own.hands:.0%} of hands. {measured}"
+    sentence = f"The dealer wins it in person in {own.play.jack_to_dealer / own.hands:.0%} of hands. {measured}"
     yield Chart("jack-havel-winner", "Who wins Jack Havel", sentence, "winner", "share of hands", series, "rows", True)
 
 
-def _edge_in_words(edges: Counter[int]) -> str:
-    mean, hands = mean_of(edges), edges.total()
-    variance = sum(times * (edge - mean) ** 2 for edge, times in edges.items()) / (hands - 1)
-    wins = sum(times * (1 + np.sign(edge)) / 2 for edge, times in edges.items()) / hands
-    margin = student_quantile(hands - 1) * (variance / hands) ** 0.5
-    lead = f"The dealer's side leads by {mean:.2f} ± {margin:.2f} a hand"
-    return f"{lead}, and wins {wins:.1%} of hands, where a tie counts half."
+def _edge_in_words(numbers: Numbers) -> str:
+    edge, wins = numbers.play.measure("dealer_edge"), numbers.play.measure("dealer_wins")
+    lead = f"The dealer's side leads by {edge.mean:.2f} ± {edge.margin:.2f} a hand"
+    return f"{lead}, and wins {wins.mean:.1%} of hands, where a tie counts half."
 
 
 def _chances_at_halfway(numbers: Numbers) -> dict[int, float]:
     target, scores = numbers.rules.target, range(0, 100, 5)
     needs = [(target - target * score // 100, target - target // 2) for score in scores]
-    return dict(zip(scores, chances_of_winning(numbers.hands_for_matches, needs), strict=True))
+    return dict(zip(scores, chances_of_winning(numbers.play.hands_for_matches, needs), strict=True))
 
 
 def _match(sets: Sets[Numbers]) -> Iterator[Part]:
     own = sets[0][1]
     yield Heading("The dealer's edge, and the match")
-    series = series_of(sets, lambda each: shares_of(each.edges))
-    sentence = f"{_edge_in_words(own.edges)} {_measured(sets)}"
-    yield Chart(
-        "dealers-edge",
-        "The dealer's edge",
-        sentence,
-        "the lead of the dealer's side, in points",
-        "share of hands",
-        series,
-        is_share=True,
-    )
-    if not own.games.categories:
+    edges = [(name, numbers.play.tally.histograms()["dealer_edge"]) for name, numbers in sets]
+    yield histogram_chart("dealer_edge", edges, f"{_edge_in_words(own)} {_measured(sets)}", "dealers-edge")
+    if not own.play.games.categories:
         return
-    hands, target = own.hands_for_matches, own.rules.target
+    hands, target = own.play.hands_for_matches, own.rules.target
     source = (
         f"Measured from matches pieced together out of {len(hands):,} hands, with no change of tactics near the end."
     )
@@ -255,11 +213,9 @@ def _match(sets: Sets[Numbers]) -> Iterator[Part]:
     yield Table(title, ["score", *map(str, scores)], rows)
 
 
-def book_parts(rules: Rules, hands: int, suit: str, workers: int | None) -> Iterator[Part]:
-    named = {"standard rules": STANDARD} if rules == STANDARD else {"house rules": rules, "standard rules": STANDARD}
-    sets = [(name, Numbers(each, hands, suit, workers)) for name, each in named.items()]
+def book_parts(sets: Sets[Numbers]) -> Iterator[Part]:
+    rules, hands, suit, bot = attrgetter("rules", "hands", "suit", "bot")(sets[0][1])
     yield from house_sentence(rules)
-    bot = sets[0][1].bot.name
     player = "the bot network" if bot == "network" else f"a bot {bot} of these trumps and this pack"
     yield (
         f"Whatever is measured here comes from {hands:,} hands, dealt at random with {SUIT_NAMES[suit]}s in season. "

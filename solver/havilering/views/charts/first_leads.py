@@ -6,12 +6,12 @@ import numpy as np
 
 from havilering.base.wording import wording
 from havilering.jit import Array
+from havilering.measuring.intervals import around, margin_of
+from havilering.measuring.numbers import Numbers, suit_lengths
 from havilering.results.documents import Chart, Part, Table
 from havilering.results.measures import Measure
 from havilering.rules.cards import CARD_INDEX, RANKS
-from havilering.studies.intervals import around, margin_of
-from havilering.studies.reports.charts import Sets, series_of
-from havilering.studies.reports.numbers import Numbers, suit_lengths
+from havilering.views.charts.games import Sets, series_of
 
 _RANKS = {"2 to 4": "234", "5": "5", "6 to 9": "6789", "10 to K": "TJQK", "A": "A"}
 _LENGTHS = {"1": (1,), "2": (2,), "3": (3,), "4": (4,), "5": (5,), "6 or more": tuple(range(6, 14))}

@@ -1,6 +1,6 @@
 """The figures that a report on stored games shares with the book of numbers.
 
-Each takes named sets of games, of which the first is the subject and any other is the standard game beside it, and the
+Each takes named sets of games, of which the first is the subject and the last of several is its baseline, and the
 end of its sentence, which says where the numbers come from.
 """
 
@@ -8,12 +8,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
+from havilering.measuring.counters import AnalysisTally, Catalogue, GameTally, mean_of
 from havilering.results.documents import Chart, Place, Series
 from havilering.results.goals import GOALS
 from havilering.rules.cards import RANKS
 from havilering.rules.category_words import plural_name
 from havilering.rules.house_words import rank_name
-from havilering.studies.reports.tallies import AnalysisTally, Catalogue, GameTally, mean_of
 from havilering.views.text.records import counted
 
 Subject = TypeVar("Subject")
@@ -25,7 +25,10 @@ def series_of(
     values: Callable[[Subject], Mapping[Place, float]],
     margins: Callable[[Subject], Mapping[Place, float]] = lambda _: {},
 ) -> list[Series]:
-    return [Series(name, values(each), margins(each), is_baseline=index > 0) for index, (name, each) in enumerate(sets)]
+    return [
+        Series(name, values(each), margins(each), is_baseline=0 < index == len(sets) - 1)
+        for index, (name, each) in enumerate(sets)
+    ]
 
 
 def shares_of(counts: Counter[int]) -> dict[int, float]:
@@ -33,8 +36,16 @@ def shares_of(counts: Counter[int]) -> dict[int, float]:
     return {value: times / whole for value, times in counts.items()}
 
 
-def by_category(counts: Counter[str], whole: float) -> dict[str, float]:
-    return {plural_name(category): times / whole for category, times in counts.most_common()}
+def category_chart(
+    name: str, title: str, sentence: str, value_label: str, series: Sequence[Series], is_share: bool = True
+) -> Chart:
+    """The series' places are categories. The largest come first, and those that never came up are left out."""
+    ordered = [each._replace(values=dict((+Counter(each.values)).most_common())) for each in series]
+    return Chart(name, title, sentence, "category", value_label, ordered, "rows", is_share, label_of=plural_name)
+
+
+def divided(counts: Mapping[str, int], whole: float) -> dict[str, float]:
+    return {category: times / whole for category, times in counts.items()}
 
 
 def _spread(counts: Counter[int]) -> str:
@@ -58,11 +69,9 @@ def reduced_totals(sets: Sets[GameTally], source: str, name: str) -> Chart:
 def categories(sets: Sets[GameTally], source: str, name: str) -> Iterator[Chart]:
     """None if nothing ever scored."""
     if sets[0][1].categories:
-        series = series_of(sets, lambda games: by_category(games.categories, games.games))
+        series = series_of(sets, lambda games: divided(games.categories, games.games))
         sentence = f"One trick can score a category more than once. {source}"
-        yield Chart(
-            name, "How often each category scores in a hand", sentence, "category", "times a hand", series, "rows"
-        )
+        yield category_chart(name, "How often each category scores in a hand", sentence, "times a hand", series, False)
 
 
 def points_by_rank(sets: Sets[GameTally], source: str, name: str) -> Chart:

@@ -6,8 +6,7 @@ points.
 """
 
 import functools
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +16,10 @@ from havilering.checking.labels import without_extras
 from havilering.checking.tables import category_counts
 from havilering.errors import UsageError
 from havilering.jit import Array
+from havilering.measuring.match_courses import Courses, leads_by_stage, match_courses
 from havilering.rules.house import TRICK, Rules, categories_of, counting_rules
-from havilering.studies.balance.match_courses import Courses, leads_by_stage, match_courses
 
 ALONE, AS_EVEN_SIDE, AS_ODD_SIDE = range(3)
-_MARGIN_BINS = 20  # for each whole target
 
 
 class Hands(NamedTuple):
@@ -65,12 +63,12 @@ def hands_of(games: Sequence[GameBatch]) -> Hands:
     return Hands(labels, for_dealer, (dealers % 2).astype(np.int8), _mean_choices(games[ALONE]))
 
 
-def _wins(margins: Array) -> Array:
-    return np.asarray((1 + np.sign(margins)) / 2)
+class NothingScoresError(UsageError):
+    pass
 
 
 class Scored:
-    """Hands under some points. Each figure is by deal, and is worked out only if it is asked for."""
+    """Hands under some points: what the measures' figures are made from. Each part is made when it is asked for."""
 
     def __init__(self, hands: Hands, rules: Rules, name: str) -> None:
         self.hands, self.rules, self._name = hands, rules, name
@@ -78,44 +76,71 @@ class Scored:
         self._counts = category_counts(counting_rules(rules))
         self._worth = (self._counts @ np.array([rules[category] for category in self._categories])).astype(np.int16)
 
-    def _require_points(self, points: Array) -> Array:
-        if not points.any():
-            raise UsageError(f"{self._name}: no hand scored a point, so no match would end")
-        return points
-
     @functools.cached_property
-    def _points(self) -> Array:
+    def points(self) -> Array:
         """By deal and trick, with the bot in every seat."""
-        return self._require_points(self._worth.take(self.hands.labels[ALONE]))
+        return np.asarray(self._worth.take(self.hands.labels[ALONE]))
 
     @functools.cached_property
-    def _totals(self) -> Array:
-        return np.asarray(self._points.sum(axis=1))
+    def totals(self) -> Array:
+        return np.asarray(self.points.sum(axis=1))
 
     @functools.cached_property
-    def _edges(self) -> Array:
-        return np.asarray(2 * (self._points * self.hands.for_dealer[ALONE]).sum(axis=1) - self._totals)
+    def edges(self) -> Array:
+        """The lead of the dealer's side."""
+        return np.asarray(2 * (self.points * self.hands.for_dealer[ALONE]).sum(axis=1) - self.totals)
+
+    @property
+    def margins(self) -> Array:
+        """The lead of seats 0 and 2."""
+        return np.asarray(self.edges * (1 - 2 * self.hands.dealing_side))
+
+    @property
+    def is_blank(self) -> Array:
+        """By deal and trick: whether it makes no combination."""
+        by_label = self._worth[without_extras(np.arange(len(self._worth), dtype=np.int16))] == self.rules[TRICK]
+        return np.asarray(by_label.take(self.hands.labels[ALONE]))
+
+    def worth_of(self, category: str) -> int:
+        return self.rules[category] if category in self._categories else 0
+
+    def times_scored(self, category: str) -> Array:
+        """By deal and trick."""
+        if not self.worth_of(category):
+            return np.zeros(self.points.shape, np.int8)
+        return np.asarray(self._counts[:, self._categories.index(category)].take(self.hands.labels[ALONE]))
 
     @functools.cached_property
     def _against_weaker(self) -> tuple[Array, Array]:
         """By game, deal and trick: the points of the bot, and those of the weaker one."""
-        points = self._require_points(self._worth.take(self.hands.labels[AS_EVEN_SIDE:]))
+        points = self._worth.take(self.hands.labels[AS_EVEN_SIDE:])
         bot_deals = self.hands.dealing_side == np.array([[0], [1]])
         bots = points * (self.hands.for_dealer[AS_EVEN_SIDE:] == bot_deals[..., None])
         return bots, points - bots
 
     @functools.cached_property
-    def _leads(self) -> Array:
+    def leads(self) -> Array:
+        """By game and deal: the bot's lead over the weaker one."""
         bots, weakers = self._against_weaker
         return np.asarray((bots - weakers).sum(axis=2))
 
+    @property
+    def points_by_side(self) -> Array:
+        """By deal and trick: for the dealer's side, and for the other."""
+        dealers = self.points * self.hands.for_dealer[ALONE]
+        return np.stack([dealers, self.points - dealers], axis=-1)
+
     def _by_dealing_side(self) -> Array:
-        dealers = self._points * self.hands.for_dealer[ALONE]
-        others = self._points - dealers
-        return np.stack([np.stack([dealers, others]), np.stack([others, dealers])], axis=-1)
+        points = self.points_by_side
+        return np.stack([points, points[..., ::-1]])
+
+    def _courses(self, by_dealing_side: Array, target: int) -> Courses:
+        if not by_dealing_side.any(axis=(1, 2, 3)).all():
+            raise NothingScoresError(f"{self._name}: no hand scored a point, so no match would end")
+        return match_courses(by_dealing_side, target)
 
     def matches_to(self, target: int) -> Courses:
-        return match_courses(self._by_dealing_side(), target)
+        return self._courses(self._by_dealing_side(), target)
 
     def leads_by_stage(self) -> Array:
         return leads_by_stage(self._by_dealing_side(), self.rules.target)
@@ -125,55 +150,8 @@ class Scored:
         return self.matches_to(self.rules.target)
 
     @functools.cached_property
-    def _uneven_matches(self) -> Courses:
+    def uneven_matches(self) -> Courses:
+        """The bot is side 0, and the weaker one side 1."""
         by_side, every = np.stack(self._against_weaker, axis=-1), np.arange(self.hands.deals)
         side = self.hands.dealing_side
-        return match_courses(np.stack([by_side[side, every], by_side[1 - side, every]]), self.rules.target)
-
-    def _of_category(self, table: str, category: str) -> Array:
-        if category not in self._categories or not self.rules[category]:
-            return np.zeros(self.hands.deals)
-        counts = self._counts[:, self._categories.index(category)]
-        by_label = counts.astype(np.int16) * self.rules[category] if table == "shares" else counts > 0
-        return np.asarray(by_label.take(self.hands.labels[ALONE]).sum(axis=1))
-
-    def figure(self, key: str) -> Array:
-        table, _, category = key.partition(".")
-        if category:
-            return self._of_category(table, category)
-        return np.asarray(_FIGURES[key](self))
-
-    def histograms(self) -> dict[str, Counter[int]]:
-        counted = {
-            "total": self._totals,
-            "dealer_edge": self._edges,
-            "match_hands": self.matches.hands[0],
-            "match_margin": (self.matches.margins[0] * _MARGIN_BINS).astype(np.int64) * (100 // _MARGIN_BINS),
-        }
-        return {name: Counter(values.tolist()) for name, values in counted.items()}
-
-
-def _blank_tricks(scored: Scored) -> Array:
-    is_blank = scored._worth[without_extras(np.arange(len(scored._worth), dtype=np.int16))] == scored.rules[TRICK]
-    return np.asarray(is_blank.take(scored.hands.labels[ALONE]).mean(axis=1))
-
-
-_FIGURES: dict[str, Callable[[Scored], Array]] = {
-    "deals": lambda scored: np.ones(scored.hands.deals),
-    "total": lambda scored: scored._totals,
-    "dealer_edge": lambda scored: scored._edges,
-    "dealer_wins": lambda scored: _wins(scored._edges),
-    "margin": lambda scored: scored._edges * (1 - 2 * scored.hands.dealing_side),
-    "squared_margin": lambda scored: scored._edges.astype(np.float64) ** 2,
-    "blank_tricks": _blank_tricks,
-    "scoreless_tricks": lambda scored: (scored._points == 0).mean(axis=1),
-    "choices": lambda scored: scored.hands.choices,
-    "skill": lambda scored: scored._leads.mean(axis=0),
-    "skill_hands": lambda scored: _wins(scored._leads).mean(axis=0),
-    "match_hands": lambda scored: scored.matches.hands.mean(axis=0),
-    "match_margin": lambda scored: scored.matches.margins.mean(axis=0),
-    "comebacks": lambda scored: scored.matches.comebacks.mean(axis=0),
-    "skill_wins": lambda scored: (scored._uneven_matches.winners == 0).mean(axis=0),
-    "uneven_match_hands": lambda scored: scored._uneven_matches.hands.mean(axis=0),
-}
-FIGURE_KEYS = tuple(_FIGURES)
+        return self._courses(np.stack([by_side[side, every], by_side[1 - side, every]]), self.rules.target)

@@ -1,0 +1,1 @@
+"""Turning played games into measures with intervals. `table.py` declares the measures."""

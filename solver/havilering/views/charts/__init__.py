@@ -1,0 +1,1 @@
+"""Which charts there are, as plain data. `drawing/plots.py` draws them."""
