@@ -4,7 +4,7 @@ import argparse
 import platform
 import sys
 
-from benchmarks import analysis, batches, constraints, finding, laboratory, learning, playing, release, tuning
+from benchmarks import analysis, batches, constraints, cores, finding, laboratory, learning, playing, tuning
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -38,10 +38,7 @@ BENCHMARKS = {
         laboratory.balance,
         tuning.tune,
         analysis.dear_points,
-        release.in_bulk,
-        release.two_cores,
-        release.first_uses,
-        release.warm_kernels,
+        cores.two_cores,
         batches.million,
         batches.workers,
     )
@@ -57,4 +54,5 @@ print("| Name | Work | Ours | Beside | Ratio |\n|---|---|---|---|---|")
 for name in names:
     for row in BENCHMARKS[name]():
         ratio = f"{row.ratio:,.{2 if row.ratio < 2 else 1 if row.ratio < 20 else 0}f}" if row.ratio else ""
-        print(f"| `{name}` | {row.work} | {row.ours} | {row.beside} | {ratio} |", flush=True)
+        ours = row.ours if isinstance(row.ours, str) else "; ".join(map(": ".join, row.ours.items()))
+        print(f"| `{name}` | {row.work} | {ours} | {row.beside} | {ratio} |", flush=True)

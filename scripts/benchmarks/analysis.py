@@ -57,8 +57,11 @@ def least():
     yield Row("least totals proven within 10 s", _proven(results))
     yield Row("mean time a deal, stopped at 3 s", f"{1000 * mean:.1f} ms")
     yield Row(
-        "median time and nodes a deal; nodes a second",
-        f"{1000 * statistics.median(times):.1f} ms, {statistics.median(nodes):,.0f}; {sum(nodes) / sum(times):,.0f}",
+        "the least total of a deal",
+        {
+            "median time": f"{1000 * statistics.median(times):.1f} ms",
+            "nodes a second": f"{sum(nodes) / sum(times):,.0f}",
+        },
     )
 
 
@@ -89,7 +92,8 @@ def greatest():
     widest = max(analysis.bound / analysis.value - 1 for analysis, _, _ in results)
     median = statistics.median(each for _, each, _ in results)
     yield Row(
-        "greatest total in 10 s: proven; widest gap; median time", f"{_proven(results)}; {widest:.1%}; {median:.2f} s"
+        "greatest total in 10 s",
+        {"proven": _proven(results), "widest gap": f"{widest:.1%}", "median time": f"{median:.2f} s"},
     )
     endings = [ending for rules in ({}, *_HOUSE_RULES.values()) for ending in played_endings(1000, 30, 7, rules=rules)]
     slowest = max(each for _, each, _ in _timed(endings, "max", None))
@@ -118,8 +122,12 @@ def variants():
         results = _timed(havilering.deals(200, number=1000, rules=rules), "min", 10)
         medians = (1000 * statistics.median(times) for times in (solving, [each for _, each, _ in results]))
         yield Row(
-            f"trumps `{trumps}`: median `solve`; median least total; least totals proven in 10 s",
-            "{:.1f} ms; {:.1f} ms; {}".format(*medians, _proven(results)),
+            f"trumps `{trumps}`",
+            {
+                "median `solve`": f"{medians[0]:.1f} ms",
+                "median least total": f"{medians[1]:.1f} ms",
+                "least totals proven in 10 s": _proven(results),
+            },
         )
 
 
@@ -194,7 +202,7 @@ def duel():
             reach[hand] = reach[hand] if analysis.gap else tricks
         median = statistics.median(each for _, each, _ in results)
         yield Row(
-            f"played endings of {tricks} tricks in 10 s: proven; median time", f"{_proven(results)}; {median:.2f} s"
+            f"played endings of {tricks} tricks in 10 s", {"proven": _proven(results), "median time": f"{median:.2f} s"}
         )
     yield Row("tricks proven in 10 s, at the median", f"{statistics.median(reach)}")
 

@@ -45,8 +45,12 @@ def constrained():
             ]
         answered = sum(each < _LIMIT for each in times)
         yield Row(
-            f"`solve` given {' and '.join(names)}: answered in {_LIMIT} s; median; slowest",
-            f"{answered} of {len(times)}; {1000 * statistics.median(times):.0f} ms; {max(times):.2f} s",
+            f"`solve` given {' and '.join(names)}",
+            {
+                f"answered in {_LIMIT} s": f"{answered} of {len(times)}",
+                "median": f"{1000 * statistics.median(times):.0f} ms",
+                "slowest": f"{max(times):.2f} s",
+            },
         )
 
 
@@ -58,8 +62,12 @@ def count_games():
         times = [seconds(lambda each=each: havilering.count_games(each)) for each in partitions]
         _, megabytes = measured(*HAVILERING, "rebuild", path, "--count")
     yield Row(
-        "counting the games of each of the article's partitions: median; slowest; peak memory",
-        f"{statistics.median(times):.2f} s; {max(times):.2f} s; {megabytes:.0f} MB",
+        "counting the games of each of the article's partitions",
+        {
+            "median": f"{statistics.median(times):.2f} s",
+            "slowest": f"{max(times):.2f} s",
+            "peak memory": f"{megabytes:.0f} MB",
+        },
     )
 
 
@@ -134,7 +142,8 @@ def requests():
             assert not (is_possible and outcomes[-1] == "proofs"), request
     in_time = Counter(outcome if each <= _LIMIT else "stopped" for outcome, each in zip(outcomes, times, strict=True))
     yield Row(
-        f"{len(cases)} seeded requests in {_LIMIT} s: games, proofs, neither; median; 99th percentile",
-        f"{in_time['games']}, {in_time['proofs']}, {in_time['stopped']}; {1000 * statistics.median(times):.0f} ms; "
+        f"{len(cases)} seeded requests in {_LIMIT} s",
+        f"{in_time['games']} games, {in_time['proofs']} proofs and {in_time['stopped']} stopped; "
+        f"median: {1000 * statistics.median(times):.0f} ms; 99th percentile: "
         f"{statistics.quantiles(times, n=100)[-1]:.2f} s",
     )

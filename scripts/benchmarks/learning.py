@@ -6,6 +6,7 @@ from functools import partial
 import havilering
 from benchmarks.baselines import baseline_output
 from benchmarks.timing import HAVILERING, Row, measured, one_core, seconds
+from havilering.results.puzzles import GRADES
 
 _GAMES = 30_000
 _BASELINE_SECONDS = 15
@@ -49,4 +50,4 @@ def puzzles():
                 for grade in ("easy", "medium", "hard")
             ]
         name = f"endings of {tricks} tricks" if tricks else "rebuild puzzles"
-        yield Row(f"ten {name}: easy; medium; hard", "; ".join(f"{each:.1f} s" for each in times))
+        yield Row(f"ten {name}", {grade: f"{each:.1f} s" for grade, each in zip(GRADES, times, strict=True)})

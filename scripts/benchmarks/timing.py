@@ -14,7 +14,7 @@ HAVILERING = [sys.executable, "-m", "havilering"]
 
 class Row(NamedTuple):
     work: str
-    ours: str
+    ours: str | dict[str, str]  # several figures go by their names
     beside: str = ""
     ratio: float = 0
 

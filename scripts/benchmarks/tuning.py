@@ -25,15 +25,19 @@ def _timed(*arguments, **options):
     return havilering.tune(*arguments, **options), time.monotonic() - start
 
 
+def _change(size):
+    return f"a change of {size[0]} keys, by {size[1]} points in all"
+
+
 def _found(tuning, seconds):
-    statuses = ", ".join(want.status for want in tuning.wants)
-    return f"{seconds:.0f} s, {tuning.tried} played; keys and sum {_size(tuning.rules)}; {statuses}"
+    met = sum(want.status == "met" for want in tuning.wants)
+    return f"{seconds:.0f} s, playing {tuning.tried} sets; {_change(_size(tuning.rules))}, which meets {met} wants"
 
 
 def tune():
     havilering.tune({"target": 100}, n=2)
     (searched, ours), (swept, theirs) = _timed(_SMALL, _WANTS), _timed(_SMALL, n=10_000)
     good = [row.rules for row in swept.balances if _meets_the_wants(row.shares)]
-    beside = f"playing all: {theirs:.0f} s; keys and sum {min(map(_size, good))}"
+    beside = f"playing all: {theirs:.0f} s; {_change(min(map(_size, good)))}"
     yield Row("three wants, among 48 sets of points", _found(searched, ours), beside, theirs / ours)
     yield Row("three wants, among 1,008 sets of points", _found(*_timed(_LARGE, _WANTS)), "", None)

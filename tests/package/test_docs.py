@@ -5,6 +5,7 @@ import shlex
 import pytest
 
 import havilering
+from havilering.base.release import VERSION
 from helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -18,7 +19,7 @@ def test_examples_run_and_links_lead_somewhere(page, run):
         for example in block.split("$ ")[1:]:
             command, _, shown = example.partition("\n")
             piped = ""
-            for stage in command.replace("data/", f"{ROOT}/data/").split(" | "):
+            for stage in command.replace("data/", shlex.quote(f"{ROOT}/data/")).split(" | "):
                 outcome = run(*shlex.split(stage, comments=True)[1:], stdin=piped)
                 assert outcome.code == 0, (stage, outcome.err)
                 piped = outcome.out
@@ -27,6 +28,11 @@ def test_examples_run_and_links_lead_somewhere(page, run):
     assert doctest.DocTestRunner().run(examples).failed == 0
     for target in re.findall(r"\]\(([^)#:]+)[)#]", text):
         assert (page.parent / target).exists(), target
+
+
+def test_the_changelog_and_the_citation_have_this_version():
+    assert f"## {VERSION}\n" in (ROOT / "CHANGELOG.md").read_text()
+    assert f"\nversion: {VERSION}\n" in (ROOT / "CITATION.cff").read_text()
 
 
 def test_the_api_page_names_everything():
