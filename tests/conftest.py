@@ -1,3 +1,6 @@
+import ctypes
+import functools
+import gc
 import io
 import json
 import logging
@@ -10,6 +13,7 @@ import pytest
 from hypothesis import settings
 
 from havilering.cli import main
+from havilering.runtime.workspace import Workspaces
 from helpers import started
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
@@ -18,6 +22,9 @@ settings.load_profile("seeded")
 
 # A shell starts its background jobs with Ctrl-C ignored. Our children would inherit that, and never stop.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# Many tests use other trumps or another pack, and none could wait a minute for each.
+os.environ["HAVILERING_TRAINING_GAMES"] = "64"
 
 
 class Outcome(NamedTuple):
@@ -49,6 +56,20 @@ def run(capsys, monkeypatch, tmp_path):
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGHUP, signal.SIG_DFL)
     logging.getLogger("havilering").handlers.clear()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _give_back_memory():
+    """A process runs many modules, and would otherwise keep every search's tables until it ends."""
+    yield
+    for each in gc.get_objects():
+        if type(each) is Workspaces:
+            each.clear()
+        elif type(each) is functools._lru_cache_wrapper and each.cache_parameters()["maxsize"]:
+            each.cache_clear()
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 @pytest.fixture(scope="module")

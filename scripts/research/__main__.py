@@ -31,6 +31,7 @@ STUDIES = {
         play.tuning,
         variants.variants,
         variants.head_start,
+        variants.shortfall,
         variants.advisers,
         almanac.almanac,
         figures.figures,

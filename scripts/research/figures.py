@@ -19,8 +19,9 @@ def figures(setting):
         for name in ("surveys", "self_play", "table_dealing")
     )
     for name, goal in (("least-totals", "min"), ("greatest-totals", "max")):
-        proven, stopped, gaps = (_counts(surveys[goal][key]) for key in ("proven", "stopped_at", "gaps"))
-        tally = AnalysisTally(goal, proven, stopped, gaps=gaps)
+        tally = AnalysisTally(
+            goal, _counts(surveys[goal]["proven"]), Counter(map(tuple, surveys[goal]["stopped_between"]))
+        )
         setting.save_plot(name, charts.deal_values([("random deals", tally)], "The deals are drawn at random.", name))
 
     source = f"Measured from {play['competitive']['n']:,} games of ismcts:1000."

@@ -4,6 +4,14 @@ import tempfile
 from pathlib import Path
 
 import havilering
+from havilering.bots.players import parse_player
+from havilering.measuring.findings import Findings
+from havilering.measuring.hands import hands_of
+from havilering.measuring.table import MEASURES, keys_for
+from havilering.measuring.tally import Tally
+from havilering.rules.house import categories_of
+from havilering.studies.balance.rows import entry_for
+from havilering.studies.series import Series
 from research.setting import ROOT
 
 
@@ -12,11 +20,10 @@ def _files(setting):
 
 
 def variants(setting):
-    """Each is played by a bot that has learnt it. The weaker side is the same bot, with some cards at random."""
-    files = _files(setting)
-    deals, games = setting.size((40_000, 30_000), (4, 8))
-    found = {"deals": deals, "training_games": games}
-    for row in havilering.balance(files, deals, seed=2, train=games, weaker="erring", workers=setting.workers):
+    """As a plain `balance` judges them."""
+    deals = setting.size(40_000, 4)
+    found = {"deals": deals}
+    for row in havilering.balance(_files(setting), deals, seed=2, workers=setting.workers):
         highest = havilering.extreme("max-max", rules=row.rules)
         found[row.name] = {
             "pointless_tricks": sum(1 for _ in havilering.tricks(pointless=True, rules=row.rules)),
@@ -25,31 +32,48 @@ def variants(setting):
             "highest_total": {"value": highest.value, "bound": highest.bound},
             **{name: measure.to_json() | {"clear": row.change[name].clear} for name, measure in row.measures.items()},
         }
-    found["retraining"] = {name: measure.mean for name, measure in row.retraining.items()}
     return found
 
 
 def head_start(setting):
-    """Training from the shipped networks, beside those themselves and beside training from nothing.
-
-    Under no trumps it also meets a far longer training, which shows how much is left to learn there.
-    """
-    deals, games, long = setting.size((20_000, 30_000, 300_000), (4, 8, 8))
-    found = {"deals": deals, "training_games": games, "long_training_games": long}
+    """Training from the shipped networks, beside those themselves and beside training from nothing."""
+    deals, games = setting.size((20_000, 30_000), (4, 8))
+    found = {"deals": deals, "training_games": games}
     with tempfile.TemporaryDirectory() as folder:
         for file in _files(setting):
             common = {"rules": file, "workers": setting.workers}
-            own, blank, longer = (Path(folder, f"{name}.npz") for name in ("own", "blank", "longer"))
-            havilering.train(own, games, start="network", **common)
-            havilering.train(blank, games, **common)
+            own, blank = Path(folder, "own.npz"), Path(folder, "blank.npz")
+            havilering.train(own, games, **common)
+            havilering.train(blank, games, start="nothing", **common)
             rivals = {"over network": "network", "over training from nothing": blank, "over standard": "standard"}
-            if file.stem == "no-trumps":
-                havilering.train(longer, long, start="network", **common)
-                rivals["over the long training"] = longer
             leads = {
                 name: havilering.compare(own, rival, deals, seed=2, **common).lead for name, rival in rivals.items()
             }
             found[file.stem] = {name: lead.to_json() for name, lead in leads.items()}
+    return found
+
+
+def _findings(setting, rules, bot, deals):
+    tally = Tally("", rules, keys_for(categories_of(rules)))
+    entry = entry_for("", rules, parse_player(bot), None, setting.workers)
+    for games in Series(deals, 2, "random", "D", setting.workers, None, None).games(entry.seatings):
+        tally.add(hands_of(games))
+    return Findings(tally)
+
+
+def shortfall(setting):
+    """How each measure moves when `network` gives way to a bot with a far longer training on those very rules."""
+    deals, games = setting.size((40_000, 400_000), (4, 8))
+    found = {"deals": deals, "long_training_games": games}
+    setting.stores.mkdir(parents=True, exist_ok=True)
+    for file in _files(setting):
+        rules, longer = havilering.load_rules(file), setting.stores / f"{file.stem}-{games}.npz"
+        if not longer.exists():
+            havilering.train(longer, games, rules=rules, workers=setting.workers)
+        usual, better = (_findings(setting, rules, bot, deals) for bot in ("network", longer))
+        changes = {key: better.change(key, usual) for key in usual.tally.keys}
+        by_category = max(abs(change.mean) for key, change in changes.items() if key not in MEASURES)
+        found[file.stem] = {key: changes[key].to_json() for key in MEASURES} | {"most_for_a_category": by_category}
     return found
 
 

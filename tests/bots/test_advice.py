@@ -12,7 +12,7 @@ import havilering
 import naive
 from havilering import IllegalPlayError, Position, UsageError, hint
 from havilering.rules.view import fitting_deals
-from helpers import GAME_FILES, GAMES, SAMPLES, random_position
+from helpers import GAMES, SAMPLES, random_position
 
 
 def view_json(position, **changes):
@@ -38,7 +38,7 @@ def test_a_review_never_blames_the_hint(rules):
 def test_one_hand_gets_the_advice_of_the_whole_position(run):
     position = random_position(2, 13)
     advice = hint(position, cards=True)
-    seat, card, rules = advice
+    seat, card, rules = advice.seat, advice.card, advice.rules
     assert (seat, rules) == (position.turn, havilering.Rules())
     assert set(advice.cards) == set(position.legal_cards)
     assert card == max(advice.cards, key=lambda each: advice.cards[each].mean)
@@ -76,12 +76,6 @@ def test_a_view_that_a_program_made_up_is_checked():
         hint(dataclasses.replace(view, tricks=(view.tricks[0], ((view.tricks[1][0] + 1) % 4, view.trick))))
     with pytest.raises(UsageError, match="searches sampled deals"):
         hint(view, cards=True, bot="network")
-
-
-@pytest.mark.parametrize(("rules", "bot"), [({"Pair": 0}, "master"), ({"trumps": "none"}, "expert")])
-def test_the_expert_stands_in_under_other_trumps_and_says_so(run, rules, bot):
-    outcome = run("hint", "-", "--json", stdin=json.dumps(next(havilering.deals(number=1, rules=rules)).to_json()))
-    assert (outcome.objects[0]["bot"], "the advice is the expert's" in outcome.err) == (bot, bot == "expert")
 
 
 def test_the_sample_whose_voids_give_every_hand_away(run):
@@ -149,13 +143,7 @@ def test_one_hand_of_a_short_hand_is_reviewed_as_in_the_whole_game(run):
     (whole,) = run("review", plays / "game-with-one-hand.txt", "--goal", "seen", "--seat", 0, "--json").objects
     assert short["moves"] == whole["moves"][:6]
     assert all(("reason" in move) == bool(move["better"]) for move in whole["moves"])
-    assert "--goal seen" in run("review", plays / "view-of-a-last-hand.txt").err
-
-
-def test_a_plain_review_says_what_it_judges(run):
-    arguments = ("review", GAME_FILES[0], "--seat", 0, "--nodes", 100)
-    assert "as few points as they can" in run(*arguments).err
-    assert "as few points" not in run(*arguments, "--goal", "min").err
+    assert "--goal seen" in run("review", plays / "view-of-a-last-hand.txt", "--goal", "min").err
 
 
 @pytest.mark.parametrize("change", [{"dealer": 7}, {"seasonal_suit": "X"}])

@@ -46,7 +46,7 @@ COMMANDS = {
     "stats": ("stat", "270725"),
     "sql select(42)answer": ("row", "42"),
     "analyse - --goal duel --cards": ("analysis", "proven"),
-    "review GAME --nodes 3000": ("review", "was better"),
+    "review GAME --goal min --nodes 3000": ("review", "was better"),
     "survey -n 2": ("analysis", "Least total"),
     "count --ranks 2356": ("count", "13,005"),
     "count --ranks 2356 --estimate -n 100": ("estimate", "Standard error"),
@@ -265,14 +265,12 @@ def test_kernels_also_run_as_plain_python(run):
         ("tricks --seed 1 --out t.csv", "the seed changes nothing"),
         ("count --ranks 2356 --seed 1", "--seed makes no difference"),
         ("count --ranks 2356 --estimate -n 9 --memory 1GB", "--memory makes no difference"),
-        ("simulate --bots easy --deal five.jsonl", "Only the first 1 of the deals"),
-        ("simulate --bots easy --deal begun.jsonl", "kept only with --play-on"),
+        ("simulate --bots easy --deal five.jsonl -n 1", "Only the first 1 of the deals"),
         ("survey --workers 1024", "of the 1024 workers"),
     ],
 )
 def test_what_is_not_used_is_said(run, command, message):
     havilering.write("five.jsonl", havilering.deals(5, number=1))
-    havilering.write("begun.jsonl", havilering.play_cards(GAMES[1].deal, GAMES[1].line[:6]))
     outcome = run(*command.split())
     assert (outcome.code, message in outcome.err) == (0, True)
 

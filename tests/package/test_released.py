@@ -15,6 +15,7 @@ from havilering.results.analyses import Analysis
 from helpers import SAMPLES
 
 RELEASED = SAMPLES / "released"
+FIRST_BOTS = {"bots": "standard", "weaker": "easy"}
 
 
 def lines_of(name):
@@ -115,7 +116,7 @@ def test_the_second_releases_answers_keep_their_fields():
     released = lines_of("answers-1.jsonl")
     assert today[0].to_json() == released[0]
     assert today[1].to_json() == released[1] | {"lead": pytest.approx(released[1]["lead"], abs=0.01)}
-    for row, old in zip(havilering.balance({"Pair": 0}, 20), released[2:], strict=True):
+    for row, old in zip(havilering.balance({"Pair": 0}, 20, **FIRST_BOTS), released[2:], strict=True):
         new = row.to_json()
         assert old.keys() <= new.keys()
         assert [new[key] for key in ("total", "skill")] == [
@@ -132,7 +133,7 @@ def test_the_third_releases_answers_keep_their_fields(run):
     assert [(bot["name"], bot["lead"]["mean"]) for bot in today["bots"]] == [
         (bot["name"], bot["lead"]["mean"]) for bot in ranking["bots"]
     ]
-    for row, old in zip(havilering.balance({"Pair": 4}, 4), rows, strict=True):
+    for row, old in zip(havilering.balance({"Pair": 4}, 4, **FIRST_BOTS), rows, strict=True):
         assert row.to_json().keys() >= old.keys()
         assert row.to_json()["change"].keys() >= old["change"].keys()
     assert havilering.train("bot.npz", 1).to_json() == training
@@ -147,10 +148,10 @@ def test_stores_of_compare_and_balance_extend(run):
     bots = ["standard", "easy", "random"]
     assert havilering.tournament(bots, 6, store="compare") == havilering.tournament(bots, 6)
     for row, old in zip(
-        havilering.balance({"Pair": 4}, 4, store="balance"), lines_of("answers-3.jsonl")[1:3], strict=True
+        havilering.balance({"Pair": 4}, 4, store="balance", **FIRST_BOTS), lines_of("answers-3.jsonl")[1:3], strict=True
     ):
         assert row.total.mean == old["total"]["mean"]
-    assert [row.deals for row in havilering.balance({"Pair": 4}, 6, store="balance")] == [6, 6]
+    assert [row.deals for row in havilering.balance({"Pair": 4}, 6, store="balance", **FIRST_BOTS)] == [6, 6]
 
 
 def test_a_stored_rules_sheet_and_tuning_give_their_rules():

@@ -1,5 +1,6 @@
 import collections
 import csv
+import functools
 import itertools
 import json
 import statistics
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 
 import havilering
-from havilering import balance, compare, simulate
+from havilering import compare, simulate
 from havilering.bots.levels import built_in
 from havilering.measuring.findings import Findings
 from havilering.measuring.hands import hands_of, joined_hands
@@ -20,6 +21,8 @@ from havilering.measuring.verdicts import headline_keys
 from havilering.rules.house import STANDARD_POINTS
 from havilering.studies.balance.rows import entry_for
 from havilering.studies.series import Series
+
+balance = functools.partial(havilering.balance, bots="standard", weaker="easy")
 
 
 @pytest.mark.parametrize(("count", "most"), [(2, 2), (7, 20), (30, 45), (31, 7)])
@@ -77,7 +80,6 @@ def test_a_target_moves_only_matches_and_the_even_target_restores_them(run, tmp_
     text = run("balance", "long.toml").out
     assert "No clear change in how it plays." in text
     assert "A target of 121 would restore that" in text
-    assert "doubles the dealer's edge" in text
     assert "Legal cards" not in text
 
 

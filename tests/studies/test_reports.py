@@ -33,8 +33,9 @@ def test_a_report(run):
     )
     assert "&lt;b&gt;$x$" in page
     assert not re.search(r'(src|href)="(?!data:)', page)
-    released = ("games-1-totals", "games-1-scoring", "games-2-totals", "games-2-scoring", "analyses-1", "dealing")
-    assert {f"{name}.{kind}" for name in released for kind in ("png", "svg", "csv")} <= set(os.listdir("plots"))
+    names = ("games-1-totals", "games-1-scoring", "games-2-totals", "games-2-scoring")
+    assert {f"{name}.{kind}" for name in names for kind in ("png", "svg", "csv")} <= set(os.listdir("plots"))
+    assert ("<h2>Dealing" in page, "A limit stopped 3 deals" in page) == (False, True)
     assert run("report", "nothing", "--out", "r.html").code == 2
     assert Path("r.html").read_text() == page
 

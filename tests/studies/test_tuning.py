@@ -7,6 +7,9 @@ import pytest
 
 import havilering
 from havilering import Rules, UsageError, tune
+from havilering.rules.house import STANDARD_POINTS
+from havilering.studies.tuning.search import Search
+from havilering.views.charts.measures import change_charts
 from helpers import started, wait_until
 
 SPACE = {"points.15": range(1, 4), "points.Pair": [0, 1, 3], "points.Flush": "0..3"}
@@ -21,7 +24,7 @@ def size_of(rules):
 def test_a_sweep_gives_the_rows_of_balance():
     rows = tune({"points.fifteen": [2, 3], "trumps": "cycle,none"}, n=50, seed=4, **QUICK).balances
     variants = [Rules({"15": points}, trumps=trumps) for points in (2, 3) for trumps in ("cycle", "none")]
-    for row, same in zip(rows, havilering.balance(variants, 50, seed=4), strict=True):
+    for row, same in zip(rows, havilering.balance(variants, 50, seed=4, **QUICK), strict=True):
         assert row.to_json() == same.to_json() | {"name": row.name}
     assert rows[-1].name == "points.15=3, trumps=none"
 
@@ -38,7 +41,7 @@ def test_the_search_finds_as_small_a_change_as_playing_them_all():
 def test_the_choice_is_confirmed_on_the_deals_of_the_seed_against_the_start():
     start = Rules({"Last": 5})
     found = tune({"points.15": range(1, 4)}, "total>=start+10", start=start, n=300, seed=7, **QUICK)
-    before, after = havilering.balance([start, found.rules], 300, seed=7)[1:]
+    before, after = havilering.balance([start, found.rules], 300, seed=7, **QUICK)[1:]
     assert (found.rules, found.balance.total) == (Rules({"Last": 5, "15": 3}), after.total)
     assert found.wants[0].measure.mean == pytest.approx(after.total.mean - before.total.mean)
 
@@ -75,7 +78,46 @@ def test_ctrl_c_keeps_the_old_rules_and_the_nearest_so_far(tmp_path):
     assert "not confirmed" in said
 
 
-def test_a_limit_stops_the_search_and_says_so():
+def test_a_percentage_of_points_is_in_proportion_to_the_start():
+    found = tune({"points.15": range(1, 5)}, "total>=start+40%", n=500, **QUICK)
+    start, chosen = found.balances
+    assert 1.4 < chosen.total.mean / start.total.mean < 1.6
+    assert found.wants[0].bound == pytest.approx(0.4 * start.total.mean, abs=1e-3)
+    assert found.to_json()["format"] == "havilering.tuning/2"
+
+
+def test_the_search_goes_on_after_a_miss():
+    found = tune({"target": "148..159"}, "match_hands>=8.01", bots="standard", n=100_000, seed=5)
+    assert (found.rules.target, found.wants[0].status) == (151, "met")
+
+
+def test_a_needless_key_and_a_needless_step_are_taken_back(monkeypatch):
+    def too_much(search, candidates):
+        search._play_in_full(search._start)
+        yield next(each for each in candidates if each.rules == Rules({"15": 4, "Last": 3}))
+
+    monkeypatch.setattr(Search, "choices", too_much)
+    assert tune({"15": "1..4", "Last": "2..3"}, "shares.15>=35%", n=300, **QUICK).rules == Rules({"15": 2})
+
+
+def test_rules_under_which_nothing_scores_are_passed_over():
+    start = Rules(dict.fromkeys(STANDARD_POINTS, 0) | {"Last": 1}, ranks="258J")
+    assert [row.name for row in tune({"Last": "0..4:2"}, start=start, n=9, **QUICK).balances[1:]] == [
+        "points.Last=2",
+        "points.Last=4",
+    ]
+    assert tune({"Last": "0..2", "3-run": [5]}, "total>=1.5", start=start, n=9, **QUICK).rules["Last"] == 2
+
+
+def test_a_sweeps_charts_have_every_row():
+    rows = tune({"target": "100..144"}, n=4, **QUICK).balances
+    assert sum(len(chart.places) for chart in change_charts(rows, "")) == 45
+
+
+def test_a_limit_stops_the_search_and_keeps_the_file(run, tmp_path):
+    (out := tmp_path / "best.toml").write_text("precious")
+    stopped = run("tune", "--vary", "15=1..3", "--want", "shares.15>=40%", "-n", 100, "--seconds", 0, "--out", out)
+    assert (stopped.code, out.read_text()) == (3, "precious")
     found = tune(SPACE, "shares.15>=40%", n=100, seconds=1e-6, **QUICK)
     assert (found.stopped, found.rules, found.wants[0].status) == (True, Rules(), "missed")
 
@@ -93,6 +135,8 @@ def test_a_limit_stops_the_search_and_says_so():
         ({"wrap": "false"}, "dealer_win<=0.5", "the measures are skill_hands, dealer_wins"),
         ({"wrap": "false"}, "shares.15>=25", "out of range"),
         ({"wrap": "false"}, "shares.15>25%", ">= or <="),
+        ({"wrap": "false"}, "total>=50%", "total is in points"),
+        ({"target": "61..121:0"}, (), "step"),
         ({"wrap": "false"}, "total>=start2", "cannot read the want"),
     ],
 )

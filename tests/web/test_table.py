@@ -61,7 +61,7 @@ def test_a_saved_match_keeps_its_rules_on_another_server(page):
     press(page, "Resume")
     expect(page.locator("#about")).to_contain_text("there are no trumps")
     press(page, "Hint")
-    expect(page.locator("#caption")).to_contain_text("so the advice is the Expert's")
+    expect(page.locator("#caption")).to_contain_text("The Master would play")
 
 
 def test_a_backup_of_version_4_restores_whole(page):

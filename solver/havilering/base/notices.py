@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar, copy_context
 
 messages = logging.getLogger("havilering")
@@ -13,10 +13,14 @@ _shows_progress = ContextVar("shows_progress", default=True)
 progress.addFilter(lambda _: _shows_progress.get())
 
 
-@contextmanager
-def without_progress() -> Iterator[None]:
+def without_progress() -> AbstractContextManager[None]:
     """For work on a position that is not the user's, whose figures would be mistaken for theirs."""
-    token = _shows_progress.set(False)
+    return with_progress(False)
+
+
+@contextmanager
+def with_progress(is_shown: bool = True) -> Iterator[None]:
+    token = _shows_progress.set(is_shown)
     try:
         yield
     finally:

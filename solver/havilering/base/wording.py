@@ -9,7 +9,7 @@ class Wording:
     """Python's."""
 
     def name(self, keyword: str) -> str:
-        return keyword
+        return f"{keyword[3:]}=False" if keyword.startswith("no_") else keyword
 
     def given(self, keyword: str, value: str) -> str:
         return f'{keyword}="{value}"'

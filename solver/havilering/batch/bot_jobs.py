@@ -1,13 +1,14 @@
 """The jobs in which bots play."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from havilering.base.wording import wording
 from havilering.batch.jobs import Job, JobResult, Task
 from havilering.bots.levels import BuiltIn, names_a_file
-from havilering.bots.players import Player, all_compiled, playouts_of
+from havilering.bots.players import ERRING, Player, all_compiled, playouts_of
 from havilering.bots.simulation import NumberedDeals, numbered_deals, simulated_games
 from havilering.checking.batches import Interleaved
 from havilering.results.games import Games
@@ -35,6 +36,7 @@ class Simulate(Job):
     reward: str
     suit: str
     rules: Rules
+    bots_by_rules: Mapping[Rules, tuple[Player, ...]] = field(default_factory=dict)  # in place of `bots`, for `deals`
 
     @property
     def chunk_size(self) -> int:
@@ -54,6 +56,15 @@ class Simulate(Job):
     def engines(self) -> dict[str, int | str]:
         rules = self.deals[0].rules if self.deals else self.rules
         return {bot.name: bot.version_under(rules) for bot in self.bots}
+
+    def how_to_match(self, key: str, stored: dict[str, Any]) -> str:
+        if key == "bots":
+            return wording().given(
+                "bots", ",".join(stored["bots"][:1] if len(set(stored["bots"])) == 1 else stored["bots"])
+            )
+        if key == "deals" and any(isinstance(deal, Game) for deal in self.deals):
+            return wording().name("no_play_on")
+        return ""
 
     def results(self, task: Task) -> Iterable[JobResult]:
         return simulated_games(task.row_numbers, **vars(self))
@@ -117,6 +128,15 @@ class Duplicate(Job):
                 digests = re.findall(r"\(\w+\)", str(versions[bot.name]))
                 versions[bot.name] = " ".join(dict.fromkeys(digests)) if names_a_file(bot.name) else ""
         return description | {"versions": versions}
+
+    def how_to_match(self, key: str, stored: dict[str, Any]) -> str:
+        """For a store of `balance` or `tune`, which begins with one bot alone and then against a weaker one."""
+        match key, stored.get("bots"):
+            case "bots", [[str(bot), partner], [_, str(weaker)], _, *_] if bot == partner:
+                taught = re.fullmatch(r"trained on ([0-9,]+) games", bot)
+                first = wording().given("train", taught[1].replace(",", "")) if taught else wording().given("bots", bot)
+                return f"{first} and {wording().given('weaker', 'erring' if weaker == bot + ERRING else weaker)}"
+        return ""
 
     def _shares(self, task: Task) -> Iterator[tuple[Seating, range]]:
         """Each seating's hand numbers in the task, starting from the seating of its first row."""

@@ -73,6 +73,10 @@ class Job(ABC):
         """The part of a store's description that must agree with this job's, for the job to extend it."""
         return description
 
+    def how_to_match(self, key: str, stored: dict[str, Any]) -> str:
+        """The options that would make this job agree with a store's in that key, if they are not plain to see."""
+        return ""
+
     @property
     def turns(self) -> int:
         """How many kinds of game the rows take in turn."""

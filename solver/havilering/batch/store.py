@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import filelock
 
@@ -52,13 +52,34 @@ def _from_first_difference(first: str, second: str) -> tuple[str, str]:
     return lead + first[start : start + 80], lead + second[start : start + 80]
 
 
+def description_of(job: Job) -> dict[str, Any]:
+    """As it is read back from a store."""
+    return dict(json.loads(json.dumps({"command": job.command, "chunk_size": job.chunk_size, **job.options()})))
+
+
+def _difference_in(key: str, stored: dict[str, Any], own: dict[str, Any]) -> str:
+    was, now = _from_first_difference(json.dumps(stored.get(key)), json.dumps(own.get(key)))
+    return f"it has {key} {was}, not {now}"
+
+
+def mismatch(job: Job, stored: dict[str, Any]) -> str | None:
+    """Why a job cannot extend the store that has this description; or None, if it can."""
+    own = description_of(job) | {"chunk_size": stored["chunk_size"]}
+    ours, theirs = job.essentials(own), job.essentials(stored)
+    for key in own | stored:
+        if ours.get(key) != theirs.get(key):
+            options = job.how_to_match(key, stored)
+            return _difference_in(key, stored, own) + (f"; it was made with {options}" if options else "")
+    return None
+
+
 class Store:
     """A store, held for writing."""
 
     def __init__(self, folder: Path, job: Job) -> None:
         self._folder = folder
-        self._job = json.loads(json.dumps({"command": job.command, "chunk_size": job.chunk_size, **job.options()}))
-        self._essentials = job.essentials
+        self._work = job
+        self._job = description_of(job)
         self._turns = job.turns
         self._provenance = Provenance.of(job)
         self._lock = filelock.FileLock(folder / ".lock", thread_local=False)
@@ -102,15 +123,12 @@ class Store:
             return
         stored = read_job(folder)
         self._job["chunk_size"] = stored["chunk_size"]
-        ours, theirs = self._essentials(self._job), self._essentials(stored)
+        if reason := mismatch(self._work, stored):
+            raise UsageError(f"the store {folder} holds a different job: {reason}")
         for key in self._job | stored:
             if self._job.get(key) != stored.get(key):
-                was, now = _from_first_difference(json.dumps(stored.get(key)), json.dumps(self._job.get(key)))
-                if ours.get(key) != theirs.get(key):
-                    raise UsageError(f"the store {folder} holds a different job: it has {key} {was}, not {now}")
-                messages.warning(
-                    "A bot has changed since the store %s began: it has %s %s, not %s.", folder, key, was, now
-                )
+                difference = _difference_in(key, stored, self._job)
+                messages.warning("A bot has changed since the store %s began: %s.", folder, difference)
         self._job = stored  # equal, but the seals were made from its own spelling of numbers
 
     def _describe(self) -> None:

@@ -5,15 +5,13 @@ It advises the card with the best expected lead, so the figures that it shows al
 
 from typing import NamedTuple
 
-from havilering.base.notices import messages
 from havilering.base.splitmix import derive
 from havilering.bots.kernels.decisions import EXPERT, MASTER
-from havilering.bots.learning.trained import shipped
 from havilering.bots.levels import BuiltIn, built_in
 from havilering.bots.outcomes import Outcome, outcomes_of
-from havilering.bots.players import warn_of_other_rules
 from havilering.bots.playing import choose
 from havilering.bots.reasons import reason_for
+from havilering.bots.suited import suited
 from havilering.results.reviews import SeenMove
 from havilering.rules.cards import in_hand_order
 from havilering.rules.house import Rules
@@ -25,16 +23,8 @@ class Advice(NamedTuple):
     outcomes: dict[str, Outcome]  # by legal card, if the bot samples deals
 
 
-def adviser_for(rules: Rules, wanted: BuiltIn | None = None) -> BuiltIn:
-    """The master, unless the trumps or the pack are not those that it learnt."""
-    return wanted or built_in("master" if shipped().suits(rules) else "expert")
-
-
-def warn_of_adviser(rules: Rules, wanted: BuiltIn | None = None) -> None:
-    if wanted is not None:
-        warn_of_other_rules([wanted], rules)
-    elif not shipped().suits(rules):
-        messages.warning("The master has not learnt these trumps or this pack, so the advice is the expert's.")
+def adviser_for(rules: Rules, wanted: BuiltIn | None = None, workers: int | None = None) -> BuiltIn:
+    return suited(wanted or built_in("master"), rules, workers)
 
 
 def samples_deals(bot: BuiltIn) -> bool:

@@ -2,9 +2,9 @@
 
 import os
 
-from havilering.bots.advice import advise, adviser_for, samples_deals, warn_of_adviser
+from havilering.bots.advice import advise, adviser_for, samples_deals
 from havilering.bots.levels import BuiltIn
-from havilering.bots.players import parse_player
+from havilering.bots.players import parse_player, warn_of_other_rules
 from havilering.bots.reasons import main_reason, reason_for
 from havilering.errors import UsageError
 from havilering.results.hints import Hint
@@ -57,9 +57,10 @@ def hint(
 ) -> Hint:
     """A card for the seat whose turn it is, from only what that seat can see; with `cards`, the value of each, and why.
 
-    The adviser is `master`, or `expert` under other trumps or with another pack, unless `bot` names another.
+    The adviser is `master`, unless `bot` names another.
     """
     wanted = parse_adviser(bot, cards)
     view = view_to_advise(position)
-    warn_of_adviser(view.rules, wanted)
-    return interruptible(lambda: hint_for(view, wanted, seed, cards))
+    warn_of_other_rules(filter(None, [wanted]), view.rules)
+    adviser = adviser_for(view.rules, wanted)
+    return interruptible(lambda: hint_for(view, adviser, seed, cards))

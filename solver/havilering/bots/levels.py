@@ -38,7 +38,7 @@ class BuiltIn(NamedTuple):
             is_as_before = coarse_point_size(own) == 1 and self.kind != decisions.RANDOM
         if not is_as_before or common_factor(own) != common_factor(rules):
             return self.version
-        return f"{_LEARNER_VERSION - 1} ({self.trained.digest})" if self.trained else 1
+        return f"{LEARNER_VERSION - 1} ({self.trained.digest})" if self.trained else 1
 
     @property
     def playouts(self) -> int:
@@ -57,7 +57,7 @@ class BuiltIn(NamedTuple):
 
 
 _SEARCHING = {"expert": (decisions.EXPERT, EXPERT_WORLDS), "ismcts": (decisions.ISMCTS, 1000)}
-_LEARNER_VERSION = 3
+LEARNER_VERSION = 3
 
 
 @functools.cache
@@ -71,15 +71,15 @@ def _stem_and_count(name: str) -> tuple[str, int | None]:
     return parts[1], require_range(f"the N of {parts[1]}:N", int(parts[2]), 1, MOST_ITERATIONS)
 
 
+def with_networks(bot: BuiltIn, trained: Trained) -> BuiltIn:
+    return bot._replace(version=f"{LEARNER_VERSION} ({trained.digest})", trained=trained)
+
+
 def learner(name: str, trained: Trained, deals: int | None = None) -> BuiltIn:
     """The policy alone, or with a search over so many deals."""
-    kind = decisions.NETWORK if deals is None else decisions.MASTER
-    return BuiltIn(name, kind, f"{_LEARNER_VERSION} ({trained.digest})", deals or 0, trained)
-
-
-def erring(bot: BuiltIn) -> BuiltIn:
-    """A weaker bot that understands the rules just as well."""
-    return bot._replace(name=f"{bot.name} with a third of its cards at random", errs=True)
+    return with_networks(
+        BuiltIn(name, decisions.NETWORK if deals is None else decisions.MASTER, 0, deals or 0), trained
+    )
 
 
 def names_a_file(name: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from havilering.base.notices import progress
-from havilering.bots.players import Bots, Player, parse_players, play_on, warn_of_other_rules
+from havilering.bots.players import Bots, Player, parse_players, play_on, players_for
 from havilering.bots.playing import chance_key
 from havilering.dealing.names import StyleName
 from havilering.dealing.numbered import numbered_deal
@@ -61,7 +61,7 @@ def matches(
     require_range("the deal number", number, 1, LAST_NUMBER - n + 1)
     rules = as_rules(rules)
     ending = Ending(rules.target if target is None else target, finish)
-    warn_of_other_rules(players := parse_players(bots), rules)
+    players = players_for(parse_players(bots), rules)
     setting = (players, Style.parse(style, deck_of(rules.ranks)), seasonal_suit(season), rules, ending)
 
     def played(first: int) -> Iterator[Match]:

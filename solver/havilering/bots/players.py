@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from havilering.base.notices import messages
-from havilering.bots.learning.trained import shipped
 from havilering.bots.levels import BuiltIn, built_in, from_file, names_a_file
 from havilering.bots.playing import choose, play_games, starts_from
+from havilering.bots.suited import suited
 from havilering.bots.user.loading import Bot, UserBot, from_function, load
 from havilering.errors import StoppedError, UsageError
 from havilering.rules.game import Game
@@ -20,7 +20,7 @@ from havilering.runtime.limits import cancellation
 BotLike = str | os.PathLike[str] | Bot
 Bots = BotLike | Iterable[BotLike]
 Player = BuiltIn | UserBot
-TAUGHT = "trained on"  # how the name begins of a bot that a study has trained for itself
+ERRING = " with a third of its cards at random"  # how the name of such a bot ends
 _USER_BOT_PLAYOUTS = 2000  # a guess at its cost, which only sizes chunks
 
 
@@ -53,14 +53,25 @@ def playouts_of(player: Player) -> int:
     return player.playouts if isinstance(player, BuiltIn) else _USER_BOT_PLAYOUTS
 
 
+def erring(bot: Player) -> Player:
+    """A weaker bot that understands the rules just as well."""
+    name = bot.name + ERRING
+    return bot._replace(name=name, errs=True) if isinstance(bot, BuiltIn) else replace(bot, name=name, errs=True)
+
+
 def warn_of_other_rules(players: Iterable[Player], rules: Rules) -> None:
-    learners = {each.name: each.trained for each in players if isinstance(each, BuiltIn) and each.trained}
+    """Of a bot's file, which is used as it is."""
+    learners = {each.name: each.trained for each in players if isinstance(each, BuiltIn) and names_a_file(each.name)}
     for name, trained in learners.items():
-        if not (trained.suits(rules) if trained is shipped() or name.startswith(TAUGHT) else trained.knows(rules)):
+        if trained and not trained.knows(rules):
             learnt = "; ".join(changes_in_words(trained.rules)) or "the standard rules"
-            messages.warning(
-                "The bot %s learnt other rules (%s), so it may play these badly; see `train`.", name, learnt
-            )
+            messages.warning("The bot %s learnt other rules (%s), so it may play these badly.", name, learnt)
+
+
+def players_for(players: Sequence[Player], rules: Rules, workers: int | None = None) -> tuple[Player, ...]:
+    """Ready to play under these rules."""
+    warn_of_other_rules(players, rules)
+    return tuple(suited(player, rules, workers) for player in players)
 
 
 def all_compiled(players: Iterable[Player]) -> list[BuiltIn] | None:

@@ -1,6 +1,6 @@
 """Games for studies. Each depends only on its own number, so they can be played in any order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -87,6 +87,7 @@ def simulated_games(
     reward: str,
     suit: str,
     rules: Rules,
+    bots_by_rules: Mapping[Rules, tuple[Player, ...]],
 ) -> Iterator[Game | GameBatch]:
     """Ends early if cancelled. Random deals come as one batch, unless a user's bot plays."""
     if (compiled := all_compiled(bots)) and not deals and style == "random":
@@ -97,7 +98,7 @@ def simulated_games(
     for hand in hands:
         start = deals[(hand - 1) % len(deals)] if deals else independent_deal(number, hand, style, suit, rules)
         try:
-            game = play_on(Position(start), bots, chance_key(number, hand), reward)
+            game = play_on(Position(start), bots_by_rules.get(start.rules, bots), chance_key(number, hand), reward)
         except StoppedError:
             return
         yield replace(game, origin={**game.origin, "reward": reward})

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import havilering
-from havilering.base.notices import messages
 from havilering.cli import options as o
 from havilering.errors import UsageError, require_choice
 from havilering.results.goals import goal_named
@@ -61,19 +60,10 @@ def analyse(
         output.add_answers(chain(first_two, records), answer, at_once)
 
 
-_WHAT_MIN_JUDGES = (
-    "This judges the play as if all four were trying to score as few points as they can, so a card that wins points "
-    "may be blamed. To judge play to win, give --goal seen (from what each player could see) "
-    "or --goal duel (open hands)."
-)
-
-
 def review(
     files: Annotated[list[str], Argument(metavar="FILE...", help="Games, or a match's logs; - for standard input.")],
     *,
-    goal: Annotated[
-        str | None, Option(help="min (the default), max or duel, with open hands; or seen, from the player's view.")
-    ] = None,
+    goal: Annotated[str, Option(help="seen, from the player's view; or min, max or duel, with open hands.")] = "seen",
     seat: Annotated[int | None, Option(min=0, max=3, help="Judge only this seat's cards.")] = None,
     bot: o.Adviser = None,
     limiting: o.Limiting,
@@ -86,7 +76,7 @@ def review(
     from havilering.runtime.limits import Limits
     from havilering.views.text.answers import losses_text
 
-    name = require_choice("the goal", "min" if goal is None else goal, REVIEW_GOALS)
+    name = require_choice("the goal", goal, REVIEW_GOALS)
     Limits(**limiting)
     made: list[Review] = []
 
@@ -100,8 +90,6 @@ def review(
             output.add_answers(entries(file, reading, also=View), answer)
         if len(made) > 1:
             output.conclude(lambda terminal: losses_text(terminal, made, output.seats))
-        if made and goal is None:
-            messages.warning(_WHAT_MIN_JUDGES)
 
 
 def survey(
@@ -115,8 +103,11 @@ def survey(
     running: o.Running,
     to: o.Destination,
 ) -> None:
-    """Analyse random deals."""
+    """Analyse random deals. Over 20 come as a summary."""
+    from havilering.cli.output import MOST_IN_FULL
+
     with to.open(store=running["store"]) as output:
+        output.is_brief = n > MOST_IN_FULL
         name, way = goal_named(goal).name, o.style_of(style)
         output.add_all(havilering.survey(n, goal=name, seed=seed, style=way, **limiting, **setting, **running))
 

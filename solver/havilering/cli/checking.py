@@ -1,6 +1,7 @@
 """verify, show and score."""
 
-from itertools import islice
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
@@ -11,7 +12,7 @@ from havilering.cli import options as o
 from havilering.errors import UsageError
 from havilering.results.analyses import Analysis
 from havilering.rules.house import DEALERS_JACK, JACK
-from havilering.rules.referee import checked
+from havilering.rules.referee import Verdict, checked
 
 if TYPE_CHECKING:  # --help must not wait for NumPy
     from havilering.results.kinds import Playable, Result
@@ -24,13 +25,19 @@ def verify(
     reading: o.Reading,
     to: o.Destination,
 ) -> None:
-    """Replay games and check partitions, with a verdict on each."""
+    """Replay games and check partitions, with a verdict on each. Over 20 come as the failures and a summary."""
+    from havilering.cli.output import MOST_IN_FULL
     from havilering.formats.reader import verify_file
     from havilering.results.kinds import Several
 
     with to.open([".csv"], sources=files) as output:
         held, any_read = [], False
-        verdicts = (each for file in files for each in verify_file(file, season=reading.suit, rules=reading.rules))
+        verdicts: Iterator[Verdict] = (
+            each for file in files for each in verify_file(file, season=reading.suit, rules=reading.rules)
+        )
+        first = [] if to.json else list(islice(verdicts, MOST_IN_FULL + 1))
+        output.is_brief = len(first) > MOST_IN_FULL
+        verdicts = chain(first, verdicts)
         while some := list(islice(verdicts, min(_VERDICTS_AT_ONCE, 1 + output.summary.count // 8))):
             for verdict in some:
                 if verdict.kind == "unreadable":

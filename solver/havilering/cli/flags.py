@@ -3,6 +3,7 @@
 from havilering.base.wording import Wording
 
 _OWN_FLAGS = {"pinned": "--with", "n": "-n", "start": "--from", "deals": "--deal", "table_megabytes": "--table"}
+_QUOTED = ("pinned", "holds", "play", "at")  # as the docs write them
 
 
 class Flags(Wording):
@@ -10,4 +11,6 @@ class Flags(Wording):
         return _OWN_FLAGS.get(keyword, "--" + keyword.replace("_", "-"))
 
     def given(self, keyword: str, value: str) -> str:
-        return f"--wins {value}" if keyword == "wins" and " " not in value else f'{self.name(keyword)} "{value}"'
+        return (
+            f'{self.name(keyword)} "{value}"' if " " in value or keyword in _QUOTED else f"{self.name(keyword)} {value}"
+        )

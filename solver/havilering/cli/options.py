@@ -42,7 +42,7 @@ Seconds = Annotated[float | None, Option(help="Time limit for each search.")]
 Nodes = Annotated[int | None, for_experts(help="Limit each search to so many positions, which always repeats.")]
 Goal = Annotated[str, Option(help="min or max (total), duel (lead at best play) or side (points to make sure of).")]
 Style = Annotated[str, Option(help="How to deal: random, whist or manille.")]
-Adviser = Annotated[str | None, Option("--bot", help="Whose advice. Default: the strongest that suits the rules.")]
+Adviser = Annotated[str | None, Option("--bot", help="Whose advice. Default: master.")]
 Workers = Annotated[int | None, for_experts(help="Threads to use. Default: one for each core.")]
 
 

@@ -21,12 +21,13 @@ from havilering.rules.cards import COMPASS_POINTS, SEAT_NUMBERS
 from havilering.runtime.interrupts import uninterrupted
 from havilering.runtime.threads import ordered_map
 from havilering.views.text.records import counted
-from havilering.views.text.results import as_text
+from havilering.views.text.results import as_text, failures_text
 from havilering.views.text.summary import Summary
 from havilering.views.text.terminal import Terminal, printable
 
 Record = TypeVar("Record")
 
+MOST_IN_FULL = 20  # results of `verify` or `survey`, for a person
 _WORST_FIRST = (2, 1, 3, 0)
 
 
@@ -60,6 +61,7 @@ class Output:
         self.seats: Sequence[str] = SEAT_NUMBERS  # as the latest record calls them
         self._json, self._out, self._store = json, out, store
         self._terminal = None if json or out or store else Terminal()
+        self.is_brief = False  # a person then gets only the failures, and a summary
         self._exit_code = 0
         self._reader_left = False
         self._stdout = sys.stdout
@@ -108,10 +110,16 @@ class Output:
         if self.summary.count and (places := [str(target) for target in targets if target]):
             text = f"{self.summary.text()}, in {printable(' and '.join(places))}"
             say(text) if self._json else to_stdout(text + "\n", self._stdout)
+        elif self.summary.count and self.is_brief and self._terminal:
+            to_stdout(f"{self.summary.text()}\n{self.summary.histogram(self._terminal)}", self._stdout)
 
     def print(self, result: Result) -> None:
         if self._terminal:
-            to_stdout(self._terminal.plain(as_text(self._terminal, result, self.seats)) + "\n", self._stdout)
+            text = (
+                failures_text(self._terminal, result) if self.is_brief else as_text(self._terminal, result, self.seats)
+            )
+            if text:
+                to_stdout(self._terminal.plain(text) + "\n", self._stdout)
         elif self._json and not self._reader_left:
             try:
                 to_stdout(json_lines(result), self._stdout)

@@ -97,18 +97,20 @@ def deal(
         output.add_all(deals(1 if n is None else n, number=number, hand=hand, after=game, holds=holds or ()))
 
 
-def _deals_to_play(records: Iterator[Game | Deal | Partition], n: int, store: Path | None) -> list[Game | Deal]:
+def _deals_to_play(records: Iterator[Game | Deal | Partition], n: int | None, store: Path | None) -> list[Game | Deal]:
     """A store records them all, so that a larger -n can extend it. Otherwise one more than n shows if any is left."""
-    wanted = islice(records, None if store else max(n, 1) + 1)
+    wanted = islice(records, None if store or n is None else max(n, 1) + 1)
     return [record if isinstance(record, Game) else deal_to_play(record) for record in wanted]
 
 
 def simulate(
     *,
-    n: o.Count = 1,
+    n: Annotated[int | None, Option("-n", help="How many games. Default: one, or one of each deal.")] = None,
     seed: o.DealNumber = 1,
     deal: Annotated[str | None, Option(metavar="FILE", help="Play this file's deals, in turn.")] = None,
-    play_on: Annotated[bool, Option("--play-on", help="Go on from where an unfinished game stands.")] = False,
+    play_on: Annotated[
+        bool | None, Option(help="Go on from where an unfinished game stands, as is the default.")
+    ] = None,
     bots: Bots = DEFAULT_BOT,
     reward: Annotated[str, Option(help="competitive, misere (least total) or max.")] = "competitive",
     style: o.Style = "random",
@@ -135,7 +137,7 @@ def simulate(
             **running,
         )
         output.summary.players = [name.strip() for name in bots.split(",")]
-        if bots == DEFAULT_BOT and n >= 100:
+        if bots == DEFAULT_BOT and (n or 0) >= 100:
             messages.info("The bot is %s, which thinks long. For many games, try --bots network.", bots)
         output.add_all(as_made(games))
 
@@ -168,11 +170,11 @@ def hint(
 ) -> None:
     """A card to play, from one hand and the cards played; or for a position or an unfinished game."""
     from havilering.bots import hints
-    from havilering.bots.advice import warn_of_adviser
+    from havilering.bots.players import warn_of_other_rules
     from havilering.formats.reader import entries
 
     wanted = hints.parse_adviser(bot, cards)
-    warn_once = functools.cache(lambda house: warn_of_adviser(house, wanted))
+    warn_once = functools.cache(lambda house: warn_of_other_rules(filter(None, [wanted]), house))
 
     def answer(record: "Playable | View") -> "Result":
         view = hints.view_to_advise(record)

@@ -22,7 +22,8 @@ def report(
     plots: Annotated[
         Path | None, Option(metavar="DIR", help="Also save each figure here, as PNG, SVG and CSV.")
     ] = None,
-    dealing: Annotated[bool, Option(help="End with the study of dealing styles.")] = True,
+    dealing: Annotated[bool | None, Option(help="End with the study of dealing. Default: only in the book.")] = None,
+    bots: Annotated[str | None, Option(help="With no source: the bot in every seat. Default: network.")] = None,
     reading: o.Reading,
     workers: o.Workers = None,
     json: o.Json = False,
@@ -37,6 +38,7 @@ def report(
             rules=reading.rules,
             dealing=dealing,
             n=n,
+            bots=bots,
             workers=workers,
         )
         output.add(made)

@@ -87,6 +87,10 @@ def human_shuffle(pack: Sequence[str], chance: SplitMix64, times: int = _USUAL_S
     return tuple(pack)
 
 
+def can_be_cut(size: int) -> bool:
+    return size >= 2 * _CUT_MARGIN
+
+
 def cut_point(size: int, chance: SplitMix64) -> int:
     """Normal around the middle, with a standard deviation of an eighth of the pack."""
     require_range("the size of a pack to cut", size, 2 * _CUT_MARGIN)

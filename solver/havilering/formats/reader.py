@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
@@ -18,8 +18,10 @@ from havilering.formats.foreign.app_logs import with_seasons
 from havilering.formats.foreign.pbn import has_a_deal_tag, has_tags, pbn_entries
 from havilering.formats.json import fields
 from havilering.formats.json.analyses import analysis_from
+from havilering.formats.json.claims import check_claims
 from havilering.formats.json.flat_rows import is_flat_row, object_of
 from havilering.formats.json.keys import VIEWER_KEY
+from havilering.formats.json.matches import match_entries
 from havilering.formats.json.plays import is_a_play, play_in
 from havilering.formats.json.records import playable_from, record_from, tricks_from
 from havilering.formats.json.seat_views import is_a_view, view_in
@@ -35,6 +37,7 @@ from havilering.rules.referee import Verdict, verify
 from havilering.rules.view import View
 
 MOST_FAULTS_IN_A_ROW = 1000
+_NOT_REPEATED = "the {}'s figures agree with a replay, but its search or proof was not repeated"
 _TELLING_LENGTH = 1 << 16  # characters that are enough to tell a file's kind by
 # Not a PBN tag or comment, a Python list, or one hand as a list.
 _JSON_START = re.compile(r"""\{(?![^"{}]*\}\s*\[)|\[(?!\s*\w+\s*"|\w\w\w?[\s,]|[\s\[]*'|\s*"[^"]{2,3}")""")
@@ -78,7 +81,7 @@ def _raw_entries(name: str, file: IO[bytes], defaults: Defaults, read_plain: Tex
         yield from read_plain(name, text, defaults)
 
 
-def _unpacked(entry: RawEntry) -> list[RawEntry]:
+def _unpacked(defaults: Defaults, entry: RawEntry) -> Iterable[RawEntry]:
     """A flat row stands for its object, and a match for its games."""
     if isinstance(entry.value, dict) and is_flat_row(entry.value):
         try:
@@ -88,8 +91,8 @@ def _unpacked(entry: RawEntry) -> list[RawEntry]:
     match entry.value:
         case {"seat": str(seat)} | {"dealer": str(seat)} if seat.isalpha():
             return [Entry(entry.place._replace(compass=True), entry.value)]
-        case {"format": "havilering.match/1", "games": list(games)}:
-            return [Entry(entry.place.inside(f"games[{index}]"), game) for index, game in enumerate(games)]
+        case {"format": "havilering.match/1", "games": list()} if isinstance(entry.value, dict):
+            return match_entries(entry.place, entry.value, defaults)
     return [entry]
 
 
@@ -101,7 +104,9 @@ def _converted(
     faults = 0
     try:
         with opened(source) as file:
-            for raw in chain.from_iterable(map(_unpacked, _raw_entries(whole.source, file, defaults, read_plain))):
+            for raw in chain.from_iterable(
+                map(partial(_unpacked, defaults), _raw_entries(whole.source, file, defaults, read_plain))
+            ):
                 entry = raw.converted(lambda value: convert(value, defaults))
                 count += 1
                 faults = faults + 1 if isinstance(entry.value, ReadError) else 0
@@ -124,6 +129,10 @@ class Saved(NamedTuple):
     line: Cards
 
 
+def _noun_of(value: dict[str, Any]) -> str:
+    return str(value["format"]).removeprefix("havilering.").partition("/")[0]
+
+
 def _record(value: object, defaults: Defaults, also: type | None) -> Any:
     if isinstance(value, GameBatch):
         return value
@@ -137,6 +146,12 @@ def _record(value: object, defaults: Defaults, also: type | None) -> Any:
             return record
         if also is Analysis and value.get("format") == ANALYSIS_FORMAT:
             return analysis_from(value, defaults)
+        if also is Verdict:
+            try:
+                if check_claims(value, replace(defaults, tell=lambda _: None)):
+                    return verify(playable_from(value, defaults))._replace(note=_NOT_REPEATED.format(_noun_of(value)))
+            except IllegalPlayError as error:
+                return Verdict(False, None, str(error), _noun_of(value))
         if also is Saved and isinstance(link := value.get(VIEWER_KEY), str):
             record_alone = playable_from(value, replace(defaults, tell=lambda _: None))
             return Saved(record_alone, link, fields.cards(value.get("line") or [], "line"))
@@ -148,8 +163,8 @@ def batched_entries(
 ) -> Iterator[Entry[Playable | GameBatch | Extra]]:
     """Each record of a source, or in its place an error that says where and why. Games may come many at once, checked.
 
-    `also` is one more kind of record that the caller takes: `Analysis`, `View` or `Saved`. Otherwise an analysis or a
-    saved record stands for its game or deal, and a view is refused.
+    `also` is one more kind of record that the caller takes: `Analysis`, `View`, `Saved`, or a `Verdict` on a result's
+    claims. Otherwise an analysis or a saved record stands for its game or deal, and a view is refused.
     Each assumption is told once, at the first record that it is made for.
     """
     assumed: list[str] = []
@@ -194,7 +209,7 @@ def read_tricks(source: Source) -> Iterator[Cards]:
 
 def verify_file(source: Source, *, season: str | None = None, rules: RulesLike = None) -> Iterator[Verdict]:
     """A verdict on every record. One that cannot be read has the kind "unreadable"."""
-    for entry in batched_entries(source, Defaults.parse(season, rules)):
+    for entry in batched_entries(source, Defaults.parse(season, rules), also=Verdict):
         value = entry.value
         if isinstance(value, HavileringError):
             kind = "deal" if isinstance(value, IllegalPlayError) else "unreadable"
@@ -203,7 +218,7 @@ def verify_file(source: Source, *, season: str | None = None, rules: RulesLike =
             for place, total in zip(entry.place.texts(len(value)), value.totals.tolist(), strict=True):
                 yield Verdict(True, total, None, "game", True, place, value.rules)
         else:
-            yield verify(value)._replace(source=str(entry.place))
+            yield (value if isinstance(value, Verdict) else verify(value))._replace(source=str(entry.place))
 
 
 def read_one(source: Source, defaults: Defaults) -> Playable:

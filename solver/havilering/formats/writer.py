@@ -27,7 +27,7 @@ from havilering.rules.partition import Partition
 from havilering.runtime.interrupts import uninterrupted
 
 RECORDS = (".json", ".jsonl", ".parquet")
-_VERDICT_COLUMNS = ("valid", "total", "problem", "kind", "complete", "source", "rules")
+_VERDICT_COLUMNS = ("valid", "total", "problem", "kind", "complete", "source", "rules", "note")
 
 
 class _JsonList(Writer):

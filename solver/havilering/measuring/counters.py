@@ -86,13 +86,14 @@ class GameTally:
 class AnalysisTally:
     goal: str
     proven: Counter[int] = field(default_factory=Counter)
-    stopped: Counter[int] = field(default_factory=Counter)  # by the best line found
-    bounds: Counter[int] = field(default_factory=Counter)  # the same deals, by the bound on the other side
-    gaps: Counter[int] = field(default_factory=Counter)
+    stopped: Counter[tuple[int, int]] = field(default_factory=Counter)  # by their lower and upper bounds
 
     def add(self, analysis: Analysis) -> None:
-        gap = analysis.gap
-        (self.stopped if gap else self.proven)[analysis.value] += 1
-        self.gaps[gap] += 1
-        if gap and analysis.bound is not None:
-            self.bounds[analysis.bound] += 1
+        if analysis.gap:
+            self.stopped[analysis.lower, analysis.upper] += 1
+        else:
+            self.proven[analysis.value] += 1
+
+    @property
+    def deals(self) -> int:
+        return self.proven.total() + self.stopped.total()

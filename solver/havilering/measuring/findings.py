@@ -2,21 +2,31 @@
 
 import functools
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from havilering.measuring.table import definition_of
 from havilering.measuring.tally import Tally
 from havilering.results.balances import NO_CHANGE
-from havilering.results.measures import TAIL, Measure
+from havilering.results.measures import TAIL, Measure, rounded
 from havilering.rules.house import MOST_TARGET, in_lowest_terms
+
+_MEASURED_AFTER = 100_000  # games of training, for the table's shortfalls
+
+
+class Training(NamedTuple):
+    """Of a bot that had to learn the trumps or the pack, and so knows them less well than the standard ones."""
+
+    games: int
+    digest: str
 
 
 class Findings:
     """Of a tally that is complete. Each measure is worked out when it is asked for."""
 
-    def __init__(self, tally: Tally) -> None:
-        self.tally, self.rules, self.deals = tally, tally.rules, tally.deals
+    def __init__(self, tally: Tally, training: Training | None = None) -> None:
+        self.tally, self.rules, self.deals, self.training = tally, tally.rules, tally.deals, training
         self._sums = functools.cache(tally.sums)
 
     @property
@@ -40,11 +50,31 @@ class Findings:
             self.rules.target * other._total, other.rules.target * self._total
         )
 
-    def change(self, key: str, usual: "Findings", tail: float = TAIL) -> Measure:
-        """Only a measure that cannot have changed has an interval of no width."""
-        if self._cannot_differ(usual, key):
+    def _shortfall(self, key: str) -> tuple[float, float]:
+        """How far more training might move a measure, down and up. It is taken to shrink as the root of the games."""
+        if self.training is None:
+            return 0.0, 0.0
+        definition = definition_of(key)
+        scale = math.sqrt(_MEASURED_AFTER / max(1, self.training.games))
+        scale *= {"points": self._total, "hands": self._sums(key).mean()}.get(definition.unit, 1)
+        down, up = definition.shortfall
+        return down * scale, up * scale
+
+    def with_good_play(self, key: str) -> Measure:
+        """The measure, in an interval that allows for a short training."""
+        (mean, low, high), (down, up) = self.measure(key), self._shortfall(key)
+        least, most = definition_of(key).limits
+        return rounded(mean, max(least, low - down), min(most, high + up))
+
+    def change(self, key: str, usual: "Findings", tail: float = TAIL, factor: float = 1) -> Measure:
+        """From `factor` times the usual measure. Only one that cannot have changed has an interval of no width."""
+        if factor == 1 and self._cannot_differ(usual, key):
             return NO_CHANGE
-        return definition_of(key).kind.change(self._sums(key), usual._sums(key), tail)
+        mean, low, high = definition_of(key).kind.change(self._sums(key), usual._sums(key), tail, factor)
+        if self.training == usual.training:  # the same bot falls short alike under both
+            return Measure(mean, low, high)
+        (down, up), (usual_down, usual_up) = self._shortfall(key), usual._shortfall(key)
+        return rounded(mean, low - down - usual_up, high + up + usual_down)
 
     def even_target(self, usual: "Findings") -> int:
         """It starts from the ratio of the points in a hand, and is corrected for how unevenly they fall."""

@@ -134,9 +134,13 @@ class Scored:
         points = self.points_by_side
         return np.stack([points, points[..., ::-1]])
 
-    def _courses(self, by_dealing_side: Array, target: int) -> Courses:
-        if not by_dealing_side.any(axis=(1, 2, 3)).all():
+    def require_points(self, points: Array | None = None) -> None:
+        if not (self.points if points is None else points).any():
             raise NothingScoresError(f"{self._name}: no hand scored a point, so no match would end")
+
+    def _courses(self, by_dealing_side: Array, target: int) -> Courses:
+        for points in by_dealing_side:
+            self.require_points(points)
         return match_courses(by_dealing_side, target)
 
     def matches_to(self, target: int) -> Courses:

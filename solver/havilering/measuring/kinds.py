@@ -64,10 +64,10 @@ class Mean:
         samples = self.samples(sums)
         return around(float(samples.mean()), margin_of(samples, self.surprise(sums)))
 
-    def change(self, own: Sums, usual: Sums, tail: float) -> Measure:
+    def change(self, own: Sums, usual: Sums, tail: float, factor: float) -> Measure:
         surprise = max(self.surprise(own), self.surprise(usual))
-        margin = margin_of(self.samples(own) - self.samples(usual), surprise, tail)
-        return around(self.measure(own).mean - self.measure(usual).mean, margin)
+        margin = margin_of(self.samples(own) - factor * self.samples(usual), surprise, tail)
+        return around(self.measure(own).mean - factor * self.measure(usual).mean, margin)
 
 
 class Proportion(Mean):
@@ -133,13 +133,13 @@ class MatchMean(Mean):
         samples = self._batch_means(sums, self._batches(sums))
         return around(sums.mean(), max(margin_of(samples), self.least_margin(sums)))
 
-    def change(self, own: Sums, usual: Sums, tail: float) -> Measure:
+    def change(self, own: Sums, usual: Sums, tail: float, factor: float) -> Measure:
         batches = min(self._batches(own), self._batches(usual))
-        gaps = self._batch_means(own, batches) - self._batch_means(usual, batches)
+        gaps = self._batch_means(own, batches) - factor * self._batch_means(usual, batches)
         margins = [margin_of(gaps, tail=tail), *map(self.least_margin, (own, usual))]
         if np.ptp(gaps) == 0:
             margins += map(self.margin_if_alike, (own, usual))
-        return around(self.measure(own).mean - self.measure(usual).mean, max(margins))
+        return around(self.measure(own).mean - factor * self.measure(usual).mean, max(margins))
 
 
 class MatchProportion(MatchMean):
@@ -180,6 +180,6 @@ class Part(Mean):
     def measure(self, sums: Sums) -> Measure:
         return share_of(self.samples(sums), sums.mean(2) / max(1.0, sums.columns[1].sum()))
 
-    def change(self, own: Sums, usual: Sums, tail: float) -> Measure:
-        """Always a 95% interval, since no verdict rests on it."""
+    def change(self, own: Sums, usual: Sums, tail: float, factor: float) -> Measure:
+        """Always a 95% interval of the plain difference: no verdict rests on it, and no want scales a share."""
         return difference_of(self.measure(own), self.measure(usual), self.samples(own), self.samples(usual))

@@ -34,6 +34,9 @@ class Definition(NamedTuple):
     noticeable: float | None = None  # the least change that a verdict names. Points have none: they follow the scale
     brief: str | None = None  # its heading where only the main measures fit; those also have their changes charted
     histogram: Histogram | None = None
+    # How far down and up it might move, if a bot that learnt other trumps or another pack trained on and on. Points are
+    # shares of a hand's total, and hands of a match's length. `scripts/findings shortfall` measures it.
+    shortfall: tuple[float, float] = (0.003, 0.003)
 
 
 def _wins(margins: Array) -> Array:

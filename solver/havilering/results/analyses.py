@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal
 
+from havilering.errors import IllegalPlayError
 from havilering.results.goals import Goal, GoalName, goal_named
 from havilering.rules.cards import Cards
 from havilering.rules.deal import Deal
@@ -61,8 +62,12 @@ class Analysis:
     def check_line(self) -> None:
         """Raise IllegalPlayError unless the referee plays `line` to the end, for `value`, within the bounds."""
         end = Position(self.deal, self.line)
-        if not (end.finished and self.lower <= goal_of(self).value_of(end.scores) == self.value <= self.upper):
-            raise end.fault(f"the line does not score {self.value}, within {self.lower} to {self.upper}")
+        if not end.finished:
+            raise end.fault("the line stops short")
+        if (scored := goal_of(self).value_of(end.scores)) != self.value:
+            raise IllegalPlayError(f"the line does not score {self.value}, but {scored}")
+        if not self.lower <= self.value <= self.upper:
+            raise IllegalPlayError(f"the line's score of {self.value} is not within {self.lower} to {self.upper}")
 
     @property
     def game(self) -> Game | None:

@@ -26,6 +26,7 @@ class Balance:
     At `even_target`, a match would last as long as that row's.
     `pointless_game` is None where a short search could not tell. `retraining` is how a second training of the standard
     rules differs from the first, if the bots were trained; the changes' intervals are wider by as much.
+    `training_games` is set if the bot had to learn the trumps or the pack; they then allow for what it did not learn.
     """
 
     noun: ClassVar[str] = "rule set"
@@ -44,6 +45,7 @@ class Balance:
     histograms: Mapping[str, Counter[int]] = field(repr=False)
     course: tuple[tuple[float, ...], ...] = field(repr=False)  # quartiles of the winner's lead, by stage
     pointless_game: bool | None
+    training_games: int | None
     retraining: Mapping[str, Measure]
     even_target: int
 
@@ -67,6 +69,7 @@ class Balance:
             "frequency_changes": _changes_json(self.frequency_changes),
             "headlines": list(self.headlines),
             "even_target": self.even_target,
+            **({"training_games": self.training_games} if self.training_games else {}),
             **({"retraining": _changes_json(self.retraining)} if self.retraining else {}),
             **rules_field(self.rules),
         }

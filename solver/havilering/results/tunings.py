@@ -19,9 +19,10 @@ class WantResult(NamedTuple):
     measure: Measure
     key: str
     is_against_start: bool
+    bound: float  # that `measure` is held against
 
     def to_json(self) -> dict[str, Any]:
-        return {"want": self.want, "status": self.status, **self.measure.to_json()}
+        return {"want": self.want, "status": self.status, "bound": self.bound, **self.measure.to_json()}
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,15 @@ class Tuning:
     def rules(self) -> Rules | None:
         return self.balance.rules if self.balance else None
 
+    @property
+    def is_unanswered(self) -> bool:
+        """Whether it was stopped before it found rules that meet every want."""
+        return self.stopped and any(want.status != "met" for want in self.wants)
+
     def to_json(self) -> dict[str, Any]:
         if self.balance is None:
             found: dict[str, Any] = {"balances": [row.to_json() for row in self.balances]}
         else:
             found = {"rules": changed_fields(self.balance.rules), "balance": self.balance.to_json()}
         wants = [want.to_json() for want in self.wants]
-        return {"format": "havilering.tuning/1", **found, "tried": self.tried, "wants": wants, "stopped": self.stopped}
+        return {"format": "havilering.tuning/2", **found, "tried": self.tried, "wants": wants, "stopped": self.stopped}

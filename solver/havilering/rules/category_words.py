@@ -20,10 +20,16 @@ WORDS = {
 }
 
 
+def run_round_the_corner(rules: Rules) -> str | None:
+    """One that the pack has, if it has any."""
+    return next((" ".join(run) for run in ("KA2", "A23") if set(run) <= set(rules.ranks)), None)
+
+
 def words_for(rules: Rules) -> dict[str, tuple[str, str]]:
     """Each category's name and meaning."""
     words = WORDS.copy()
-    words["3-run"] = (WORDS["3-run"][0], f"{WORDS['3-run'][1]}; K A 2 is {'a' if rules.wrap else 'no'} run")
+    if corner := run_round_the_corner(rules):
+        words["3-run"] = (WORDS["3-run"][0], f"{WORDS['3-run'][1]}; {corner} is {'a' if rules.wrap else 'no'} run")
     for own in definitions_of(rules).own:
         makers = f"that is just {' '.join(own.ranks)}" if own.ranks else f"whose count values make {own.count}"
         words[own.name] = (own.name, f"each set of cards {makers}")

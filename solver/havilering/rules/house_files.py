@@ -118,6 +118,17 @@ def rules_from_json(text: str, place: str) -> Rules:
         raise ReadError(f"{place} is not JSON: {shortened(text)}") from None
 
 
+def _require_high_ace(fields: Mapping[str, Any], name: str) -> None:
+    """A pack that begins with the ace and the two is an attempt at a low ace. It may stand in any table."""
+    tables = [fields, *(value for value in fields.values() if isinstance(value, dict))]
+    for pack in (value for table in tables for key, value in table.items() if key.strip().lower() == "ranks"):
+        if isinstance(pack, str) and re.match(r"[\s,]*A[\s,]*2", pack, re.IGNORECASE):
+            raise ReadError(
+                f"{name}: ranks = {shortened(pack)} begins with the ace and the two, but the ace is always high. "
+                "The key only says which ranks are in the pack; write the ace last"
+            )
+
+
 def load_rules(source: Source) -> Rules:
     """Read house rules from a TOML file."""
     name = name_of(source)
@@ -136,6 +147,7 @@ def load_rules(source: Source) -> Rules:
         raise ReadError(f"{name}: {_toml_fault(error, text)}") from None
     if all(value == {} for value in fields.values()):
         raise ReadError(f"{name}: it sets no rules")
+    _require_high_ace(fields, name)
     return rules_from(fields, name)
 
 

@@ -1,7 +1,7 @@
 """How house rules differ from the standard ones, as a person would say it."""
 
 from havilering.rules.cards import RANKS
-from havilering.rules.category_words import plural_name
+from havilering.rules.category_words import plural_name, run_round_the_corner
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, STANDARD, TRICK, Rules, count_values, definitions_of
 from havilering.rules.trumps import TRUMPS
 
@@ -32,7 +32,8 @@ def changes_in_words(rules: Rules) -> list[str]:
     for rank, value in fields.get("values", {}).items():
         changes.append(f"{_RANKS_BY_NAME.get(rank, rank + 's')} count {value} (usually {count_values(STANDARD)[rank]})")
     if not rules.wrap:
-        changes.append("K A 2 is no run (usually it is)")
+        corner = run_round_the_corner(rules)
+        changes.append(f"{corner} is no run (usually it is)" if corner else "runs do not wrap round (usually they do)")
     if rules.trumps != STANDARD.trumps:
         changes.append(TRUMPS[rules.trumps].summary)
     if rules.ranks != RANKS:

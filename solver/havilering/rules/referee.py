@@ -32,6 +32,7 @@ class Verdict(NamedTuple):
     complete: bool | None = None
     source: str | None = None
     rules: Rules = STANDARD
+    note: str | None = None  # what was not checked
 
     def __bool__(self) -> bool:
         return self.valid
@@ -41,7 +42,7 @@ class Verdict(NamedTuple):
         return "verdict"
 
     def to_json(self) -> dict[str, Any]:
-        optional = {"kind": self.kind, "complete": self.complete, "source": self.source}
+        optional = {"kind": self.kind, "complete": self.complete, "source": self.source, "note": self.note}
         return {
             "format": "havilering.verdict/1",
             "valid": self.valid,

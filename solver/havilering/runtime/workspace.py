@@ -20,3 +20,6 @@ class Workspaces(Generic[Space]):
             space = self._make()
         yield space
         self._idle.append(space)  # not after an error, which may have left it in use
+
+    def clear(self) -> None:
+        self._idle.clear()

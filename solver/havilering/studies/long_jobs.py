@@ -9,7 +9,7 @@ from havilering.batch.jobs import Survey
 from havilering.batch.runner import Folder, run
 from havilering.bots.levels import BuiltIn
 from havilering.bots.names import REWARDS, Reward
-from havilering.bots.players import Bots, parse_players, warn_of_other_rules
+from havilering.bots.players import Bots, Player, parse_players, players_for
 from havilering.bots.simulation import start_of
 from havilering.dealing.names import STYLE_NAMES, StyleName
 from havilering.errors import UsageError, require_choice
@@ -25,8 +25,20 @@ from havilering.rules.position import Position
 from havilering.runtime.limits import Limits
 
 
+def _require_heeded(reward: str, players: Iterable[Player]) -> None:
+    """Each game records its reward, so it must be what the bots played for."""
+    for player in players:
+        if isinstance(player, BuiltIn) and player.trained:
+            raise UsageError(
+                f"the bot {player.name} always plays for its side, so it cannot play for the reward {reward}; "
+                "standard, expert and ismcts can"
+            )
+    if all(player.name == "random" for player in players):
+        messages.warning("The reward makes no difference to random bots.")
+
+
 def simulate(
-    n: int = 1,
+    n: int | None = None,
     *,
     seed: int = 1,
     deals: Deal | Game | Position | Iterable[Deal | Game | Position] = (),
@@ -38,40 +50,37 @@ def simulate(
     workers: int | None = None,
     store: Folder | None = None,
     scheduler: str | None = None,
-    play_on: bool = False,
+    play_on: bool | None = None,
 ) -> Games:
     """Games played by one bot or four: on hands 1 to `n` of the deal number `seed`, or on `deals` in turn.
 
-    With `play_on`, an unfinished game among `deals` goes on from where it stands.
+    By default there is one game, or one of each deal. An unfinished game among `deals` goes on from where it stands,
+    unless `play_on` is False.
     """
     from havilering.dealing.shuffles import number_from_seed
 
     rules = as_rules(rules)
     listed = [deals] if isinstance(deals, Deal | Game | Position) else deals
     records = [each.as_record() if isinstance(each, Position) else each for each in listed]
+    if n is None:
+        n = len(records) or 1
     if len(records) > n:
         messages.warning(
             "Only the first %s of the deals will be played; raise %s to play more.", f"{n:,}", wording().name("n")
         )
     if play_on and not records:
         raise UsageError(f"{wording().name('play_on')} needs a game to go on from, in {wording().name('deals')}")
-    if not play_on and any(isinstance(record, Game) and record.tricks and not record.complete for record in records):
-        messages.warning(
-            "An unfinished game is played again from its deal; the cards already played are kept only with %s.",
-            wording().name("play_on"),
-        )
-    given = tuple(start_of(record, play_on) for record in records)
+    given = tuple(start_of(record, play_on is not False) for record in records)
     if require_choice("the style", style, STYLE_NAMES) != "random" and given:
         raise UsageError("give deals or a dealing style, not both")
     require_choice("the reward", reward, REWARDS)
     players = parse_players(bots)
-    if all(player.name == "random" for player in players) and reward != "competitive":
-        messages.warning("The reward makes no difference to random bots.")
-    if any(isinstance(player, BuiltIn) and player.trained for player in players) and reward != "competitive":
-        messages.warning("The reward makes no difference to trained bots, which always play for their side.")
-    for each in dict.fromkeys(start.rules for start in given) or [rules]:
-        warn_of_other_rules(players, each)
-    job = Simulate(number_from_seed(seed), given, style, players, reward, seasonal_suit(season), rules)
+    if reward != "competitive":
+        _require_heeded(reward, players)
+    number, suit = number_from_seed(seed), seasonal_suit(season)
+    in_play = dict.fromkeys(start.rules for start in given) or [rules]
+    ready = {each: players_for(players, each, workers) for each in in_play}
+    job = Simulate(number, given, style, next(iter(ready.values())), reward, suit, rules, ready)
     return Games(run(job, n, workers, store, scheduler))
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from havilering.base.notices import messages, progress, without_progress
 from havilering.base.wording import wording
-from havilering.bots.advice import adviser_for, seen_move, warn_of_adviser
+from havilering.bots.advice import adviser_for, seen_move
 from havilering.bots.hints import parse_adviser
+from havilering.bots.players import warn_of_other_rules
 from havilering.errors import UsageError, require_choice, require_range
 from havilering.results.goals import goal_named
 from havilering.results.reviews import REVIEW_GOALS, Move, Review, ReviewGoal, SeenMove
@@ -39,7 +40,7 @@ def _reviewable_view(view: View, goal: ReviewGoal, seat: int | None) -> View:
 
 def review(
     game: Game | Position | View,
-    goal: ReviewGoal = "min",
+    goal: ReviewGoal = "seen",
     *,
     seconds: float | None = None,
     nodes: int | None = None,
@@ -61,16 +62,15 @@ def review(
     wanted = parse_adviser(bot, cards=True)
     played = _reviewable_view(game, goal, seat) if isinstance(game, View) else checked(as_game(game, "reviewed"))
     if goal == "seen":
-        warn_of_adviser(played.rules, wanted)
+        warn_of_other_rules(filter(None, [wanted]), played.rules)
+        adviser = adviser_for(played.rules, wanted, workers)
     elif bot is not None:
         messages.warning("A bot makes no difference with open hands.")
 
     def judge(step: tuple[Position | View, str]) -> Move | SeenMove:
         before, card = step
         if goal == "seen" or isinstance(before, View):
-            return seen_move(
-                adviser_for(played.rules, wanted), before if isinstance(before, View) else before.view(), card
-            )
+            return seen_move(adviser, before if isinstance(before, View) else before.view(), card)
         with without_progress():
             return open_move(before, card, goal_named(goal), limits)
 

@@ -9,6 +9,7 @@ from havilering.base.notices import messages
 from havilering.batch.bot_jobs import Duplicate, Seating
 from havilering.batch.runner import Folder, run
 from havilering.bots.players import Player, warn_of_other_rules
+from havilering.bots.suited import suited
 from havilering.checking.batches import GameBatch, Interleaved, joined
 from havilering.checking.checks import as_batch
 from havilering.dealing.names import STYLE_NAMES
@@ -71,9 +72,16 @@ class Series:
         seasonal_suit(self.season)
         number_from_seed(self.seed)
 
+    def job(self, seatings: Sequence[Seating]) -> Duplicate:
+        ready = tuple(
+            Seating(suited(even, rules, self.workers), suited(odd, rules, self.workers), rules)
+            for even, odd, rules in seatings
+        )
+        return Duplicate(number_from_seed(self.seed), ready, self.style, seasonal_suit(self.season))
+
     def games(self, seatings: Sequence[Seating]) -> Iterator[list[GameBatch]]:
         """Some deals at a time, with a batch for each seating."""
-        job = Duplicate(number_from_seed(self.seed), tuple(seatings), self.style, seasonal_suit(self.season))
+        job = self.job(seatings)
         with closing(run(job, self.n * len(seatings), self.workers, self.store, self.scheduler)) as results:
             yield from _whole_deals(results, len(seatings))
 

@@ -20,6 +20,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from havilering.base.wording import worded_by, wording
+from havilering.bots.suited import is_training
 from havilering.errors import HavileringError, ReadError, TooLargeError, UsageError
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import rules_from_json
@@ -147,14 +148,14 @@ def create_app(port: int, opened: dict[str, Any] | None, setting: Setting) -> St
     """`opened` is what the viewer starts with."""
     hosts = {name + suffix for name in ("127.0.0.1", "localhost") for suffix in (f":{port}", *[""] * (port == 80))}
     files, searches = _files(setting), anyio.CapacityLimiter(_SEARCHES_AT_ONCE)
-    warm_up = start_warm_up()
+    warm_up = start_warm_up(setting.rules or STANDARD)
 
     async def work(request: Request) -> Any:
         name, body = request.url.path.removeprefix("/api/"), await _body(request)
         if name == "opened":
             return opened
         if name == "status":
-            return {"compiling": warm_up.is_alive()}
+            return {"compiling": warm_up.is_alive(), "training": is_training()}
         if name == "open":
             given = request.query_params
             answer = partial(viewer.open_bytes, body, given.get("name"), given.get("season") or None, setting.rules)

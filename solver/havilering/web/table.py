@@ -18,6 +18,7 @@ from havilering.bots.learning.trained import shipped
 from havilering.bots.levels import BuiltIn, built_in, from_file, learner, names_a_file
 from havilering.bots.players import warn_of_other_rules
 from havilering.bots.playing import chance_key, choose
+from havilering.bots.suited import suited
 from havilering.dealing.names import STYLE_NAMES
 from havilering.dealing.shuffles import LAST_NUMBER, new_number, todays_number
 from havilering.dealing.table_matches import MatchOptions, play_in_match, replayed_hands, winning_side
@@ -25,7 +26,7 @@ from havilering.errors import IllegalPlayError, UsageError
 from havilering.formats.text.details import details_text
 from havilering.results.hints import Hint
 from havilering.rules.cards import SUIT_NAMES, Cards, in_hand_order, seasonal_suit
-from havilering.rules.house import STANDARD, Rules
+from havilering.rules.house import Rules
 from havilering.rules.house_words import changes_in_words
 from havilering.rules.match import FINISHES, match_scores
 from havilering.rules.position import Position
@@ -56,8 +57,6 @@ def _labels(setting: Setting) -> dict[str, str]:
 
 def level_options(setting: Setting) -> str:
     labels = _labels(setting) | {level: level.capitalize() for level in _LEVELS}
-    if not shipped().suits(setting.rules or STANDARD):
-        labels["master"] += " (of the standard rules)"
     return "".join(f'<option value="{level}">{escape(label)}</option>' for level, label in labels.items())
 
 
@@ -70,11 +69,11 @@ def _level(question: Question, key: str) -> str:
 
 
 def _adviser(question: Question) -> BuiltIn:
-    """A trained bot that has learnt these very house rules advises better than any other."""
+    """A trained bot that has learnt these very house rules advises better than any other. It is not yet `suited`."""
     for bot in question.setting.bots.values():
         if bot.trained and bot.trained.knows(question.rules) and not shipped().knows(question.rules):
             return learner("trained bot", bot.trained, MASTER_DEALS)
-    return adviser_for(question.rules)
+    return built_in("master")
 
 
 def _options(question: Question) -> MatchOptions:
@@ -172,7 +171,7 @@ class _Match:
         key = chance_key(self._options.number, len(self._hands))
         while self._position.turn != 0 and not self._is_over:
             level = self._options.players[self._position.turn]
-            bot = self._question.setting.bots.get(level) or built_in(level)
+            bot = self._question.setting.bots.get(level) or suited(built_in(level), self._options.rules)
             self._position.play(choose(bot, self._position.view(), key))
 
     def play(self) -> None:
@@ -248,10 +247,10 @@ def answer(question: Question) -> Reply:
 def review(question: Question) -> dict[str, Any]:
     """The person's cards of the latest hand, each judged by what they could see when they played it."""
     *_, position = replayed_hands(_options(question), question.card_lists("moves") or [()])
-    adviser = _adviser(question)
+    adviser = adviser_for(question.rules, _adviser(question))
     turns = [(at.view(), card) for at, card in before_each_card(position.as_game()) if at.turn == 0]
     moves = list(ordered_map(lambda turn: seen_move(adviser, *turn), turns, None))
     blamed = sorted(
         (move for move in moves if move.loss - move.margin >= _LEAST_CLEAR_LOSS), key=lambda move: -move.loss
     )
-    return {"cards": len(moves), "adviser": adviser.name, "blamed": [move.to_json() for move in blamed]}
+    return {"cards": len(moves), "blamed": [move.to_json() for move in blamed]}

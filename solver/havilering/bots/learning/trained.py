@@ -106,10 +106,14 @@ def _trained_from(arrays: dict[str, Array]) -> Trained:
     )
 
 
+def trained_in(file: IO[bytes]) -> Trained:
+    return _trained_from(_arrays_in(file))
+
+
 def load_trained(path: str | Path) -> Trained:
     try:
         with open(path, "rb") as file:
-            return _trained_from(_arrays_in(file))
+            return trained_in(file)
     except ReadError as error:
         raise type(error)(f"{path}: {error}") from None
     except OSError as error:

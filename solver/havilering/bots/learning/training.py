@@ -126,10 +126,14 @@ class Trainer:
         return self.trained
 
 
-def _start_named(name: str) -> Trained:
-    if name.lower() != "network" and not name.lower().endswith(".npz"):
-        raise UsageError(f"{wording().name('start')} must be network or a trained bot's .npz file, not {name!r}")
-    return shipped() if name.lower() == "network" else load_trained(name)
+def _start_named(name: str) -> Trained | None:
+    if name.lower().endswith(".npz"):
+        return load_trained(name)
+    if name.lower() not in ("network", "nothing"):
+        raise UsageError(
+            f"{wording().name('start')} must be network, nothing or a trained bot's .npz file, not {name!r}"
+        )
+    return shipped() if name.lower() == "network" else None
 
 
 def train(
@@ -139,16 +143,16 @@ def train(
     seed: int = 1,
     rules: RulesLike = STANDARD,
     workers: int | None = None,
-    start: str | os.PathLike[str] | None = None,
+    start: str | os.PathLike[str] = "network",
 ) -> Training:
     """Teach a bot these rules by `n` games of self-play, and write it to an .npz file, whose path then names the bot.
 
-    It goes on from the networks of `start`, which is "network" or a file, whatever rules those learnt.
+    It goes on from the networks of `start`, whatever rules those learnt: "network", a file, or "nothing".
     Ctrl-C writes what has been learnt so far; to NAME.partial.npz, if there is a bot at `out` already.
     """
     if (path := Path(out)).suffix.lower() != ".npz":
         raise UsageError(f"cannot write {path}: a trained bot needs the extension .npz")
-    trainer = Trainer(as_rules(rules), n, seed, None if start is None else _start_named(os.fspath(start)))
+    trainer = Trainer(as_rules(rules), n, seed, _start_named(os.fspath(start)))
     with replacing(path) as file:
         try:
             trained = trainer.run(workers)

@@ -32,6 +32,7 @@ class UserBot:
     version: str  # a digest of its source, so that a store notices when it is edited
 
     folder: BotFolder | None = None
+    errs: bool = False  # whether it plays one choice in three at random
 
     def version_under(self, rules: Rules) -> str:
         return self.version
@@ -39,6 +40,9 @@ class UserBot:
     def play(self, position: Position, key: int) -> None:
         view = position.view()
         rng = random.Random(derive("user bot", key, view.moves))
+        if self.errs and rng.randrange(3) == 0:
+            position.play(rng.choice(position.legal_cards))
+            return
         try:
             with self.folder.entered() if self.folder else nullcontext():
                 card: object = self.function(view, rng)

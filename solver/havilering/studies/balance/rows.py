@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from havilering.base.wording import wording
 from havilering.batch.bot_jobs import Seating
-from havilering.bots.levels import BuiltIn, erring
-from havilering.bots.players import BotLike, Player, parse_player
-from havilering.errors import UsageError
-from havilering.measuring.findings import Findings
+from havilering.bots.learning.trained import shipped
+from havilering.bots.levels import BuiltIn
+from havilering.bots.players import BotLike, Player, erring, parse_player
+from havilering.bots.suited import suited
+from havilering.measuring.findings import Findings, Training
 from havilering.measuring.table import MEASURES, keys_for
 from havilering.measuring.verdicts import LENGTH, headline_keys
 from havilering.results.balances import NO_CHANGE, Balance
@@ -29,20 +29,23 @@ class Entry(NamedTuple):
     def seatings(self) -> list[Seating]:
         return [Seating(self.bot, self.bot, self.rules), *both_sides(self.bot, self.weaker, self.rules)]
 
+    @property
+    def training(self) -> Training | None:
+        """The bot's, if it had to learn other trumps or another pack."""
+        trained = self.bot.trained if isinstance(self.bot, BuiltIn) else None
+        if trained is None or shipped().suits(self.rules) or not trained.suits(self.rules):
+            return None
+        return Training(trained.games, trained.digest)
+
 
 def parse_weaker(weaker: BotLike) -> Player | None:
     """None for `erring`, which stands for whichever bot is measured, with some of its cards at random."""
     return None if weaker == "erring" else parse_player(weaker)
 
 
-def entry_for(name: str, rules: Rules, bot: Player, weaker: Player | None) -> Entry:
-    if weaker is not None:
-        return Entry(name, rules, bot, weaker)
-    if not isinstance(bot, BuiltIn):
-        raise UsageError(
-            f"only a built-in or trained bot can be made to err; give {wording().name('weaker')} another bot"
-        )
-    return Entry(name, rules, bot, erring(bot))
+def entry_for(name: str, rules: Rules, bot: Player, weaker: Player | None, workers: int | None = None) -> Entry:
+    ready = suited(bot, rules, workers)
+    return Entry(name, rules, ready, erring(ready) if weaker is None else suited(weaker, rules, workers))
 
 
 def shared_categories(rule_sets: Sequence[Rules]) -> list[str]:
@@ -93,6 +96,7 @@ def row_of(
         histograms=own.tally.histograms(),
         course=own.course(),
         pointless_game=pointless_game,
+        training_games=own.training.games if own.training else None,
         retraining={key: noise[key] for key in MEASURES} if noise else {},
         even_target=entry.rules.target if own is usual else own.even_target(usual),
     )

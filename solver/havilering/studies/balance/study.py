@@ -4,7 +4,7 @@ import functools
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from havilering.base.notices import messages
@@ -49,22 +49,19 @@ def _named(variants: Iterable[RulesLike]) -> list[tuple[str, Rules]]:
     return list(zip(names, map(as_rules, given), strict=True))
 
 
-def _keep(bots: Sequence[Entry], folder: Folder) -> None:
-    for name, _, bot, _ in bots:
-        if isinstance(bot, BuiltIn) and bot.trained:
-            with replacing(Path(folder, re.sub(r"[\\/: ]+", "-", name.removesuffix(".toml")) + ".npz")) as file:
-                save_trained(bot.trained, file)
+def _keep(entry: Entry, folder: Folder) -> None:
+    if isinstance(entry.bot, BuiltIn) and entry.bot.trained:
+        with replacing(Path(folder, re.sub(r"[\\/: ]+", "-", entry.name.removesuffix(".toml")) + ".npz")) as file:
+            save_trained(entry.bot.trained, file)
 
 
-def _taught(named: Sequence[tuple[str, Rules]], weaker: Player | None, games: int, series: Series) -> list[Entry]:
+def _taught(named: Sequence[tuple[str, Rules]], weaker: Player | None, games: int, series: Series) -> Iterator[Entry]:
     """The last is the standard rules again, from another seed, to show the luck of a training."""
     seeded = [(name, rules, series.seed) for name, rules in named] + [("standard again", STANDARD, series.seed + 1)]
     teach = functools.cache(lambda rules, seed: taught_bot(rules, games, seed, series.workers))
-    entries = []
     for name, rules, seed in seeded:
         messages.info("Training a bot for %s.", name)
-        entries.append(entry_for(name, rules, teach(in_lowest_terms(rules), seed), weaker))
-    return entries
+        yield entry_for(name, rules, teach(in_lowest_terms(rules), seed), weaker, series.workers)
 
 
 def balance(
@@ -72,8 +69,8 @@ def balance(
     n: int = 2000,
     *,
     seed: int = 1,
-    bots: BotLike = "standard",
-    weaker: BotLike = "easy",
+    bots: BotLike = "network",
+    weaker: BotLike = "erring",
     style: StyleName = "random",
     season: str = "D",
     workers: int | None = None,
@@ -84,15 +81,14 @@ def balance(
 ) -> list[Balance]:
     """How the standard rules play, and then each variant, with one bot in every seat on the same `n` deals.
 
-    With `train`, each set of rules is played by a bot that has gone on from the shipped networks to learn it, for so
-    many games. Those bots are written to the folder `keep_bots`. `weaker` may also be "erring": the same bot, with
-    a third of its cards at random.
+    The weaker bot "erring" is the same bot, with a third of its cards at random. With `train`, each set of rules is
+    played by a bot that has learnt it for so many games. Each is written to the folder `keep_bots` once it is trained.
     """
     series = Series(n, seed, style, season, workers, store, scheduler)
     listed = [variants] if isinstance(variants, Rules | str | os.PathLike | Mapping | None) else variants
     named = [("standard", STANDARD), *_named(listed)]
     bot, other = parse_player(bots), parse_weaker(weaker)
-    if train is not None and bot.name != "standard":
+    if train is not None and bot.name != "network":
         raise UsageError(f"give {wording().name('bots')} or {wording().name('train')}, not both")
     if train is not None:
         require_games(train)
@@ -102,11 +98,12 @@ def balance(
         make_folder(keep_bots)
 
     pointless = [has_a_pointless_game(rules, season) for _, rules in named]
-    entries = (
-        [entry_for(*each, bot, other) for each in named] if train is None else _taught(named, other, train, series)
-    )
-    if keep_bots is not None:
-        _keep(entries, keep_bots)
+    as_they_are = (entry_for(*each, bot, other, workers) for each in named)
+    entries = []
+    for entry in as_they_are if train is None else _taught(named, other, train, series):
+        entries.append(entry)
+        if keep_bots is not None:
+            _keep(entry, keep_bots)
     categories = shared_categories([entry.rules for entry in entries])
     tallies = [Tally(entry.name, entry.rules, keys_for(categories)) for entry in entries]
 
@@ -115,7 +112,7 @@ def balance(
             tally.add(hands_of(batches[3 * index : 3 * index + 3]))
 
     def conclude(deals: int) -> list[Balance]:
-        found = list(map(Findings, tallies))
+        found = [Findings(tally, entry.training) for tally, entry in zip(tallies, entries, strict=True)]
         noise = None if train is None else {key: found[-1].change(key, found[0]) for key in keys_for(categories)}
         rows = zip(entries, found, pointless, strict=False)  # the second training has no row
         return [row_of(entry, own, found[0], categories, exists, len(named) - 1, noise) for entry, own, exists in rows]

@@ -10,11 +10,11 @@ from havilering.base.notices import progress, without_progress
 from havilering.batch.bot_jobs import Simulate
 from havilering.batch.runner import run
 from havilering.bots.levels import BuiltIn
-from havilering.bots.players import Player
+from havilering.bots.players import BotLike, Player, parse_player, warn_of_other_rules
 from havilering.bots.playing import Starts, play_games
 from havilering.bots.simulation import numbered_deals
-from havilering.bots.suited import suited_bot
-from havilering.errors import StoppedError, require_range
+from havilering.bots.suited import suited
+from havilering.errors import StoppedError, UsageError, require_range
 from havilering.jit import Array
 from havilering.measuring.counters import AnalysisTally, Catalogue
 from havilering.measuring.hands import Scored, hands_of
@@ -34,7 +34,7 @@ DEFAULT_HANDS = 50_000
 _LEAD_DEALS_A_HAND = 0.03
 _SEED = 2
 _LEAD_DEALS_AT_ONCE = 128
-_SURVEYS: dict[GoalName, tuple[int, int]] = {"min": (200, 200_000), "max": (20, 200_000)}  # deals, and their nodes
+_SURVEYS: dict[GoalName, tuple[int, int]] = {"min": (200, 2_000_000), "max": (20, 5_000_000)}  # deals, and their nodes
 _NODES_FOR_THE_HIGHEST = 300_000
 
 
@@ -85,9 +85,9 @@ def _ends_of_the_range(rules: Rules, suit: str) -> list[Extreme]:
         return [search("min-min"), search("max-max")]
 
 
-def numbers_of(rules: Rules, hands: int, suit: str, workers: int | None) -> Numbers:
+def numbers_of(rules: Rules, hands: int, suit: str, player: BuiltIn, workers: int | None) -> Numbers:
     require_range("n", hands, 2, 10**8)
-    bot = suited_bot(rules, workers)
+    bot = suited(player, rules, workers)
     return Numbers(
         rules,
         suit,
@@ -102,7 +102,10 @@ def numbers_of(rules: Rules, hands: int, suit: str, workers: int | None) -> Numb
     )
 
 
-def book_of(rules: Rules, hands: int, suit: str, workers: int | None) -> Iterator[Part]:
+def book_of(rules: Rules, hands: int, suit: str, workers: int | None, bots: BotLike = "network") -> Iterator[Part]:
     """Under house rules, the standard game is worked out too."""
+    if not isinstance(bot := parse_player(bots), BuiltIn):
+        raise UsageError(f"the book is played by a built-in or trained bot, and {bot.name} is neither")
+    warn_of_other_rules([bot], rules)
     named = {"standard rules": STANDARD} if rules == STANDARD else {"house rules": rules, "standard rules": STANDARD}
-    return book_parts([(name, numbers_of(each, hands, suit, workers)) for name, each in named.items()])
+    return book_parts([(name, numbers_of(each, hands, suit, bot, workers)) for name, each in named.items()])

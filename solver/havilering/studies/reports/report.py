@@ -8,7 +8,9 @@ from pathlib import Path
 from havilering.base.notices import messages
 from havilering.base.wording import wording
 from havilering.batch.runner import Folder
+from havilering.bots.players import BotLike
 from havilering.dealing.measures import dealing_stats
+from havilering.dealing.shuffles import can_be_cut
 from havilering.errors import IllegalPlayError, ReadError, UsageError
 from havilering.files.atomic import make_folder, replacing
 from havilering.results.documents import Heading, Part
@@ -48,19 +50,23 @@ def report(
     plots: Folder | None = None,
     season: str | None = None,
     rules: RulesLike = None,
-    dealing: bool = True,
+    dealing: bool | None = None,
     n: int | None = None,
+    bots: BotLike | None = None,
     workers: int | None = None,
 ) -> Report:
     """Write an HTML page about stores and files of games or analyses; and each figure to the folder `plots`.
 
     With `()` for the sources, it plays `n` hands of its own, by default 50,000, and writes the game's book of numbers.
+    The bot is `network`, unless `bots` names another. The book ends with a study of `dealing`, if the pack can be cut.
     """
     house = None if rules is None else as_rules(rules)
     listed = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
     if Path(out).suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"cannot write {out}: a report needs the extension .html")
-    for name in [name for name, given in (("n", n), ("workers", workers)) if listed and given is not None]:
+    for name in [
+        name for name, given in (("n", n), ("bots", bots), ("workers", workers)) if listed and given is not None
+    ]:
         messages.warning("%s makes no difference with sources, since no hands are played.", wording().name(name))
     made = Report(os.fspath(out))
     with replacing(Path(out)) as file:
@@ -71,8 +77,10 @@ def report(
         else:
             made.games = DEFAULT_HANDS if n is None else n
             title = "Havilering in numbers"
-            parts = list(book_of(house or STANDARD, made.games, seasonal_suit(season or "D"), workers))
-        if dealing:
+            parts = list(
+                book_of(house or STANDARD, made.games, seasonal_suit(season or "D"), workers, bots or "network")
+            )
+        if dealing or (dealing is None and not listed and can_be_cut(4 * len((house or STANDARD).ranks))):
             tables = dealing_stats(_DEALING_HANDS, rules=None if listed else house)
             parts += [Heading("Dealing"), *charts.dealing(tables, _DEALING_HANDS)]
         file.write(document_page(title, parts, None if plots is None else partial(_save, plots)).encode())

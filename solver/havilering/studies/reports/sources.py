@@ -94,7 +94,9 @@ class Tallies:
 def _title(name: str, origin: Mapping[str, object], kinds: tuple[str, ...], tricks: int, rules: Rules) -> str:
     details = [*(kinds if len(set(kinds)) > 1 else kinds[:1]), *([str(origin["reward"])] if "reward" in origin else [])]
     details += [f"{origin['style']} dealing"] if origin.get("style", "random") != "random" else []
-    details += [counted(tricks, "trick")] * (tricks != 13) + (house_sentence(rules) or ["standard rules"])
+    details += [counted(tricks, "trick")] * (tricks != 13) + (
+        house_sentence(rules) or ["usual rules" if "standard" in kinds else "standard rules"]
+    )
     return f"{name}: {', '.join(details)}"
 
 
@@ -117,10 +119,11 @@ def _games_parts(name: str, title: str, games: GameTally) -> Iterator[Part]:
 
 
 def _analyses_parts(name: str, title: str, deals: AnalysisTally) -> Iterator[Part]:
-    values = deals.proven + deals.stopped
-    row = [values.total(), deals.proven.total(), mean_of(values), min(values), max(values), max(deals.gaps)]
+    proven = deals.proven
+    figures = [mean_of(proven), min(proven), max(proven)] if proven else ["", "", ""]
+    columns = ["deals", "proven", "mean of those", "lowest", "highest"]
     yield Heading(title)
-    yield Table("", ["deals", "proven", "mean", "lowest", "highest", "widest gap to a bound"], [row])
+    yield Table("", columns, [[deals.deals, proven.total(), *figures]])
     yield charts.deal_values([("these deals", deals)], f"{title.removesuffix('.')}.", name)
 
 

@@ -19,7 +19,7 @@ Vary = Mapping[str, Iterable[Value] | Value]
 
 MOST_TO_SWEEP = 200
 MOST_TO_SEARCH = 20_000
-_RANGE = re.compile(r"(-?[0-9]{1,9})\s*(?:\.\.\.?|…)\s*(-?[0-9]{1,9})")
+_RANGE = re.compile(r"(-?[0-9]{1,9})\s*(?:\.\.\.?|…)\s*(-?[0-9]{1,9})(?:\s*:\s*(-?[0-9]{1,9}))?")
 
 
 class Candidate(NamedTuple):
@@ -56,11 +56,13 @@ def _values_in(text: str, like: Value) -> Iterator[Value]:
         elif span := _RANGE.fullmatch(item):
             if int(span[1]) > int(span[2]):
                 raise UsageError(f"the range {item} is empty; put its lower end first")
-            yield from range(int(span[1]), int(span[2]) + 1)
+            if (step := int(span[3] or 1)) < 1:
+                raise UsageError(f"the step of the range {item} must be 1 or more")
+            yield from range(int(span[1]), int(span[2]) + 1, step)
         elif re.fullmatch(r"-?[0-9]{1,9}", item):
             yield int(item)
         else:
-            raise UsageError(f"{shortened(item)} is not a whole number, or a range such as 1..3")
+            raise UsageError(f"{shortened(item)} is not a whole number, or a range such as 1..3 or 61..121:30")
 
 
 def parse_vary(texts: Iterable[str]) -> dict[str, str]:
@@ -140,3 +142,18 @@ class Space:
         """The start's own value is always among those of a key."""
         choices = [list(dict.fromkeys([self._start[key], *values])) for key, values in self._choices.items()]
         return self._candidates(choices, MOST_TO_SEARCH, "give fewer")
+
+    def nearer(self, candidate: Candidate) -> list[Candidate]:
+        """With one key put back; and then with one key a step nearer to the start."""
+        put_back, stepped = [], []
+        for place, (key, value) in enumerate(zip(self._choices, candidate.values, strict=True)):
+            if value == (usual := self._start[key]):
+                continue
+            before, after = candidate.values[:place], candidate.values[place + 1 :]
+            put_back.append(self._candidate((*before, usual, *after)))
+            gap = distance([usual], [value])
+            between = [each for each in self._choices[key] if each != usual and distance([usual], [each]) < gap]
+            if between:
+                step = min(between, key=lambda each: distance([value], [each]))
+                stepped.append(self._candidate((*before, step, *after)))
+        return put_back + stepped

@@ -216,10 +216,9 @@ def _match(sets: Sets[Numbers]) -> Iterator[Part]:
 def book_parts(sets: Sets[Numbers]) -> Iterator[Part]:
     rules, hands, suit, bot = attrgetter("rules", "hands", "suit", "bot")(sets[0][1])
     yield from house_sentence(rules)
-    player = "the bot network" if bot == "network" else f"a bot {bot} of these trumps and this pack"
     yield (
         f"Whatever is measured here comes from {hands:,} hands, dealt at random with {SUIT_NAMES[suit]}s in season. "
-        f"In every seat is {player}, whose play is good but not perfect. "
+        f"In every seat is the bot {bot}, and no bot's play is perfect. "
         "A side's lead is its points in a hand less the other side's. A ± or a thin black line is a 95% interval."
     )
     for chapter in (_tricks, _totals, _worth):

@@ -32,8 +32,7 @@ def series_of(
 
 
 def shares_of(counts: Counter[int]) -> dict[int, float]:
-    whole = counts.total()
-    return {value: times / whole for value, times in counts.items()}
+    return divided(dict(sorted(counts.items())), counts.total())
 
 
 def category_chart(
@@ -44,8 +43,8 @@ def category_chart(
     return Chart(name, title, sentence, "category", value_label, ordered, "rows", is_share, label_of=plural_name)
 
 
-def divided(counts: Mapping[str, int], whole: float) -> dict[str, float]:
-    return {category: times / whole for category, times in counts.items()}
+def divided(counts: Mapping[Place, int], whole: float) -> dict[Place, float]:
+    return {place: times / whole for place, times in counts.items()}
 
 
 def _spread(counts: Counter[int]) -> str:
@@ -96,22 +95,24 @@ def pointless_ranks(sets: Sets[Catalogue], source: str, name: str) -> Chart:
     )
 
 
-def deal_values(sets: Sets[AnalysisTally], source: str, name: str) -> Chart:
+def deal_values(sets: Sets[AnalysisTally], source: str, name: str) -> Chart | str:
+    """Only proven values are drawn. With none, there is only the sentence."""
     (_, deals), goal = sets[0], GOALS[sets[0][1].goal]
-    count = deals.gaps.total()
-    series = series_of(sets, lambda each: shares_of(each.proven + each.stopped))
-    sentence = f"For each of {counted(count, 'deal')}, with all hands open. Each value is exact."
-    if deals.stopped:
-        series[0] = series[0]._replace(name=f"{series[0].name}: found")
-        if deals.bounds:
-            series.append(Series(f"{sets[0][0]}: bound", shares_of(deals.proven + deals.bounds)))
-        sentence = (
-            f"For each of {counted(count, 'deal')}, with all hands open. {deals.proven.total():,} are proven. "
-            "A limit stopped the rest, each of which lies between the best line found and a bound, "
-            f"at most {max(deals.gaps)} apart."
-        )
     title = f"The {goal.noun}" + ("" if goal.is_contested else " that a deal allows")
-    return Chart(name, title, f"{sentence} {source}", "points", "share of deals", series, is_share=True)
+    sentences = [f"For each of {counted(deals.deals, 'deal')}, with all hands open. Each value shown is exact."]
+    for label, each in sets:
+        if each.stopped:
+            whose = f" under the {label}" if len(sets) > 1 else ""
+            low, high = min(lower for lower, _ in each.stopped), max(upper for _, upper in each.stopped)
+            sentences.append(
+                f"A limit stopped {counted(each.stopped.total(), 'deal')}{whose}, which the bars leave out: "
+                f"each is proven to be from {low} to {high}."
+            )
+    sentence = " ".join([*sentences, source])
+    if not deals.proven:
+        return f"{title}. {sentence}"
+    series = series_of(sets, lambda each: divided(dict(sorted(each.proven.items())), each.deals))
+    return Chart(name, title, sentence, "points", "share of deals", series, is_share=True)
 
 
 def suit_lengths(rows: Sequence[Mapping[str, Any]], source: str) -> Chart:

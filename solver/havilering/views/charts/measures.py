@@ -8,7 +8,7 @@ from havilering.results.balances import Balance
 from havilering.results.documents import Chart, Series
 from havilering.results.measures import Measure
 from havilering.views.charts.games import Sets, category_chart, series_of, shares_of
-from havilering.views.text.verdicts import style_of
+from havilering.views.text.verdicts import name_of, style_of
 
 _MOST_IN_A_CHART = 40  # sets of rules; more go on in another
 
@@ -53,7 +53,7 @@ def change_charts(rows: Sequence[Balance], source: str) -> Iterator[Chart]:
 
 def overlays(rows: Sequence[Balance], source: str) -> Iterator[Chart]:
     """Each variant is drawn over the first row."""
-    sets = [(row.name, row) for row in (*rows[1:], rows[0])]
+    sets = [(name_of(row), row) for row in (*rows[1:], rows[0])]
     for key in rows[0].histograms:
         yield histogram_chart(key, [(name, row.histograms[key]) for name, row in sets], source, key)
     course = series_of(sets, lambda row: dict(zip(range(0, 101, 10), row.course[1], strict=True)))

@@ -93,4 +93,4 @@ def verdict_text(terminal: Terminal, verdict: Verdict) -> str:
         detail = f", total {verdict.total}" + ("" if verdict.complete else " so far; it is unfinished")
     else:
         detail = {None: "", 0: ", pointless"}.get(verdict.total, f", not pointless: it scores {verdict.total}")
-    return f"{printable(place)}valid {verdict.kind}{detail}"
+    return f"{printable(place)}valid {verdict.kind}{detail}" + (f"; {verdict.note}" if verdict.note else "")

@@ -45,6 +45,19 @@ def _statistics_text(terminal: Terminal, statistics: Statistics) -> str:
     return "\n".join(house_sentence(statistics.rules) + tables)
 
 
+def failures_text(terminal: Terminal, result: Result) -> str:
+    """A line for each invalid record, and for each search that was stopped."""
+    match result:
+        case Several():
+            return "\n".join(filter(None, (failures_text(terminal, item) for item in result)))
+        case Verdict(valid=False):
+            return records.verdict_text(terminal, result)
+        case Analysis(status="stopped"):
+            deal = ", ".join(f"{key} {result.deal.origin[key]}" for key in ("number", "hand"))
+            return f"Deal {deal}: stopped, from {result.lower} to {result.upper}"
+    return ""
+
+
 def as_text(terminal: Terminal, result: Result, seats: Sequence[str] = SEAT_NUMBERS) -> str:
     """`seats` are what advice calls them."""
     match result:

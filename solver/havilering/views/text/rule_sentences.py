@@ -9,7 +9,7 @@ from typing import NamedTuple
 from havilering.base.splitmix import SplitMix64
 from havilering.rules.cards import SEASON_STARTS, SEASONS, SUIT_NAMES, Cards, deck_of
 from havilering.rules.category_words import words_for
-from havilering.rules.house import STANDARD, STANDARD_POINTS, TRICK, Rules, count_values
+from havilering.rules.house import DEALERS_JACK, JACK, STANDARD, STANDARD_POINTS, TRICK, Rules, count_values
 from havilering.rules.house_words import changes_in_words, rank_name
 from havilering.rules.notation import in_words
 from havilering.rules.tricks import combination_categories, points_of, scoring_items, why_won, winning_position
@@ -31,12 +31,12 @@ class Section(NamedTuple):
 def _play(rules: Rules) -> list[str]:
     high = "the ace is high" if "A" in rules.ranks else "no others are used"
     return [
-        "Four seats play, numbered 0 to 3. Seats 0 and 2 are partners, and so are seats 1 and 3.",
+        "Four people play, in two partnerships. Partners sit opposite each other, and play goes to the left.",
         f"Each is dealt {len(rules.ranks)} cards. From low to high the ranks are "
         f"{' '.join(map(rank_name, rules.ranks))}: {high}.",
-        "One seat leads any card, and the others each add one, in turn. Those four cards are a trick.",
+        "One player leads any card, and the others each add one, in turn. Those four cards are a trick.",
         "You must follow suit: play a card of the suit that was led, if you have one. If not, play any card.",
-        "The seat after the dealer leads first. Whoever wins a trick scores it for their side, and leads to the next.",
+        "The player after the dealer leads first. A trick's winner scores it for their side, and leads to the next.",
     ]
 
 
@@ -46,7 +46,7 @@ def _match(rules: Rules) -> list[str]:
         f"{SUIT_NAMES[suit]}s in {name.lower()} (from {starts[suit]})" for name, suit in SEASONS.items()
     )
     return [
-        f"After {len(rules.ranks)} tricks the next seat deals. "
+        f"After {len(rules.ranks)} tricks the next player deals. "
         f"The first side to reach {rules.target:,} wins the match, even in the middle of a hand.",
         f"One suit is in season: {seasons}." + " Its jack is Jack Havel." * ("J" in rules.ranks),
     ]
@@ -98,7 +98,10 @@ def _worked_trick(trick: Cards, rules: Rules, suit: str) -> str:
 def rule_sections(rules: Rules, suit: str = "D") -> list[Section]:
     """`suit` is in season in the worked tricks."""
     words = words_for(rules)
-    scoring = [(*words[category], rules[category]) for category in words if rules[category]]
+    impossible = () if "J" in rules.ranks else (JACK, DEALERS_JACK)
+    scoring = [
+        (*words[category], rules[category]) for category in words if rules[category] and category not in impossible
+    ]
     worked = [_worked_trick(trick, rules, suit) for trick in _example_tricks(rules, suit)]
     changes = [f"{change[0].upper()}{change[1:]}." for change in changes_in_words(rules)]
     return [

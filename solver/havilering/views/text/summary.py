@@ -9,8 +9,9 @@ from havilering.results.extremes import Extreme
 from havilering.results.kinds import Result, Several, size_of
 from havilering.rules.game import Game
 from havilering.rules.referee import Verdict
+from havilering.views.text.histograms import histogram_text
 from havilering.views.text.records import counted
-from havilering.views.text.terminal import printable
+from havilering.views.text.terminal import Terminal, printable
 
 _PLURALS = {"analysis": "analyses", "match": "matches"}
 
@@ -34,19 +35,38 @@ class Summary:
         self._nouns[result.noun] += size_of(result)
         match result:
             case Verdict():
-                self._notes["valid" if result.valid else "invalid"] += 1
+                self._notes[
+                    "valid" if result.valid else "unreadable" if result.kind == "unreadable" else "invalid"
+                ] += 1
+                if result.note:
+                    self._notes["with a search or proof that was not repeated"] += 1
+                if result.complete is False:
+                    self._notes["unfinished"] += 1
+                elif result.total is not None:
+                    self._values[result.total] += 1
             case Game():
                 self._values[result.total] += 1
             case GameBatch():
                 self._values.update(result.totals.tolist())
-            case Analysis() | Extreme():
+            case Analysis():
+                self._notes[result.status] += 1
+                if not result.gap:  # a stopped search's line is only a bound
+                    self._values[result.value] += 1
+            case Extreme():
                 self._values[result.value] += 1
                 self._notes[result.status] += 1
+
+    @property
+    def _value_name(self) -> str:
+        return "total" if self._nouns.keys() & {Game.noun, "verdict"} else "value"
+
+    def histogram(self, terminal: Terminal) -> str:
+        return histogram_text(terminal, self._values, (self._value_name, "how many")) if self._values else ""
 
     def text(self) -> str:
         details = [f"{count:,} {note}" for note, count in self._notes.items()]
         if values := self._values:
-            name = "total" if Game.noun in self._nouns else "value"
+            name = self._value_name
             mean = sum(value * times for value, times in values.items()) / values.total()
             spread = f"{name}s {min(values)} to {max(values)}, mean {mean:.2f}"
             details.append(spread if len(values) > 1 else f"{name} {min(values)}")

@@ -29,6 +29,12 @@ def style_of(key: str) -> str:
     return ".1%" if definition_of(key).unit == "share" else ".2f"
 
 
+def name_of(row: Balance) -> str:
+    """One table must not call both a bot and the rules standard."""
+    is_also_a_bot = any(bot.startswith("standard") for bot in (row.bots, row.weaker))
+    return "usual rules" if row.name == "standard" and is_also_a_bot else row.name
+
+
 def title_of(row: Balance) -> str:
     return f"{counted(row.deals, 'deal')}, played by {row.bots}; skill is over {row.weaker}"
 
@@ -55,17 +61,17 @@ def verdict(rows: Sequence[Balance], index: int) -> list[str]:
     return [*house_sentence(row.rules), *other_bots, *changes, _POINTLESS[row.pointless_game]]
 
 
-def cautions(first: Balance) -> Iterator[str]:
-    if first.bots == "standard":
+def cautions(rows: Sequence[Balance]) -> Iterator[str]:
+    first = rows[0]
+    if games := min(filter(None, (row.training_games for row in rows)), default=None):
         yield (
-            "The bot standard about doubles the dealer's edge of good play. For a truer picture use --bots network "
-            "--weaker erring; with --train 30000 in place of --bots, if the trumps or the pack differ."
+            f"The bot learnt other trumps or another pack from {counted(games, 'game')}. "
+            "The verdicts and the marks allow for what a longer training would change."
         )
     if first.retraining:
         keys = [key for key in ("skill_hands", "dealer_wins", "scoreless_tricks") if key in first.retraining]
         gaps = "; ".join(f"{MEASURES[key].title.lower()} {abs(first.retraining[key].mean):.1%}" for key in keys)
         yield f"Two trainings of the standard rules differ by: {gaps}. Each change's interval is wider by as much."
-        yield "Every training starts from networks that know the standard rules, which favours those a little."
 
 
 def _cell(row: Balance, key: str) -> str:
@@ -96,7 +102,7 @@ def side_by_side(rows: Sequence[Balance]) -> list[Table]:
     tables = []
     for heading, titles in sections.items():
         lines = [[title, *(_cell(row, key) for row in rows)] for key, title in titles.items() if is_worth_a_line(key)]
-        tables += [Table(heading, ["", *(row.name for row in rows)], lines)] if lines else []
+        tables += [Table(heading, ["", *map(name_of, rows)], lines)] if lines else []
     return tables
 
 
@@ -105,20 +111,24 @@ def overview(rows: Sequence[Balance]) -> Table:
     keys = {
         key: each.brief for key, each in MEASURES.items() if each.brief and any(any(row.change[key]) for row in rows)
     }
-    lines = [[row.name, *(_cell(row, key) for key in keys), row.even_target] for row in rows]
+    lines = [[name_of(row), *(_cell(row, key) for key in keys), row.even_target] for row in rows]
     title = "Skill is the share of hands that the stronger bot wins. --out FILE.csv has every measure."
     return Table(title, ["rules", *keys.values(), "even target"], lines)
 
 
 def tuning_verdict(tuning: Tuning) -> list[str]:
     chosen, statuses = tuning.balances[-1], {want.status for want in tuning.wants}
-    if "missed" in statuses:
+    if tuning.is_unanswered:
+        outcome = "The search was stopped before it found rules that meet every want. The nearest so far"
+    elif "missed" in statuses:
         outcome = "No rules were found that meet every want. The nearest"
     elif "unclear" in statuses:
         outcome = "These deals cannot tell whether every want is met. The best choice"
     else:
         outcome = "Every want is met. The smallest change that was found to do so"
-    stopped = " The search was stopped, so there may be a better choice." * tuning.stopped
+    stopped = " The search was stopped, so there may be a better choice." * (
+        tuning.stopped and not tuning.is_unanswered
+    )
     return [
         f"{outcome}: {chosen.name}.",
         f"{counted(tuning.tried, 'set of rules was', 'sets of rules were')} played.{stopped}",

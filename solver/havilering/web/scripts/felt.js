@@ -6,7 +6,6 @@ import { LEVELS } from "./storage.js";
 
 export const NAMES = ["You", "West", "Partner", "East"];
 const adviserName = (adviser) => `The ${adviser.includes(" ") ? adviser : capital(adviser)}`;
-const fallback = (adviser) => (adviser === "expert" ? " The Master has not learnt these trumps or this pack, so the advice is the Expert's." : "");
 const notCounted = ({ isSpoilt }) =>
   `This match does not count in your statistics, since you ${isSpoilt ? "went back into a hand after all its cards were shown" : "have finished these cards against this level before"}.`;
 
@@ -16,7 +15,7 @@ export function scoresAt(state, shown) {
 }
 
 function headline(state, shown) {
-  if (state.hint) return `${adviserName(state.adviser)} would play ${cardText(state.hint)}.${fallback(state.adviser)}`;
+  if (state.hint) return `${adviserName(state.adviser)} would play ${cardText(state.hint)}.`;
   if (!state.finished) return "Your turn.";
   const [us, them] = scoresAt(state, shown);
   const hand = `This hand: us ${us - state.before[0]}, them ${them - state.before[1]}.`;
@@ -80,13 +79,13 @@ export function drawMatch(state, shown, play) {
   byId("undo").disabled = !state.can_undo || state.winner !== null;
 }
 
-export function drawReview({ cards, blamed, adviser }) {
+export function drawReview({ cards, blamed }) {
   const verdict = ({ trick, card, better, loss, margin, reason }) =>
     element("li", {}, `Trick ${trick}: `, cardChip(card), ` cost ${loss.toFixed(1)} ± ${margin.toFixed(1)}; `, cardChip(better), " was better.",
       reason && element("p", { class: "quiet" }, withCards(reason.why)));
   fill(byId("reviewed"), element("div", { class: "panel" },
     element("h2", {}, `${blamed.length || "None"} of your ${cards} cards clearly cost points`),
-    element("p", { class: "quiet" }, `These are estimates, the costliest first, over many deals that fit what you could see.${fallback(adviser)}`),
+    element("p", { class: "quiet" }, `These are estimates, the costliest first, over many deals that fit what you could see.`),
     blamed.length > 0 && element("ul", {}, blamed.map(verdict))));
   byId("reviewed").scrollIntoView({ block: "nearest" });
 }

@@ -5,6 +5,7 @@ const SLOW_MILLISECONDS = 1200;
 const POLL_MILLISECONDS = 1500;
 const pending = new Map();
 const slow = new Set();
+let poll;
 
 export const isPending = (channel) => pending.has(channel);
 
@@ -19,7 +20,10 @@ export async function ask(name, question = {}, channel = name, refusal = capital
   const controller = new AbortController();
   pending.set(channel, controller);
   notice("");
-  const timer = setTimeout(() => showWorking(slow.add(controller).size > 0), SLOW_MILLISECONDS);
+  const timer = setTimeout(() => {
+    showWorking(slow.add(controller).size > 0);
+    showCompiling();
+  }, SLOW_MILLISECONDS);
   try {
     const body = question instanceof Blob ? question : JSON.stringify(question);
     const response = await fetch(`/api/${name}`, { method: "POST", body, signal: controller.signal });
@@ -38,10 +42,14 @@ export async function ask(name, question = {}, channel = name, refusal = capital
   }
 }
 
+// A slow question may have started a training, so it is asked again then.
 async function showCompiling() {
+  clearTimeout(poll);
   const status = await fetch("/api/status", { method: "POST" }).then((response) => response.json()).catch(() => ({}));
-  byId("compiling").hidden = !status.compiling;
-  if (status.compiling) setTimeout(showCompiling, POLL_MILLISECONDS);
+  const isBusy = status.compiling || status.training;
+  byId("compiling").hidden = !isBusy;
+  byId("compiling").textContent = status.training ? "The Master is learning these rules. That takes about a minute, once." : "Compiling the searches; first answers may be slow.";
+  if (isBusy) poll = setTimeout(showCompiling, POLL_MILLISECONDS);
 }
 
 showCompiling();

@@ -1,0 +1,101 @@
+"""What a result says beside its game or deal, checked as far as a replay can check it. No proof is repeated."""
+
+from collections.abc import Callable
+from typing import Any
+
+from havilering.errors import IllegalPlayError
+from havilering.formats.defaults import Defaults
+from havilering.formats.json import fields
+from havilering.formats.json.analyses import analysis_from, require_stated
+from havilering.formats.json.records import playable_from
+from havilering.results.goals import GOALS
+from havilering.rules.deal import Deal
+from havilering.rules.game import Game
+from havilering.rules.position import Position
+from havilering.rules.referee import as_game, checked
+
+Object = dict[str, Any]
+
+
+def _game_in(value: Object, defaults: Defaults) -> Game:
+    return checked(as_game(playable_from(value.get("game"), defaults), "checked"))
+
+
+def _check_extreme(value: Object, defaults: Defaults) -> None:
+    total, bound = _game_in(value, defaults).total, fields.integer(value.get("bound"), "bound")
+    require_stated(value, "value", total)
+    outer, _, inner = str(value.get("name")).partition("-")
+    for key, end in (("bound", outer), ("deal_bound", inner)):
+        if value.get(key) is not None and (fields.integer(value[key], key) - total) * (1 if end == "max" else -1) < 0:
+            raise IllegalPlayError(f"its own game, with a total of {total}, passes its {key} of {value[key]}")
+    is_settled = value.get("deal_bound", total) == total
+    require_stated(value, "deal_status", "proven" if is_settled else "stopped")
+    require_stated(value, "status", "proven" if is_settled and bound == total else "stopped")
+
+
+def _check_move(move: Object, before: Position) -> None:
+    require_stated(move, "seat", before.turn)
+    require_stated(move, "trick", len(before.tricks) + 1)
+    if move.get("better") not in (None, *before.legal_cards):
+        raise IllegalPlayError(f"the better card, {move['better']}, could not have been played")
+    if move.get("status") == "proven":
+        best, worth = (fields.integer(move.get(key), key) for key in ("best", "value"))
+        require_stated(move, "loss", abs(best - worth))
+
+
+def _check_review(value: Object, defaults: Defaults) -> None:
+    game = _game_in(value, defaults)
+    for index, move in enumerate(fields.items(value.get("moves"), "moves")):
+        if not isinstance(move, dict):
+            raise fields.wrong(f"moves[{index}]", "an object", move)
+        try:
+            if move.get("card") not in game.line:
+                raise IllegalPlayError(f"{move.get('card')} was not played")
+            before = Position(game.deal, game.line[: game.line.index(move["card"])])
+            _check_move(move, before)
+            if value.get("goal") in ("min", "max") and move.get("status") == "proven" and game.complete:
+                _check_within_reach(GOALS[value["goal"]].sign_for(0), move["value"], game.total - sum(before.scores))
+        except IllegalPlayError as error:
+            raise IllegalPlayError(f"moves[{index}]: {error}") from None
+
+
+def _check_within_reach(sign: int, claimed: int, played: int) -> None:
+    if sign * played > sign * claimed:
+        raise IllegalPlayError(f"its value of {claimed} is passed by the game itself, which goes on to score {played}")
+
+
+def _check_problem(value: Object, defaults: Defaults) -> None:
+    solution = fields.cards(value.get("solution"), "solution")
+    start = playable_from(value, defaults)
+    if isinstance(start, Game):
+        require_stated({"solution": solution}, "solution", start.line)
+        plays = {
+            (number, *play)
+            for number, trick in enumerate(start.tricks, 1)
+            for play in zip(trick.seats, trick.cards, strict=True)
+        }
+        for clue in fields.items(value.get("clues"), "clues"):
+            if not isinstance(clue, dict) or [clue.get(key) for key in ("trick", "seat", "card")] not in map(
+                list, plays
+            ):
+                raise IllegalPlayError(f"the game does not fit the clue {clue}")
+    elif isinstance(start, Deal):
+        gained = Position(start, solution).scores[start.turn % 2]
+        if gained < fields.integer(value.get("target"), "target"):
+            raise IllegalPlayError(f"the solution gains {gained}, which is short of the target of {value['target']}")
+
+
+_CHECKS: dict[str, Callable[[Object, Defaults], object]] = {
+    "havilering.analysis/1": analysis_from,
+    "havilering.extreme/1": _check_extreme,
+    "havilering.review/1": _check_review,
+    "havilering.problem/1": _check_problem,
+}
+
+
+def check_claims(value: Object, defaults: Defaults) -> bool:
+    """Whether the object makes any. Raises IllegalPlayError at one that is false."""
+    check = _CHECKS.get(str(value.get("format")))
+    if check:
+        check(value, defaults)
+    return check is not None
