@@ -1,6 +1,6 @@
 """What kernels are written with. The other modules here compile and load them. None knows anything of the game."""
 
-from havilering.jit.arrays import fill
+from havilering.jit.arrays import fill, unsigned
 from havilering.jit.bits import bit, bits_below, has_bit, has_several, is_subset, previous_subset, without_lowest
 from havilering.jit.decorators import helper, inline, kernel
 from havilering.jit.hashing import below, draw, mix, scaled_below, scramble, slot_of, slots_of, small_below
@@ -37,6 +37,7 @@ from havilering.jit.layouts import (
     Int64s,
     Layout,
     Records,
+    UInt8s,
     UInt32s,
     aligned_zeros,
     dtype_of,
@@ -51,4 +52,5 @@ __all__ = [  # noqa: RUF022 (in the order of the imports)
     "wrapping_add", "wrapping_multiply", "wrapping_shift_left", "Array", "Bools", "Float32", "Float32s", "Float64s",
     "Int8", "Int8s", "Int16", "Int16s", "Int32", "Int32s", "Int64s", "Layout", "Records", "UInt32s",
     "aligned_zeros", "dtype_of", "Vector", "add_scaled", "dot", "row_of", "scaled", "set_row", "where_positive",
+    "unsigned", "UInt8s",
 ]  # fmt: skip

@@ -58,7 +58,9 @@ def pointless_games(
         rebuilt = rebuild_array(rows[:filled], suit, JACK_WINNERS["other"], budget, method, rules=rules)
         played = (rebuilt.statuses == YES) & (np.cumsum(rebuilt.statuses == STOPPED) == 0)
         end = found + int(played.sum())
-        cards[found:end], leaders[found:end], found = rebuilt.cards[played], rebuilt.leaders[played], end
+        np.compress(played, rebuilt.cards, 0, cards[found:end])
+        np.compress(played, rebuilt.leaders, 0, leaders[found:end])
+        found = end
         if not filled or STOPPED in rebuilt.statuses:
             break
         if played.any():

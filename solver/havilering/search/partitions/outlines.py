@@ -4,6 +4,8 @@ Technique: resumable backtracking for an exact multicover, with a cache of nogoo
 covers all its cards before it picks another; the levels that do so are a *group*. Within a group, patterns are taken in
 list order, so each outline comes once and equal patterns are neighbours.
 
+An *option* is a pattern in one word:   bits 62-52: its number | 51-0: the rank counts that it needs
+
 Cursors record positions in this order, so it must not change.
 """
 
@@ -12,26 +14,28 @@ from typing import Annotated
 
 import numpy as np
 
-from havilering.catalogue.tables import MOST_PATTERNS, MOST_WITH_A_RANK, Patterns
+from havilering.catalogue.tables import MOST_WITH_A_RANK, Patterns
 from havilering.compiled.rank_counts import any_count_above, count_among, count_of, covers, pack_counts
 from havilering.jit import (
     Array,
     Int8s,
-    Int16s,
     Int64s,
     Layout,
+    bits_below,
     helper,
     inline,
     mix,
     scaled_below,
     slot_of,
     slots_of,
+    unsigned,
     wrapping_multiply,
 )
 from havilering.runtime.metering import Meter, out_of_nodes
 from havilering.search.partitions.paths import Resumable, enter_level
 
 FOUND, EXHAUSTED, PAUSED = range(3)
+_NEED_BITS = 52
 _NOGOOD_BITS = 15
 _ENDING_BITS = 18
 _PAIRS_OF_RANKS = 78
@@ -43,8 +47,7 @@ class _Patterns(Layout):
 
     scarcest_first: Annotated[Int64s, 13]
     holding_count: Annotated[Int64s, 13]
-    holding: Annotated[Int16s, 13, MOST_WITH_A_RANK]  # by rank: the patterns that hold it
-    need: Annotated[Int64s, MOST_PATTERNS]
+    holding: Annotated[Int64s, 13, MOST_WITH_A_RANK]  # by rank: the options that hold it
     clash_count: int
     clashes: Annotated[Int64s, _PAIRS_OF_RANKS]  # two ranks of which no pattern holds two cards, such as 7 and 8
     endings: Annotated[Int8s, 2**_ENDING_BITS]  # a hash filter of the rank counts that one or two patterns use up
@@ -61,7 +64,7 @@ class Outlines(Resumable):
     previous: Annotated[Int64s, 14]  # the index of the group's last choice, or -1
     has_solution: Annotated[Int64s, 14]
     length: Annotated[Int64s, 14]
-    options: Annotated[Int16s, 13, MOST_WITH_A_RANK + 1]
+    options: Annotated[Int64s, 13, MOST_WITH_A_RANK + 1]
     chosen: Annotated[Int64s, 13]
     patterns: _Patterns
     nogoods: Annotated[Int64s, 2**_NOGOOD_BITS]  # rank counts that cannot be split
@@ -75,7 +78,6 @@ def new_outlines(patterns: Patterns, counts: Array) -> Outlines:
     search.tricks = counts.sum() // 4
     search.most_of_a_rank = needs.max(initial=1)
     search.left[0] = pack_counts(counts)
-    search.patterns.need[: len(needs)] = packed_needs
     endings = (packed_needs[:, None] + np.append(packed_needs, 0)).ravel()
     search.patterns.endings[slots_of(endings, _ENDING_BITS)] = 1
     pairs = np.eye(13, dtype=np.int64)[list(combinations(range(13), 2))].sum(axis=1)
@@ -84,34 +86,39 @@ def new_outlines(patterns: Patterns, counts: Array) -> Outlines:
     search.patterns.clashes[: len(clashes)] = clashes
     for rank in range(13):
         (holding,) = needs[:, rank].nonzero()
-        search.patterns.holding[rank, : len(holding)] = holding
+        search.patterns.holding[rank, : len(holding)] = holding << _NEED_BITS | packed_needs[holding]
         search.patterns.holding_count[rank] = len(holding)
     search.patterns.scarcest_first[:] = np.argsort(search.patterns.holding_count, kind="stable")
     return search
 
 
 @inline
-def _choose_pivot(search: Outlines, level: int) -> int:
-    """The scarcest rank at first; then the one with the most cards left, which is the hardest to finish."""
-    best = 0
-    most = 0
-    for index in range(13):
-        rank = search.patterns.scarcest_first[index]
-        count = count_of(search.left[level], rank)
-        if count > most:
-            best = rank
-            most = count
-            if level == 0:
-                break
-    return best
+def _need_of(option: int) -> int:
+    return option & bits_below(_NEED_BITS)
 
 
 @inline
-def _shuffle(options: Int16s, size: int, seed: int) -> None:
+def _pattern_of(option: int) -> int:
+    return option >> _NEED_BITS
+
+
+@inline
+def _choose_pivot(search: Outlines, level: int) -> int:
+    """The scarcest rank at first; then the one with the most cards left, which is the hardest to finish."""
+    best = 0  # its count, how early it comes, and its rank: a maximum of those needs no branch
+    for index in range(13):
+        rank = search.patterns.scarcest_first[index]
+        count = count_of(search.left[unsigned(level)], rank)
+        best = max(best, (count if level else min(count, 1)) << 8 | (15 - index) << 4 | rank)
+    return best & 15 if best >> 8 else 0
+
+
+@inline
+def _shuffle(options: Int64s, size: int, seed: int) -> None:
     noise = mix(seed) | 1
-    for index in range(1, size):
+    for place in range(1, size):
         noise = wrapping_multiply(noise, _SHUFFLE_MULTIPLIER)
-        other = scaled_below(noise, index + 1)
+        index, other = unsigned(place), unsigned(scaled_below(noise, place + 1))
         options[index], options[other] = options[other], options[index]
 
 
@@ -126,12 +133,13 @@ def _enter(search: Outlines, level: int) -> None:
         return
     pivot = _choose_pivot(search, level)
     size = 0
+    options, holding = search.options[level], search.patterns.holding[pivot]
     for index in range(search.patterns.holding_count[pivot]):
-        pattern = search.patterns.holding[pivot, index]
-        search.options[level, size] = pattern
-        size += covers(left, search.patterns.need[pattern])  # kept or overwritten, without a branch
+        option = holding[unsigned(index)]
+        options[unsigned(size)] = option
+        size += covers(left, option)  # kept or overwritten, without a branch; its number is above the counts
     if search.shuffle_seed:
-        _shuffle(search.options[level], size, search.shuffle_seed ^ left)
+        _shuffle(options, size, search.shuffle_seed ^ left)
     search.pivot[level] = pivot
     search.group[level] = level
     search.previous[level] = -1
@@ -163,11 +171,12 @@ def _next_promising(search: Outlines, level: int, steps: int) -> int:
     left = search.left[level]
     tricks_after = search.tricks - level - 1
     most = min(tricks_after * search.most_of_a_rank, 4)
+    options = search.options[search.group[level]]
     for step in range(search.step[level], steps):
-        need = search.patterns.need[search.options[search.group[level], _option(search, level, step)]]
+        need = _need_of(options[unsigned(_option(search, level, step))])
         rest = left - need
         fits = covers(left, need) & (not any_count_above(rest, most))
-        if fits and (tricks_after > 2 or not rest or search.patterns.endings[slot_of(rest, _ENDING_BITS)]):
+        if fits and (tricks_after > 2 or not rest or search.patterns.endings[unsigned(slot_of(rest, _ENDING_BITS))]):
             return step
     return steps
 
@@ -202,9 +211,9 @@ def next_outline(search: Outlines, meter: Meter) -> int:
         if not search.replaying:
             meter.nodes += 1
         index = _option(search, level, step)
-        pattern = search.options[group, index]
-        rest = search.left[level] - search.patterns.need[pattern]
-        search.chosen[level] = pattern
+        option = search.options[group, index]
+        rest = search.left[level] - _need_of(option)
+        search.chosen[level] = _pattern_of(option)
         if not rest:
             search.has_solution[level] = 1
             search.replaying = 0

@@ -14,6 +14,8 @@ from havilering.runtime.metering import Meter
 from havilering.search.partitions.outlines import EXHAUSTED, FOUND, Outlines, next_outline
 from havilering.search.partitions.suit_assignment import Assignment, hand_out, start_outline, write_row
 
+_WAYS_OF_FOUR = 24
+
 
 class Laps(Layout):
     key: int
@@ -62,9 +64,11 @@ def _sort(patterns: Int64s, size: int) -> None:
 @inline
 def _assign_by_code(state: Assignment, outline: Int64s, code: int) -> bool:
     for level in range(state.levels):
-        if not hand_out(state, outline, level, code % state.ways[level]):
+        ways = state.ways[level]
+        rest = code // _WAYS_OF_FOUR if ways == _WAYS_OF_FOUR else code // ways  # a constant needs no division
+        if not hand_out(state, outline, level, code - rest * ways):
             return False
-        code //= state.ways[level]
+        code = rest
     return True
 
 

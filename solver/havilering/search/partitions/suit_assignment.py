@@ -15,7 +15,7 @@ import numpy as np
 from havilering.catalogue.tables import MOST_PATTERNS, Patterns
 from havilering.compiled.cards import rank_of, suit_of
 from havilering.compiled.trick_bytes import WORD_BITS, card_in_word, in_word_place
-from havilering.jit import Int8s, Int64s, Layout, UInt32s, bits_below, helper, inline
+from havilering.jit import Int8s, Int64s, Layout, UInt32s, bits_below, helper, inline, unsigned
 from havilering.search.partitions.paths import Resumable
 
 NO_LEVEL = -1
@@ -60,7 +60,7 @@ def word_in(filling: int) -> int:
 
 @inline
 def can_be_pointless(state: Assignment, pattern: int, filling: int) -> bool:
-    return bool(state.tables.can_be_pointless[pattern, filling >> WORD_BITS])
+    return bool(state.tables.can_be_pointless[unsigned(pattern), unsigned(filling >> WORD_BITS)])
 
 
 def new_assignment(patterns: Patterns, free_cards: list[int]) -> Assignment:
@@ -96,8 +96,8 @@ def start_outline(state: Assignment, outline: Int64s, tricks: int) -> None:
         if trick > 0 and pattern == outline[trick - 1]:
             state.ordering_level[trick] = state.level_of[state.tables.pattern_ranks[pattern, 0]]
         for place in range(4):
-            level = state.level_of[state.tables.pattern_ranks[pattern, place]]
-            slot = state.slots_filled[level]
+            level = unsigned(state.level_of[unsigned(state.tables.pattern_ranks[unsigned(pattern), place])])
+            slot = unsigned(state.slots_filled[level])
             state.slot_trick[level, slot] = trick
             state.slot_place[level, slot] = place
             state.slots_filled[level] += 1
@@ -106,15 +106,16 @@ def start_outline(state: Assignment, outline: Int64s, tricks: int) -> None:
 @inline
 def hand_out(state: Assignment, outline: Int64s, level: int, way: int) -> bool:
     """Add one rank's cards to their tricks. False if a trick must score, or equal patterns are out of order."""
-    for slot in range(state.cards[level]):
-        trick = state.slot_trick[level, slot]
-        place = state.slot_place[level, slot]
-        card = state.handed[level, way, slot]
-        filling = state.trick[trick] + state.tables.addend[place, card]
+    at = unsigned(level)
+    for slot in range(state.cards[at]):
+        trick, place = unsigned(state.slot_trick[at, slot]), unsigned(state.slot_place[at, slot])
+        card = state.handed[at, unsigned(way), slot]
+        filling = state.trick[trick] + state.tables.addend[place, unsigned(card)]
         state.trick[trick] = filling
         if not can_be_pointless(state, outline[trick], filling):
             return False
-        if state.ordering_level[trick] == level and place == 0 and card < card_in_word(state.trick[trick - 1], 0):
+        is_ordered_here = (state.ordering_level[trick] == level) & (place == 0)
+        if is_ordered_here and card < card_in_word(state.trick[state.slot_trick[at, slot] - 1], 0):
             return False
     return True
 
