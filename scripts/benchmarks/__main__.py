@@ -4,11 +4,13 @@ import argparse
 import platform
 import sys
 
-from benchmarks import analysis, batches, constraints, cores, finding, laboratory, learning, playing, tuning
+from benchmarks import analysis, batches, constraints, cores, exporting, finding, laboratory, learning, playing, tuning
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
+        exporting.export,
+        exporting.export_on_two_cores,
         finding.array,
         finding.first_game,
         finding.cpsat,

@@ -65,6 +65,12 @@ def _write_parquet() -> None:
         havilering.write(Path(folder, "games.parquet"), havilering.solve(workers=1).batches())
 
 
+def _write_and_read_json() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        havilering.write(path := Path(folder, "games.json"), havilering.solve(200, workers=1).batches())
+        list(havilering.verify_file(path, workers=1))
+
+
 def _train() -> None:
     with tempfile.TemporaryDirectory() as folder:
         havilering.train(Path(folder, "bot.npz"), 1, workers=1)
@@ -93,6 +99,7 @@ PARTS = (
     Part("the bot network", partial(_play, "network")),
     Part("the other searches for partitions", _find_partitions, serves_pages=False),
     Part("the count of partitions", _count_partitions, serves_pages=False),
+    Part("the writer and reader of JSON", _write_and_read_json, serves_pages=False),
     Part("the writer of Parquet", _write_parquet, serves_pages=False),
     Part("the bot ismcts", partial(_play, "ismcts:1"), serves_pages=False),
 )

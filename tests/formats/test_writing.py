@@ -1,4 +1,3 @@
-import json
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +8,6 @@ from hypothesis import strategies as st
 
 import havilering
 from havilering import Rules
-from havilering.formats.json.lines import json_lines
 from helpers import FREE_PAIRS, GAMES, PARTITIONS, random_ending, random_position
 
 seeds, rules = st.integers(0, 10**6), st.sampled_from([Rules(), FREE_PAIRS])
@@ -57,7 +55,6 @@ def test_partitions_round_trip(extension):
 @pytest.mark.parametrize("extension", [".jsonl", ".parquet"])
 def test_bulk_writers_match_the_plain_objects(extension):
     (batch,) = havilering.solve(100, rules=Rules({"Last": 1})).batches()
-    assert [json.loads(line) for line in json_lines(batch).splitlines()] == [game.to_json() for game in batch]
     assert round_trip([batch], extension) == list(batch)
 
 

@@ -1,8 +1,9 @@
 """The one batch runner: on this machine's cores or on Dask, with or without a store."""
 
 import os
-from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +15,24 @@ from havilering.runtime.threads import fitted_workers, ordered_map
 
 Folder = str | os.PathLike[str]
 MOST_RESULTS = 2**32 - 1
+_preparation: ContextVar[Callable[[JobResult], None]] = ContextVar("preparation", default=lambda _: None)
+
+
+@contextmanager
+def preparing(prepare: Callable[[JobResult], None]) -> Iterator[None]:
+    """Have each result of a job given to `prepare` by the thread that made it, before it is handed on."""
+    token = _preparation.set(prepare)
+    try:
+        yield
+    finally:
+        _preparation.reset(token)
+
+
+def _run_and_prepare(job: Job, task: Task) -> Done:
+    done = run_task(job, task)
+    for result in done.results:
+        _preparation.get()(result)
+    return done
 
 
 def run(
@@ -37,7 +56,7 @@ def _results(
 ) -> Generator[JobResult, None, None]:
     def compute(tasks: Iterator[Task]) -> Generator[Done, None, None]:
         if scheduler is None:
-            return ordered_map(partial(run_task, job), tasks, workers, ahead=3)
+            return ordered_map(partial(_run_and_prepare, job), tasks, workers, ahead=3)
         from havilering.batch.cluster import cluster_map
 
         return cluster_map(job, tasks, scheduler)

@@ -1,5 +1,6 @@
 """Checking partitions and games in bulk."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -28,7 +29,7 @@ def checked_partitions(cards: Array, cursors: list[str] | None, ranks: str, rule
     return PartitionBatch(cards, cursors, ranks, rules)
 
 
-def replay_batch(cards: Array, leaders: Array, suit: str, rules: Rules) -> tuple[GameBatch, Array]:
+def replay_batch(cards: Array, leaders: Array, suit: str, rules: Rules, pack: str) -> tuple[GameBatch, Array]:
     """Score games given by their play, and say which are legal. The rows of the others mean nothing."""
     count, tricks = leaders.shape
     replay = Replay(
@@ -41,9 +42,9 @@ def replay_batch(cards: Array, leaders: Array, suit: str, rules: Rules) -> tuple
     )
     lookup = checker_tables(rules, suit).lookup
     replay_games(lookup, replay, CARD_INDEX["J" + suit])
-    if rules.ranks != RANKS:
-        in_pack = np.isin(replay.cards // 4, [RANKS.index(rank) for rank in rules.ranks])
-        replay.legal[:] &= in_pack.all(axis=(1, 2)) & (tricks == len(rules.ranks))
+    if pack != RANKS:
+        deck = sum(1 << 13 * suit + RANKS.index(rank) for suit in range(4) for rank in pack)
+        replay.legal[:] &= replay.hand_masks.sum(axis=1) == deck
     hands = np.zeros((count, 4, tricks), np.int8)
     spell_hands(replay.hand_masks, hands)
     scores = lookup.points[replay.labels]
@@ -51,9 +52,17 @@ def replay_batch(cards: Array, leaders: Array, suit: str, rules: Rules) -> tuple
     return batch, replay.legal
 
 
+def replay_like(model: Game, cards: Array, leaders: Array, numbered: Mapping[str, Array]) -> tuple[GameBatch, Array]:
+    """The same for games that were read, whose other fields are the model's. `numbered` are those of their origins."""
+    batch, legal = replay_batch(cards, leaders, model.seasonal_suit, model.rules, model.ranks)
+    for numbers in numbered.values():
+        legal &= numbers > 0
+    return replace(batch, players=model.players, origin={**model.origin, **numbered}), legal
+
+
 def checked_batch(cards: Array, leaders: Array, suit: str, rules: Rules, dealt: Array | None = None) -> GameBatch:
     """`dealt` has the hands that the games must come from, as sets of cards."""
-    batch, legal = replay_batch(cards, leaders, suit, rules)
+    batch, legal = replay_batch(cards, leaders, suit, rules, rules.ranks)
     if not legal.all():
         raise CheckError(f"the search made an illegal game: {cards[legal.argmin()].tolist()}")
     if dealt is not None and not holds_just(batch.hands, dealt):

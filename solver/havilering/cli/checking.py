@@ -1,6 +1,6 @@
 """verify, show and score."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,40 +17,38 @@ from havilering.rules.referee import Verdict, checked
 if TYPE_CHECKING:  # --help must not wait for NumPy
     from havilering.results.kinds import Playable, Result
 
-_VERDICTS_AT_ONCE = 512
-
 
 def verify(
     files: Annotated[list[str], Argument(metavar="FILE...", help="Files, or - for standard input.")],
+    *,
     reading: o.Reading,
+    workers: o.Workers = None,
     to: o.Destination,
 ) -> None:
     """Replay games and check partitions, with a verdict on each. Over 20 come as the failures and a summary."""
     from havilering.cli.output import MOST_IN_FULL
-    from havilering.formats.reader import verify_file
-    from havilering.results.kinds import Several
+    from havilering.formats.reader import verdicts_on
+    from havilering.results.kinds import size_of
+    from havilering.runtime.threads import worker_count
 
+    defaults = replace(reading, workers=worker_count(workers))
     with to.open([".csv"], sources=files) as output:
-        held, any_read = [], False
-        verdicts: Iterator[Verdict] = (
-            each for file in files for each in verify_file(file, season=reading.suit, rules=reading.rules)
-        )
+        verdicts = (each for file in files for each in verdicts_on(file, defaults))
         first = [] if to.json else list(islice(verdicts, MOST_IN_FULL + 1))
-        output.is_brief = len(first) > MOST_IN_FULL
-        verdicts = chain(first, verdicts)
-        while some := list(islice(verdicts, min(_VERDICTS_AT_ONCE, 1 + output.summary.count // 8))):
-            for verdict in some:
-                if verdict.kind == "unreadable":
-                    output.fail(2, verdict.problem)
-                elif not verdict.valid:
-                    output.fail(1, to.out and f"{verdict.source}: {verdict.problem}")
-            if shown := [verdict for verdict in some if to.json or verdict.kind != "unreadable"]:
-                output.print(Several(shown))
-            held += some
-            any_read = any_read or any(verdict.kind != "unreadable" for verdict in some)
-            if any_read:  # until then, --out stays as it was
-                output.keep(Several(held))
-                held = []
+        output.is_brief = sum(map(size_of, first)) > MOST_IN_FULL
+        held, any_read = [], False
+        for found in chain(first, verdicts):
+            is_unreadable = isinstance(found, Verdict) and found.kind == "unreadable"
+            if isinstance(found, Verdict) and is_unreadable:
+                output.fail(2, found.problem)
+            elif isinstance(found, Verdict) and not found.valid:
+                output.fail(1, to.out and f"{found.source}: {found.problem}")
+            if to.json or not is_unreadable:
+                output.print(found)
+            held.append(found)
+            any_read = any_read or not is_unreadable
+            while any_read and held:  # until then, --out stays as it was
+                output.keep(held.pop(0))
             progress.info("%s checked", f"{output.summary.count:,}")
 
 

@@ -72,7 +72,7 @@ def solve(
     solve = partial(havilering.solve, **setting, **limiting, **running, **constraints)
     with to.open([".csv", ".pbn"], store=running["store"], writers=PICTURE_WRITERS) as output:
         games = solve(n, seed=seed, method=o.method_of(method), uniform=uniform, total=total, pinned=pinned or ())
-        output.add_all(games.batches(), n)
+        output.add_games(games.batches(), n)
 
 
 def _warn_unused_by_export(own: Mapping[str, object], n: int, method: str, limits: "Limits", to: o.Destination) -> None:

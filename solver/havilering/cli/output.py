@@ -1,8 +1,8 @@
 """Where a command's results go: to a person, to JSON Lines, to a file."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, redirect_stdout
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any, Self, TextIO, TypeVar
 
@@ -14,7 +14,7 @@ from havilering.cli.stderr import notices, say
 from havilering.errors import BotError, HavileringError, StoppedError, WriteError
 from havilering.files.atomic import Unfinished
 from havilering.formats.entries import Entry
-from havilering.formats.json.lines import json_lines
+from havilering.formats.json.lines import JsonLines
 from havilering.formats.writer import RECORDS, WRITERS, Writers, writing
 from havilering.results.kinds import Result
 from havilering.rules.cards import COMPASS_POINTS, SEAT_NUMBERS
@@ -31,11 +31,17 @@ MOST_IN_FULL = 20  # results of `verify` or `survey`, for a person
 _WORST_FIRST = (2, 1, 3, 0)
 
 
-def to_stdout(data: bytes | str, stdout: TextIO) -> None:
+def to_stdout(text: str, stdout: TextIO) -> None:
+    with _writing_to(stdout):
+        stdout.buffer.write(text.encode(stdout.encoding, "backslashreplace"))
+
+
+@contextmanager
+def _writing_to(stdout: TextIO) -> Iterator[None]:
     notices.clear()
     try:
         with uninterrupted():
-            stdout.buffer.write(data.encode(stdout.encoding, "backslashreplace") if isinstance(data, str) else data)
+            yield
             stdout.buffer.flush()
     except BrokenPipeError:
         raise
@@ -65,6 +71,7 @@ class Output:
         self._exit_code = 0
         self._reader_left = False
         self._stdout = sys.stdout
+        self._json_lines = JsonLines(sys.stdout.buffer)
         self._stack = ExitStack()
         require_not_a_source(out, sources)
         require_outside_store(out, store)
@@ -122,7 +129,8 @@ class Output:
                 to_stdout(self._terminal.plain(text) + "\n", self._stdout)
         elif self._json and not self._reader_left:
             try:
-                to_stdout(json_lines(result), self._stdout)
+                with _writing_to(self._stdout):
+                    self._json_lines.write(result)
             except BrokenPipeError:
                 self._reader_left = True
                 if not (self._out or self._store):
@@ -136,7 +144,7 @@ class Output:
         with uninterrupted():
             self.summary.add(result)
             if self._to_file:
-                self._to_file(result)
+                self._to_file.add(result)
 
     def add(self, result: Result) -> None:
         self.keep(result)
@@ -148,6 +156,19 @@ class Output:
             self.add(result)
         if (count := self.summary.count - before) < wanted:
             say(f"There are no more: {count:,} in all, of the {wanted:,} asked for.")
+
+    def _prepare(self, result: Result) -> None:
+        if self._to_file:
+            self._to_file.prepare(result)
+        elif self._json and not self._store:
+            self._json_lines.prepare(result)
+
+    def add_games(self, games: Iterable[Result], wanted: int = 0) -> None:
+        """The same for those of a long job, whose workers then also make their text."""
+        from havilering.batch.runner import preparing
+
+        with preparing(self._prepare):
+            self.add_all(games, wanted)
 
     def fail(self, exit_code: int, message: object = None) -> None:
         """Note a fault in one record, and go on."""

@@ -139,7 +139,7 @@ def simulate(
         output.summary.players = [name.strip() for name in bots.split(",")]
         if bots == DEFAULT_BOT and (n or 0) >= 100:
             messages.info("The bot is %s, which thinks long. For many games, try --bots network.", bots)
-        output.add_all(as_made(games))
+        output.add_games(as_made(games))
 
 
 def match(

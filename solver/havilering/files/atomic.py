@@ -10,6 +10,8 @@ from typing import BinaryIO
 from havilering.base.notices import messages
 from havilering.errors import WriteError
 
+_WORTH_FLUSHING = 1 << 20  # bytes
+
 
 class Unfinished(KeyboardInterrupt):
     """Raise this within `replacing` if work was interrupted, but what it wrote is sound as far as it goes.
@@ -57,6 +59,12 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     if unfinished:
         unfinished.kept_in = path
         raise unfinished
+
+
+def start_flushing(file: BinaryIO, start: int) -> None:
+    """Have the system begin to store what was written from `start` on, so that little is left to wait for at the end."""
+    if hasattr(os, "posix_fadvise") and file.tell() - start >= _WORTH_FLUSHING:
+        os.posix_fadvise(file.fileno(), start, 0, os.POSIX_FADV_DONTNEED)
 
 
 def make_folder(path: str | os.PathLike[str]) -> None:

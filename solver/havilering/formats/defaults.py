@@ -12,7 +12,7 @@ from havilering.rules.house_files import RulesLike, as_rules
 
 MOST_DEPTH = 64
 MOST_RECORD = 1 << 20  # characters in one JSON record, one Parquet row, or one line of text
-MOST_DOCUMENT = 64 << 20  # characters in a text, CSV or PBN file, which is read whole
+MOST_DOCUMENT = 64 << 20  # characters in a file that is read whole: text, PBN, or any CSV but that of games
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Defaults:
     rules: Rules | None = None
     tell: Callable[[str], None] = messages.warning
     own_rules_win: bool = False  # or else a record whose own are not the given ones is refused
+    workers: int | None = None  # threads that read long JSON
 
     @classmethod
     def parse(cls, season: str | None, rules: RulesLike) -> "Defaults":

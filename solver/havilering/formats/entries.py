@@ -1,9 +1,9 @@
 """What the reader passes along: a record or an error, and where it stands."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from havilering.errors import HavileringError
 from havilering.rules.cards import COMPASS_POINTS
@@ -18,21 +18,20 @@ class Place(NamedTuple):
     unit: Literal["line", "row"] = "line"
     path: tuple[str, ...] = ()  # within the JSON that starts there
     compass: bool = False  # whether the record there calls its seats N, E, S and W
+    item: int | None = None  # its place in a JSON list of records
+    lines: Any = None  # for a batch, an array of how many lines below the first each game starts; by default one each
 
     def __str__(self) -> str:
         where = [] if self.number is None else [f"{self.unit} {self.number}"]
-        return ", ".join([self.source, *where, *self.path])
+        return ", ".join([self.source, *where, *([] if self.item is None else [f"$[{self.item}]"]), *self.path])
 
     def inside(self, step: str) -> "Place":
         return self._replace(path=(*self.path, step))
 
     def plus(self, offset: int) -> "Place":
-        return self._replace(number=(self.number or 0) + offset)
-
-    def texts(self, count: int) -> Iterator[str]:
-        """This place and those after it, for the games of a batch."""
-        first = self.number or 0
-        return (f"{self.source}, {self.unit} {number}" for number in range(first, first + count))
+        """Of one game of a batch."""
+        number = (self.number or 0) + (offset if self.lines is None else int(self.lines[offset]))
+        return self._replace(number=number, item=None if self.item is None else self.item + offset, lines=None)
 
     def locate(self, error: HavileringError) -> HavileringError:
         seats = dict.fromkeys(re.findall(r"\bseat ([0-3])\b", str(error)) if self.compass else ())

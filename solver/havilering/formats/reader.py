@@ -8,6 +8,8 @@ from functools import partial
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple, TypeVar
 
+import numpy as np
+
 from havilering.checking.batches import GameBatch
 from havilering.errors import HavileringError, IllegalPlayError, ReadError, TooLargeError
 from havilering.files.streams import Source, decoded, name_of, opened, read_head, text_up_to
@@ -31,6 +33,7 @@ from havilering.formats.text.records import text_entries, trick_entries
 from havilering.formats.text.significant import EXAMPLE
 from havilering.results.analyses import ANALYSIS_FORMAT, Analysis
 from havilering.results.kinds import Playable
+from havilering.results.verdicts import Verdicts
 from havilering.rules.cards import Cards
 from havilering.rules.house_files import RulesLike
 from havilering.rules.referee import Verdict, verify
@@ -63,6 +66,9 @@ def _raw_entries(name: str, file: IO[bytes], defaults: Defaults, read_plain: Tex
     if _JSON_START.match(BETWEEN_RECORDS.sub("", start, 1)) and not has_a_deal_tag(start):
         yield from JsonStream(name, text, pieces, defaults)
         return
+    if header := header_of_games(start):
+        yield from game_row_entries(name, chain([text], pieces), header, defaults)
+        return
     text += text_up_to(pieces, MOST_DOCUMENT - len(text))
     if len(text) > MOST_DOCUMENT:
         raise TooLargeError(f"it is longer than the limit of {MOST_DOCUMENT >> 20} MB for text; use JSON Lines")
@@ -71,9 +77,7 @@ def _raw_entries(name: str, file: IO[bytes], defaults: Defaults, read_plain: Tex
     if long_line := _LONG_LINE.search(text):
         line = text.count("\n", 0, long_line.start()) + 1
         raise TooLargeError(f"line {line} is longer than the limit of {MOST_RECORD >> 20} MB")
-    if header := header_of_games(text):
-        yield from game_row_entries(name, text, header, defaults)
-    elif looks_like_details(text):
+    if looks_like_details(text):
         yield from details_entries(name, text)
     elif has_tags(text):
         yield from pbn_entries(name, text, defaults)
@@ -207,18 +211,25 @@ def read_tricks(source: Source) -> Iterator[Cards]:
         yield from entry.unwrapped()
 
 
-def verify_file(source: Source, *, season: str | None = None, rules: RulesLike = None) -> Iterator[Verdict]:
-    """A verdict on every record. One that cannot be read has the kind "unreadable"."""
-    for entry in batched_entries(source, Defaults.parse(season, rules), also=Verdict):
-        value = entry.value
+def verdicts_on(source: Source, defaults: Defaults) -> Iterator[Verdict | Verdicts]:
+    for entry in batched_entries(source, defaults, also=Verdict):
+        place, value = entry.place, entry.value
         if isinstance(value, HavileringError):
             kind = "deal" if isinstance(value, IllegalPlayError) else "unreadable"
-            yield Verdict(False, None, str(value), kind, source=str(entry.place))
+            yield Verdict(False, None, str(value), kind, source=str(place))
         elif isinstance(value, GameBatch):
-            for place, total in zip(entry.place.texts(len(value)), value.totals.tolist(), strict=True):
-                yield Verdict(True, total, None, "game", True, place, value.rules)
+            numbers = (place.number or 0) + (np.arange(len(value)) if place.lines is None else place.lines)
+            yield Verdicts(value.totals, value.rules, place.source, place.unit, numbers, place.item)
         else:
-            yield (value if isinstance(value, Verdict) else verify(value))._replace(source=str(entry.place))
+            yield (value if isinstance(value, Verdict) else verify(value))._replace(source=str(place))
+
+
+def verify_file(
+    source: Source, *, season: str | None = None, rules: RulesLike = None, workers: int | None = None
+) -> Iterator[Verdict]:
+    """A verdict on every record. One that cannot be read has the kind "unreadable"."""
+    for found in verdicts_on(source, replace(Defaults.parse(season, rules), workers=workers)):
+        yield from found if isinstance(found, Verdicts) else [found]
 
 
 def read_one(source: Source, defaults: Defaults) -> Playable:

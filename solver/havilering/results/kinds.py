@@ -18,6 +18,7 @@ from havilering.results.rows import Rows, Statistics
 from havilering.results.rule_sheets import RuleSheet
 from havilering.results.trainings import Training
 from havilering.results.tunings import Tuning
+from havilering.results.verdicts import Verdicts
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.partition import Partition
@@ -57,7 +58,7 @@ class Several:
         return iter(self.items)
 
 
-Batch = GameBatch | Interleaved | PartitionBatch | Several | Rows | Statistics
+Batch = GameBatch | Interleaved | PartitionBatch | Verdicts | Several | Rows | Statistics
 Result = Single | Batch
 
 

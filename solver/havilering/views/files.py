@@ -80,7 +80,7 @@ PICTURE_WRITERS: Writers = {".svg": partial(PageWriter, _picture), ".html": part
 
 def save_picture(path: str | os.PathLike[str], records: Playable | Position | Iterable[Playable | Position]) -> None:
     """Draw games, deals, positions or partitions to an .svg file, or to an .html page that replays them."""
-    with writing(Path(path), PICTURE_WRITERS) as add:
+    with writing(Path(path), PICTURE_WRITERS) as (add, _):
         for record in [records] if isinstance(records, Playable | Position) else records:
             if not isinstance(record, Playable | Position):
                 raise UsageError(f"only games, deals, positions and partitions can be drawn, not {shortened(record)}")

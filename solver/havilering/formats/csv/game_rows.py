@@ -1,15 +1,14 @@
 """A game as one row of a CSV file, and back."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
-from havilering.errors import HavileringError, ReadError
+from havilering.errors import HavileringError, ReadError, TooLargeError
 from havilering.formats.csv.formulas import without_formula_quote
-from havilering.formats.defaults import Defaults
+from havilering.formats.defaults import MOST_RECORD, Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.json import fields
 from havilering.formats.text.significant import first_that_matters, normalised
@@ -90,10 +89,22 @@ def _require_our_columns(header: Header, above: list[str], defaults: Defaults) -
         defaults.tell(f"these columns are not ours, and are passed over: {', '.join(map(shortened, others))}")
 
 
-def game_row_entries(name: str, text: str, header: Header, defaults: Defaults) -> Iterator[RawEntry]:
-    *above, _, body = (text + "\n").split("\n", header.line)
-    _require_our_columns(header, above, defaults)
-    rows = csv.reader(io.StringIO(body), delimiter=header.delimiter, skipinitialspace=True)
+def _lines_of(pieces: Iterator[str]) -> Iterator[str]:
+    rest, count = "", 0
+    for piece in pieces:
+        *lines, rest = (rest + piece).split("\n")
+        yield from (line + "\n" for line in lines)
+        count += len(lines)
+        if len(rest) > MOST_RECORD:
+            raise TooLargeError(f"line {count + 1} is longer than the limit of {MOST_RECORD >> 20} MB")
+    yield rest
+
+
+def game_row_entries(name: str, pieces: Iterator[str], header: Header, defaults: Defaults) -> Iterator[RawEntry]:
+    """It streams, so the file may be of any length."""
+    lines = _lines_of(pieces)
+    _require_our_columns(header, [line.rstrip("\n") for line in islice(lines, header.line)][:-1], defaults)
+    rows = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
     width = len(header.columns)
     try:
         for cells in rows:

@@ -1,84 +1,84 @@
-"""Batches as JSON Lines, built from tables of text pieces so that no Python object is made for a card."""
+"""The JSON of batches, as templates for `spelling.py`. The text is just what their objects would give."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+import functools
+from collections.abc import Iterator
+from typing import Any
 
 import msgspec
 import numpy as np
 
 from havilering.checking.batches import GameBatch, PartitionBatch
 from havilering.checking.tables import checker_tables
+from havilering.formats.spelling import Choice, Part
 from havilering.jit import Array
-from havilering.rules.cards import DECK
+from havilering.results.verdicts import Verdicts
+from havilering.rules.cards import DECK, SEATS
 from havilering.rules.game import game_fields
+from havilering.rules.house import Rules
 from havilering.rules.partition import partition_fields
 
 _encode = msgspec.json.encode
+_CARDS = [_encode(card) for card in DECK]
+_PLAYS = [_encode([card, seat]) for seat in SEATS for card in DECK]
+# By leader: what each card of a trick must be raised by, to name its play.
+_SEAT_OFFSETS = (np.add.outer(SEATS, SEATS) % 4 * len(DECK)).astype(np.uint8).view(np.uint32)[:, 0]
 
 
-def pieces(texts: Iterable[str | bytes], choice: Array) -> Array:
-    """The bytes of the chosen texts, padded with zeros to one width: shape (*choice.shape, width)."""
-    table = np.array([text.encode() if isinstance(text, str) else text for text in texts])
-    return np.asarray(table[choice].reshape(*choice.shape, 1).view(np.uint8))
+class _Parts(tuple[Part, ...]):
+    """A value that is a template already."""
 
 
-def _numbers(values: Array) -> Array:
-    distinct, choice = np.unique(values, return_inverse=True)
-    return pieces(map(str, distinct.tolist()), choice)
+def _object(fields: dict[str, Any]) -> Iterator[Part]:
+    for index, (key, value) in enumerate(fields.items()):
+        yield (b"," if index else b"{") + _encode(key) + b":"
+        yield from value if isinstance(value, _Parts) else [value if isinstance(value, np.ndarray) else _encode(value)]
+    yield b"}"
 
 
-def _joined(shape: tuple[int, ...], *parts: bytes | Array) -> Array:
-    """Lay the parts side by side, for each place in `shape`."""
-    columns = [
-        np.broadcast_to(np.frombuffer(part, np.uint8), (*shape, len(part)))
-        if isinstance(part, bytes)
-        else part.reshape(*shape, -1)
-        for part in parts
-    ]
-    return np.concatenate(columns, axis=-1)
+def _card_lists(cards: Array) -> _Parts:
+    _, lists, length = cards.shape
+    gaps = ([b","] * (length - 1) + [b"],["]) * lists
+    return _Parts([b"[[", Choice(_CARDS, cards, [*gaps[:-1], b"]]"])])
 
 
-def _list(items: Array) -> Array:
-    """A JSON list of the items along the last but one axis."""
-    listed = _joined(items.shape[:-1], b",", items)
-    listed[..., 0, 0] = ord("[")
-    return _joined(items.shape[:-2], listed, b"]")
+@functools.lru_cache(maxsize=16)
+def _scorings(rules: Rules) -> list[bytes]:
+    """By label."""
+    lookup, categories = checker_tables(rules)
+    return [b",%d,%s]" % (lookup.points[label], _encode(names)) for label, names in enumerate(categories)]
 
 
-def _card_lists(cards: Array) -> Array:
-    return _list(_list(pieces(map(_encode, DECK), cards)))
+def _rows(batch: GameBatch) -> _Parts:
+    """Each has five picks: its plays, and then its winner with what it scored."""
+    count, tricks = batch.leaders.shape
+    picks = np.empty((count, tricks, 5), np.int32)
+    plays = (
+        _SEAT_OFFSETS[batch.leaders] + np.ascontiguousarray(batch.cards).view(np.uint32)[..., 0]
+    )  # four bytes at once
+    picks[..., :4] = plays[..., None].view(np.uint8)
+    used = np.flatnonzero(np.bincount(batch.labels.ravel()))
+    first_of_label = np.zeros(used[-1] + 1, np.int32)
+    first_of_label[used] = len(_PLAYS) + 4 * np.arange(len(used))
+    picks[..., 4] = first_of_label[batch.labels] + batch.winners
+    scorings = _scorings(batch.rules)
+    texts = _PLAYS + [b"%d%s" % (winner, scorings[label]) for label in used.tolist() for winner in SEATS]
+    gaps = [b",", b",", b",", b"],", b",[["] * tricks
+    return _Parts([b"[[[", Choice(texts, picks, [*gaps[:-1], b"]"])])
 
 
-class _Text(NamedTuple):
-    """A column that is JSON already."""
-
-    rows: Array
-
-
-def _lines(count: int, fields: dict[str, Any]) -> bytes:
-    """An object to a line. A field is the same for all, or an array of numbers, or a `_Text`."""
-    parts: list[bytes | Array] = []
-    for key, value in fields.items():
-        parts.append((b"," if parts else b"{") + _encode(key) + b":")
-        if isinstance(value, _Text):
-            parts.append(value.rows)
-        else:
-            parts.append(_numbers(value) if isinstance(value, np.ndarray) else _encode(value))
-    return _joined((count,), *parts, b"}\n").tobytes().translate(None, b"\0")
+def _verdict_fields(batch: Verdicts) -> dict[str, Any]:
+    source: list[Part] = [_encode(f"{batch.source}, {batch.unit} ")[:-1], batch.numbers]
+    if batch.first_index is not None:
+        source += [b", $[", batch.first_index + np.arange(len(batch)), b"]"]
+    return next(iter(batch)).to_json() | {"total": batch.totals, "source": _Parts([*source, b'"'])}
 
 
-def game_lines(batch: GameBatch) -> bytes:
-    lookup, categories = checker_tables(batch.rules)
-    seats = (batch.leaders[:, :, None] + np.arange(4)) % 4
-    plays = pieces((_encode([card, seat]) for seat in range(4) for card in DECK), seats * 52 + batch.cards)
-    labels, choice = np.unique(batch.labels, return_inverse=True)
-    scored = pieces((b",%d,%s]" % (lookup.points[label], _encode(categories[label])) for label in labels), choice)
-    rows = _joined(batch.winners.shape, b"[", _list(plays), b",", pieces("0123", batch.winners), scored)
-    hands = _Text(_card_lists(batch.hands))
-    return _lines(len(batch), game_fields(batch, batch.dealers, batch.totals, hands, _Text(_list(rows))))
-
-
-def partition_lines(batch: PartitionBatch) -> bytes:
-    cursors = _Text(pieces(map(_encode, batch.cursors), np.arange(len(batch)))) if batch.cursors else None
-    tricks = _Text(_card_lists(batch.cards))
-    return _lines(len(batch), partition_fields(tricks, 0, cursors, batch.ranks, batch.rules))
+def template_of(batch: GameBatch | PartitionBatch | Verdicts) -> list[Part]:
+    if isinstance(batch, GameBatch):
+        fields = game_fields(batch, batch.dealers, batch.totals, _card_lists(batch.hands), _rows(batch))
+    elif isinstance(batch, PartitionBatch):
+        cursors = batch.cursors and _Parts([Choice(list(map(_encode, batch.cursors)), np.arange(len(batch)))])
+        fields = partition_fields(_card_lists(batch.cards), 0, cursors, batch.ranks, batch.rules)
+    else:
+        fields = _verdict_fields(batch)
+    return list(_object(fields))

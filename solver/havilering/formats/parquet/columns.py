@@ -57,6 +57,8 @@ _COLUMNS = {
     "havilering.game_count/1": {"count": _TEXT},
     "havilering.count/1": {"ranks": _TEXT, "count": _TEXT},
 }  # fmt: skip
+_CARD_OF_BYTES = np.full((256, 256), -1, np.int8)
+_CARD_OF_BYTES[[ord(card[0]) for card in DECK], [ord(card[1]) for card in DECK]] = range(52)
 
 
 def schema_of(format_name: str) -> Any:
@@ -175,16 +177,17 @@ def _trick_letters(tricks: Any, count: int) -> Array | None:
 
 def games_of(rows: Any, first: Game) -> GameBatch | None:
     """The rows as a batch, if they are legal games whose every column is just what we would write for them."""
-    from havilering.formats.json.bulk_reading import games_like  # this loads the compiled checker
+    from havilering.checking.checks import replay_like  # this loads the compiled checker
 
     tricks, leaders = rows["tricks"].flatten(), rows["leaders"].flatten()
     if any(len(column) != _TRICKS * rows.num_rows or column.null_count for column in (tricks, leaders)):
         return None
     if (letters := _trick_letters(tricks, rows.num_rows)) is None:
         return None
-    ranks, suits = letters[:, :, 0::3], letters[:, :, 1::3]
-    hand_numbers = integers_in(rows["hand"]) if "hand" in first.origin else None
-    if not (batch := games_like(first, ranks, suits, integers_in(leaders), hand_numbers)):
+    cards = _CARD_OF_BYTES[letters[:, :, 0::3], letters[:, :, 1::3]]
+    numbered = {"hand": integers_in(rows["hand"])} if "hand" in first.origin else {}
+    batch, legal = replay_like(first, cards, integers_in(leaders).reshape(-1, _TRICKS), numbered)
+    if not legal.all():
         return None
     expected = table_of_games(batch)
     return batch if all(expected[name].chunk(0).equals(rows[name]) for name in rows.schema.names) else None

@@ -102,7 +102,7 @@ def over_files(files: Iterable[Folder], given: Rules | None, spill: Path) -> duc
     copies = {format_name: spill / f"{view}.parquet" for format_name, view in _VIEWS.items()}
     rule_sets = set()
     with ExitStack() as stack:
-        add = {format_name: stack.enter_context(writing(path)) for format_name, path in copies.items()}
+        add = {format_name: stack.enter_context(writing(path)).add for format_name, path in copies.items()}
         for file in files:
             for entry in batched_entries(file, Defaults(rules=given), also=Analysis):
                 if isinstance(record := entry.then(_row_source).value, HavileringError):

@@ -39,6 +39,6 @@ def save_booklet(path: str | os.PathLike[str], puzzles: Iterable[Puzzle]) -> Non
     require_range("the number of puzzles", len(listed), 1)
     if others := [each for each in listed if not isinstance(each, Puzzle)]:
         raise UsageError(f"a booklet holds puzzles, not {shortened(others[0])}; save_picture draws deals and games")
-    with writing(Path(path), BOOKLET_WRITERS) as add:
+    with writing(Path(path), BOOKLET_WRITERS) as (add, _):
         for puzzle in listed:
             add(puzzle)

@@ -19,6 +19,7 @@ from havilering.results.rows import Rows, Statistics
 from havilering.results.rule_sheets import RuleSheet
 from havilering.results.trainings import Training
 from havilering.results.tunings import Tuning
+from havilering.results.verdicts import Verdicts
 from havilering.rules.cards import SEAT_NUMBERS
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
@@ -63,7 +64,7 @@ def as_text(terminal: Terminal, result: Result, seats: Sequence[str] = SEAT_NUMB
     match result:
         case Several(items=[Balance(), *_]):
             return balances.balances_text(terminal, [row for row in result if isinstance(row, Balance)])
-        case GameBatch() | Interleaved() | PartitionBatch() | Several():
+        case GameBatch() | Interleaved() | PartitionBatch() | Verdicts() | Several():
             return "\n".join([as_text(terminal, item) for item in result])
         case Rows():
             return _rows_text(terminal, result)

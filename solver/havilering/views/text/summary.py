@@ -7,6 +7,7 @@ from havilering.checking.batches import GameBatch
 from havilering.results.analyses import Analysis
 from havilering.results.extremes import Extreme
 from havilering.results.kinds import Result, Several, size_of
+from havilering.results.verdicts import Verdicts
 from havilering.rules.game import Game
 from havilering.rules.referee import Verdict
 from havilering.views.text.histograms import histogram_text
@@ -47,6 +48,9 @@ class Summary:
             case Game():
                 self._values[result.total] += 1
             case GameBatch():
+                self._values.update(result.totals.tolist())
+            case Verdicts():
+                self._notes["valid"] += len(result)
                 self._values.update(result.totals.tolist())
             case Analysis():
                 self._notes[result.status] += 1

@@ -1,0 +1,135 @@
+"""Results as rows of a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+
+import numpy as np
+
+from havilering.checking.batches import GameBatch, PartitionBatch
+from havilering.errors import WriteError
+from havilering.formats.csv.formulas import quoted_if_formula
+from havilering.formats.csv.game_rows import game_row
+from havilering.formats.json.lines import Writer, json_text
+from havilering.formats.spelling import FEWEST_TO_SPELL, Choice, Part, Speller
+from havilering.jit import Array
+from havilering.results.balances import Balance
+from havilering.results.comparisons import Comparison, Ranking
+from havilering.results.kinds import Item, Writable, as_json, each
+from havilering.results.rows import Rows
+from havilering.rules.cards import DECK, RANKS, SEATS
+from havilering.rules.deal import Deal
+from havilering.rules.game import Game
+from havilering.rules.house import STANDARD
+from havilering.rules.partition import Partition
+
+_VERDICT_COLUMNS = ("valid", "total", "problem", "kind", "complete", "source", "rules", "note")
+_CARDS = [card.encode() for card in DECK]
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, dict | list):
+        value = json_text(value)
+    return quoted_if_formula(value) if isinstance(value, str) else value
+
+
+def _flattened(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in fields.items():
+        yield from _flattened(value, f"{prefix}{key}_") if isinstance(value, dict) else [(prefix + key, value)]
+
+
+def _lines(rows: Iterable[Iterable[Any]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    return text.getvalue().encode()
+
+
+def _spaced(cards: Array) -> Choice:
+    return Choice(_CARDS, cards, [b" "] * (cards[0].size - 1) + [b""])
+
+
+def _game_template(batch: GameBatch) -> list[Part]:
+    """The cells that are the same for all are those of the first game."""
+    odd = (batch.scores * (batch.winners & 1)).sum(axis=1)
+    columns: dict[str, Part] = {
+        **{"total": (totals := batch.totals), "score_02": totals - odd, "score_13": odd, "dealer": batch.dealers},
+        **{name: value for name, value in batch.origin.items() if isinstance(value, np.ndarray)},
+        **{f"hand{seat}": _spaced(batch.hands[:, seat]) for seat in SEATS},
+        "line": _spaced(batch.cards),
+    }
+    parts: list[Part] = []
+    for name, value in game_row(next(iter(batch))).items():
+        # A lone empty cell would be quoted, so each is written beside another.
+        parts += [columns[name] if name in columns else _lines([[value, None]]).removesuffix(b",\r\n"), b","]
+    return [*parts[:-1], b"\r\n"]
+
+
+class CsvWriter(Writer):
+    def __init__(self, file: IO[bytes]) -> None:
+        super().__init__(file)
+        self._columns: list[str] | None = None
+        self._partitions = 0
+        self._speller = Speller(self._template_of)
+
+    def _template_of(self, batch: GameBatch | PartitionBatch) -> list[Part]:
+        if isinstance(batch, GameBatch):
+            return _game_template(batch)
+        numbers = self._partitions + np.arange(len(batch))  # `write` has counted the first
+        self._partitions += len(batch) - 1
+        rows = (
+            (numbers, b",", Choice(_CARDS, trick, [b",", b",", b",", b"\r\n"])) for trick in batch.cards.swapaxes(0, 1)
+        )
+        return [part for row in rows for part in row]
+
+    def prepare(self, result: Writable) -> None:
+        if isinstance(result, GameBatch) and len(result) >= FEWEST_TO_SPELL:
+            self._speller.prepare(result)
+
+    def _columns_for(self, rows: list[dict[str, Any]]) -> list[str]:
+        if self._columns is None:
+            self._columns = list(rows[0])
+            self.file.write(_lines([self._columns]))
+        if not all(row.keys() <= set(self._columns) for row in rows):
+            raise WriteError("these results do not share their columns; use .jsonl")
+        return self._columns
+
+    def write(self, result: Writable) -> None:
+        if isinstance(result, GameBatch | PartitionBatch) and len(result) >= FEWEST_TO_SPELL:
+            if self._columns_for(first := list(self._rows(next(each(result))))) != list(first[0]):
+                raise WriteError("these results do not share their columns; use .jsonl")
+            with self._speller.text_of(result) as text:
+                self.file.write(text)
+            return
+        if isinstance(result, Rows):
+            rows, columns = list(result), self._columns_for([dict.fromkeys(result.batch.schema.names)])
+        elif rows := [row for item in each(result) for row in self._rows(item)]:
+            columns = self._columns_for(rows)
+        self.file.write(_lines([row.get(column) for column in columns] for row in rows))
+
+    def _rows(self, item: Item) -> Iterator[dict[str, Any]]:
+        if isinstance(item, Deal):
+            raise WriteError("a deal is not a table; use .json, .jsonl or .parquet")
+        if isinstance(item, Game):
+            yield game_row(item)
+            return
+        if isinstance(item, Partition):
+            if item.ranks != RANKS or item.rules != STANDARD:
+                raise WriteError("CSV cannot record a smaller deck or house rules; use .json, .jsonl or .parquet")
+            self._partitions += 1
+            for trick in item.tricks:
+                yield {"partition": self._partitions} | {f"card{place}": card for place, card in enumerate(trick, 1)}
+            return
+        if isinstance(item, Ranking):  # in the columns of its comparisons, with all the others as the second bot
+            for name, lead in item.bots:
+                yield from self._rows(Comparison((name, "all the others"), item.deals, lead, item.seed, item.rules))
+            return
+        row = dict(as_json(item))
+        if row["format"] == "havilering.trick/1":
+            row |= {"cards": " ".join(row["cards"]), "categories": ",".join(row["categories"])}
+        if row["format"] == "havilering.verdict/1":
+            row = {column: row.get(column) for column in _VERDICT_COLUMNS}
+        if isinstance(item, Balance | Comparison):
+            rules = row.pop("rules", None)
+            row = dict(_flattened(row)) | {"rules": rules}
+        yield {key: value for key, value in row.items() if key != "format"}
