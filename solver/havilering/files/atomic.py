@@ -62,7 +62,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def start_flushing(file: BinaryIO, start: int) -> None:
-    """Have the system begin to store what was written from `start` on, so that little is left to wait for at the end."""
+    """Have the system begin to store what was written from `start` on, so that the end has little to wait for."""
     if hasattr(os, "posix_fadvise") and file.tell() - start >= _WORTH_FLUSHING:
         os.posix_fadvise(file.fileno(), start, 0, os.POSIX_FADV_DONTNEED)
 
