@@ -37,7 +37,7 @@ def surveys(setting):
             rows.append((analysis.value, analysis.lower, analysis.upper, _has_void(analysis.deal)))
         found[goal] = spread(row[0] for row in rows) | {
             "proven": histogram(tally.proven.elements()),
-            "stopped_between": sorted(tally.stopped.elements()),
+            "stopped_at": histogram(value for value, lower, upper, _ in rows if lower < upper),
             "gaps": histogram(upper - lower for _, lower, upper, _ in rows),
             "median_gap_share": round(statistics.median((upper - lower) / value for value, lower, upper, _ in rows), 4),
             "mean_bound": round(statistics.fmean(row[1 if goal == "min" else 2] for row in rows), 3),

@@ -19,9 +19,10 @@ def figures(setting):
         for name in ("surveys", "self_play", "table_dealing")
     )
     for name, goal in (("least-totals", "min"), ("greatest-totals", "max")):
-        tally = AnalysisTally(
-            goal, _counts(surveys[goal]["proven"]), Counter(map(tuple, surveys[goal]["stopped_between"]))
-        )
+        proven, stopped, gaps = (_counts(surveys[goal][key]) for key in ("proven", "stopped_at", "gaps"))
+        reach = max(gaps) if goal == "max" else -max(gaps)
+        spans = Counter({tuple(sorted((value, value + reach))): times for value, times in stopped.items()})
+        tally = AnalysisTally(goal, proven, spans)
         setting.save_plot(name, charts.deal_values([("random deals", tally)], "The deals are drawn at random.", name))
 
     source = f"Measured from {play['competitive']['n']:,} games of ismcts:1000."

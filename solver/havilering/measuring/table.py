@@ -36,7 +36,7 @@ class Definition(NamedTuple):
     histogram: Histogram | None = None
     # How far down and up it might move, if a bot that learnt other trumps or another pack trained on and on. Points are
     # shares of a hand's total, and hands of a match's length. `scripts/findings shortfall` measures it.
-    shortfall: tuple[float, float] = (0.003, 0.003)
+    shortfall: tuple[float, float] = (0.006, 0.006)
 
 
 def _wins(margins: Array) -> Array:
@@ -52,6 +52,7 @@ MEASURES = {
         kinds.Mean(reach=1),
         noticeable=0.01,
         brief="skill",
+        shortfall=(0.004, 0.01),
     ),
     "dealer_wins": Definition(
         "Hands won by the dealer's side",
@@ -77,7 +78,13 @@ MEASURES = {
         noticeable=0.01,
     ),
     "choices": Definition(
-        "Legal cards at a turn", "cards", lambda scored: scored.hands.choices, kinds.Mean(), _POSITIVE, noticeable=0.1
+        "Legal cards at a turn",
+        "cards",
+        lambda scored: scored.hands.choices,
+        kinds.Mean(),
+        _POSITIVE,
+        noticeable=0.1,
+        shortfall=(0.012, 0.012),
     ),
     "match_hands": Definition(
         "Hands in a match",
@@ -86,6 +93,7 @@ MEASURES = {
         kinds.MatchLength(),
         _POSITIVE,
         brief="hands a match",
+        shortfall=(0.007, 0.007),
         histogram=Histogram("Hands in a match", "hands", "matches", lambda scored: scored.matches.hands[0]),
     ),
     "skill_wins": Definition(
@@ -94,6 +102,7 @@ MEASURES = {
         lambda scored: (scored.uneven_matches.winners == 0).mean(axis=0),
         kinds.MatchProportion(courses=lambda scored: scored.uneven_matches),
         noticeable=0.02,
+        shortfall=(0.004, 0.01),
     ),
     "match_margin": Definition(
         "Final margin, of the target",
@@ -123,6 +132,7 @@ MEASURES = {
         kinds.Points(),
         _POSITIVE,
         brief="points a hand",
+        shortfall=(0.009, 0.009),
         histogram=Histogram("Points in a hand", "both sides' points", "hands", lambda scored: scored.totals),
     ),
     "dealer_edge": Definition(
@@ -135,7 +145,12 @@ MEASURES = {
     ),
     "swing": Definition("Swing of the margin", "points", lambda scored: scored.margins, kinds.Deviation(), _POSITIVE),
     "skill": Definition(
-        "Stronger bot's lead", "points", lambda scored: scored.leads.mean(axis=0), kinds.Points(), _ANY
+        "Stronger bot's lead",
+        "points",
+        lambda scored: scored.leads.mean(axis=0),
+        kinds.Points(),
+        _ANY,
+        shortfall=(0.003, 0.012),
     ),
 }
 

@@ -27,7 +27,7 @@ from havilering.rules.house import Rules, categories_of, category_name
 
 _KNOWN_KEYS = {*KEYS, *ORIGIN_FIELDS, "format", "players", "seasonal_suit", "ranks", "rules"}
 _MOST_FRAMES = 256  # that are remembered
-_UNKNOWN = 2**NAME_BITS - 1  # a category that the rules lack
+_UNKNOWN = bits_below(NAME_BITS)  # a category that the rules lack
 
 
 class Run(NamedTuple):
@@ -107,7 +107,7 @@ def _packed_categories(rules: Rules) -> Int64s:
 def _number_of(written: bytes, rules: Rules) -> int:
     with suppress(ValueError):
         name: str = json.loads(written)
-        return int(categories_of(rules).index(category_name(name))) + 1
+        return categories_of(rules).index(category_name(name)) + 1
     return _UNKNOWN
 
 
