@@ -57,7 +57,7 @@ def test_plain_and_compiled_winners_match_the_authors_digest():
     assert hashlib.sha256((winners + ord("0")).tobytes()).hexdigest() == WINNERS_DIGEST
     orders = np.fromiter(permutations(range(52), 4), np.dtype((np.int8, 4)))
     assert (winning_places(trumps_for("cycle", "D"), orders) == winners).all()
-    batch, _ = replay_batch(orders[::7, None], np.zeros((len(orders[::7]), 1)), "D", Rules())
+    batch, _ = replay_batch(orders[::7, None], np.zeros((len(orders[::7]), 1)), "D", Rules(), Rules().ranks)
     assert (batch.winners[:, 0] == winners[::7]).all()
 
 
@@ -152,7 +152,9 @@ def test_the_compiled_checker_agrees_with_the_referee_on_damaged_games():
             total = havilering.play_cards(deal, [DECK[card] for card in cards]).total
         except havilering.IllegalPlayError:
             total = None
-        replayed, legal = replay_batch(cards.reshape(1, 13, 4), batch.leaders, game.seasonal_suit, game.rules)
+        replayed, legal = replay_batch(
+            cards.reshape(1, 13, 4), batch.leaders, game.seasonal_suit, game.rules, game.rules.ranks
+        )
         assert (replayed.totals[0] if legal[0] else None) == total
         verdicts.append(total is None)
     assert 10 < sum(verdicts) < len(verdicts) - 10
