@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+from dataclasses import replace
 from functools import partial
 from multiprocessing import active_children, get_context
 from pathlib import Path
@@ -36,7 +37,7 @@ def _analyse(goal: GoalName) -> None:
 
 
 def _advise(bot: str) -> None:
-    havilering.hint(_ending(), bot=bot)
+    havilering.hint(replace(_ending().view(), match_scores=(110, 110)), bot=bot)
 
 
 def _count_games() -> None:

@@ -12,6 +12,7 @@ class HavileringError(Exception):
     """The base of all our errors. `exit_code` is what the command line exits with."""
 
     exit_code = 2
+    line: int | None = None  # of the text at fault, where that is not the one on which its record starts
 
 
 class UsageError(HavileringError):
@@ -97,6 +98,15 @@ class StoppedError(HavileringError):
     def __init__(self, message: str, cursor: str | None = None) -> None:
         super().__init__(message)
         self.cursor = cursor
+
+
+@contextmanager
+def at_line(line: int) -> Iterator[None]:
+    try:
+        yield
+    except HavileringError as error:
+        error.line = error.line or line
+        raise
 
 
 def require_range(name: str, value: int, low: int, high: int | None = None) -> int:

@@ -49,7 +49,7 @@ def test_one_hand_gets_the_advice_of_the_whole_position(run):
     )
     for text in (view_json(position), view_json(position, hand=position.deal.hands[seat]), typed):
         assert run("hint", "-", "--cards", "--json", stdin=text).objects == [advice.to_json()]
-    assert "for `hint` or `review --goal seen`" in run("analyse", "-", stdin=typed).err
+    assert "for `hint` or `review`" in run("analyse", "-", stdin=typed).err
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,8 @@ from havilering.bots.playing import chance_key, choose, information_set
 from havilering.compiled.cards import card_set
 from havilering.jit import kernel
 from havilering.jit.intrinsics import nth_bit, nth_bit_by_halving
-from havilering.rules.match import Ending
 from havilering.rules.position import Position
+from havilering.rules.standing import Ending
 from havilering.rules.view import View
 from helpers import FREE_PAIRS, chi_square, random_position
 
@@ -45,6 +45,9 @@ def test_both_ways_to_pick_a_card_match_counting():
 
 def test_a_view_has_no_room_for_a_secret():
     assert [field.name for field in dataclasses.fields(View)] == [
+        "match_scores",
+        "target",
+        "finish",
         "seat",
         "hand",
         "unseen",

@@ -57,7 +57,9 @@ def test_some_cards_are_an_unfinished_game_or_a_view():
     position, played = Position(GAME.deal, GAME.line[:10]), f"Played: {' '.join(GAME.line[:10])}\n"
     assert parse(FACTS + "".join(HANDS) + played)[0].line == position.line
     assert records(FACTS + HANDS[1] + played) == records(FACTS + played + HANDS[1]) == [position.view(1)]
-    with pytest.raises(ReadError, match="lacks 42 cards; a game that stops short needs all four hands"):
+    with pytest.raises(
+        ReadError, match=r"lacks 42 cards; .* all four hands, or for advice that of (North|East|South|West)"
+    ):
         parse(FACTS + played)
 
 
@@ -77,8 +79,7 @@ def test_what_was_a_partition_still_is():
     other = "".join(f"Trick {n}: {' '.join(trick.cards)}\n" for n, trick in enumerate(GAMES[5].tricks, 1))
     assert list(map(type, parse(NUMBERED))) == [Partition]
     assert list(map(type, parse(FACTS + "".join(HANDS) + "\n" + other))) == [Deal, Partition]
-    with pytest.raises(ReadError, match="put the line `Played:` above them"):
-        parse(FACTS + "\n".join(TRICKS))
+    assert parse(FACTS + "\n".join(TRICKS))[0].line == GAME.line
 
 
 def test_a_card_that_cannot_have_been_played_is_refused_with_its_trick():
@@ -91,11 +92,6 @@ def test_a_card_that_cannot_have_been_played_is_refused_with_its_trick():
         parse(FACTS + HANDS[0].replace("N:", "E:") + NUMBERED)
     with pytest.raises(havilering.HavileringError, match="is not a card"):
         parse(FACTS + NUMBERED.replace(GAME.line[9], "1X"))
-
-
-def test_a_score_is_said_to_be_unused():
-    records(FACTS + "Score: 118-119\n" + NUMBERED, told := [])
-    assert [message.partition(": ")[2] for message in told] == ["the line 'Score: 118-119' is not used"]
 
 
 def test_one_deal_in_symbols_after_many_in_letters():

@@ -26,6 +26,21 @@ def objects_in(name):
     return [entry.value.to_json() for entry in batched_entries(RELEASED / name, Defaults(), also=Analysis)]
 
 
+def with_scores(match, **usual):
+    """A stored match's games gain the score at which each began."""
+    ending = {
+        key: match[key]
+        for key, standard in (("target", 121), ("finish", "trick"))
+        if match.get(key, standard) != standard
+    }
+    games, scores = [], [0, 0]
+    for game in match["games"]:
+        games.append(game | {"match_scores": scores.copy()} | usual | ending)
+        for _, winner, points, _ in game["tricks_score_cards_winner_cats"]:
+            scores[winner % 2] += points
+    return games
+
+
 @pytest.mark.parametrize("kind", ["partitions", "deals", "analyses"])
 def test_exports_open_whole(kind):
     assert objects_in(f"{kind}-1.jsonl") == objects_in(f"{kind}-1.parquet") == lines_of(f"{kind}-1.jsonl")
@@ -36,7 +51,7 @@ def test_the_other_exports_open():
     assert objects_in("games-1.json") == objects_in("games-1.parquet") == games
     assert havilering.load_rules(RELEASED / "rules.toml").to_json() == games[1]["rules"]
     (match,) = lines_of("match-1.jsonl")
-    assert objects_in("match-1.jsonl") == match["games"]
+    assert objects_in("match-1.jsonl") == with_scores(match, finish="hand")
     for name, key in (("deals-1.pbn", "hands"), ("partitions-1.csv", "tricks")):
         expected = lines_of(name.partition(".")[0] + ".jsonl")
         assert [list(map(set, each[key])) for each in objects_in(name)] == [
@@ -99,7 +114,7 @@ def test_the_second_releases_exports_open_whole():
     games = lines_of("games-1-sides.jsonl")
     assert objects_in("games-1.csv") == objects_in("games-1-sides.parquet") == games
     (match,) = lines_of("match-1-finish.jsonl")
-    assert objects_in("match-1-finish.jsonl") == objects_in("match-1-finish.parquet") == match["games"]
+    assert objects_in("match-1-finish.jsonl") == objects_in("match-1-finish.parquet") == with_scores(match)
     assert objects_in("analyses-1-estimate.jsonl") == lines_of("analyses-1-estimate.jsonl")
     assert [len(game.line) for game in havilering.read(RELEASED / "details-2.txt")] == [52]
 

@@ -1,6 +1,7 @@
 """Matches between bots."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from havilering.base.notices import progress
@@ -15,8 +16,9 @@ from havilering.rules.cards import deck_of, seasonal_suit
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
-from havilering.rules.match import Ending, Finish, match_scores
+from havilering.rules.match import as_far_as_played
 from havilering.rules.position import Position
+from havilering.rules.standing import Ending, Finish, added, standing
 from havilering.runtime.threads import interruptible
 
 _MOST_HANDS = 10_000
@@ -33,9 +35,9 @@ def _play_match(
             raise UsageError(f"under these rules no side has won after {_MOST_HANDS:,} hands")
         hand = len(games) + 1
         deal = numbered_deal(style, number, hand, games[-1] if games else None, suit, rules)
-        games.append(ending.as_far_as_played(play_on(Position(deal), players, chance_key(number, hand)), scores))
-        even, odd = match_scores(games[-1:])
-        scores = (scores[0] + even, scores[1] + odd)
+        start = Position(replace(deal, **standing(scores, ending, rules)))
+        games.append(as_far_as_played(play_on(start, players, chance_key(number, hand)), scores, ending))
+        scores = added(scores, games[-1].scores)
     return Match(number, style.name, tuple(games), ending.target, ending.finish)
 
 

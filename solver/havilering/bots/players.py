@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from havilering.base.notices import messages
+from havilering.bots.advice import card_of, heeds_the_score
 from havilering.bots.levels import BuiltIn, built_in, from_file, names_a_file
-from havilering.bots.playing import choose, play_games, starts_from
+from havilering.bots.playing import play_games, starts_from
 from havilering.bots.suited import suited
 from havilering.bots.user.loading import Bot, UserBot, from_function, load
 from havilering.errors import StoppedError, UsageError
@@ -15,6 +16,7 @@ from havilering.rules.game import Game
 from havilering.rules.house import Rules
 from havilering.rules.house_words import changes_in_words
 from havilering.rules.position import Position
+from havilering.rules.standing import standing_of
 from havilering.runtime.limits import cancellation
 
 BotLike = str | os.PathLike[str] | Bot
@@ -83,9 +85,10 @@ def all_compiled(players: Iterable[Player]) -> list[BuiltIn] | None:
 def play_on(start: Position, players: tuple[Player, ...], key: int, reward: str = "competitive") -> Game:
     """To the end of a game that began as a whole deal."""
     names = tuple(player.name for player in players)
-    if bots := all_compiled(players):
+    bots = all_compiled(players)
+    if bots and (start.deal.match_scores is None or not any(map(heeds_the_score, bots))):
         for game in play_games(starts_from([start], [key]), bots, reward):
-            return replace(game, hands=start.deal.hands, origin=start.deal.origin)
+            return replace(game, hands=start.deal.hands, origin=start.deal.origin, **standing_of(start.deal))
         raise StoppedError("the game was cancelled")
 
     position = start.copy()
@@ -96,5 +99,5 @@ def play_on(start: Position, players: tuple[Player, ...], key: int, reward: str 
         if isinstance(player, UserBot):
             player.play(position, key)
         else:
-            position.play(choose(player, position.view(), key, reward))
+            position.play(card_of(player, position.view(), key, reward))
     return position.as_game(names)

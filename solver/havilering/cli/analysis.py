@@ -1,5 +1,6 @@
 """analyse, review, survey, count and extremes."""
 
+from dataclasses import replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,11 +11,14 @@ from havilering.cli import options as o
 from havilering.errors import UsageError, require_choice
 from havilering.results.goals import goal_named
 from havilering.results.reviews import REVIEW_GOALS, Review
+from havilering.rules.game import Game
 from havilering.rules.house_files import as_rules
 from havilering.rules.referee import as_game, deal_to_play
+from havilering.rules.seats import seat_named
 from havilering.rules.view import View
 
 if TYPE_CHECKING:  # --help must not wait for NumPy
+    from havilering.formats.entries import Place
     from havilering.results.kinds import Playable, Result
 
 
@@ -64,30 +68,36 @@ def review(
     files: Annotated[list[str], Argument(metavar="FILE...", help="Games, or a match's logs; - for standard input.")],
     *,
     goal: Annotated[str, Option(help="seen, from the player's view; or min, max or duel, with open hands.")] = "seen",
-    seat: Annotated[int | None, Option(min=0, max=3, help="Judge only this seat's cards.")] = None,
+    seat: Annotated[str | None, Option(help="Judge only this seat's cards: 0 to 3, N, E, S, W, or a name.")] = None,
     bot: o.Adviser = None,
     limiting: o.Limiting,
     reading: o.Reading,
     workers: o.Workers = None,
     to: o.Destination,
 ) -> None:
-    """Mark each card of a game that gave something up against a goal. The limits are for each position."""
+    """Mark each card of a game that gave something up against a goal. --out also takes .html."""
     from havilering.formats.reader import entries
     from havilering.runtime.limits import Limits
+    from havilering.views.files import REVIEW_WRITERS
     from havilering.views.text.answers import losses_text
 
     name = require_choice("the goal", goal, REVIEW_GOALS)
     Limits(**limiting)
     made: list[Review] = []
 
-    def answer(record: "Playable | View") -> "Result":
+    def answer(placed: "tuple[Place, Playable | View]") -> "Result":
+        place, record = placed
         played = record if isinstance(record, View) else as_game(record, "reviewed")
-        made.append(havilering.review(played, name, **limiting, workers=workers, seat=seat, bot=bot))
+        players = played.players if isinstance(played, Game) else place.players
+        only = None if seat is None else seat_named(seat, players)
+        made.append(
+            replace(havilering.review(played, name, **limiting, workers=workers, seat=only, bot=bot), seats=place.seats)
+        )
         return made[-1]
 
-    with to.open(sources=files) as output:
+    with to.open(sources=files, writers=REVIEW_WRITERS) as output:
         for file in files:
-            output.add_answers(entries(file, reading, also=View), answer)
+            output.add_answers((entry.with_place() for entry in entries(file, reading, also=View)), answer)
         if len(made) > 1:
             output.conclude(lambda terminal: losses_text(terminal, made, output.seats))
 

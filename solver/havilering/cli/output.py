@@ -17,7 +17,7 @@ from havilering.formats.entries import Entry
 from havilering.formats.json.lines import JsonLines
 from havilering.formats.writer import RECORDS, WRITERS, Writers, writing
 from havilering.results.kinds import Result
-from havilering.rules.cards import COMPASS_POINTS, SEAT_NUMBERS
+from havilering.rules.cards import SEAT_NUMBERS
 from havilering.runtime.interrupts import uninterrupted
 from havilering.runtime.threads import ordered_map
 from havilering.views.text.records import counted
@@ -184,7 +184,7 @@ class Output:
             if isinstance(entry.value, HavileringError):
                 self.fail(entry.value.exit_code, entry.value)
             else:
-                self.seats = COMPASS_POINTS if entry.place.compass else SEAT_NUMBERS
+                self.seats = entry.place.seats
                 self.add(entry.value)
             progress.info("records done: %s", f"{done:,}")
 

@@ -17,9 +17,9 @@ from havilering.errors import UsageError, require_choice
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house_files import as_rules
-from havilering.rules.match import FINISHES
 from havilering.rules.partition import Partition
 from havilering.rules.referee import as_game, deal_to_play
+from havilering.rules.standing import FINISHES
 from havilering.rules.view import View
 
 if TYPE_CHECKING:  # --help must not wait for NumPy

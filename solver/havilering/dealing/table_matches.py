@@ -1,6 +1,7 @@
 """A match at the browser's table, which is replayed from its options and the cards played."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from havilering.dealing.numbered import numbered_deal
@@ -8,8 +9,9 @@ from havilering.dealing.shuffles import Style
 from havilering.errors import IllegalPlayError
 from havilering.rules.cards import Cards, deck_of
 from havilering.rules.house import STANDARD, Rules
-from havilering.rules.match import Ending, Finish, match_scores
+from havilering.rules.match import match_scores
 from havilering.rules.position import Position
+from havilering.rules.standing import Ending, Finish, standing
 
 
 class MatchOptions(NamedTuple):
@@ -22,13 +24,16 @@ class MatchOptions(NamedTuple):
     rules: Rules = STANDARD
 
     @property
+    def ending(self) -> Ending:
+        return Ending(self.rules.target, self.finish)
+
+    @property
     def players(self) -> tuple[str, ...]:
         return "You", self.opponents, self.partner, self.opponents
 
 
 def winning_side(options: MatchOptions, hands: Sequence[Position]) -> int | None:
-    ending = Ending(options.rules.target, options.finish)
-    return ending.winner(match_scores(hands), hand_is_over=not hands or hands[-1].finished)
+    return options.ending.winner(match_scores(hands), hand_is_over=not hands or hands[-1].finished)
 
 
 def _require_unfinished(options: MatchOptions, hands: Sequence[Position]) -> None:
@@ -52,7 +57,8 @@ def replayed_hands(options: MatchOptions, lines: Sequence[Cards]) -> Iterator[Po
             if hands and not hands[-1].finished:
                 raise IllegalPlayError("the hand before is unfinished")
             before = hands[-1].as_game() if hands else None
-            hands.append(Position(numbered_deal(style, options.number, hand, before, options.season, options.rules)))
+            deal = numbered_deal(style, options.number, hand, before, options.season, options.rules)
+            hands.append(Position(replace(deal, **standing(match_scores(hands), options.ending, options.rules))))
             for card in line:
                 play_in_match(options, hands, card)
         except IllegalPlayError as error:

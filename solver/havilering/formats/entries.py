@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from havilering.errors import HavileringError
-from havilering.rules.cards import COMPASS_POINTS
+from havilering.rules.cards import COMPASS_POINTS, SEAT_NUMBERS
+from havilering.rules.seats import seat_names
 
 Value_co = TypeVar("Value_co", covariant=True)
 Converted = TypeVar("Converted")
@@ -18,12 +19,18 @@ class Place(NamedTuple):
     unit: Literal["line", "row"] = "line"
     path: tuple[str, ...] = ()  # within the JSON that starts there
     compass: bool = False  # whether the record there calls its seats N, E, S and W
+    players: tuple[str, ...] = ()  # that it names
     item: int | None = None  # its place in a JSON list of records
     lines: Any = None  # for a batch, an array of how many lines below the first each game starts; by default one each
 
     def __str__(self) -> str:
         where = [] if self.number is None else [f"{self.unit} {self.number}"]
         return ", ".join([self.source, *where, *([] if self.item is None else [f"$[{self.item}]"]), *self.path])
+
+    @property
+    def seats(self) -> tuple[str, ...]:
+        """As the record there calls them."""
+        return seat_names(self.players, COMPASS_POINTS if self.compass else SEAT_NUMBERS)
 
     def inside(self, step: str) -> "Place":
         return self._replace(path=(*self.path, step))
@@ -35,8 +42,9 @@ class Place(NamedTuple):
 
     def locate(self, error: HavileringError) -> HavileringError:
         seats = dict.fromkeys(re.findall(r"\bseat ([0-3])\b", str(error)) if self.compass else ())
-        key = ", ".join(f"seat {seat} is {COMPASS_POINTS[int(seat)]}" for seat in seats)
-        return type(error)(f"{self}: {error}" + (f" ({key})" if key else ""))
+        key = ", ".join(f"seat {seat} is {self.seats[int(seat)]}" for seat in seats)
+        place = self._replace(number=error.line) if error.line else self
+        return type(error)(f"{place}: {error}" + (f" ({key})" if key else ""))
 
 
 @dataclass(frozen=True)
@@ -57,6 +65,9 @@ class Entry(Generic[Value_co]):
             return Entry(self.place, work(self.value))
         except HavileringError as error:
             return Entry(self.place, self.place.locate(error))
+
+    def with_place(self) -> "Entry[tuple[Place, Value_co]]":
+        return self.then(lambda value: (self.place, value))
 
     def converted(self, convert: Callable[[Value_co], Converted]) -> "Entry[Converted]":
         """The same for a raw entry, whose error does not yet name its place."""

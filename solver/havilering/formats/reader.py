@@ -24,10 +24,10 @@ from havilering.formats.json.claims import check_claims
 from havilering.formats.json.flat_rows import is_flat_row, object_of
 from havilering.formats.json.keys import VIEWER_KEY
 from havilering.formats.json.matches import match_entries
-from havilering.formats.json.plays import is_a_play, play_in
 from havilering.formats.json.records import playable_from, record_from, tricks_from
 from havilering.formats.json.seat_views import is_a_view, view_in
 from havilering.formats.json.stream import BETWEEN_RECORDS, JsonStream
+from havilering.formats.plays import is_a_play, play_in
 from havilering.formats.text.details import details_entries, looks_like_details
 from havilering.formats.text.records import text_entries, trick_entries
 from havilering.formats.text.significant import EXAMPLE
@@ -93,6 +93,9 @@ def _unpacked(defaults: Defaults, entry: RawEntry) -> Iterable[RawEntry]:
         except ReadError as error:
             return [Entry(entry.place, error)]
     match entry.value:
+        case {"players": [str(), str(), str(), str()] as players, **others} if "reward" not in others:  # bots have one
+            entry = Entry(entry.place._replace(players=tuple(players)), entry.value)
+    match entry.value:
         case {"seat": str(seat)} | {"dealer": str(seat)} if seat.isalpha():
             return [Entry(entry.place._replace(compass=True), entry.value)]
         case {"format": "havilering.match/1", "games": list()} if isinstance(entry.value, dict):
@@ -144,9 +147,7 @@ def _record(value: object, defaults: Defaults, also: type | None) -> Any:
         if is_a_view(value) or is_a_play(value):
             record = view_in(value, defaults) if is_a_view(value) else play_in(value, defaults)
             if isinstance(record, View) and also is not View:
-                raise ReadError(
-                    "this is one seat's view, for `hint` or `review --goal seen`; a deal needs all four hands"
-                )
+                raise ReadError("this is one seat's view, for `hint` or `review`; a deal needs all four hands")
             return record
         if also is Analysis and value.get("format") == ANALYSIS_FORMAT:
             return analysis_from(value, defaults)
@@ -173,12 +174,13 @@ def batched_entries(
     """
     assumed: list[str] = []
     told: set[str] = set()
-    noting = replace(defaults, tell=assumed.append)
+    noting = replace(defaults, tell=assumed.append, is_for_advice=also is View)
     for entry in with_seasons(_converted(source, noting, partial(_record, also=also), text_entries), noting):
         for assumption in assumed:
             if assumption not in told and not isinstance(entry.value, HavileringError):
                 told.add(assumption)
-                defaults.tell(f"{entry.place}: {assumption}")
+                place = entry.place.source + "," if assumption.startswith("line ") else f"{entry.place}:"
+                defaults.tell(f"{place} {assumption}")
         assumed.clear()
         yield entry
 

@@ -22,9 +22,11 @@ class Reason(NamedTuple):
     now: float
     later: float
     why: str
+    chance_behind: Measure | None = None  # how much less likely it is to win the match, where that is what counts
 
     def to_json(self) -> dict[str, Any]:
-        return self._asdict() | {"behind": self.behind.to_json()}
+        given = {name: value for name, value in self._asdict().items() if value is not None}
+        return {name: value.to_json() if isinstance(value, Measure) else value for name, value in given.items()}
 
 
 @dataclass(frozen=True)
@@ -33,15 +35,17 @@ class Hint:
 
     `cards`, if they were asked for, has the side's expected lead from here after each legal card, and `reasons`
     has what lies behind each. `why` is the main reason, if the bot samples deals. `view` is what the bot was told.
+    Near the end of a match, the advice goes by `chances`: of winning it after each card.
     """
 
     noun: ClassVar[str] = "hint"
     view: View = field(repr=False)
     card: str
     bot: str
-    cards: Mapping[str, Measure]
-    reasons: Mapping[str, Reason]
-    why: str
+    cards: Mapping[str, Measure] = field(default_factory=dict)
+    reasons: Mapping[str, Reason] = field(default_factory=dict)
+    why: str = ""
+    chances: Mapping[str, Measure] = field(default_factory=dict)
 
     @property
     def seat(self) -> int:
@@ -55,13 +59,14 @@ class Hint:
         by_card = {
             "cards": {card: value.to_json() for card, value in self.cards.items()},
             "reasons": {card: reason.to_json() for card, reason in self.reasons.items()},
-            "why": self.why,
+            **({"chances": {card: each.to_json() for card, each in self.chances.items()}} if self.chances else {}),
         }
         return {
             "format": "havilering.hint/1",
             "seat": self.seat,
             "card": self.card,
             "bot": self.bot,
+            **({"why": self.why} if self.why else {}),
             **(by_card if self.cards else {}),
             **rules_field(self.rules),
         }

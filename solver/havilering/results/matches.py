@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 
 from havilering.rules.game import Game
 from havilering.rules.house import rules_field
-from havilering.rules.match import Finish, match_scores
+from havilering.rules.match import match_scores
+from havilering.rules.standing import Finish
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """What a review says of each card of a game."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple, get_args
 
 from havilering.results.hints import Reason
+from havilering.rules.cards import SEAT_NUMBERS
 from havilering.rules.game import NO_PLAYERS, Game
 from havilering.rules.house import rules_field
 from havilering.rules.view import View
@@ -45,7 +46,8 @@ class SeenMove:
     """A card judged from its player's view. `best` and `value` are the leads to come that its side could expect.
 
     `margin` is half the width of the 95% interval of `loss`. `better` is named only if the loss is clear of it, and
-    then there is a `reason`.
+    then there is a `reason`. Near the end of a match, points are no loss. The card is then judged by the `chance` of
+    winning the match after it, and by `chance_loss` and `chance_margin`.
     """
 
     trick: int
@@ -58,14 +60,21 @@ class SeenMove:
     better: str | None
     margin: float
     reason: Reason | None
+    chance: float | None = None
+    chance_loss: float | None = None
+    chance_margin: float | None = None
 
     def to_json(self) -> dict[str, Any]:
-        figures = {name: value for name, value in vars(self).items() if name != "reason"}
+        figures = {name: value for name, value in vars(self).items() if value is not None or name == "better"}
         return figures | ({"reason": self.reason.to_json()} if self.reason else {})
 
 
 def is_blamed(move: Move | SeenMove) -> bool:
-    return move.loss > move.margin
+    return move.better is not None if isinstance(move, SeenMove) else move.loss > 0
+
+
+def chance_lost_by(move: Move | SeenMove) -> float:
+    return (move.chance_loss or 0.0) if isinstance(move, SeenMove) else 0.0
 
 
 class Blame(NamedTuple):
@@ -82,10 +91,17 @@ class PlayerLoss(NamedTuple):
     name: str
     loss: float
     worst: tuple[Blame, ...]
+    chance_loss: float = 0.0  # of winning matches
 
     def to_json(self) -> dict[str, Any]:
         worst = [{"trick": move.trick, "card": move.card, "loss": move.loss} for _, move in self.worst]
-        return {"seat": self.seat, "name": self.name, "loss": self.loss, "worst": worst}
+        return {
+            "seat": self.seat,
+            "name": self.name,
+            "loss": self.loss,
+            "chance_loss": self.chance_loss,
+            "worst": worst,
+        }
 
 
 @dataclass(frozen=True)
@@ -96,6 +112,7 @@ class Review:
     game: Game | View
     goal: ReviewGoal
     moves: tuple[Move | SeenMove, ...]
+    seats: tuple[str, ...] = field(default=SEAT_NUMBERS, compare=False, repr=False)  # as its record calls them
 
     @property
     def status(self) -> str:
@@ -121,8 +138,10 @@ class Review:
 
 
 def _player_loss(seat: int, name: str, judged: Iterable[Blame]) -> PlayerLoss:
-    blamed = sorted((each for each in judged if is_blamed(each.move)), key=lambda each: -each.move.loss)
-    return PlayerLoss(seat, name, round(sum(each.move.loss for each in blamed), 2), tuple(blamed[:_WORST_CARDS]))
+    blamed = [each for each in judged if is_blamed(each.move)]
+    blamed.sort(key=lambda each: (-chance_lost_by(each.move), -each.move.loss))
+    loss, chance_loss = sum(move.loss for _, move in blamed), sum(chance_lost_by(move) for _, move in blamed)
+    return PlayerLoss(seat, name, round(loss, 2), tuple(blamed[:_WORST_CARDS]), round(chance_loss, 4))
 
 
 def losses_by_player(reviews: Sequence[Review]) -> list[PlayerLoss]:

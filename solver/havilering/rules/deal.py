@@ -21,6 +21,7 @@ from havilering.rules.display import Drawable
 from havilering.rules.house import STANDARD, Rules, require_pack, rules_field
 from havilering.rules.house_files import as_rules
 from havilering.rules.notation import card_groups
+from havilering.rules.standing import InMatch, standing_fields
 
 # Where a deal or game came from: its deal `number`, `hand` number, dealing `style`, and the bots' `reward`.
 Origin = Mapping[str, int | str]
@@ -28,7 +29,7 @@ ORIGIN_FIELDS = {"number": int, "hand": int, "style": str, "reward": str}
 
 
 @dataclass(frozen=True)
-class Deal(Drawable):
+class Deal(Drawable, InMatch):
     """Four hands. `trick` holds the cards already played to this trick, starting with `leader`'s."""
 
     noun: ClassVar[str] = "deal"
@@ -95,6 +96,7 @@ class Deal(Drawable):
             **({"trick": list(self.trick)} if self.trick else {}),
             **self.origin,
             **rules_field(self.rules),
+            **standing_fields(self),
         }
 
 

@@ -13,6 +13,7 @@ from havilering.rules.house import STANDARD, Rules, require_pack, rules_field
 from havilering.rules.house_files import as_rules
 from havilering.rules.notation import card_groups
 from havilering.rules.partition import Partition, ranks_field
+from havilering.rules.standing import InMatch, standing_fields, standing_of
 from havilering.rules.tricks import combination_points
 
 GAME_FORMAT = "havilering.game/1"
@@ -35,7 +36,7 @@ class PlayedTrick(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Game(Drawable):
+class Game(Drawable, InMatch):
     """The hands as dealt, and the tricks played from them so far. Making one does not check the play; `verify` does."""
 
     noun: ClassVar[str] = "game"
@@ -48,6 +49,9 @@ class Game(Drawable):
     origin: Origin = field(default_factory=dict, compare=False)
     stated_total: int | None = field(default=None, compare=False, repr=False)
     stated_complete: bool | None = field(default=None, compare=False, repr=False)
+    misstatement: str | None = field(
+        default=None, compare=False, repr=False
+    )  # of the score sheet that it was read from
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "hands", card_groups("hands", self.hands))
@@ -89,7 +93,7 @@ class Game(Drawable):
     @property
     def deal(self) -> Deal:
         origin = {key: value for key, value in self.origin.items() if key != "reward"}
-        return Deal(self.hands, self.seasonal_suit, self.dealer, rules=self.rules, origin=origin)
+        return Deal(self.hands, self.seasonal_suit, self.dealer, rules=self.rules, origin=origin, **standing_of(self))
 
     @property
     def partition(self) -> Partition:
@@ -99,7 +103,9 @@ class Game(Drawable):
 
     def to_json(self) -> dict[str, Any]:
         hands = [list(hand) for hand in self.hands]
-        return game_fields(self, self.dealer, self.total, hands, [trick.to_json() for trick in self.tricks])
+        return game_fields(
+            self, self.dealer, self.total, hands, [trick.to_json() for trick in self.tricks]
+        ) | standing_fields(self)
 
 
 class GameLike(Protocol):

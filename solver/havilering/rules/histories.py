@@ -9,6 +9,7 @@ from havilering.rules.cards import SEATS, SUIT_NAMES, SUITS, Cards, deck_of, in_
 from havilering.rules.house import Rules, require_pack
 from havilering.rules.house_files import as_rules
 from havilering.rules.position import finished_trick
+from havilering.rules.standing import ending_of, standing
 from havilering.rules.tricks import winning_position
 from havilering.rules.view import View
 
@@ -98,6 +99,8 @@ def checked_view(view: View) -> View:
     require_range("the seat", view.seat, 0, 3)
     dealer = require_range("the dealer", view.dealer, 0, 3)
     view = replace(view, dealer=dealer, seasonal_suit=seasonal_suit(view.seasonal_suit), rules=as_rules(view.rules))
+    if view.match_scores is not None:
+        view = replace(view, **standing(view.match_scores, ending_of(view, view.rules), view.rules))
     if not view.tricks:
         raise UsageError("a view's tricks must end with the one in progress, even if it is empty")
     require_range("the first leader", view.tricks[0][0], 0, 3)

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import ClassVar, Self
 
 from havilering.errors import HavileringError, IllegalPlayError, UsageError, require_range
@@ -10,6 +11,7 @@ from havilering.rules.deal import Deal
 from havilering.rules.game import NO_PLAYERS, Game, PlayedTrick
 from havilering.rules.house import Rules
 from havilering.rules.notation import parse_cards, shortened
+from havilering.rules.standing import added, standing_of
 from havilering.rules.tricks import legal_cards, played_categories, points_of, winning_position
 from havilering.rules.view import View
 
@@ -142,7 +144,15 @@ class Position:
         start = self.deal
         hand = in_deck_order(self.hands[seat])
         return View(
-            seat, hand, in_deck_order(unseen), tricks, self.scores, start.dealer, start.seasonal_suit, start.rules
+            seat,
+            hand,
+            in_deck_order(unseen),
+            tricks,
+            self.scores,
+            start.dealer,
+            start.seasonal_suit,
+            start.rules,
+            **standing_of(start),
         )
 
     def fault(self, what: str) -> IllegalPlayError:
@@ -154,7 +164,14 @@ class Position:
             raise UsageError("the game is over, so no ending is left")
         start = self.deal
         hands = tuple(map(tuple, self.hands))
-        return Deal(hands, start.seasonal_suit, start.dealer, self.leader, tuple(self.trick), start.rules)
+        ending = Deal(
+            hands, start.seasonal_suit, start.dealer, self.leader, tuple(self.trick), start.rules, **standing_of(start)
+        )
+        return (
+            ending
+            if start.match_scores is None
+            else replace(ending, match_scores=added(start.match_scores, self.scores))
+        )
 
     def as_game(self, players: tuple[str, ...] = NO_PLAYERS) -> Game:
         """The play so far. It must have started from a whole deal."""
@@ -163,7 +180,16 @@ class Position:
             raise UsageError("a game starts from a whole deal, and this position started from an ending")
         if self.trick:
             rows.append(PlayedTrick(tuple(self.trick), _SEATS_FROM[self.leader][: len(self.trick)], None, 0, ()))
-        return Game(start.hands, tuple(rows), start.seasonal_suit, start.dealer, players, start.rules, start.origin)
+        return Game(
+            start.hands,
+            tuple(rows),
+            start.seasonal_suit,
+            start.dealer,
+            players,
+            start.rules,
+            start.origin,
+            **standing_of(start),
+        )
 
     def as_record(self) -> Deal | Game:
         """What a file would hold: a game if play began with a whole deal, and otherwise the ending that is left."""

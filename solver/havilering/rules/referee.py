@@ -12,6 +12,7 @@ from havilering.rules.notation import parse_cards
 from havilering.rules.partition import Partition
 from havilering.rules.position import Position
 
+_TO_MAKE_A_GAME = "if its tricks were played in this order, name the dealer, and otherwise rebuild it into a game"
 Checkable = TypeVar("Checkable", bound=Game | Deal | Partition)
 
 
@@ -59,6 +60,8 @@ def verify(record: Game | Partition | Deal) -> Verdict:
     try:
         if isinstance(record, Game):
             replay(record)
+            if record.misstatement:
+                raise IllegalPlayError(record.misstatement)
             return Verdict(True, record.total, None, kind, record.complete, rules=record.rules)
         return Verdict(True, _points(record) if isinstance(record, Partition) else None, None, kind, rules=record.rules)
     except IllegalPlayError as error:
@@ -113,7 +116,7 @@ def as_position(record: Game | Deal | Partition | Position) -> Position:
     if isinstance(record, Game):
         return replay(record)
     if not isinstance(record, Deal):
-        raise UsageError("a partition has no hands; rebuild it into a game first")
+        raise UsageError(f"a partition has no hands; {_TO_MAKE_A_GAME}")
     return Position(record)
 
 
@@ -141,7 +144,8 @@ def as_game(record: Game | Deal | Partition | Position, action: str) -> Game:
     if isinstance(record, Position):
         return record.as_game()
     if not isinstance(record, Game):
-        raise UsageError(f"only a played game can be {action}")
+        advice = f", and this is a partition; {_TO_MAKE_A_GAME}" if isinstance(record, Partition) else ""
+        raise UsageError(f"only a played game can be {action}{advice}")
     return record
 
 

@@ -8,6 +8,7 @@ from havilering.rules.cards import Cards, in_deck_order
 from havilering.rules.deal import Deal
 from havilering.rules.hidden_hands import count_deals, deal_out
 from havilering.rules.house import Rules, rules_field
+from havilering.rules.standing import InMatch, standing_fields, standing_of
 from havilering.rules.tricks import legal_cards
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ VIEW_FORMAT = "havilering.view/1"
 
 
 @dataclass(frozen=True)
-class View:
+class View(InMatch):
     """All that a bot is told. There is no field for another hand, for who is a person, or for the deal number."""
 
     seat: int
@@ -71,14 +72,14 @@ class View:
         hands = deal_out(self.unseen, _hidden_sizes(self), self.voids, rng)
         hands[self.seat] = list(self.hand)
         dealt = tuple(in_deck_order(hands[seat] + played[seat]) for seat in range(4))
-        start = Deal(dealt, self.seasonal_suit, self.dealer, self.tricks[0][0], rules=self.rules)
+        start = Deal(dealt, self.seasonal_suit, self.dealer, self.tricks[0][0], rules=self.rules, **standing_of(self))
         return Position(start, self.line)
 
     def to_json(self) -> dict[str, Any]:
         """For a view of a whole deal."""
         facts = {"seat": self.seat, "dealer": self.dealer, "seasonal_suit": self.seasonal_suit}
         cards = {"hand": list(self.hand), "played": list(self.line)}
-        return {"format": VIEW_FORMAT, **facts, **cards, **rules_field(self.rules)}
+        return {"format": VIEW_FORMAT, **facts, **cards, **standing_fields(self), **rules_field(self.rules)}
 
 
 def _played_by_seat(view: View) -> list[list[str]]:

@@ -8,13 +8,14 @@ from havilering.base.wording import wording
 from havilering.bots.advice import adviser_for, seen_move
 from havilering.bots.hints import parse_adviser
 from havilering.bots.players import warn_of_other_rules
-from havilering.errors import UsageError, require_choice, require_range
+from havilering.errors import UsageError, require_choice
 from havilering.results.goals import goal_named
 from havilering.results.reviews import REVIEW_GOALS, Move, Review, ReviewGoal, SeenMove
 from havilering.rules.game import Game
 from havilering.rules.histories import checked_view, own_turns
 from havilering.rules.position import Position
 from havilering.rules.referee import as_game, checked
+from havilering.rules.seats import seat_named
 from havilering.rules.view import View
 from havilering.runtime.limits import NO_LIMITS, Limits
 from havilering.runtime.threads import fitted_workers, ordered_map
@@ -45,10 +46,11 @@ def review(
     seconds: float | None = None,
     nodes: int | None = None,
     workers: int | None = None,
-    seat: int | None = None,
+    seat: int | str | None = None,
     bot: str | os.PathLike[str] | None = None,
 ) -> Review:
     """What each card, or each of one seat's, gave up. The limits are for each position.
+    `seat` is a number, a compass point or a player's name.
 
     `min`, `max` and `duel` judge with all hands open. `seen` judges from what the card's player could see, as `hint`
     does, and takes the same `bot`. It can also judge the cards of one seat's view.
@@ -56,7 +58,7 @@ def review(
     require_choice("the goal", goal, REVIEW_GOALS)
     limits = Limits(seconds, nodes)
     if seat is not None:
-        require_range("the seat", seat, 0, 3)
+        seat = seat_named(seat, game.players if isinstance(game, Game) else ())
     if goal == "seen" and limits != NO_LIMITS:
         messages.warning("A limit makes no difference to the goal seen, which samples a fixed number of deals.")
     wanted = parse_adviser(bot, cards=True)

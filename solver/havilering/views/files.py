@@ -11,6 +11,7 @@ from havilering.formats.json.lines import Writer
 from havilering.formats.writer import Writers, writing
 from havilering.results.balances import Balance
 from havilering.results.kinds import Playable, Writable, each
+from havilering.results.reviews import Review
 from havilering.results.rule_sheets import RuleSheet
 from havilering.results.tunings import Tuning
 from havilering.rules.house_files import rules_file_text
@@ -50,6 +51,12 @@ def _replay_page(records: list[Playable]) -> str:
     return replay_page(records)
 
 
+def _review_page(reviews: list[Review]) -> str:
+    from havilering.views.pages.review import review_page
+
+    return review_page(reviews)
+
+
 def _balance_page(rows: list[Balance]) -> str:
     from havilering.views.pages.balance import balance_page
 
@@ -74,6 +81,7 @@ def _rules_file(results: list[Tuning]) -> str:
 
 RULES_WRITERS: Writers = {".html": partial(PageWriter, _rules_sheet)}
 TUNING_WRITERS: Writers = {".html": partial(PageWriter, _tuning_page), ".toml": partial(PageWriter, _rules_file)}
+REVIEW_WRITERS: Writers = {".html": partial(PageWriter, _review_page)}
 BALANCE_WRITERS: Writers = {".html": partial(PageWriter, _balance_page)}
 PICTURE_WRITERS: Writers = {".svg": partial(PageWriter, _picture), ".html": partial(PageWriter, _replay_page)}
 

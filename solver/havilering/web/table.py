@@ -11,13 +11,13 @@ from urllib.parse import urlencode
 
 from havilering.base.splitmix import derive
 from havilering.base.wording import wording
-from havilering.bots.advice import adviser_for, seen_move
+from havilering.bots.advice import adviser_for, card_of, seen_move
 from havilering.bots.hints import hint_for
 from havilering.bots.learning.master import MASTER_DEALS
 from havilering.bots.learning.trained import shipped
 from havilering.bots.levels import BuiltIn, built_in, from_file, learner, names_a_file
 from havilering.bots.players import warn_of_other_rules
-from havilering.bots.playing import chance_key, choose
+from havilering.bots.playing import chance_key
 from havilering.bots.suited import suited
 from havilering.dealing.names import STYLE_NAMES
 from havilering.dealing.shuffles import LAST_NUMBER, new_number, todays_number
@@ -25,11 +25,13 @@ from havilering.dealing.table_matches import MatchOptions, play_in_match, replay
 from havilering.errors import IllegalPlayError, UsageError
 from havilering.formats.text.details import details_text
 from havilering.results.hints import Hint
+from havilering.results.reviews import chance_lost_by
 from havilering.rules.cards import SUIT_NAMES, Cards, in_hand_order, seasonal_suit
 from havilering.rules.house import Rules
 from havilering.rules.house_words import changes_in_words
-from havilering.rules.match import FINISHES, match_scores
+from havilering.rules.match import match_scores
 from havilering.rules.position import Position
+from havilering.rules.standing import FINISHES
 from havilering.runtime.threads import ordered_map
 from havilering.studies.reviews import before_each_card
 from havilering.views.pages.replay import trick_rows
@@ -172,7 +174,7 @@ class _Match:
         while self._position.turn != 0 and not self._is_over:
             level = self._options.players[self._position.turn]
             bot = self._question.setting.bots.get(level) or suited(built_in(level), self._options.rules)
-            self._position.play(choose(bot, self._position.view(), key))
+            self._position.play(card_of(bot, self._position.view(), key))
 
     def play(self) -> None:
         self._require_own_turn()
@@ -250,7 +252,8 @@ def review(question: Question) -> dict[str, Any]:
     adviser = adviser_for(question.rules, _adviser(question))
     turns = [(at.view(), card) for at, card in before_each_card(position.as_game()) if at.turn == 0]
     moves = list(ordered_map(lambda turn: seen_move(adviser, *turn), turns, None))
-    blamed = sorted(
-        (move for move in moves if move.loss - move.margin >= _LEAST_CLEAR_LOSS), key=lambda move: -move.loss
-    )
+    blamed = [
+        move for move in moves if move.better and (move.chance_loss or move.loss - move.margin >= _LEAST_CLEAR_LOSS)
+    ]
+    blamed.sort(key=lambda move: (-chance_lost_by(move), -move.loss))
     return {"cards": len(moves), "blamed": [move.to_json() for move in blamed]}

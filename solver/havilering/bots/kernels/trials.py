@@ -48,12 +48,12 @@ def _finish_trick(reply: Reply, adviser: Adviser, card: int, trial: Trial) -> No
 
 
 @inline
-def _by_policy(adviser: Adviser, world: World) -> int:
+def by_policy(adviser: Adviser, world: World) -> int:
     return policy_card(adviser.brain, world, world.hands[turn_of(world)])
 
 
 @inline
-def _by_heuristic(adviser: Adviser, world: World) -> int:
+def by_heuristic(adviser: Adviser, world: World) -> int:
     tables = adviser.tables
     return heuristic_card(tables.scoring, tables.expected, world, world.hands[turn_of(world)], COMPETITIVE)
 
@@ -68,7 +68,7 @@ def master_trials(adviser: Adviser, cards: int, trials: Records[Trial]) -> None:
         next_world(brain, known, work.chain, work.scratch.world, work.scratch.generator)
         for card in each_bit(cards):
             trials[index].lead = lead_in(brain, work.scratch.world, card)
-            _finish_trick(_by_policy, adviser, card, trials[index])
+            _finish_trick(by_policy, adviser, card, trials[index])
             index += 1
 
 
@@ -83,5 +83,5 @@ def expert_trials(adviser: Adviser, cards: int, trials: Records[Trial]) -> None:
                 trials[index].lead = exact_lead(tables.scoring, work.scratch.world, card)
             else:
                 trials[index].lead = playout_payoff(tables, work.scratch, card)
-            _finish_trick(_by_heuristic, adviser, card, trials[index])
+            _finish_trick(by_heuristic, adviser, card, trials[index])
             index += 1

@@ -19,14 +19,27 @@ from havilering.rules.house import STANDARD, rules_field
 from havilering.rules.house_files import rules_from_json
 from havilering.rules.notation import parse_cards, shortened
 from havilering.rules.position import Position
+from havilering.rules.standing import ending_of
 
 _FIRST_COLUMNS = ["total", "score_02", "score_13"]
 _COLUMNS = [
     *_FIRST_COLUMNS, "dealer", "seasonal_suit", *ORIGIN_FIELDS,
     *(f"{name}{seat}" for name in ("player", "hand") for seat in SEATS), "line", "rules",
 ]  # fmt: skip
+_MATCH_COLUMNS = ["match_02", "match_13", "target", "finish"]  # only for the games of a match
 _DELIMITERS = ",;\t|"
 _MOST_ROWS_ABOVE = 20
+
+
+def _standing_cells(game: Game, scores: tuple[int, int]) -> dict[str, Any]:
+    return dict(zip(_MATCH_COLUMNS, (*scores, ending_of(game, game.rules).target, game.finish), strict=True))
+
+
+def _standing_in(row: dict[str, str]) -> dict[str, Any]:
+    if not any(map(row.get, _MATCH_COLUMNS)):
+        return {}
+    even, odd, target = (_integer(dict.fromkeys(_MATCH_COLUMNS, "") | row, column) for column in _MATCH_COLUMNS[:3])
+    return {"match_scores": [even, odd], "target": target, "finish": row.get("finish")}
 
 
 def game_row(game: Game) -> dict[str, Any]:
@@ -39,6 +52,7 @@ def game_row(game: Game) -> dict[str, Any]:
         **{f"hand{seat}": " ".join(hand) for seat, hand in enumerate(game.hands)},
         "line": " ".join(game.line),
         "rules": rules_field(game.rules).get("rules"),
+        **({} if game.match_scores is None else _standing_cells(game, game.match_scores)),
     }
 
 
@@ -75,7 +89,7 @@ def _game_object(cells: dict[str, str]) -> dict[str, Any]:
     game = Position(deal, row["line"]).as_game(tuple(without_formula_quote(row[f"player{seat}"]) for seat in SEATS))
     if game.scores != (_integer(row, "score_02"), _integer(row, "score_13")):
         raise ReadError(f"the sides score {game.scores[0]} and {game.scores[1]}, which the row does not say")
-    return game.to_json() | {"total": _integer(row, "total")}
+    return game.to_json() | {"total": _integer(row, "total")} | _standing_in(row)
 
 
 def _require_our_columns(header: Header, above: list[str], defaults: Defaults) -> None:
@@ -85,7 +99,7 @@ def _require_our_columns(header: Header, above: list[str], defaults: Defaults) -
     for column in _COLUMNS:
         if (times := header.columns.count(column)) != 1:
             raise ReadError(f"line {header.line}: the column {column} is {'given twice' if times else 'missing'}")
-    if others := [column for column in header.columns if column and column not in _COLUMNS]:
+    if others := [column for column in header.columns if column and column not in _COLUMNS + _MATCH_COLUMNS]:
         defaults.tell(f"these columns are not ours, and are passed over: {', '.join(map(shortened, others))}")
 
 

@@ -6,18 +6,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from havilering.errors import ReadError
+from havilering.errors import ReadError, at_line
 from havilering.formats.defaults import Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.json import fields
 from havilering.formats.json.fields import COMPASS
+from havilering.formats.plays import AS_AN_ENDING
+from havilering.formats.sheets import SheetRow
 from havilering.formats.text.significant import UNNAMED_CARD, first_that_matters, normalised, not_understood
 from havilering.formats.text.tokens import BRIDGE_ORDER
-from havilering.rules.cards import RANKS
+from havilering.rules.cards import COMPASS_POINTS, RANKS
 from havilering.rules.deal import Deal, with_fourth_hand
 from havilering.rules.house import STANDARD
 from havilering.rules.house_files import rules_from_json
-from havilering.rules.notation import shortened
+from havilering.rules.notation import parse_cards, shortened
 
 _TAG = r'\[\s{0,80}(?P<name>\w{1,40})\s{0,80}"(?P<value>(?:[^"\\]|\\.){0,20000})"\s{0,80}\]'
 _TOKEN = re.compile(
@@ -38,6 +40,8 @@ _ALIASES = {"season": "seasonalsuit", "seasonal_suit": "seasonalsuit"}
 _NEARLY_OURS = re.compile(
     "(the|opening|first)?_?(dealer|leader|seasonal|season_?suit)s?"
 )  # likely slips, not other tags
+_BRIDGE_TAGS = ("contract", "declarer", "auction")
+_ANNOTATION = re.compile(r"=[0-9]+=|\$[0-9]+|[!?]+")
 _IDENTITY = ("event", "board")  # a board has each of these once
 
 
@@ -45,6 +49,7 @@ class _Tag(NamedTuple):
     line: int
     name: str
     value: str
+    section: list[tuple[int, str]]  # the lines below it, with their numbers
 
 
 @dataclass
@@ -89,7 +94,7 @@ def _paragraphs(text: str) -> Iterator[_Board]:
             value = token["value"].strip()
             if not (name == "season" and _BRIDGE_SEASON.match(value)):
                 name = _ALIASES.get(name, name)
-            board.tags.append(_Tag(line, name, value))
+            board.tags.append(_Tag(line, name, value, []))
             if name not in _KEYS and _NEARLY_OURS.fullmatch(name):
                 board.refuse(line, ReadError(f"unknown tag {token['name']}; we read Dealer, Leader and SeasonalSuit"))
         elif token["blank"] and (board.tags or board.fault):
@@ -98,8 +103,10 @@ def _paragraphs(text: str) -> Iterator[_Board]:
         elif loose := normalised(token["text"] or "").strip():
             in_section = bool(board.tags) and _is_section_of(board.tags[-1], loose)
             if _BARE_DEAL.match(loose):
-                board.tags.append(_Tag(line, "deal", loose))
-            elif not in_section and (first_that_matters(loose) or re.match(r"\{|\[\s*(deal|trick|house)", loose, re.I)):
+                board.tags.append(_Tag(line, "deal", loose, []))
+            elif in_section:
+                board.tags[-1].section.append((line, loose))
+            elif first_that_matters(loose) or re.match(r"\{|\[\s*(deal|trick|house)", loose, re.I):
                 board.refuse(line, not_understood(loose))
     yield board
 
@@ -191,6 +198,40 @@ def _deal(values: dict[str, str]) -> dict[str, Any]:
     return {"hands": hands, **given}
 
 
+def _rows_of_play(tag: _Tag) -> Iterator[SheetRow]:
+    """Four cards to a trick, in columns from the first leader's on. A dash is a card not played, and * the end."""
+    first = fields.seat(tag.value, "Play")
+    words = [
+        (line, word) for line, text in tag.section for word in _ANNOTATION.sub(" ", text).replace("*", " * ").split()
+    ]
+    ends = [index for index, (_, word) in enumerate(words) if word in ("*", "+")]
+    if ends and words[ends[0] + 1 :]:
+        with at_line(words[ends[0] + 1][0]):
+            raise ReadError(f"{shortened(words[ends[0] + 1][1])} stands after the end of the play")
+    words = words[: min(ends, default=len(words))]
+    for start in range(0, len(words), 4):
+        row = SheetRow(words[start][0], seats=(), leader=None if start else first)
+        for column, (line, word) in enumerate(words[start : start + 4]):
+            with at_line(line):
+                cards = () if word == "-" else parse_cards(word)
+            row.cards, row.seats = row.cards + cards, (*(row.seats or ()), *[(first + column) % 4] * len(cards))
+        yield row
+
+
+def _with_play(deal: dict[str, Any], board: _Board, values: dict[str, str], defaults: Defaults) -> dict[str, Any]:
+    play = next((tag for tag in board.tags if tag.name == "play"), None)
+    if not play or not any(re.search(r"\w", text) for _, text in play.section):
+        return deal
+    if any(values.get(tag, "") not in "?" for tag in _BRIDGE_TAGS):
+        defaults.tell("this is a hand of bridge, so its deal is read, but not its play")
+        return deal
+    rows = list(_rows_of_play(play._replace(value=values["play"])))
+    if sum(map(len, deal["hands"])) < 4 * len(deal.get("rules", {}).get("ranks", RANKS)):
+        return deal | {"played": rows, AS_AN_ENDING: True}
+    players = [name if (name := values.get(point.lower(), "")) not in "?" else "NA" for point in COMPASS_POINTS]
+    return {"leader": values["play"], **deal, "played": rows, "players": players}
+
+
 def pbn_entries(name: str, text: str, defaults: Defaults) -> Iterator[RawEntry]:
     """Of repeated tags the first counts. `#` is the tag's latest value, and `##text` also serves later boards."""
     latest: dict[str, str] = {}
@@ -219,7 +260,7 @@ def pbn_entries(name: str, text: str, defaults: Defaults) -> Iterator[RawEntry]:
                 name, next((tag.line for tag in board.tags if tag.name == "deal"), board.tags[0].line), compass=True
             )
             try:
-                yield Entry(place, _deal(values))
+                yield Entry(place, _with_play(_deal(values), board, values, defaults))
             except ReadError as error:
                 yield Entry(place, error)
 

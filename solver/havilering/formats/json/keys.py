@@ -10,11 +10,12 @@ from havilering.formats.text.significant import first_that_matters, normalised
 from havilering.rules.deal import ORIGIN_FIELDS
 from havilering.rules.game import ROWS_KEY
 from havilering.rules.notation import shortened
+from havilering.rules.standing import STANDING_KEYS
 
 VIEWER_KEY = "viewer"  # the link to all the variations that the viewer had
 
 _OF_ALL = {"format", "rules", "ranks", VIEWER_KEY}
-_OF_HANDS = {*_OF_ALL, *ORIGIN_FIELDS, "hands", "dealer", "leader", "seasonal_suit", "players"}
+_OF_HANDS = {*_OF_ALL, *ORIGIN_FIELDS, "hands", "dealer", "leader", "seasonal_suit", "players", *STANDING_KEYS}
 _KNOWN = {
     "trick": {*_OF_ALL, "cards", "points", "categories", "winner"},
     "partition": {*_OF_ALL, "tricks", "points", "cursor"},
@@ -70,5 +71,5 @@ def require_known_keys(value: dict[str, Any], kind: str) -> None:
         for inner_key, text in _keys_and_texts(key, value[key]):
             names_something = _TELLING.search(_squeezed(inner_key).replace("least", ""))
             if names_something or (kind == "deal" and first_that_matters(normalised(text))):
-                known = ", ".join(sorted(_KNOWN[kind] - {"format", VIEWER_KEY, *ORIGIN_FIELDS}))
+                known = ", ".join(sorted(_KNOWN[kind] - {"format", VIEWER_KEY, *ORIGIN_FIELDS, *STANDING_KEYS}))
                 raise ReadError(f"the key {shortened(key)} may matter, but is not read for a {kind}, which has {known}")

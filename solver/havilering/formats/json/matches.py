@@ -1,6 +1,7 @@
 """A match stands for its games, once they bear out what it says."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,30 +13,49 @@ from havilering.formats.json.analyses import require_stated
 from havilering.formats.json.records import playable_from
 from havilering.rules.game import Game
 from havilering.rules.house import TARGET
-from havilering.rules.match import Ending, match_scores
-from havilering.rules.referee import as_game
+from havilering.rules.match import as_far_as_played, match_scores
+from havilering.rules.referee import as_game, checked
+from havilering.rules.standing import Ending, added, standing, standing_fields
 
 
-def _check(match: dict[str, Any], games: list[Game]) -> None:
-    ending = Ending(fields.integer(match.get("target", TARGET), "target"), match.get("finish", "hand"))
+def _ending_of(match: dict[str, Any]) -> Ending:
+    """A match that records no finish had its last hand played out."""
+    return Ending(fields.integer(match.get("target", TARGET), "target"), match.get("finish", "hand"))
+
+
+def _with_standings(games: list[Game], ending: Ending) -> Iterator[Game]:
+    before = (0, 0)
     for hand, game in enumerate(games):
-        before = match_scores(games[:hand])
-        if ending.winner(before, hand_is_over=True) is not None or ending.as_far_as_played(game, before) != game:
+        if ending.winner(before, hand_is_over=True) is not None or as_far_as_played(game, before, ending) != game:
             raise IllegalPlayError(f"hand {hand + 1} goes on after the match is won")
         if hand and not (games[hand - 1].complete and game.dealer == (games[hand - 1].dealer + 1) % 4):
             raise IllegalPlayError(f"hand {hand + 1} does not follow from the one before")
-    require_stated(match, "scores", list(match_scores(games)))
-    require_stated(match, "winner", ending.winner(match_scores(games), games[-1].complete) if games else None)
+        if game.match_scores not in (None, before):
+            raise IllegalPlayError(f"hand {hand + 1} begins at {before[0]} to {before[1]}, which it does not say")
+        yield replace(game, **standing(before, ending, game.rules))
+        before = added(before, game.scores)
+
+
+def _checked_games(match: dict[str, Any], games: list[Game]) -> list[Game]:
+    ending, scores = _ending_of(match), match_scores(games)
+    placed = list(_with_standings(games, ending))
+    require_stated(match, "scores", list(scores))
+    require_stated(match, "winner", ending.winner(scores, games[-1].complete) if games else None)
+    return placed
 
 
 def match_entries(place: Place, match: dict[str, Any], defaults: Defaults) -> Iterator[RawEntry]:
-    yield from (Entry(place.inside(f"games[{index}]"), game) for index, game in enumerate(match["games"]))
+    """Each game gets the score at which it began."""
+    objects, fault = match["games"], None
     quiet = replace(defaults, tell=lambda _: None)
-    try:
-        games = [as_game(playable_from(game, quiet), "in a match") for game in match["games"]]
-    except HavileringError:
-        return  # that game's own entry says why
-    try:
-        _check(match, games)
-    except HavileringError as error:
-        yield Entry(place, error)
+    with suppress(HavileringError):  # that game's own entry says why
+        games = [checked(as_game(playable_from(game, quiet), "in a match")) for game in objects]
+        try:
+            objects = [
+                each | standing_fields(game) for each, game in zip(objects, _checked_games(match, games), strict=True)
+            ]
+        except HavileringError as error:
+            fault = error
+    yield from (Entry(place.inside(f"games[{index}]"), game) for index, game in enumerate(objects))
+    if fault:
+        yield Entry(place, fault)

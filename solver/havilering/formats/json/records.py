@@ -11,6 +11,7 @@ from havilering.formats.foreign.app_logs import LoggedHand, is_app_log, require_
 from havilering.formats.json import fields
 from havilering.formats.json.flat_rows import is_flat_row, object_of
 from havilering.formats.json.keys import require_known_keys, with_our_keys
+from havilering.formats.json.standings import with_standing
 from havilering.formats.text.tokens import hand_in
 from havilering.results.kinds import Playable
 from havilering.rules.cards import CARD_INDEX, Cards, deck_of, require_deck
@@ -71,7 +72,9 @@ def record_from(value: object, defaults: Defaults) -> Playable | LoggedHand:
         # A match's last hand is marked complete though it stops short.
         game = _game(value | {"complete": None}, "D", rules, defaults)
         return LoggedHand(game, None if value.get("gameID") is None else str(derive(value["gameID"])), suit)
-    return (_deal if kind == "deal" else _game)(value, defaults.suit_for(suit), rules, defaults)
+    if kind == "deal":
+        return with_standing(_deal(value, defaults.suit_for(suit), rules, defaults), value, defaults)
+    return with_standing(_game(value, defaults.suit_for(suit), rules, defaults), value, defaults)
 
 
 def _kind(value: dict[str, Any]) -> str:
@@ -107,7 +110,7 @@ def _card_lists(value: dict[str, Any], key: str) -> tuple[Cards, ...]:
     return tuple(fields.cards(item, f"{key}[{index}]") for index, item in enumerate(fields.items(value.get(key), key)))
 
 
-def _origin(value: dict[str, Any]) -> Origin:
+def origin_in(value: dict[str, Any]) -> Origin:
     """These keys are ours only in our own objects."""
     origin: dict[str, int | str] = {}
     for key, kind in ORIGIN_FIELDS.items():
@@ -147,7 +150,7 @@ def _deal(value: dict[str, Any], suit: str, rules: Rules, defaults: Defaults) ->
     dealer = defaults.dealer_for(_optional(value, "dealer", fields.seat))
     leader = _optional(value, "leader", fields.seat)
     trick = _optional(value, "trick", fields.cards, ())
-    deal = Deal(_hands(value), suit, dealer, leader, trick, rules, _origin(value))
+    deal = Deal(_hands(value), suit, dealer, leader, trick, rules, origin_in(value))
     if strays := set(chain(*deal.hands_before_trick)) - set(_deck(value, rules)):
         raise DeckError(f"{min(strays)} is not in the deck of ranks {value['ranks']}")
     if line := _optional(value, "line", fields.cards, ()):  # the viewer saves a variation of an ending so
@@ -175,7 +178,7 @@ def _game(value: dict[str, Any], suit: str, rules: Rules, defaults: Defaults) ->
     players = tuple(_player(name, f"players[{seat}]") for seat, name in enumerate(names))
     total = _optional(value, "total", fields.integer)
     complete = _optional(value, "complete", fields.flag)
-    return Game(hands, tricks, suit, dealer, players, rules, _origin(value), total, complete)
+    return Game(hands, tricks, suit, dealer, players, rules, origin_in(value), total, complete)
 
 
 def _player(name: Any, path: str) -> str:

@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections.abc import Iterator
 
 from havilering.formats.text.significant import normalised
 
@@ -20,7 +19,7 @@ _MAY_BE_HEADER = re.compile("|".join(_PREFIXES), re.IGNORECASE)
 _LONGEST_HEADER = 2000
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
+def cells_of(line: str, delimiter: str) -> list[str]:
     try:
         return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
     except csv.Error:
@@ -30,7 +29,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 class _Header:
     def __init__(self, line: str) -> None:
         self.delimiter = max(",;\t|", key=line.count)
-        self.cells = _cells(normalised(line), self.delimiter)
+        self.cells = cells_of(normalised(line), self.delimiter)
         self.names = [re.sub(r"[\s_*]", "", cell.lower()) for cell in self.cells]
 
     @property
@@ -50,7 +49,7 @@ class _Header:
 
     def explained(self, line: str) -> str | None:
         """None for a line that is no row of this table."""
-        cells = _cells(line, self.delimiter)
+        cells = cells_of(line, self.delimiter)
         if len(cells) < len([name for name in self.names if name]):
             return None
         names = self.names + [""] * (len(cells) - len(self.names))
@@ -62,15 +61,18 @@ class _Header:
         return " | ".join(parts) if any(cells) else ""
 
 
-def explained_lines(text: str) -> Iterator[str]:
-    header = None
-    for line in text.split("\n"):
+class Columns:
+    """Give it a text's lines in order."""
+
+    def __init__(self) -> None:
+        self._header: _Header | None = None
+
+    def explained(self, line: str) -> str:
         if ":" not in line:
             line = _NUMBERED_HEADER.sub("", line)
         may_be_header = len(line) < _LONGEST_HEADER and _MAY_BE_HEADER.search(line)
         if may_be_header and (candidate := _Header(line)).is_real:
-            header = candidate
-            yield header.remainder()
-        else:
-            explained = header.explained(line) if header else None
-            yield line if explained is None else explained
+            self._header = candidate
+            return candidate.remainder()
+        explained = self._header.explained(line) if self._header else None
+        return line if explained is None else explained

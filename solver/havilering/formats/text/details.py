@@ -12,8 +12,8 @@ from havilering.formats.text.significant import first_that_matters, normalised
 from havilering.rules.cards import Cards
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import rules_from_json
-from havilering.rules.match import FINISHES, Finish
 from havilering.rules.notation import as_card, shortened
+from havilering.rules.standing import FINISHES, Finish
 
 # Version 1 has no Finish, and its matches end only with a hand. Before version 3, Rules may be left out, and
 # then they are the standard ones. So version 3 is written only for house rules, which must not be lost with that line.

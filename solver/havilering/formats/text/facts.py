@@ -1,25 +1,30 @@
 """Facts: what a line says of a record, apart from its hands or tricks. Their names are the keys of our JSON."""
 
-import json
 import re
 from collections.abc import Callable
 from typing import Any
 
 from havilering.errors import ReadError
 from havilering.formats.json import fields
-from havilering.formats.text.significant import RANK, SEAT, normalised
+from havilering.formats.json.standings import SCORE_KEY, TypedScore
+from havilering.formats.text.significant import SEAT, normalised, without_colour
 from havilering.results.goals import GOALS
 from havilering.results.reviews import SEEN_TITLE
-from havilering.rules.game import ROWS_KEY
 from havilering.rules.house_text import changes_in
 from havilering.rules.notation import parse_cards, shortened
 
 Facts = dict[str, Any]
 # These belong to the record above them, even across a blank line. They are lists, which add up from line to line.
-TRAILING = (ROWS_KEY, "line", "played", "total", "remarks")
+TRAILING = ("line", "played", "remarks")
 _IS = r"""(?:[\s:=,;"'*_|]{1,8}(?:is\s)?)"""
 _SUIT = r"(?:[♠♥♦♣]|[a-z]{1,9})"
 _END = r"(?![\w.]\w|\w)"
+_POINT = r"(?:north|east|south|west)"
+_SIDE = re.compile(
+    rf"(?<![a-z])(?:{_POINT} ?(?:[-/&+]|and) ?{_POINT}|seats [0-3] and [0-3]"
+    r"|us|we|them|they|[NESW][-/]?[NESW])(?![a-z])",
+    re.IGNORECASE,
+)
 _CARD = r"[2-9TJQKA][♠♥♦♣SHDC]"
 _CARDS = rf"{_CARD}(?:[ |]{{1,3}}{_CARD}){{0,51}}"
 
@@ -36,26 +41,36 @@ def _season(text: str) -> Facts:
     return {"seasonal_suit": fields.suit(text, "the season")}
 
 
-def _players(text: str) -> Facts:
-    try:
-        return {"players": json.loads(f"[{text}]")}
-    except (ValueError, RecursionError):
-        raise ReadError("the players must be four names in double quotes") from None
+def _house_rules(line: str) -> Facts:
+    """A category's name is kept just as it is."""
+    return {"rules": changes_in(line.partition(":")[2].replace("\xa0", " "))}
 
 
-def _played_trick(leader: str, cards: str, winner: str | None, score: str | None, categories: str | None) -> Facts:
-    plays = [[card, (int(leader) + place) % 4] for place, card in enumerate(parse_cards(cards))]
-    names = [name.strip() for name in (categories or "").split(",") if name.strip()]
-    return {ROWS_KEY: [[plays, winner, score, names]]}
+def _score(text: str) -> Facts:
+    """A match's."""
+    ending = re.search(r"(?i)\(?\bto ([0-9]{1,6})(, played out)?\)", text)
+    figures = text.replace(ending[0], "") if ending else text
+    numbers = [int(number) for number in re.findall(r"[0-9]{1,9}", re.sub(_SIDE, "", figures))]
+    orders: dict[tuple[str, ...], str] = {("n", "e"): "seats", ("e", "n"): "seats", ("u", "t"): "us", ("t", "u"): "us"}
+    kinds = tuple(map(_side_kind, re.findall(_SIDE, figures)))
+    pair = (
+        None
+        if len(numbers) != 2
+        else (numbers[1], numbers[0])
+        if kinds[:1] in (("e",), ("t",))
+        else (numbers[0], numbers[1])
+    )
+    target, finish = ending and int(ending[1]), "hand" if ending and ending[2] else "trick"
+    return {SCORE_KEY: TypedScore(text.strip(' ,;"\t'), pair, orders.get(kinds), target, finish)}
 
 
-def _played(text: str) -> Facts:
-    """Tricks may be parted by any mark."""
-    cards = re.sub(r"""(?i)\btrick\s*1\s*:|^\s*1[.:)]\s|[|/;,.*_"]""", " ", text).strip()
-    if cards.lower() in ("", "-", "none", "nothing"):
-        return {"played": []}
-    parted = re.sub(rf"(?i)(?<=[0-9TJQKA][SHDC♠♥♦♣])(?={RANK}[SHDC♠♥♦♣])", " ", cards)
-    return {"played": list(parse_cards(parted))}
+def _side_kind(side: str) -> str:
+    """n and e for the sides of North and of East; u and t for us and them; ? for two seats that are no side."""
+    if side.lower() in ("us", "we", "them", "they"):
+        return "t" if side.lower().startswith("t") else "u"
+    seats = re.findall(r"north|east|south|west|[0-3]", side.lower()) or re.findall("[nesw]", side.lower())
+    sides: dict[tuple[int, ...], str] = {(0, 2): "n", (1, 3): "e"}
+    return sides.get((*sorted(fields.seat(seat, "a side") for seat in seats),), "?")
 
 
 def _origin(number: str | None, hand: str | None, style: str | None, reward: str | None) -> Facts:
@@ -70,22 +85,19 @@ def _compiled(rules: dict[str, Callable[..., Facts]]) -> list[tuple[re.Pattern[s
 _REMARKS = "|".join([
     *(re.escape(goal.title) + ":" for goal in GOALS.values()), SEEN_TITLE + ":",
 
-    r"(?:lead of|most that) seats [01] and [23]\b[a-z ,]{1,40}:", r"if seat [0-3] plays ",
-    r"trick +[0-9]+: (?:seat [0-3]|north|east|south|west) played ", r"trick +leader +cards +winner +points$",
+    r"(?:lead of|most that) [a-z0-3 ,]{1,70}:", r"if (?:seat [0-3]|north|east|south|west) plays ",
+    r"trick +[0-9]+: (?:seat [0-3]|north|east|south|west) played ",
     r"(?:seat [0-3]|north|east|south|west) gave up ", "why: ",
 ])  # fmt: skip
 # Whole lines, as we print them.
 _LINES = _compiled({
-    r"house rules:(.*)": lambda changes: {"rules": changes_in(changes)},
     r"cursor: *(\S+)": lambda cursor: {"cursor": cursor},
     r"partition worth ([0-9,]{1,9}) points?": lambda points: {"points": points.replace(",", "")},
-    rf"[0-9]{{1,2}} {{6,7}}([0-3])  ({_CARDS})(?: {{3,}}([0-3]) +([0-9]{{1,4}})(.*))?": _played_trick,
-    r"total ([0-9]{1,5})[^()]{0,40}\(seats 0 and 2: [0-9]+, seats 1 and 3: [0-9]+\)": lambda total: {"total": [total]},
     rf"(?:line|then): +({_CARDS})": lambda cards: {"line": list(parse_cards(cards.replace("|", " ")))},
-    r"[\s*_\"]{0,4}(?:cards )?played(?: so far)?[\s*_]{0,4}(?:[:=,;\t]|$)(.*)": _played,
+    r"([\s*_\"]{0,4}(?:match )?scores?[\s*_\"]{0,4}[:=,;\s].{0,80}[0-9].{0,80}"
+    r"|us\W{0,3}[0-9]+\W{1,4}them\W{0,3}[0-9]+\W*)": _score,
     rf"((?:{_REMARKS}).*)": lambda remark: {"remarks": [remark]},
 })  # fmt: skip
-_PLAYERS = re.compile(r'\s*players: (".*")\s*', re.IGNORECASE)
 # Phrases, anywhere in a line.
 _PHRASES = _compiled({
     r"^(?=.*in season$)(?:deal ([0-9]+), )?(?:hand ([0-9]+), )?(?:style (\w+), )?(?:reward (\w+), )?": _origin,
@@ -116,8 +128,8 @@ def add_facts(facts: Facts, more: Facts) -> None:
 
 def split_facts(raw_line: str) -> tuple[Facts, str]:
     """A line's facts, and the rest of it, normalised."""
-    if players := _PLAYERS.fullmatch(raw_line):  # names are kept just as they are
-        return _players(players[1]), ""
+    if (plain := without_colour(raw_line).strip()).lower().startswith("house rules:"):
+        return _house_rules(plain), ""
     line = normalised(raw_line).strip()
     for pattern, meaning in _LINES:
         if found := pattern.fullmatch(line):

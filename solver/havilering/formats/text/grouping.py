@@ -18,12 +18,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from havilering.errors import ReadError
+from havilering.formats.json.standings import SCORE_KEY
 from havilering.formats.text.facts import TRAILING, Facts, add_facts
 from havilering.formats.text.lines import Line
 from havilering.formats.text.rows import Row
 from havilering.rules.cards import RANKS
 
-_MATTERS_IF_MISPLACED = {"dealer", "leader", "seasonal_suit", "trick", "rules", "ranks"}
+_MATTERS_IF_MISPLACED = {"dealer", "leader", "seasonal_suit", "trick", "rules", "ranks", SCORE_KEY}
 _MATTERS_TO_A_PARTITION = {"rules", "ranks"}
 _UNCLEAR = "it is unclear which record this belongs to; put it just above its own, with a blank line before it"
 _MOST_ROWS = len(RANKS)  # of one record

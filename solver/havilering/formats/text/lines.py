@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from havilering.errors import ReadError
-from havilering.formats.text.columns import explained_lines
+from havilering.formats.text.columns import Columns
 from havilering.formats.text.facts import Facts, split_facts
 from havilering.formats.text.significant import UNNAMED_CARD, first_that_matters, not_understood
 from havilering.formats.text.tokens import Kind, Token, tokens_of
@@ -148,4 +148,5 @@ def parse_line(number: int, raw_line: str) -> Line:
 
 
 def lines_of(text: str) -> Iterator[Line]:
-    return (parse_line(number, line) for number, line in enumerate(explained_lines(text), 1))
+    columns = Columns()
+    return (parse_line(number, columns.explained(line)) for number, line in enumerate(text.split("\n"), 1))

@@ -8,11 +8,11 @@ from havilering.formats.defaults import Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.text.grouping import Draft, drafts_of
 from havilering.formats.text.lines import lines_of
+from havilering.formats.text.names import sources_of
 from havilering.formats.text.plays import with_plays
 from havilering.formats.text.rows import Row, rows_and_lines
 from havilering.formats.text.significant import EXAMPLE
 from havilering.rules.deal import ORIGIN_FIELDS, with_fourth_hand
-from havilering.rules.game import GAME_FORMAT, ROWS_KEY
 from havilering.rules.notation import shortened
 from havilering.rules.view import VIEW_FORMAT
 
@@ -56,9 +56,7 @@ def _deal_or_game(draft: Draft, defaults: Defaults) -> dict[str, Any]:
             raise ReadError("three hands numbered 1 to 3 leave it unclear whose the fourth is; use N, E, S and W")
         hands = with_fourth_hand(by_seat)
     value = {"hands": hands, **draft.facts}
-    if totals := value.pop("total", None):
-        value |= {"format": GAME_FORMAT, "total": totals[0], ROWS_KEY: value.get(ROWS_KEY, [])}
-    elif ROWS_KEY not in value and value.keys() & ORIGIN_FIELDS.keys():
+    if value.keys() & ORIGIN_FIELDS.keys():
         value["format"] = "havilering.deal/1"
     return value
 
@@ -79,7 +77,7 @@ def _names_compass_points(draft: Draft) -> bool:
     labels = [row.label for row in draft.rows if row.label]
     if labels:
         return not any(label.is_numbered for label in labels)
-    return "dealer" in draft.facts and not draft.facts.get("seats_by_number")
+    return bool(draft.facts.keys() & {"dealer", "played"}) and not draft.facts.get("seats_by_number")
 
 
 def _value(draft: Draft, defaults: Defaults) -> dict[str, Any]:
@@ -107,7 +105,7 @@ def _value(draft: Draft, defaults: Defaults) -> dict[str, Any]:
 
 
 def text_entries(name: str, text: str, defaults: Defaults) -> Iterator[RawEntry]:
-    for draft in drafts_of(with_plays(rows_and_lines(lines_of(text)))):
+    for draft in drafts_of(rows_and_lines(with_plays(sources_of(text)))):
         if not draft.is_deal and "played" not in draft.facts:
             for row in draft.rows:
                 if len(row.cards) != 4:

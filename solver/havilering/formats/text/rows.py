@@ -23,7 +23,6 @@ class Row:
     facts: Facts = field(default_factory=dict)  # on its own line
     suits: str = ""  # named so far
     fault: ReadError | None = None
-    is_trick: bool = False  # labelled so
     is_play: bool = False  # it stands for a record that gives its play and no hand
 
 
@@ -93,7 +92,6 @@ class _RowBuilder:
                 bool(line.words),
                 line.facts,
                 each.suits,
-                is_trick=line.is_trick,
             )
             for each in line.groups
         ]
@@ -109,16 +107,16 @@ class _RowBuilder:
         return all(row.suits and len(group.suits) == 1 and group.suits not in row.suits for row, group in pairs)
 
 
-def rows_and_lines(lines: Iterable[Line]) -> Iterator[Row | Line]:
+def rows_and_lines(lines: Iterable[Row | Line]) -> Iterator[Row | Line]:
     """The rows, and between them the lines that hold none."""
     builder = _RowBuilder()
     for line in lines:
-        if line.fault and line.groups:  # it still takes its place, so that the rows after it keep theirs
+        if isinstance(line, Row):
             yield from builder.close()
-            yield from (
-                Row(line.number, group.cards, group.label, fault=line.fault, is_trick=line.is_trick)
-                for group in line.groups
-            )
+            yield line
+        elif line.fault and line.groups:  # it still takes its place, so that the rows after it keep theirs
+            yield from builder.close()
+            yield from (Row(line.number, group.cards, group.label, fault=line.fault) for group in line.groups)
         elif line.groups:
             yield from builder.add(line)
         elif not (line.is_blank and builder.is_waiting_for_a_column()):

@@ -32,9 +32,13 @@ _MATTERS = re.compile(
 )
 
 
+def without_colour(line: str) -> str:
+    return _COLOUR.sub("", line)
+
+
 def normalised(line: str) -> str:
     """Without colour, and with one form of each suit symbol, dash and space."""
-    line = _COLOUR.sub("", line)
+    line = without_colour(line)
     return line if line.isascii() else unicodedata.normalize("NFKC", with_plain_symbols(line)).translate(_DASHES)
 
 

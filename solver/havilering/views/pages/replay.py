@@ -1,17 +1,20 @@
 """What the browser needs to step through a record, so that no rule is restated there; and that as one file."""
 
 import json
+import random
 import re
 from collections.abc import Sequence
 from typing import Any
 
-from havilering.rules.cards import Cards, in_hand_order
+from havilering.rules.cards import SEAT_NUMBERS, Cards, in_hand_order
 from havilering.rules.deal import Deal
 from havilering.rules.game import NO_PLAYERS, Game
 from havilering.rules.house_words import house_sentence
 from havilering.rules.partition import Partition
 from havilering.rules.position import Position
+from havilering.rules.seats import heading, side_name
 from havilering.rules.tricks import combination_categories, points_of, why_won
+from havilering.rules.view import View
 from havilering.views.pages.shell import asset, html_file
 from havilering.views.text.categories import item_rows
 from havilering.views.text.records import caption
@@ -48,7 +51,9 @@ def _played_json(position: Position) -> dict[str, Any]:
     return position.deal.to_json() | {"line": list(position.line)}
 
 
-def replay_data(record: Game | Deal | Partition, line: Cards | None = None) -> dict[str, Any]:
+def replay_data(
+    record: Game | Deal | Partition, line: Cards | None = None, seats: Sequence[str] = SEAT_NUMBERS
+) -> dict[str, Any]:
     """`line`, when given, is played from the record's deal in place of its own cards."""
     notes = house_sentence(record.rules)
     if isinstance(record, Partition):
@@ -69,7 +74,9 @@ def replay_data(record: Game | Deal | Partition, line: Cards | None = None) -> d
     return {
         "kind": "play",
         "title": title,
-        "notes": [caption(record), *notes],
+        "notes": [caption(record, seats), *notes],
+        "seats": list(map(heading, seats)),
+        "sides": [side_name(side, seats) for side in (0, 1)],
         "hands": [in_hand_order(hand) for hand in deal.hands_before_trick],
         "players": record.players
         if isinstance(record, Game) and line is None and record.players != NO_PLAYERS
@@ -84,13 +91,26 @@ def replay_data(record: Game | Deal | Partition, line: Cards | None = None) -> d
     }
 
 
+def replay_of_view(view: View, seats: Sequence[str]) -> dict[str, Any]:
+    """The other hands have only the cards that they were seen to play."""
+    position = view.sample(random.Random(0))
+    record = replay_data(position.as_game(), seats=seats)
+    hands = [[card for card in hand if card not in view.unseen] for hand in record["hands"]]
+    return record | {"hands": hands, "legal": [], "start": None, "json": view.to_json()}
+
+
 def replay_page(records: Sequence[Game | Deal | Partition]) -> str:
+    return page_of_replays("Havilering replay", [replay_data(record) for record in records])
+
+
+def page_of_replays(title: str, records: list[dict[str, Any]], above: str = "") -> str:
+    """`above` is HTML."""
     modules = "\n".join(map(asset, ("cards.js", "replay.js")))
     script = re.sub(r"^import .*$|^export ", "", modules, flags=re.MULTILINE)
-    data = json.dumps([replay_data(record) for record in records]).replace("<", "\\u003c")
-    body = f"""<header><h1 class="brand">Havilering</h1></header><main id="replay"></main>
+    data = json.dumps(records).replace("<", "\\u003c")
+    body = f"""<header><h1 class="brand">Havilering</h1></header><main>{above}<div id="replay"></div></main>
 <script type="application/json" id="records">{data}</script>
 <script type="module">{script}
 new Replay(document.getElementById("replay")).open(JSON.parse(document.getElementById("records").textContent));
 </script>"""
-    return html_file("Havilering replay", "style.css", body)
+    return html_file(title, "style.css", body)

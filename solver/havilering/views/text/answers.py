@@ -9,12 +9,13 @@ from havilering.results.goals import GOALS
 from havilering.results.hints import Hint
 from havilering.results.matches import Match
 from havilering.results.reports import Report
-from havilering.results.reviews import SEEN_TITLE, Move, Review, SeenMove, is_blamed, losses_by_player
-from havilering.rules.cards import SEAT_NUMBERS, SUIT_NAMES, in_hand_order
+from havilering.results.reviews import SEEN_TITLE, Move, Review, SeenMove, chance_lost_by, is_blamed, losses_by_player
+from havilering.rules.cards import SEAT_NUMBERS, SEATS, SUIT_NAMES, in_hand_order
 from havilering.rules.house_words import house_sentence
 from havilering.rules.notation import in_words
+from havilering.rules.seats import heading, seat_names, side_name
 from havilering.rules.view import View
-from havilering.views.text.records import counted, deal_text, game_text
+from havilering.views.text.records import counted, deal_text, game_text, score_note
 from havilering.views.text.terminal import Terminal, printable
 
 _EXTREMES = {
@@ -29,12 +30,8 @@ def _span(lower: int, upper: int) -> str:
     return str(lower) if lower == upper else f"{min(lower, upper)} to {max(lower, upper)}"
 
 
-def side_name(seat: int) -> str:
-    return f"seats {seat % 2} and {seat % 2 + 2}"
-
-
-def analysis_title(analysis: Analysis) -> str:
-    side = side_name(analysis.deal.turn)
+def analysis_title(analysis: Analysis, seats: Sequence[str] = SEAT_NUMBERS) -> str:
+    side = side_name(analysis.deal.turn, seats)
     titles = {"duel": f"Lead of {side}, who are to play, at best play", "side": f"Most that {side} can make sure of"}
     return titles.get(analysis.goal, GOALS[analysis.goal].title)
 
@@ -51,7 +48,7 @@ def best_cards(analysis: Analysis) -> list[str]:
     return [card for card, value in values.items() if value == best]
 
 
-def analysis_text(terminal: Terminal, analysis: Analysis) -> str:
+def analysis_text(terminal: Terminal, analysis: Analysis, seats: Sequence[str] = SEAT_NUMBERS) -> str:
     sign = sign_for_people(analysis)
     value = sign * analysis.value
     span = _span(sign * analysis.lower, sign * analysis.upper)
@@ -70,8 +67,8 @@ def analysis_text(terminal: Terminal, analysis: Analysis) -> str:
     deal, played = analysis.deal, analysis.deal.trick + analysis.line
     tricks = [terminal.cards(played[start : start + 4]) for start in range(0, len(played), 4)]
     lines = [
-        deal_text(terminal, deal),
-        terminal.styled(f"{analysis_title(analysis)}: {verdict}", "bold"),
+        deal_text(terminal, deal, seats),
+        terminal.styled(f"{analysis_title(analysis, seats)}: {verdict}", "bold"),
     ]
     lines += [
         ("Line:  " if not start else "Then:  ") + " | ".join(tricks[start : start + 5])
@@ -84,11 +81,13 @@ def analysis_text(terminal: Terminal, analysis: Analysis) -> str:
             worth = f"an estimated {sign * analysis.card_estimates[card]}; proven only from {worth}"
         if card in best:
             worth += "  (best)" if analysis.status == "proven" else "  (best found)"
-        lines.append(f"  if seat {deal.turn} plays {terminal.cards([card])}: {worth}")
+        lines.append(f"  if {seats[deal.turn]} plays {terminal.cards([card])}: {worth}")
     return "\n".join([*lines, ""])
 
 
-def _loss_text(move: Move | SeenMove) -> str:
+def loss_text(move: Move | SeenMove) -> str:
+    if isinstance(move, SeenMove) and move.chance_loss is not None:
+        return f"{move.chance_loss:.1%} +/- {move.chance_margin:.1%} of the chance of the match"
     if move.status == "estimated":
         return f"{move.loss} +/- {move.margin}" if move.margin else f"an estimated {move.loss}"
     return f"{move.loss}, proven" if move.status == "proven" else f"at least {move.loss}"
@@ -97,26 +96,32 @@ def _loss_text(move: Move | SeenMove) -> str:
 def losses_text(terminal: Terminal, reviews: Sequence[Review], seats: Sequence[str] = SEAT_NUMBERS) -> str:
     def named(hand: int, move: Move | SeenMove) -> str:
         place = f"hand {hand}, trick {move.trick}" if len(reviews) > 1 else f"trick {move.trick}"
-        return f"{terminal.cards([move.card])} in {place} ({move.loss})"
+        cost = f"{chance:.0%}" if (chance := chance_lost_by(move)) else move.loss
+        return f"{terminal.cards([move.card])} in {place} ({cost})"
 
-    lines = []
-    for player in losses_by_player(reviews):
+    lines, players = [], losses_by_player(reviews)
+    for player in players:
         span = f" in {len(reviews)} hands" if len(reviews) > 1 else ""
-        name = f" ({printable(player.name)})" if player.name not in ("", "NA") else ""
+        who = seat_names([player.name if seat == player.seat else "NA" for seat in SEATS], seats)[player.seat]
+        if sum(other.name == player.name for other in players) > 1 or player.name in ("", "NA"):
+            who = seats[player.seat]
+        elif who != player.name:
+            span += f" ({printable(player.name)})"
+        chance = f", and {player.chance_loss:.0%} of the chance of the match" if player.chance_loss else ""
         worst = "; worst: " + ", ".join(named(*blame) for blame in player.worst) if player.worst else ""
-        lines.append(f"{seats[player.seat].capitalize()} gave up {player.loss}{span}{name}{worst}")
+        lines.append(f"{heading(who)} gave up {player.loss}{span}{chance}{worst}")
     return "\n".join([*lines, ""])
 
 
 def review_text(terminal: Terminal, review: Review, seats: Sequence[str] = SEAT_NUMBERS) -> str:
     title = SEEN_TITLE if review.goal == "seen" else GOALS[review.goal].title
     played = review.game
-    shown = _view_text(terminal, played, seats) if isinstance(played, View) else game_text(terminal, played)
+    shown = view_text(terminal, played, seats) if isinstance(played, View) else game_text(terminal, played, seats)
     lines = [shown, terminal.styled(f"{title}: the cards that gave something up", "bold")]
     for move in filter(is_blamed, review.moves):
         better = f"; {terminal.cards([move.better])} was better" if move.better else ""
         who = f"{seats[move.seat]} played {terminal.cards([move.card])}"
-        lines.append(f"Trick {move.trick:>2}: {who} and gave up {_loss_text(move)}{better}")
+        lines.append(f"Trick {move.trick:>2}: {who} and gave up {loss_text(move)}{better}")
         if isinstance(move, SeenMove) and move.reason:
             lines.append(f"  Why: {terminal.plain(printable(move.reason.why))}")
     if len(lines) == 2:
@@ -164,12 +169,12 @@ def match_text(terminal: Terminal, match: Match) -> str:
     return f"{table}Seats {match.winner} and {match.winner + 2} win{early}\n"
 
 
-def _view_text(terminal: Terminal, view: View, seats: Sequence[str]) -> str:
+def view_text(terminal: Terminal, view: View, seats: Sequence[str]) -> str:
     """The position as it was understood."""
-    lines = [f"{seats[view.dealer].capitalize()} deals, {SUIT_NAMES[view.seasonal_suit]}s in season"]
+    lines = [f"{heading(seats[view.dealer])} deals, {SUIT_NAMES[view.seasonal_suit]}s in season"]
     lines += [
         *house_sentence(view.rules),
-        f"{seats[view.seat].capitalize()} holds {terminal.cards(in_hand_order(view.hand)) or 'nothing'}",
+        f"{heading(seats[view.seat])} holds {terminal.cards(in_hand_order(view.hand)) or 'nothing'}",
     ]
     winners = [f"; {seats[leader]} won" for leader, _ in view.tricks[1:]] + [""]
     for number, ((leader, cards), won) in enumerate(zip(view.tricks, winners, strict=True), 1):
@@ -178,7 +183,22 @@ def _view_text(terminal: Terminal, view: View, seats: Sequence[str]) -> str:
     if len(view.tricks) > 1:
         sides = (f"{view.scores[side]} to {seats[side]} and {seats[side + 2]}" for side in (0, 1))
         lines.append(f"Points so far: {', '.join(sides)}")
-    return "\n".join([*lines, ""])
+    return "\n".join([*lines, *score_note(view, view.scores, seats), ""])
+
+
+def _chances_table(terminal: Terminal, hint: Hint) -> str:
+    rows = []
+    for card, chance in sorted(hint.chances.items(), key=lambda item: (item[0] != hint.card, -item[1].mean)):
+        gap = hint.reasons[card].chance_behind
+        behind = f"{gap.mean:.1%} +/- {gap.margin:.1%}" if gap and card != hint.card else ""
+        figures = (
+            f"{chance.mean:.1%} ({chance.low:.1%} to {chance.high:.1%})",
+            behind,
+            f"{hint.reasons[card].wins_trick:.0%}",
+        )
+        rows.append([terminal.plain(in_words([card])), *figures])
+    title = "That side's chance of winning the match; `behind` compares cards on the same deals"
+    return terminal.table(title, ["card", "chance (95% interval)", "behind", "wins trick"], rows)
 
 
 def _cards_table(terminal: Terminal, hint: Hint) -> str:
@@ -197,10 +217,10 @@ def _cards_table(terminal: Terminal, hint: Hint) -> str:
 
 def hint_text(terminal: Terminal, hint: Hint, seats: Sequence[str] = SEAT_NUMBERS) -> str:
     who = f"The {hint.bot}" if hint.bot in ("expert", "master", "network") else printable(hint.bot)
-    lines = [_view_text(terminal, hint.view, seats)] if hint.view else []
+    lines = [view_text(terminal, hint.view, seats)]
     lines.append(f"{who} would play {terminal.cards([hint.card])} for {seats[hint.seat]}")
     lines += [terminal.plain(printable(hint.why))] if hint.why else []
-    lines += ["", _cards_table(terminal, hint)] if hint.cards else []
+    lines += ["", (_chances_table if hint.chances else _cards_table)(terminal, hint)] if hint.cards else []
     return "\n".join(lines)
 
 

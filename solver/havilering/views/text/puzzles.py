@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from havilering.results.puzzles import Clue, EndingPuzzle, Puzzle, RebuildPuzzle
 from havilering.rules.cards import Cards
 from havilering.rules.notation import in_words
-from havilering.views.text.answers import side_name
+from havilering.rules.seats import side_name
 from havilering.views.text.ending_reasons import grade_in_words, solution_in_words
 from havilering.views.text.records import counted, house_note
 from havilering.views.text.terminal import Terminal, printable

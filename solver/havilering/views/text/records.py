@@ -1,6 +1,9 @@
 """Games, deals, partitions, tricks and verdicts, as text for a person. `formats/text` reads the first three back."""
 
-from havilering.rules.cards import RANKS, SEATS, SUIT_NAMES, in_hand_order
+from collections.abc import Sequence
+from dataclasses import astuple
+
+from havilering.rules.cards import COMPASS_POINTS, RANKS, SEAT_NUMBERS, SEATS, SUIT_NAMES, in_hand_order
 from havilering.rules.deal import Deal
 from havilering.rules.game import NO_PLAYERS, Game
 from havilering.rules.house import STANDARD, Rules
@@ -8,7 +11,10 @@ from havilering.rules.house_text import changes_text
 from havilering.rules.house_words import house_sentence
 from havilering.rules.partition import Partition
 from havilering.rules.referee import Verdict
+from havilering.rules.seats import heading, side_name
+from havilering.rules.standing import Scores, added, ending_of
 from havilering.rules.tricks import Trick, combination_categories, points_of, why_won
+from havilering.rules.view import View
 from havilering.views.text.terminal import Terminal, printable
 
 
@@ -21,42 +27,61 @@ def house_note(rules: Rules) -> list[str]:
     return [] if rules == STANDARD else ["House rules: " + changes_text(rules)]
 
 
-def caption(record: Game | Deal) -> str:
+def caption(record: Game | Deal, seats: Sequence[str] = SEAT_NUMBERS) -> str:
     origin = "".join(f"{key.replace('number', 'deal')} {printable(value)}, " for key, value in record.origin.items())
-    text = f"{origin}seat {record.dealer} deals, {SUIT_NAMES[record.seasonal_suit]}s in season"
-    return text[0].upper() + text[1:]
+    dealer = origin[:1].upper() + origin[1:] + seats[record.dealer] if origin else heading(seats[record.dealer])
+    return f"{dealer} deals, {SUIT_NAMES[record.seasonal_suit]}s in season"
+
+
+def score_note(record: Game | Deal | View, in_hand: Scores, seats: Sequence[str]) -> list[str]:
+    """The match's, after the cards played, in the form that is read back."""
+    if record.match_scores is None:
+        return []
+    even, odd = added(record.match_scores, in_hand)
+    target, finish = astuple(ending_of(record, record.rules))
+    ending = (
+        "" if record.target is None and finish == "trick" else f" (to {target}{', played out' * (finish == 'hand')})"
+    )
+    return [f"Score: {side_name(0, seats)} {even}, {side_name(1, seats)} {odd}{ending}"]
 
 
 def _ranks_note(ranks: str) -> list[str]:
     return [] if ranks == RANKS else [f"Ranks: {ranks}"]
 
 
-def _hands(terminal: Terminal, record: Game | Deal) -> list[str]:
-    notes = house_note(record.rules)
-    if isinstance(record, Game):
-        notes += _ranks_note(record.ranks)
-        if record.players != NO_PLAYERS:
-            notes.append("Players: " + ", ".join(map(terminal.quoted, record.players)))
-    hands = [f"Seat {seat}  {terminal.cards(in_hand_order(record.hands[seat])) or '-'}" for seat in SEATS]
-    return [terminal.styled(caption(record), "bold"), *notes, *hands]
+def _hands(terminal: Terminal, record: Game | Deal, seats: Sequence[str], players: Sequence[str]) -> list[str]:
+    notes = house_note(record.rules) + (_ranks_note(record.ranks) if isinstance(record, Game) else [])
+    if tuple(players) != NO_PLAYERS:
+        notes.append("Players: " + ", ".join(map(terminal.quoted, players)))
+    notes += score_note(record, record.scores if isinstance(record, Game) else (0, 0), seats)
+    width = max(map(len, seats))
+    hands = [
+        f"{heading(seats[seat]):<{width}}  {terminal.cards(in_hand_order(record.hands[seat])) or '-'}" for seat in SEATS
+    ]
+    return [terminal.styled(caption(record, seats), "bold"), *notes, *hands]
 
 
-def game_text(terminal: Terminal, game: Game) -> str:
-    lines = [*_hands(terminal, game), "", terminal.styled("Trick  Leader  Cards        Winner  Points", "underline")]
+def game_text(terminal: Terminal, game: Game, seats: Sequence[str] = SEAT_NUMBERS) -> str:
+    short = [name.removeprefix("seat ") if name in SEAT_NUMBERS else name for name in seats]
+    width = max(len("Leader"), *map(len, short))
+    columns = f"Trick  {'Leader':>{width}}  Cards        {'Winner':>{width}}  Points"
+    lines = [*_hands(terminal, game, seats, game.players), "", terminal.styled(columns, "underline")]
     for number, trick in enumerate(game.tricks, 1):
         cards = terminal.cards(trick.cards) + "   " * (4 - len(trick.cards))
-        outcome = (
-            "" if trick.winner is None else f"{trick.winner:>6}  {trick.score:>6}  {', '.join(trick.categories or ())}"
-        )
-        lines.append(f"{number:>5}  {trick.seats[0]:>6}  {cards}  {outcome}".rstrip())
+        outcome = ""
+        if trick.winner is not None:
+            outcome = f"{short[trick.winner]:>{width}}  {trick.score:>6}  {', '.join(trick.categories or ())}"
+        lines.append(f"{number:>5}  {short[trick.seats[0]]:>{width}}  {cards}  {outcome}".rstrip())
     total = f"Total {game.total}" + ("" if game.complete else " so far; the game is unfinished")
-    lines.append(terminal.styled(total, "bold") + " (seats 0 and 2: {}, seats 1 and 3: {})\n".format(*game.scores))
+    sides = ", ".join(f"{side_name(side, seats)}: {points}" for side, points in enumerate(game.scores))
+    lines.append(f"{terminal.styled(total, 'bold')} ({sides})\n")
     return "\n".join(lines)
 
 
-def deal_text(terminal: Terminal, deal: Deal) -> str:
-    lead = f"Seat {deal.first_seat} " + (f"led this trick: {terminal.cards(deal.trick)}" if deal.trick else "leads")
-    return "\n".join([*_hands(terminal, deal), lead, ""])
+def deal_text(terminal: Terminal, deal: Deal, seats: Sequence[str] = SEAT_NUMBERS) -> str:
+    lead = f"led this trick: {terminal.cards(deal.trick)}" if deal.trick else "leads"
+    players = ["NA" if name in (*SEAT_NUMBERS, *COMPASS_POINTS) else name for name in seats]
+    return "\n".join([*_hands(terminal, deal, seats, players), f"{heading(seats[deal.first_seat])} {lead}", ""])
 
 
 def partition_text(terminal: Terminal, partition: Partition) -> str:

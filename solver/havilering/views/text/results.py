@@ -60,7 +60,7 @@ def failures_text(terminal: Terminal, result: Result) -> str:
 
 
 def as_text(terminal: Terminal, result: Result, seats: Sequence[str] = SEAT_NUMBERS) -> str:
-    """`seats` are what advice calls them."""
+    """`seats` are what the result's record calls them."""
     match result:
         case Several(items=[Balance(), *_]):
             return balances.balances_text(terminal, [row for row in result if isinstance(row, Balance)])
@@ -71,9 +71,9 @@ def as_text(terminal: Terminal, result: Result, seats: Sequence[str] = SEAT_NUMB
         case Statistics():
             return _statistics_text(terminal, result)
         case Game():
-            return records.game_text(terminal, result)
+            return records.game_text(terminal, result, seats)
         case Deal():
-            return records.deal_text(terminal, result)
+            return records.deal_text(terminal, result, seats)
         case Partition():
             return records.partition_text(terminal, result)
         case Trick():
@@ -81,7 +81,7 @@ def as_text(terminal: Terminal, result: Result, seats: Sequence[str] = SEAT_NUMB
         case Verdict():
             return records.verdict_text(terminal, result)
         case Analysis():
-            return answers.analysis_text(terminal, result)
+            return answers.analysis_text(terminal, result, seats)
         case Review():
             return answers.review_text(terminal, result, seats)
         case Count():

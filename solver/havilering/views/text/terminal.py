@@ -1,5 +1,6 @@
 """A terminal, as far as it can do colour and suit symbols."""
 
+import io
 import json
 import re
 import sys
@@ -22,8 +23,10 @@ def printable(text: object) -> str:
 
 
 class Terminal:
-    def __init__(self) -> None:
-        self._console = Console(file=sys.stdout, markup=False, highlight=False, emoji=False)
+    def __init__(self, is_plain: bool = False) -> None:
+        """`is_plain` is for text that goes into a file: with suit symbols, and no colour."""
+        file = io.StringIO() if is_plain else sys.stdout
+        self._console = Console(file=file, no_color=is_plain or None, markup=False, highlight=False, emoji=False)
         self._coloured = self._console.color_system is not None and not self._console.no_color
         symbols = SUIT_SYMBOLS if self._console.encoding.startswith("utf") else {suit: suit for suit in SUIT_SYMBOLS}
         self._symbols = str.maketrans({SUIT_SYMBOLS[suit]: symbol for suit, symbol in symbols.items()})

@@ -79,9 +79,13 @@ export function drawMatch(state, shown, play) {
   byId("undo").disabled = !state.can_undo || state.winner !== null;
 }
 
+const percent = (share) => `${(100 * share).toFixed(0)}%`;
+export const costOf = ({ loss, margin, chance_loss: chance, chance_margin: doubt }) =>
+  (chance ? `${percent(chance)} ± ${percent(doubt)} of your chance of the match` : `${loss.toFixed(1)} ± ${margin.toFixed(1)}`);
+
 export function drawReview({ cards, blamed }) {
-  const verdict = ({ trick, card, better, loss, margin, reason }) =>
-    element("li", {}, `Trick ${trick}: `, cardChip(card), ` cost ${loss.toFixed(1)} ± ${margin.toFixed(1)}; `, cardChip(better), " was better.",
+  const verdict = ({ trick, card, better, reason, ...figures }) =>
+    element("li", {}, `Trick ${trick}: `, cardChip(card), ` cost ${costOf(figures)}; `, cardChip(better), " was better.",
       reason && element("p", { class: "quiet" }, withCards(reason.why)));
   fill(byId("reviewed"), element("div", { class: "panel" },
     element("h2", {}, `${blamed.length || "None"} of your ${cards} cards clearly cost points`),

@@ -33,6 +33,10 @@ export class Replay {
     return lineOf(this.record);
   }
 
+  nameOf(seat) {
+    return this.record.seats?.[seat] ?? `Seat ${seat}`;
+  }
+
   get trickIndex() {
     return Math.ceil(this.step / 4) - 1;
   }
@@ -137,7 +141,7 @@ export class Replay {
       const isLegal = record.legal[step - record.given].includes(card);
       return cardToPlay(card, { isLegal, ledCard: trick?.cards[0], onplay, onbarred, ...badge });
     };
-    const name = [`Seat ${seat}`, (this.players ?? record.players)?.[seat], seat === record.dealer && "dealer"].filter(Boolean).join(" · ");
+    const name = [...new Set([this.nameOf(seat), (this.players ?? record.players)?.[seat], seat === record.dealer && "dealer"])].filter((part) => part && part !== "NA").join(" · ");
     return element("div", { class: `seat seat-${seat}` },
       element("div", { class: `name${seat === turn && held.length ? " turn" : ""}` }, name), (seat % 2 ? fanBySuit : fan)(held.map(face)));
   }
@@ -145,12 +149,13 @@ export class Replay {
   story(won, index, turn) {
     const { record, step } = this;
     const [even, odd] = record.tricks[Math.floor(step / 4) - 1]?.scores ?? [0, 0];
+    const sides = record.sides ?? ["seats 0 and 2", "seats 1 and 3"];
     const isStuck = step === this.line.length && step < record.hands.flat().length;
     return [
-      element("p", {}, element("strong", {}, `Total ${even + odd}`), ` (seats 0 and 2: ${even}, seats 1 and 3: ${odd})`,
+      element("p", {}, element("strong", {}, `Total ${even + odd}`), ` (${sides[0]}: ${even}, ${sides[1]}: ${odd})`,
         this.variation && element("span", { id: "variation", class: "variation" }, "Variation")),
-      won ? [element("p", {}, `Seat ${won.winner} wins trick ${index + 1}, for ${pointsText(won.score)}.`), won.score > 0 && scoredItems(won),
-        element("p", { class: "quiet" }, `Why it won: ${won.why}.`)] : element("p", {}, `Seat ${turn} to play.`),
+      won ? [element("p", {}, `${this.nameOf(won.winner)} wins trick ${index + 1}, for ${pointsText(won.score)}.`), won.score > 0 && scoredItems(won),
+        element("p", { class: "quiet" }, `Why it won: ${won.why}.`)] : element("p", {}, `${this.nameOf(turn)} to play.`),
       !won && this.keepsLastTrick && this.lastTrick(),
       this.markOf(this.line[step - 1]),
       isStuck && element("p", { class: "quiet" }, `No more cards have been played.${this.onplay ? " Pick one to go on." : ""}`),
@@ -160,14 +165,15 @@ export class Replay {
   lastTrick() {
     const number = Math.floor(this.step / 4);
     const trick = this.record.tricks[number - 1];
-    return trick && element("p", { id: "last-trick" }, `Seat ${trick.winner} wins trick ${number}, for ${pointsText(trick.score)}: `,
+    return trick && element("p", { id: "last-trick" }, `${this.nameOf(trick.winner)} wins trick ${number}, for ${pointsText(trick.score)}: `,
       trick.cards.map((card, place) => cardChip(card, trick.seats[place] === trick.winner)));
   }
 
   // What a review said of a card, if anything.
   markOf(played) {
-    const [card, loss, better] = this.marks.find((mark) => mark[0] === played) ?? [];
-    return card && element("div", { class: "mark" }, cardChip(card), ` cost about ${loss.toFixed(1)}; `, cardChip(better), " was better.");
+    const [card, loss, better, why, cost] = (this.record.marks ?? this.marks).find((mark) => mark[0] === played) ?? [];
+    return card && element("div", { class: "mark" }, cardChip(card), ` cost ${cost ?? `about ${loss.toFixed(1)}`}`,
+      better ? ["; ", cardChip(better), " was better."] : ".", why && element("p", { class: "quiet" }, String(why)));
   }
 
   trickRow(trick, number, current) {
