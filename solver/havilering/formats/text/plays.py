@@ -320,6 +320,8 @@ class _Walk:
                     )
                 else:
                     yield from map(self._line, sources[index:end])
+                    if _TRICK_LABEL.match(text) or [len(row) for row in extent.rows] == [4] * 13:
+                        self._above = []  # a partition ends its record
             else:
                 self._header = None if CARDS.search(text) else self._header
                 yield self._line(sources[index])
