@@ -4,7 +4,19 @@ import argparse
 import platform
 import sys
 
-from benchmarks import analysis, batches, constraints, cores, exporting, finding, laboratory, learning, playing, tuning
+from benchmarks import (
+    analysis,
+    batches,
+    constraints,
+    cores,
+    exporting,
+    finding,
+    laboratory,
+    learning,
+    playing,
+    sharing,
+    tuning,
+)
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -43,6 +55,7 @@ BENCHMARKS = {
         cores.two_cores,
         batches.million,
         batches.workers,
+        sharing.shared_tables,
     )
 }
 

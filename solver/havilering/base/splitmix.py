@@ -1,21 +1,19 @@
 """SplitMix64 in plain Python: the generator behind deal numbers and seeds. No library upgrade can change it."""
 
 import hashlib
+from abc import ABC, abstractmethod
 from collections.abc import MutableSequence
 from typing import Any
 
 _WORD = 2**64
 
 
-class SplitMix64:
-    def __init__(self, state: int) -> None:
-        self._state = state % _WORD
+class Draws(ABC):
+    """Fair draws from a stream of random words."""
 
+    @abstractmethod
     def next(self) -> int:
-        self._state = value = (self._state + 0x9E3779B97F4A7C15) % _WORD
-        value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9 % _WORD
-        value = (value ^ value >> 27) * 0x94D049BB133111EB % _WORD
-        return value ^ value >> 31
+        """64 bits."""
 
     def below(self, limit: int) -> int:
         """An unbiased integer in [0, limit): outputs in the last, incomplete block of `limit` are drawn again."""
@@ -34,6 +32,17 @@ class SplitMix64:
         for position in range(len(items) - 1, 0, -1):
             other = self.below(position + 1)
             items[position], items[other] = items[other], items[position]
+
+
+class SplitMix64(Draws):
+    def __init__(self, state: int) -> None:
+        self._state = state % _WORD
+
+    def next(self) -> int:
+        self._state = value = (self._state + 0x9E3779B97F4A7C15) % _WORD
+        value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9 % _WORD
+        value = (value ^ value >> 27) * 0x94D049BB133111EB % _WORD
+        return value ^ value >> 31
 
 
 def derive(*parts: object) -> int:

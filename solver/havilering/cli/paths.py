@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from havilering.errors import UsageError
+from havilering.formats.record_folders import match_files
 
 
 def require_outside_store(out: Path | None, store: Path | None) -> None:
@@ -14,5 +15,6 @@ def require_outside_store(out: Path | None, store: Path | None) -> None:
 
 
 def require_not_a_source(out: Path | None, sources: Iterable[str | Path | None]) -> None:
-    if out and os.path.exists(out) and any(each and os.path.exists(each) and out.samefile(each) for each in sources):
+    files = [file for each in sources if each for file in (match_files(each) if os.path.isdir(each) else [each])]
+    if out and os.path.exists(out) and any(os.path.exists(file) and out.samefile(file) for file in files):
         raise UsageError(f"{out} is the input too; write to another file")

@@ -8,13 +8,15 @@ from typer import Argument, Option
 import havilering
 from havilering.base.notices import messages, progress
 from havilering.cli import options as o
+from havilering.errors import UsageError
 
 DEFAULT_PORT = 8121
 
 
 def report(
     sources: Annotated[
-        list[str] | None, Argument(metavar="[SOURCE...]", help="Stores, and files of games or analyses.")
+        list[str] | None,
+        Argument(metavar="[SOURCE...]", help="Stores, the record of `web --share`, games or analyses."),
     ] = None,
     *,
     out: Annotated[Path, Option(metavar="FILE.html", help="The page to write.")],
@@ -23,7 +25,7 @@ def report(
         Path | None, Option(metavar="DIR", help="Also save each figure here, as PNG, SVG and CSV.")
     ] = None,
     dealing: Annotated[bool | None, Option(help="End with the study of dealing. Default: only in the book.")] = None,
-    bots: Annotated[str | None, Option(help="With no source: the bot in every seat. Default: network.")] = None,
+    bots: Annotated[str | None, Option(help="The bot of the book, or to set beside people. Default: network.")] = None,
     reading: o.Reading,
     workers: o.Workers = None,
     json: o.Json = False,
@@ -54,15 +56,24 @@ def web(
     bots: Annotated[
         list[str] | None, Option(metavar="FILE.npz[:N]", help="Offer this trained bot at the table.")
     ] = None,
+    share: Annotated[bool, Option("--share", help="Let the people whom you invite play from their devices.")] = False,
+    listen: Annotated[str | None, Option(metavar="ADDRESS", help="Share only here. Default: everywhere.")] = None,
+    url: Annotated[str | None, Option(help="The address that guests use, when a proxy is in front.")] = None,
+    record: Annotated[Path | None, Option(metavar="DIR", help="Keep shared matches here.")] = None,
+    new_key: Annotated[bool, Option("--new-key", help="End the old invitation, and make another.")] = False,
     reading: o.Reading,
 ) -> None:
-    """Serve the viewer, the puzzles, the table and the dealing lab, to this machine only."""
-    from havilering.web.server import serve
+    """Serve the viewer, the puzzles, the table and the dealing lab: to this machine, or with --share to friends."""
+    from havilering.web.server import Sharing, serve
 
+    sharing = Sharing(listen, url, record, new_key)
+    for name, given in sharing._asdict().items():
+        if given and not share:
+            raise UsageError(f"--{name.replace('_', '-')} is for a shared site; add --share")
     if file is None:
         o.warn_unused("without a file, since each page has its own", {"--season": reading.suit})
     progress.setLevel("WARNING")  # each page shows its own
-    serve(file, port, browser, reading.suit, reading.rules, bots or ())
+    serve(file, port, browser, reading.suit, reading.rules, bots or (), sharing if share else None)
 
 
 def compile(

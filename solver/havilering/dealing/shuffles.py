@@ -8,7 +8,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from havilering.base.splitmix import SplitMix64, derive
+from havilering.base.splitmix import Draws, SplitMix64, derive
 from havilering.dealing.names import STYLE_NAMES
 from havilering.errors import UsageError, require_choice, require_range
 from havilering.rules.cards import DEFAULT_DEALER, RANKS, SEATS, Cards, deck_of, in_hand_order
@@ -52,7 +52,7 @@ def fresh_pack(size: int) -> Cards:
     return deck_of(_PACKS[size])
 
 
-def full_shuffle(pack: Sequence[str], chance: SplitMix64) -> Cards:
+def full_shuffle(pack: Sequence[str], chance: Draws) -> Cards:
     """A Fisher–Yates shuffle."""
     cards = list(pack)
     chance.shuffle(cards)
@@ -126,7 +126,7 @@ def deal_in_packets(
     return tuple(in_hand_order(card for card, to in zip(pack, order, strict=True) if to == seat) for seat in SEATS)
 
 
-def random_hands(pack: Sequence[str], chance: SplitMix64) -> tuple[Cards, ...]:
+def random_hands(pack: Sequence[str], chance: Draws) -> tuple[Cards, ...]:
     return deal_in_packets(full_shuffle(pack, chance), [len(pack) // 4])
 
 

@@ -1,20 +1,34 @@
-"""A match at the browser's table, which is replayed from its options and the cards played."""
+"""A match at the browser's table, which is replayed from its terms and the cards played."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from havilering.dealing.numbered import numbered_deal
 from havilering.dealing.shuffles import Style
 from havilering.errors import IllegalPlayError
 from havilering.rules.cards import Cards, deck_of
+from havilering.rules.deal import Deal
+from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.match import match_scores
 from havilering.rules.position import Position
 from havilering.rules.standing import Ending, Finish, standing
 
 
+class Terms(Protocol):
+    """How a match is dealt, and when it ends."""
+
+    @property
+    def rules(self) -> Rules: ...
+    @property
+    def ending(self) -> Ending: ...
+    def deal(self, hand: int, before: Game | None) -> Deal: ...
+
+
 class MatchOptions(NamedTuple):
+    """The terms of a person alone with bots."""
+
     number: int
     season: str
     style: str
@@ -31,36 +45,47 @@ class MatchOptions(NamedTuple):
     def players(self) -> tuple[str, ...]:
         return "You", self.opponents, self.partner, self.opponents
 
+    def deal(self, hand: int, before: Game | None) -> Deal:
+        style = Style.parse(self.style, deck_of(self.rules.ranks))
+        return numbered_deal(style, self.number, hand, before, self.season, self.rules)
 
-def winning_side(options: MatchOptions, hands: Sequence[Position]) -> int | None:
-    return options.ending.winner(match_scores(hands), hand_is_over=not hands or hands[-1].finished)
+
+def winning_side(terms: Terms, hands: Sequence[Position]) -> int | None:
+    return terms.ending.winner(match_scores(hands), hand_is_over=not hands or hands[-1].finished)
 
 
-def _require_unfinished(options: MatchOptions, hands: Sequence[Position]) -> None:
-    if winning_side(options, hands) is not None:
+def hand_is_over(terms: Terms, hands: Sequence[Position]) -> bool:
+    """Which it is at once, when a side wins the match."""
+    return hands[-1].finished or winning_side(terms, hands) is not None
+
+
+def _require_unfinished(terms: Terms, hands: Sequence[Position]) -> None:
+    if winning_side(terms, hands) is not None:
         raise IllegalPlayError("the match was already over")
 
 
-def play_in_match(options: MatchOptions, hands: Sequence[Position], card: str) -> None:
+def play_in_match(terms: Terms, hands: Sequence[Position], card: str) -> None:
     if not hands[-1].trick:
-        _require_unfinished(options, hands)
+        _require_unfinished(terms, hands)
     hands[-1].play(card)
 
 
-def replayed_hands(options: MatchOptions, lines: Sequence[Cards]) -> Iterator[Position]:
+def next_hand(terms: Terms, hands: Sequence[Position]) -> Position:
+    _require_unfinished(terms, hands)
+    if hands and not hands[-1].finished:
+        raise IllegalPlayError("the hand before is unfinished")
+    deal = terms.deal(len(hands) + 1, hands[-1].as_game() if hands else None)
+    return Position(replace(deal, **standing(match_scores(hands), terms.ending, terms.rules)))
+
+
+def replayed_hands(terms: Terms, lines: Sequence[Cards]) -> Iterator[Position]:
     """Each hand of a match, after the cards that were played in it."""
-    style = Style.parse(options.style, deck_of(options.rules.ranks))
     hands: list[Position] = []
     for hand, line in enumerate(lines, 1):
         try:
-            _require_unfinished(options, hands)
-            if hands and not hands[-1].finished:
-                raise IllegalPlayError("the hand before is unfinished")
-            before = hands[-1].as_game() if hands else None
-            deal = numbered_deal(style, options.number, hand, before, options.season, options.rules)
-            hands.append(Position(replace(deal, **standing(match_scores(hands), options.ending, options.rules))))
+            hands.append(next_hand(terms, hands))
             for card in line:
-                play_in_match(options, hands, card)
+                play_in_match(terms, hands, card)
         except IllegalPlayError as error:
             raise IllegalPlayError(f"hand {hand}: {error}") from None
         yield hands[-1]

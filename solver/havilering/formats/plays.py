@@ -164,4 +164,7 @@ def play_in(value: dict[str, Any], defaults: Defaults) -> Game | View | Deal:
     faults = differences(rows, _tricks_of(record), (dealer + 1) % 4, record.match_scores or (0, 0), seats)
     for fault in faults[:_MOST_TOLD]:
         defaults.tell(fault)
-    return replace(record, misstatement=faults[0]) if faults and isinstance(record, Game) else record
+    if isinstance(record, View):
+        return record
+    is_a_persons = any(row.line for row in rows) and all(row.categories is None for row in rows)  # we print those
+    return replace(record, is_from_a_sheet=is_a_persons, misstatement=faults[0] if faults else None)

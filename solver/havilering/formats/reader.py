@@ -28,6 +28,7 @@ from havilering.formats.json.records import playable_from, record_from, tricks_f
 from havilering.formats.json.seat_views import is_a_view, view_in
 from havilering.formats.json.stream import BETWEEN_RECORDS, JsonStream
 from havilering.formats.plays import is_a_play, play_in
+from havilering.formats.record_folders import is_a_record_folder, match_files
 from havilering.formats.text.details import details_entries, looks_like_details
 from havilering.formats.text.records import text_entries, trick_entries
 from havilering.formats.text.significant import EXAMPLE
@@ -107,6 +108,11 @@ def _converted(
     source: Source, defaults: Defaults, convert: Convert[Value], read_plain: TextReader
 ) -> Iterator[Entry[Value]]:
     whole = Place(name_of(source))
+    if is_a_record_folder(source):
+        if not (files := match_files(str(source))):
+            yield Entry(whole, whole.locate(ReadError("no hand has been finished at its tables yet")))
+        yield from chain.from_iterable(_converted(file, defaults, convert, read_plain) for file in files)
+        return
     count = 0
     faults = 0
     try:

@@ -1,4 +1,4 @@
-"""A match that bots have played."""
+"""A match, between bots or at a shared table."""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -6,33 +6,44 @@ from typing import Any, ClassVar
 from havilering.rules.game import Game
 from havilering.rules.house import rules_field
 from havilering.rules.match import match_scores
-from havilering.rules.standing import Finish
+from havilering.rules.standing import Ending, Finish
 
 
 @dataclass(frozen=True)
 class Match:
-    """The hands of one deal number, played until a side wins."""
+    """The hands of one deal number, or of a shared table's secret, played until a side wins."""
 
     noun: ClassVar[str] = "match"
-    number: int
+    number: int | None
     style: str
     games: tuple[Game, ...]  # the last stops at the deciding trick, if `finish` is "trick"
     target: int
     finish: Finish
+    secret_hash: str | None = None
+    secret: str | None = None  # once the match is over
 
     @property
     def scores(self) -> tuple[int, int]:
         return match_scores(self.games)
 
     @property
-    def winner(self) -> int:
-        """0 for seats 0 and 2, or 1 for seats 1 and 3."""
-        return self.scores.index(max(self.scores))
+    def winner(self) -> int | None:
+        """0 for seats 0 and 2, or 1 for seats 1 and 3. Only a shared table's match may have none yet."""
+        return Ending(self.target, self.finish).winner(self.scores, hand_is_over=True)
+
+    def _shared_fields(self) -> dict[str, Any]:
+        stand_ins = [
+            {"hand": hand, "seat": seat}
+            for hand, game in enumerate(self.games, 1)
+            for seat, cards in enumerate(game.hands)
+            if set(cards) & set(game.stand_in_cards)
+        ]
+        return {"secret_hash": self.secret_hash, "secret": self.secret, "stand_ins": stand_ins}
 
     def to_json(self) -> dict[str, Any]:
         return {
             "format": "havilering.match/1",
-            "number": self.number,
+            **(self._shared_fields() if self.secret_hash else {"number": self.number}),
             "style": self.style,
             "target": self.target,
             "finish": self.finish,

@@ -49,9 +49,9 @@ class Game(Drawable, InMatch):
     origin: Origin = field(default_factory=dict, compare=False)
     stated_total: int | None = field(default=None, compare=False, repr=False)
     stated_complete: bool | None = field(default=None, compare=False, repr=False)
-    misstatement: str | None = field(
-        default=None, compare=False, repr=False
-    )  # of the score sheet that it was read from
+    is_from_a_sheet: bool = field(default=False, compare=False, repr=False)  # that a person kept
+    misstatement: str | None = field(default=None, compare=False, repr=False)  # of that sheet
+    stand_in_cards: Cards = field(default=(), compare=False, repr=False)  # which a bot played for an absent person
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "hands", card_groups("hands", self.hands))
@@ -103,9 +103,9 @@ class Game(Drawable, InMatch):
 
     def to_json(self) -> dict[str, Any]:
         hands = [list(hand) for hand in self.hands]
-        return game_fields(
-            self, self.dealer, self.total, hands, [trick.to_json() for trick in self.tricks]
-        ) | standing_fields(self)
+        fields = game_fields(self, self.dealer, self.total, hands, [trick.to_json() for trick in self.tricks])
+        stand_ins = {"stand_in_cards": list(self.stand_in_cards)} if self.stand_in_cards else {}
+        return fields | standing_fields(self) | stand_ins
 
 
 class GameLike(Protocol):

@@ -77,7 +77,8 @@ def review(
             return open_move(before, card, goal_named(goal), limits)
 
     steps = own_turns(played) if isinstance(played, View) else before_each_card(played)
-    cards = [(before, card) for before, card in steps if seat in (None, before.turn)]
+    not_theirs = played.stand_in_cards if isinstance(played, Game) else ()
+    cards = [(before, card) for before, card in steps if seat in (None, before.turn) and card not in not_theirs]
     moves = []
     for move in ordered_map(judge, cards, fitted_workers(workers, TABLE_MEGABYTES + SOLVER_MEGABYTES), ahead=8):
         moves.append(move)

@@ -6,12 +6,12 @@ No answer has an unplayed card of another seat in it.
 from collections.abc import Callable, Iterable
 from html import escape
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
 from urllib.parse import urlencode
 
 from havilering.base.splitmix import derive
 from havilering.base.wording import wording
-from havilering.bots.advice import adviser_for, card_of, seen_move
+from havilering.bots.advice import adviser_for, card_of
 from havilering.bots.hints import hint_for
 from havilering.bots.learning.master import MASTER_DEALS
 from havilering.bots.learning.trained import shipped
@@ -21,24 +21,18 @@ from havilering.bots.playing import chance_key
 from havilering.bots.suited import suited
 from havilering.dealing.names import STYLE_NAMES
 from havilering.dealing.shuffles import LAST_NUMBER, new_number, todays_number
-from havilering.dealing.table_matches import MatchOptions, play_in_match, replayed_hands, winning_side
+from havilering.dealing.table_matches import MatchOptions, hand_is_over, play_in_match, replayed_hands
 from havilering.errors import IllegalPlayError, UsageError
 from havilering.formats.text.details import details_text
 from havilering.results.hints import Hint
-from havilering.results.reviews import chance_lost_by
-from havilering.rules.cards import SUIT_NAMES, Cards, in_hand_order, seasonal_suit
+from havilering.rules.cards import Cards, seasonal_suit
 from havilering.rules.house import Rules
-from havilering.rules.house_words import changes_in_words
-from havilering.rules.match import match_scores
 from havilering.rules.position import Position
 from havilering.rules.standing import FINISHES
-from havilering.runtime.threads import ordered_map
-from havilering.studies.reviews import before_each_card
-from havilering.views.pages.replay import trick_rows
 from havilering.web.asking import Question, Setting, rules_in_a_link
+from havilering.web.felt import InTheHand, InTheOpen, in_the_hand, in_the_open, reviewed
 
 _LEVELS = ("easy", "standard", "expert", "master")
-_LEAST_CLEAR_LOSS = 0.15  # points beyond its margin; a smaller loss would round to no more than that
 
 
 def trained_levels(files: Iterable[str], rules: Rules) -> dict[str, BuiltIn]:
@@ -53,12 +47,12 @@ def trained_levels(files: Iterable[str], rules: Rules) -> dict[str, BuiltIn]:
     return levels
 
 
-def _labels(setting: Setting) -> dict[str, str]:
+def level_labels(setting: Setting) -> dict[str, str]:
     return {level: level for level in _LEVELS} | {level: Path(bot.name).name for level, bot in setting.bots.items()}
 
 
 def level_options(setting: Setting) -> str:
-    labels = _labels(setting) | {level: level.capitalize() for level in _LEVELS}
+    labels = level_labels(setting) | {level: level.capitalize() for level in _LEVELS}
     return "".join(f'<option value="{level}">{escape(label)}</option>' for level, label in labels.items())
 
 
@@ -113,26 +107,14 @@ def _link(address: str, options: MatchOptions) -> str:
     return f"{address[:200]}?{urlencode({'deal': options.number, **chosen, 'rules': rules_in_a_link(options.rules)})}"
 
 
-class Reply(TypedDict):
-    """A match as it stands. Scores are ours and then theirs."""
+class Reply(InTheOpen, InTheHand):
+    """A match as it stands."""
 
     options: dict[str, Any]
     moves: list[Cards]  # by hand
-    dealer: int
-    hand: Cards
-    legal: list[str]
-    tricks: list[dict[str, Any]]
-    finished: bool  # the hand
-    before: tuple[int, int]  # the scores when it began
-    last_hand: tuple[int, int] | None
-    target: int
-    hand_size: int
-    house: str
-    trumps: str  # only where the season decides them
     labels: dict[str, str]
     is_todays: bool
     adviser: str
-    winner: int | None
     can_undo: bool
     hint: str | None
     why: str | None
@@ -158,8 +140,7 @@ class _Match:
 
     @property
     def _is_over(self) -> bool:
-        """The hand; which it is at once, when a side wins the match."""
-        return self._position.finished or winning_side(self._options, self._hands) is not None
+        return hand_is_over(self._options, self._hands)
 
     def _require_own_turn(self) -> None:
         if self._position.turn != 0 or self._is_over:
@@ -201,24 +182,15 @@ class _Match:
         link = _link(self._question.text("address"), options)
         today = self._question.date("today")
         chosen = {key: value for key, value in options._asdict().items() if key != "number"}
+        shown = in_the_open(options, self._hands)
         return Reply(
             options={"deal": options.number, **chosen, "rules": rules.to_json()},
             moves=lines,
-            dealer=position.deal.dealer,
-            hand=in_hand_order(position.hands[0]),
-            legal=[] if self._is_over else position.legal_cards,
-            tricks=trick_rows(position),
-            finished=self._is_over,
-            before=match_scores(self._hands[:-1]),
-            last_hand=self._hands[-2].scores if len(self._hands) > 1 else None,
-            target=rules.target,
-            hand_size=len(rules.ranks),
-            house="; ".join(changes_in_words(rules)),
-            trumps=f"{SUIT_NAMES[options.season].capitalize()}s are trumps." * (rules.trumps == "season"),
-            labels=_labels(self._question.setting),
+            **shown,
+            **in_the_hand(position, 0, shown["turn"]),
+            labels=level_labels(self._question.setting),
             is_todays=today is not None and options.number == todays_number(today),
             adviser=_adviser(self._question).name,
-            winner=winning_side(options, self._hands),
             can_undo=_last_decision(position) is not None,
             hint=self._hint.card if self._hint else None,
             why=self._hint.why if self._hint else None,
@@ -247,13 +219,6 @@ def answer(question: Question) -> Reply:
 
 
 def review(question: Question) -> dict[str, Any]:
-    """The person's cards of the latest hand, each judged by what they could see when they played it."""
+    """Of the latest hand."""
     *_, position = replayed_hands(_options(question), question.card_lists("moves") or [()])
-    adviser = adviser_for(question.rules, _adviser(question))
-    turns = [(at.view(), card) for at, card in before_each_card(position.as_game()) if at.turn == 0]
-    moves = list(ordered_map(lambda turn: seen_move(adviser, *turn), turns, None))
-    blamed = [
-        move for move in moves if move.better and (move.chance_loss or move.loss - move.margin >= _LEAST_CLEAR_LOSS)
-    ]
-    blamed.sort(key=lambda move: (-chance_lost_by(move), -move.loss))
-    return {"cards": len(moves), "blamed": [move.to_json() for move in blamed]}
+    return reviewed(position.as_game(), 0, adviser_for(question.rules, _adviser(question)), None)

@@ -20,7 +20,17 @@ _KNOWN = {
     "trick": {*_OF_ALL, "cards", "points", "categories", "winner"},
     "partition": {*_OF_ALL, "tricks", "points", "cursor"},
     "deal": {*_OF_HANDS, "trick", "line"},
-    "game": {*_OF_HANDS, ROWS_KEY, "tricks", "total", "complete", "gameID", "logVersion", "playerCount"},
+    "game": {
+        *_OF_HANDS,
+        ROWS_KEY,
+        "tricks",
+        "total",
+        "complete",
+        "stand_in_cards",
+        "gameID",
+        "logVersion",
+        "playerCount",
+    },
 }
 _ALL_KNOWN = set().union(*_KNOWN.values())
 _ALIASES = {"season": "seasonal_suit", "dealerindex": "dealer", "dealerseat": "dealer", "houserules": "rules"}

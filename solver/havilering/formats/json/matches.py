@@ -1,10 +1,12 @@
 """A match stands for its games, once they bear out what it says."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from havilering.dealing.secret_deals import SECRET_BYTES, SecretTerms, hash_of
 from havilering.errors import HavileringError, IllegalPlayError
 from havilering.formats.defaults import Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
@@ -36,11 +38,26 @@ def _with_standings(games: list[Game], ending: Ending) -> Iterator[Game]:
         before = added(before, game.scores)
 
 
+def _require_dealt_from_its_secret(match: dict[str, Any], games: list[Game]) -> None:
+    if not re.fullmatch(f"[0-9a-f]{{{2 * SECRET_BYTES}}}", text := fields.text(match["secret"], "secret")):
+        raise fields.wrong("secret", f"{2 * SECRET_BYTES} hexadecimal digits", text)
+    if hash_of(secret := bytes.fromhex(text)) != match.get("secret_hash"):
+        raise IllegalPlayError("the secret does not have the hash that was shown at the start")
+    for hand, game in enumerate(games, 1):
+        dealt = SecretTerms(secret, game.seasonal_suit, game.rules).deal(hand)
+        if (dealt.dealer, *map(set, dealt.hands)) != (game.dealer, *map(set, game.hands)):
+            raise IllegalPlayError(f"hand {hand} is not the one that the secret deals")
+
+
 def _checked_games(match: dict[str, Any], games: list[Game]) -> list[Game]:
     ending, scores = _ending_of(match), match_scores(games)
     placed = list(_with_standings(games, ending))
     require_stated(match, "scores", list(scores))
     require_stated(match, "winner", ending.winner(scores, games[-1].complete) if games else None)
+    if match.get("secret") is not None:
+        _require_dealt_from_its_secret(match, games)
+    elif match.get("secret_hash") is not None and match.get("winner") is not None:
+        raise IllegalPlayError("the match is over, but its secret is missing")
     return placed
 
 

@@ -178,7 +178,10 @@ def _game(value: dict[str, Any], suit: str, rules: Rules, defaults: Defaults) ->
     players = tuple(_player(name, f"players[{seat}]") for seat, name in enumerate(names))
     total = _optional(value, "total", fields.integer)
     complete = _optional(value, "complete", fields.flag)
-    return Game(hands, tricks, suit, dealer, players, rules, origin_in(value), total, complete)
+    stand_ins = _optional(value, "stand_in_cards", fields.cards, ())
+    return Game(
+        hands, tricks, suit, dealer, players, rules, origin_in(value), total, complete, stand_in_cards=stand_ins
+    )
 
 
 def _player(name: Any, path: str) -> str:

@@ -1,7 +1,7 @@
 """Writing a report's page, and its figures' files."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from havilering.dealing.measures import dealing_stats
 from havilering.dealing.shuffles import can_be_cut
 from havilering.errors import IllegalPlayError, ReadError, UsageError
 from havilering.files.atomic import make_folder, replacing
-from havilering.results.documents import Heading, Part
+from havilering.results.documents import Heading
 from havilering.results.reports import Report
 from havilering.rules.cards import seasonal_suit
 from havilering.rules.house import STANDARD, Rules
@@ -31,16 +31,22 @@ def _save(folder: Folder, name: str, data: bytes) -> None:
         file.write(data)
 
 
-def _from_sources(sources: Iterable[Folder], made: Report, season: str | None, rules: Rules | None) -> Iterator[Part]:
+def _tallied(sources: Iterable[Folder], made: Report, season: str | None, rules: Rules | None) -> Tallies:
     tallies = Tallies(made)
     for source in sources:
         tallies.read(source, season, rules)
     for note in tallies.notes():
         messages.warning(note)
-    if not made.games + made.analyses:
+    if not made.games + made.analyses and not tallies.peoples:
         kind = IllegalPlayError if made.exit_code == 1 else ReadError
         raise kind("there is no finished game and no analysis to report on")
-    return parts_about(tallies)
+    return tallies
+
+
+def _warn_of_unused(options: dict[str, object]) -> None:
+    for name, given in options.items():
+        if given is not None:
+            messages.warning("%s makes no difference with sources such as these.", wording().name(name))
 
 
 def report(
@@ -58,22 +64,21 @@ def report(
     """Write an HTML page about stores and files of games or analyses; and each figure to the folder `plots`.
 
     With `()` for the sources, it plays `n` hands of its own, by default 50,000, and writes the game's book of numbers.
-    The bot is `network`, unless `bots` names another. The book ends with a study of `dealing`, if the pack can be cut.
+    The book ends with a study of `dealing`, if the pack can be cut. Its bot, and the one that people's games are set
+    beside, is `network`, unless `bots` names another.
     """
     house = None if rules is None else as_rules(rules)
     listed = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
     if Path(out).suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"cannot write {out}: a report needs the extension .html")
-    for name in [
-        name for name, given in (("n", n), ("bots", bots), ("workers", workers)) if listed and given is not None
-    ]:
-        messages.warning("%s makes no difference with sources, since no hands are played.", wording().name(name))
     made = Report(os.fspath(out))
     with replacing(Path(out)) as file:
         if plots is not None:
             make_folder(plots)
         if listed:
-            title, parts = "Havilering report", list(_from_sources(listed, made, season, house))
+            tallies = _tallied(listed, made, season, house)
+            _warn_of_unused({"n": n} | ({} if tallies.peoples else {"bots": bots, "workers": workers}))
+            title, parts = "Havilering report", list(parts_about(tallies, bots or "network", workers))
         else:
             made.games = DEFAULT_HANDS if n is None else n
             title = "Havilering in numbers"

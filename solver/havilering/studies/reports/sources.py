@@ -8,12 +8,14 @@ from pathlib import Path
 from havilering.base.notices import messages, progress
 from havilering.batch.parts import sound_parts
 from havilering.batch.runner import Folder
+from havilering.bots.players import BotLike
 from havilering.checking.batches import GameBatch
 from havilering.checking.checks import as_batch
 from havilering.errors import HavileringError, ReadError
 from havilering.formats.defaults import Defaults
 from havilering.formats.entries import Entry, Place
 from havilering.formats.reader import batched_entries
+from havilering.formats.record_folders import is_a_record_folder
 from havilering.measuring.counters import AnalysisTally, Catalogue, GameTally, mean_of
 from havilering.results.analyses import Analysis
 from havilering.results.documents import Heading, Part, Pictures, Table
@@ -23,13 +25,18 @@ from havilering.rules.game import Game
 from havilering.rules.house import Rules
 from havilering.rules.house_words import house_sentence
 from havilering.rules.referee import checked
+from havilering.studies.reports.people import parts_about_people, people_in
 from havilering.views.charts import games as charts
 from havilering.views.text.records import counted
 
 
+def _is_a_store(source: Folder) -> bool:
+    return os.path.isdir(source) and not is_a_record_folder(source)
+
+
 def _records(source: Folder, defaults: Defaults) -> Iterator[Entry[Playable | GameBatch | Analysis]]:
     try:
-        files = [part.file.path for part in sound_parts(Path(source))] if os.path.isdir(source) else [source]
+        files = [part.file.path for part in sound_parts(Path(source))] if _is_a_store(source) else [source]
     except ReadError as error:
         yield Entry(Place(str(source)), error)
         return
@@ -43,6 +50,7 @@ class Tallies:
     def __init__(self, report: Report) -> None:
         self.games: dict[str, GameTally] = {}
         self.analyses: dict[str, AnalysisTally] = {}
+        self.peoples: dict[Rules, list[Game]] = {}
         self.unfinished = 0
         self.passed_over = 0
         self._report = report
@@ -56,7 +64,7 @@ class Tallies:
     def read(self, source: Folder, season: str | None = None, rules: Rules | None = None) -> None:
         name = (
             f"Store {os.path.relpath(source) if not os.path.isabs(source) else Path(source).name}"
-            if os.path.isdir(source)
+            if _is_a_store(source)
             else "Files"
         )
         for entry in _records(source, Defaults.parse(season, rules)):
@@ -67,8 +75,11 @@ class Tallies:
             progress.info("records read: %s", f"{self._report.games + self._report.analyses:,}")
 
     def _add(self, name: str, record: Playable | GameBatch | Analysis) -> None:
-        if isinstance(record, Game) and checked(record).complete:
-            record = as_batch(record)
+        if isinstance(record, Game):
+            game = checked(record)
+            if people_in(game) and game.line:
+                self.peoples.setdefault(game.rules, []).append(game)
+            record = as_batch(game) if game.complete else game
         if isinstance(record, GameBatch):
             title = _title(
                 name,
@@ -127,7 +138,9 @@ def _analyses_parts(name: str, title: str, deals: AnalysisTally) -> Iterator[Par
     yield charts.deal_values([("these deals", deals)], f"{title.removesuffix('.')}.", name)
 
 
-def parts_about(tallies: Tallies) -> Iterator[Part]:
+def parts_about(tallies: Tallies, bot: BotLike, workers: int | None) -> Iterator[Part]:
+    for peoples in tallies.peoples.values():
+        yield from parts_about_people(peoples, bot, workers)
     yield from tallies.notes()
     for number, (title, games) in enumerate(tallies.games.items(), 1):
         yield from _games_parts(f"games-{number}", title, games)

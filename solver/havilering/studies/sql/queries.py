@@ -12,6 +12,7 @@ from havilering.batch.runner import Folder
 from havilering.catalogue.database import connect
 from havilering.errors import UsageError
 from havilering.files.scratch import scratch_folder
+from havilering.formats.record_folders import is_a_record_folder
 from havilering.results.rows import Rows
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
@@ -31,6 +32,7 @@ def _database(
 
     folders = [Path(each) for each in files if os.path.isdir(each)]
     folders += [Path(each) for each in stores if not os.path.isfile(each)]
+    folders = [folder for folder in folders if not is_a_record_folder(folder)]
     if not folders:
         return over_files([*files, *stores], rules, spill)
     if len(folders) < len(files) + len(stores):

@@ -166,7 +166,7 @@ def match_text(terminal: Terminal, match: Match) -> str:
     table = terminal.table(title, ["hand", "dealer", "seats 0 and 2", "seats 1 and 3", "score"], rows)
     last = match.games[-1]
     early = "" if last.complete else f", at trick {len(last.tricks)} of hand {len(match.games)}"
-    return f"{table}Seats {match.winner} and {match.winner + 2} win{early}\n"
+    return table if match.winner is None else f"{table}Seats {match.winner} and {match.winner + 2} win{early}\n"
 
 
 def view_text(terminal: Terminal, view: View, seats: Sequence[str]) -> str:

@@ -12,8 +12,11 @@ const seatsOf = (record) => record.tricks.flatMap((trick) => trick.seats);
 function play(card) {
   if (page.work.isBusy) return;
   const { step, turn } = replay;
-  if (turn % 2 !== page.state.side) notice("That hand is the defence's. Press Next to see its card.");
-  else page.change((steps) => [...steps.slice(0, step), card]);
+  const { finished, record, side, steps, target } = page.state;
+  const isSolved = finished && record.tricks.at(-1).scores[side] >= target;
+  if (finished && card === steps[step]) replay.go(step + 1);
+  else if (turn % 2 !== side) notice("That hand is the defence's. Press Next to see its card.");
+  else if (!isSolved || confirm("Try another card here? That takes the place of your solution.")) page.change((kept) => [...kept.slice(0, step), card]);
 }
 
 // Back to the latest card that was a choice of the person's.

@@ -1,4 +1,4 @@
-// Draws a match as it stood after `shown` cards of the present hand.
+// Draws a match as it stood after `shown` cards of the present hand, as seat 0 sees it.
 import { SUITS, cardChip, cardFace, cardText, cardToPlay, element, fan, fill, pointsText, scoredItems, suitSymbol, trickOnTable, whyBarred } from "./cards.js";
 import { inWords } from "./house.js";
 import { byId, capital, notice, withCards } from "./page.js";
@@ -8,66 +8,114 @@ export const NAMES = ["You", "West", "Partner", "East"];
 const adviserName = (adviser) => `The ${adviser.includes(" ") ? adviser : capital(adviser)}`;
 const notCounted = ({ isSpoilt }) =>
   `This match does not count in your statistics, since you ${isSpoilt ? "went back into a hand after all its cards were shown" : "have finished these cards against this level before"}.`;
+const seatsPlayed = (state) => state.tricks.flatMap((trick) => trick.seats);
 
 export function scoresAt(state, shown) {
   const hand = state.tricks[Math.floor(shown / 4) - 1]?.scores ?? [0, 0];
   return state.before.map((points, side) => points + hand[side]);
 }
 
-function headline(state, shown) {
+// Someone who only watches has no hand, and is on neither side.
+const sidesOf = (state, names) => (state.hand ? ["us", "them"] : [0, 1].map((side) => `${names[side]} and ${names[side + 2]}`));
+const bothSides = (state, names, scores) => sidesOf(state, names).map((side, index) => `${side} ${scores[index]}`).join(", ");
+const thisHand = (state) => scoresAt(state, seatsPlayed(state).length).map((points, side) => points - state.before[side]);
+const verdict = (state, names) => (state.hand ? `You ${state.winner ? "lose" : "win"}` : `${sidesOf(state, names)[state.winner]} win`);
+
+function headline(state, shown, names) {
   if (state.hint) return `${adviserName(state.adviser)} would play ${cardText(state.hint)}.`;
-  if (!state.finished) return "Your turn.";
-  const [us, them] = scoresAt(state, shown);
-  const hand = `This hand: us ${us - state.before[0]}, them ${them - state.before[1]}.`;
-  return state.winner === null ? hand : `You ${state.winner ? "lose" : "win"} the match, ${us} to ${them}. ${hand}`;
+  if (state.turn !== null) return state.turn === 0 && state.hand ? "Your turn." : `${names[state.turn]} to play.`;
+  const hand = `This hand: ${bothSides(state, names, thisHand(state))}.`;
+  return state.winner === null ? hand : `${verdict(state, names)} the match, ${scoresAt(state, shown).join(" to ")}. ${hand}`;
 }
 
-function story(state, shown, settled) {
-  const last = state.tricks[Math.floor(shown / 4) - 1];
-  const mustFollow = settled && !state.finished && state.legal.length < state.hand.length;
+const trickChips = (trick) => trick.cards.map((card, place) => cardChip(card, trick.seats[place] === trick.winner));
+
+function story(state, shown, settled, { names, remarks }) {
+  const number = Math.floor(shown / 4);
+  const latest = state.tricks[number - 1];
+  const mustFollow = settled && state.legal.length > 0 && state.legal.length < state.hand.length;
   return [
-    element("p", {}, element("strong", {}, settled ? headline(state, shown) : "The others are playing…"),
+    element("p", { class: "headline" }, element("strong", {}, settled ? headline(state, shown, names) : "The others are playing…"),
       mustFollow && ` ${whyBarred(state.tricks.at(-1).cards[0])}`),
-    settled && state.why && element("p", { id: "why" }, withCards(state.why)),
-    settled && state.winner !== null && !state.counts && element("p", {}, notCounted(state)),
-    !last && state.last_hand && element("p", {}, `Last hand: us ${state.last_hand[0]}, them ${state.last_hand[1]}.`),
-    last && [element("p", {}, `${NAMES[last.winner]} won the last trick, for ${pointsText(last.score)}.`),
-      last.score > 0 && scoredItems(last), element("p", { class: "quiet" }, `Why it won: ${last.why}.`)],
+    settled && remarks,
+    !latest && state.earlier.length > 0 && element("p", {}, `Last hand: ${bothSides(state, names, state.earlier.at(-1))}.`),
+    latest && element("div", { class: "latest" }, element("p", {}, `${names[latest.winner]} won trick ${number}, for ${pointsText(latest.score)}.`),
+      trickChips(latest), latest.score > 0 && scoredItems(latest), element("p", { class: "quiet" }, `Why it won: ${latest.why}.`)),
   ];
 }
 
-export function drawMatch(state, shown, play) {
-  const { options } = state;
-  const line = state.moves.at(-1);
-  const settled = shown === line.length;
-  const seatsPlayed = state.tricks.flatMap((trick) => trick.seats);
-  const turn = settled ? (state.finished ? null : 0) : seatsPlayed[shown];
-  const own = state.hand.map((card) => {
-    if (!settled || state.finished) return cardFace(card);
+// It lies where the person's cards were, so that the deciding trick stays in sight.
+function matchEnd(state, shown, names) {
+  const hands = [...state.earlier, thisHand(state)];
+  const row = (side) => element("tr", {}, element("th", {}, capital(sidesOf(state, names)[side])), hands.map((scores) => element("td", {}, scores[side])));
+  return element("div", { id: "match-end", class: `match-end${state.hand && state.winner ? " lost" : ""}` },
+    element("div", {}, element("h2", {}, `${verdict(state, names)}!`), element("p", { class: "final" }, scoresAt(state, shown).join(" – "))),
+    element("div", { class: "course", tabindex: 0 }, element("table", {},
+      element("tr", {}, element("th", {}, "Hand"), hands.map((_, index) => element("th", {}, index + 1))), row(0), row(1))));
+}
+
+function ownHand(state, mayPlay, play) {
+  const face = (card) => {
+    if (!mayPlay) return cardFace(card);
     const marks = [card === state.hint && "hinted"];
     return cardToPlay(card, { isLegal: state.legal.includes(card), ledCard: state.tricks.at(-1)?.cards[0], onplay: play, onbarred: notice, marks });
-  });
-  const seats = NAMES.map((name, seat) => {
-    const held = state.hand_size - seatsPlayed.slice(0, shown).filter((other) => other === seat).length;
-    const level = seat > 0 && element("span", { class: "level" }, ` · ${state.labels[seat === 2 ? options.partner : options.opponents]}`);
+  };
+  const hand = fan(state.hand.map(face));
+  hand.classList.add("own");
+  return hand;
+}
+
+// `seating` has the seats' `names`, a few words of `notes` beside each, and any `remarks` for under the headline.
+export function drawFelt(state, shown, play, seating) {
+  const { names, notes } = seating;
+  const played = seatsPlayed(state);
+  const settled = shown === played.length;
+  const turn = settled ? state.turn : played[shown];
+  const seats = names.map((name, seat) => {
+    const held = state.hand_size - played.slice(0, shown).filter((other) => other === seat).length;
+    const backs = () => fan(Array.from({ length: held }, () => element("span", { class: "card back" })));
     return element("div", { class: `seat seat-${seat}` },
-      element("div", { class: `name${seat === turn ? " turn" : ""}` }, name, level, seat === state.dealer && " (dealer)"),
-      fan(seat ? Array.from({ length: held }, () => element("span", { class: "card back" })) : own));
+      element("div", { class: `name${seat === turn ? " turn" : ""}` }, name, notes[seat], seat === state.dealer && " (dealer)"),
+      seat === 0 && state.hand ? ownHand(state, settled && turn === 0, play) : backs());
   });
   const index = Math.ceil(shown / 4) - 1;
-  fill(byId("felt"), seats, trickOnTable(state.tricks[index], shown - 4 * index));
-  fill(byId("caption"), story(state, shown, settled));
-  [byId("us").textContent, byId("them").textContent] = scoresAt(state, shown);
+  fill(byId("felt"), seats, trickOnTable(state.tricks[index], shown - 4 * index), settled && state.winner !== null && matchEnd(state, shown, names));
+  fill(byId("caption"), story(state, shown, settled, seating));
+  const scores = scoresAt(state, shown);
+  fill(byId("score"), sidesOf(state, names).map((side, place) => element("div", {}, capital(side), element("strong", { id: ["us", "them"][place] }, scores[place]))));
   byId("trumps").textContent = state.trumps;
-  byId("about").textContent = `${state.date ? `The daily deal of ${state.date}. ` : ""}Deal ${options.deal}, hand ${state.moves.length}. ${capital(options.style)} dealing. ` +
-    `${capital(SUITS[options.season].name)} are in season, so Jack Havel is the J${suitSymbol(options.season)}. ` +
-    (options.finish === "trick" ? `The first side to reach ${state.target} wins.` : `A side must end a hand past ${state.target}.`) +
-    ` ${inWords(state.house)}` + (state.counts ? "" : ` ${notCounted(state)}`);
   fill(byId("tricks"), state.tricks.slice(0, Math.floor(shown / 4)).map((trick, number) => element("tr", {},
     element("td", {}, number + 1),
-    element("td", {}, NAMES[trick.winner]),
-    element("td", {}, trick.cards.map((card, place) => cardChip(card, trick.seats[place] === trick.winner)), trick.score > 0 && scoredItems(trick)),
+    element("td", {}, names[trick.winner]),
+    element("td", {}, trickChips(trick), trick.score > 0 && scoredItems(trick)),
     element("td", {}, trick.score))));
+}
+
+export function moveByArrowKeys() {
+  byId("felt").addEventListener("keydown", ({ key, target }) => {
+    const cards = [...byId("felt").querySelectorAll(".playable")];
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (step) cards.at((cards.indexOf(target) + step) % cards.length)?.focus();
+  });
+}
+
+export const seasonInWords = (season) => `${capital(SUITS[season].name)} are in season, so Jack Havel is the J${suitSymbol(season)}.`;
+
+// A match of one person with three bots.
+export function drawMatch(state, shown, play) {
+  const { options } = state;
+  const settled = shown === state.moves.at(-1).length;
+  const notes = NAMES.map((_, seat) => seat > 0 && element("span", { class: "level" }, ` · ${state.labels[seat === 2 ? options.partner : options.opponents]}`));
+  const remarks = [
+    state.why && element("p", { id: "why" }, withCards(state.why)),
+    state.winner !== null && !state.counts && element("p", {}, notCounted(state)),
+    state.all_hands && state.winner === null && state.counts && element("p", {}, "Now that you have seen the hands, Undo would stop this match counting."),
+  ];
+  drawFelt(state, shown, play, { names: NAMES, notes, remarks });
+  byId("about").textContent = `${state.date ? `The daily deal of ${state.date}. ` : ""}Deal ${options.deal}, hand ${state.moves.length}. ${capital(options.style)} dealing. ` +
+    `${seasonInWords(options.season)} ` +
+    (options.finish === "trick" ? `The first side to reach ${state.target} wins.` : `A side must end a hand past ${state.target}.`) +
+    ` ${inWords(state.house)}` + (state.counts ? "" : ` ${notCounted(state)}`);
   fill(byId("all-hands"), state.all_hands && element("div", { class: "felt" }, state.all_hands.map((hand, seat) =>
     element("div", { class: "seat" }, element("div", { class: "name" }, NAMES[seat]), fan(hand.map((card) => cardFace(card)))))));
   const ended = settled && state.finished;
@@ -75,6 +123,7 @@ export function drawMatch(state, shown, play) {
   byId("hint").disabled = !settled;
   for (const id of ["reveal", "review", "view"]) byId(id).hidden = !ended;
   byId("next").hidden = !ended || state.winner !== null;
+  byId("again").hidden = !ended || state.winner === null;
   byId("replay-hand").disabled = !state.can_undo;
   byId("undo").disabled = !state.can_undo || state.winner !== null;
 }
@@ -84,13 +133,13 @@ export const costOf = ({ loss, margin, chance_loss: chance, chance_margin: doubt
   (chance ? `${percent(chance)} ± ${percent(doubt)} of your chance of the match` : `${loss.toFixed(1)} ± ${margin.toFixed(1)}`);
 
 export function drawReview({ cards, blamed }) {
-  const verdict = ({ trick, card, better, reason, ...figures }) =>
+  const blame = ({ trick, card, better, reason, ...figures }) =>
     element("li", {}, `Trick ${trick}: `, cardChip(card), ` cost ${costOf(figures)}; `, cardChip(better), " was better.",
       reason && element("p", { class: "quiet" }, withCards(reason.why)));
   fill(byId("reviewed"), element("div", { class: "panel" },
     element("h2", {}, `${blamed.length || "None"} of your ${cards} cards clearly cost points`),
     element("p", { class: "quiet" }, `These are estimates, the costliest first, over many deals that fit what you could see.`),
-    blamed.length > 0 && element("ul", {}, blamed.map(verdict))));
+    blamed.length > 0 && element("ul", {}, blamed.map(blame))));
   byId("reviewed").scrollIntoView({ block: "nearest" });
 }
 

@@ -53,7 +53,8 @@ function status({ solved, wrong, hint, filled, clues, tricks }) {
   if (solved) return ["Solved: that is the one game that fits."];
   if (hint) return hint.texts.slice(-1);
   if (wrong?.length) return [`${wrong.length === 1 ? "One card is" : `${wrong.length} cards are`} in the wrong place, and marked with a cross.`];
-  return [`${wrong ? "All is right so far. " : ""}${4 * tricks.length - clues.length - filled.length} cells are left.`];
+  const left = 4 * tricks.length - clues.length - filled.length;
+  return [`${wrong ? "All is right so far. " : ""}${left} ${left === 1 ? "cell is" : "cells are"} left.`];
 }
 
 function draw() {

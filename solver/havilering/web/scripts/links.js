@@ -16,7 +16,7 @@ function linkOf(fields) {
   return `/#${new URLSearchParams(Object.entries({ v: VERSION, ...fields }).filter(([, value]) => value !== undefined))}`;
 }
 
-// `marks` are reviewed cards, each with its loss and the better card.
+// `marks` are reviewed cards, each with its loss, the better card, and perhaps a reason and its cost in words.
 export function linkTo(start, line, { players, marks = [], others = [], main = 0, on = 0, step = 0 } = {}) {
   return linkOf({
     season: start.seasonal_suit, dealer: start.dealer, hands: joined(start.hands), line: line.join(""),

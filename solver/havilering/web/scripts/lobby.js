@@ -2,13 +2,13 @@
 import { puzzleWork, replacePuzzleWork } from "./attempts.js";
 import { element, fill } from "./cards.js";
 import { drawStatistics, scoresAt } from "./felt.js";
-import { PAGE, STANDARD_RULES, inWords, isSameRules, rulesAddress } from "./house.js";
+import { ORIGIN, PAGE, STANDARD_RULES, inWords, isSameRules, rulesAddress } from "./house.js";
 import { byId, click, copy, notice, noticeText, onReturn, setFields, today } from "./page.js";
 import { ask } from "./server.js";
 import * as storage from "./storage.js";
 
 export const optionsForm = byId("options");
-export const question = (game, action) => ({ ...game.options, date: game.date, today: today(), moves: game.moves, action, address: `${location.origin}/table` });
+export const question = (game, action) => ({ ...game.options, date: game.date, today: today(), moves: game.moves, action, address: `${ORIGIN}/table` });
 export const matchName = (game) => (game.date ? `the daily deal of ${game.date}` : `deal ${game.options.deal}`);
 
 let actions = {};

@@ -10,11 +10,14 @@ const box = byId("notice");
 let timer;
 let isWorking = false;
 
+// Messages put a command or a key between backticks.
+const withCode = (text) => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? element("code", {}, part) : part));
+
 // A problem stays until the next question, its button, or Escape. Any other notice also goes by itself.
 export function notice(text, isProblem = false) {
   clearTimeout(timer);
   const close = element("button", { class: "small close", "aria-label": "Close the notice", onclick: () => notice("") });
-  fill(box, text ? [element("span", {}, withCards(text)), close] : isWorking && element("span", {}, WORKING));
+  fill(box, text ? [element("span", {}, withCode(withCards(text))), close] : isWorking && element("span", {}, WORKING));
   box.className = isProblem ? "problem" : "";
   if (text && !isProblem) timer = setTimeout(() => notice(""), NOTICE_MILLISECONDS);
 }
@@ -47,7 +50,7 @@ export async function copy(field, text) {
   Object.assign(field, { value: text, hidden: false });
   field.select();
   try {
-    await navigator.clipboard.writeText(text);
+    await navigator.clipboard.writeText(text); // which plain HTTP does not have
     notice("Copied.");
   } catch {
     notice("Copy the selected text.");
@@ -60,9 +63,9 @@ document.addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter" && event.target.closest("button")) event.preventDefault();
 });
 
-// A double click counts once. Only the buttons that step through a game are meant to be pressed quickly.
+// A double click counts once. Only Undo and the buttons that step through a game are meant to be pressed quickly.
 document.addEventListener("click", (event) => {
-  if (event.detail < 2 || !event.target.closest("button") || event.target.closest(".steps")) return;
+  if (event.detail < 2 || !event.target.closest("button") || event.target.closest(".steps, #undo")) return;
   event.preventDefault();
   event.stopPropagation();
 }, { capture: true });

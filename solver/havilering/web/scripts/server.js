@@ -1,4 +1,4 @@
-// Questions to the local server. On each channel the latest wins: the one before is aborted, which stops its search.
+// Questions to the server. On each channel the latest wins: the one before is aborted, which stops its search.
 import { byId, capital, notice, showWorking } from "./page.js";
 
 const SLOW_MILLISECONDS = 1200;
@@ -14,6 +14,10 @@ export function cancel(channel) {
   pending.delete(channel);
 }
 
+export function post(name, question = {}, signal = undefined) {
+  return fetch(`/api/${name}`, { method: "POST", body: question instanceof Blob ? question : JSON.stringify(question), signal });
+}
+
 // The answer; or undefined, if it was overtaken or once its problem has been shown, in the words of `refusal`.
 export async function ask(name, question = {}, channel = name, refusal = capital) {
   cancel(channel);
@@ -25,8 +29,7 @@ export async function ask(name, question = {}, channel = name, refusal = capital
     showCompiling();
   }, SLOW_MILLISECONDS);
   try {
-    const body = question instanceof Blob ? question : JSON.stringify(question);
-    const response = await fetch(`/api/${name}`, { method: "POST", body, signal: controller.signal });
+    const response = await post(name, question, controller.signal);
     const answer = await response.json();
     if (controller.signal.aborted) return undefined;
     if (!response.ok) notice(refusal(answer.error), true);
@@ -45,7 +48,7 @@ export async function ask(name, question = {}, channel = name, refusal = capital
 // A slow question may have started a training, so it is asked again then.
 async function showCompiling() {
   clearTimeout(poll);
-  const status = await fetch("/api/status", { method: "POST" }).then((response) => response.json()).catch(() => ({}));
+  const status = await post("status").then((response) => response.json()).catch(() => ({}));
   const isBusy = status.compiling || status.training;
   byId("compiling").hidden = !isBusy;
   byId("compiling").textContent = status.training ? "The Master is learning these rules. That takes about a minute, once." : "Compiling the searches; first answers may be slow.";

@@ -69,8 +69,8 @@ function contradiction({ rules = STANDARD_RULES, counted, statistics: { played, 
   if (won > played) return "statistics.won";
   if (total("played") !== played || total("won") !== won) return "statistics.levels";
   if (streak > bestStreak || bestStreak > won || (won > 0 && bestStreak === 0)) return "statistics.bestStreak";
-  const recorded = [...days.map((day) => day.us), won > 0 ? rules.target ?? STANDARD_TARGET : 0];
-  if ((played === 0 && bestScore > 0) || bestScore < Math.max(...recorded)) return "statistics.bestScore";
+  // A day's score may be above the best, since its cards may have counted on an earlier day.
+  if ((played === 0 && bestScore > 0) || (won > 0 && bestScore < (rules.target ?? STANDARD_TARGET))) return "statistics.bestScore";
   if (counted.length > played || new Set(counted).size < counted.length) return "counted";
   const isWrong = (day) => day.won !== day.us > day.them || played === 0;
   return days.some(isWrong) || new Set(days.map((day) => day.date)).size < days.length ? "statistics.days" : null;

@@ -1,6 +1,6 @@
 // The match: asks the server for each move, saves it, then shows the bots' cards one at a time.
 import { fill, keepFocus } from "./cards.js";
-import { NAMES, drawMatch, drawReview, scoresAt } from "./felt.js";
+import { NAMES, costOf, drawMatch, drawReview, moveByArrowKeys, scoresAt } from "./felt.js";
 import { PAGE, linkToRules } from "./house.js";
 import { linkTo } from "./links.js";
 import { drawKept, matchName, offerRules, optionsForm, question, rulesOnOffer, setUpLobby } from "./lobby.js";
@@ -141,14 +141,24 @@ const showFinished = (rules) => open(rules, () => ({ game: kept("finished", rule
 const playToday = () => (kept("game", rulesOnOffer())?.date === today() ? resume(rulesOnOffer()) : startFromForm(today()));
 
 // From the viewer, to the hand and its review.
-async function comeBack({ rules, isOver, moves, reviewed: earlier }) {
+async function comeBack(place) {
+  const { rules, isOver, moves, reviewed: earlier } = place;
   if (JSON.stringify(kept(isOver ? "finished" : "game", rules)?.moves) !== JSON.stringify(moves)) return;
-  if (await (isOver ? showFinished(rules) : resume(rules)) && earlier) drawReview((reviewed = earlier));
+  if (!(await (isOver ? showFinished(rules) : resume(rules)))) return;
+  history.replaceState(place, ""); // showing the match cleared it, and Forward and Back may come here again
+  if (earlier) drawReview((reviewed = earlier));
+}
+
+const wouldSpoil = () => state.counts && state.winner === null && storage.isRevealed(storage.load(), state);
+const SPOILING = "You have seen all the hands, so this match would no longer count in your statistics.";
+
+function undo() {
+  if (!wouldSpoil() || confirm(`Take back a card? ${SPOILING}`)) goOn("undo", () => state.can_undo && state.winner === null);
 }
 
 function replayHand() {
   const isOver = state.winner !== null;
-  if (isOver ? !mayGiveUp(rulesInHand) : !confirm("Take back all your cards of this hand?")) return;
+  if (isOver ? !mayGiveUp(rulesInHand) : !confirm(`Take back all your cards of this hand?${wouldSpoil() ? ` ${SPOILING}` : ""}`)) return;
   act(() => ({ game: { ...current(), moves: [...state.moves.slice(0, -1), []] }, action: "resume", from: 0 }), { replaces: isOver });
 }
 
@@ -158,7 +168,7 @@ async function review() {
 }
 
 async function openInViewer() {
-  const marks = (reviewed?.blamed ?? []).map(({ card, loss, better }) => [card, loss, better]);
+  const marks = (reviewed?.blamed ?? []).map((move) => [move.card, move.loss, move.better, move.reason?.why, move.chance_loss ? costOf(move) : null]);
   const answer = await ask("table", question(current(), "reveal"), "viewer");
   if (!answer) return;
   storage.update((all) => storage.noteRevealed(all, answer));
@@ -187,14 +197,11 @@ optionsForm.addEventListener("submit", (event) => {
   event.preventDefault();
   startFromForm();
 });
-byId("felt").addEventListener("keydown", ({ key, target }) => {
-  const cards = [...byId("felt").querySelectorAll(".playable")];
-  const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  if (step) cards.at((cards.indexOf(target) + step) % cards.length)?.focus();
-});
+moveByArrowKeys();
 click("today", playToday);
 click("hint", () => goOn("hint", () => !state.finished));
-click("undo", () => goOn("undo", () => state.can_undo && state.winner === null));
+click("undo", undo);
+click("again", () => start({ ...state.options, deal: null }));
 click("reveal", () => goOn("reveal", () => state.finished));
 click("next", () => goOn("next", () => state.finished && state.winner === null, 0));
 click("replay-hand", replayHand);

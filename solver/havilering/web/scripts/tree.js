@@ -62,3 +62,12 @@ export function merge(tree, other) {
   if (other.lines.length > 1) tree.main = places[other.main];
   return Object.assign(tree, { on: places[other.on], step: other.step, marks: other.marks.length ? other.marks : tree.marks });
 }
+
+export const nameOfLine = (tree, index) => `${JSON.stringify(tree.lines[0].start)} ${cardsOf(tree, index).join("")}`;
+
+// Delete the variations that have these names, or that later grew into one that has.
+export function dropLines(tree, names) {
+  for (let index = tree.lines.length - 1; index > 0; index -= 1) {
+    if (names.some((name) => name.startsWith(nameOfLine(tree, index)))) deleteLine(tree, index);
+  }
+}

@@ -2,14 +2,14 @@
 import { GOALS, annotationsOf, answerPanel } from "./answers.js";
 import { cardText, element, fill } from "./cards.js";
 import { chosenSeason, constraints } from "./constraints.js";
-import { STANDARD_RULES, linkToRules } from "./house.js";
+import { ORIGIN, STANDARD_RULES, linkToRules } from "./house.js";
 import { linkToTree, pastedLink, readLink } from "./links.js";
 import { byId, click, copy, notice, onReturn } from "./page.js";
 import { Place } from "./places.js";
 import { Replay, lineOf } from "./replay.js";
 import { ask, isPending } from "./server.js";
 import { applySettings } from "./storage.js";
-import { addLine, cardsOf, deleteLine, isSameRecord, lineWith, merge, newTree, sharedLength } from "./tree.js";
+import { addLine, cardsOf, deleteLine, dropLines, isSameRecord, lineWith, merge, nameOfLine, newTree, sharedLength } from "./tree.js";
 import { variationsPanel } from "./variations.js";
 import { Work } from "./work.js";
 
@@ -33,6 +33,7 @@ const rebuilder = element("div", { class: "bar centred" }, element("button", { c
 
 let trees = [];
 let index = 0;
+let deleted = []; // lines, which earlier addresses in the tab's history still hold
 let served = null; // the first record of the file that the server was started with, as text
 
 const tree = () => trees[index];
@@ -55,6 +56,7 @@ function labelOf(record, chosen) {
 
 function closeTree() {
   if (tree().lines.length > 1 && !confirm("Close this record, and lose its variations?")) return;
+  deleted.push(...tree().lines.map((_, line) => nameOfLine(tree(), line)).slice(1));
   trees.splice(index, 1);
   showTree(Math.min(index, trees.length - 1));
 }
@@ -66,11 +68,11 @@ function saved() {
 function remember() {
   const link = linkToTree(tree());
   try {
-    history.replaceState(null, "", link);
+    history.replaceState({ wasShown: true }, "", link);
   } catch {
     // Some browsers refuse very many changes in a row. The next one catches up.
   }
-  place.save({ trees, index, link: link.slice(1), served });
+  place.save({ trees, index, link: link.slice(1), served, deleted });
 }
 
 function changeTree(change) {
@@ -84,7 +86,10 @@ const LINE_ACTIONS = {
     Object.assign(own, { on: line, step: line === own.main ? Math.min(own.step, left) : branch + 1 });
   }),
   onpromote: (line) => changeTree((own) => (own.main = line)),
-  ondelete: (line) => confirm("Delete this line?") && changeTree((own) => deleteLine(own, line)),
+  ondelete: (line) => confirm("Delete this line?") && changeTree((own) => {
+    deleted.push(nameOfLine(own, line));
+    deleteLine(own, line);
+  }),
 };
 
 function drawAnswers() {
@@ -97,7 +102,7 @@ function drawAnswers() {
 
 function onchange() {
   const { record, step } = replay;
-  const tools = record.kind === "play" ? [questions, linesBox, answerBox] : [rebuilder];
+  const tools = record.kind === "play" ? [questions, answerBox, linesBox] : [rebuilder];
   if (!tools[0].isConnected) fill(replay.tools, tools);
   if (record.kind === "play") {
     tree().step = step;
@@ -194,7 +199,9 @@ async function linkedTree(link) {
 }
 
 async function openLink(link = location.hash) {
+  const isFromHistory = link === location.hash && history.state?.wasShown;
   const linked = await linkedTree(link);
+  if (linked && isFromHistory) dropLines(linked, deleted);
   if (linked) showTrees([linked]);
   else if (replay.record) remember();
 }
@@ -225,7 +232,7 @@ async function open(blob) {
 // The kept trees are taken up before any request, so that nothing opened meanwhile can overwrite them.
 async function start() {
   const kept = place.load();
-  trees = kept?.trees ?? [];
+  ({ trees = [], deleted = [] } = kept ?? {});
   const opened = await ask("opened");
   served = opened ? JSON.stringify(opened.records[0].json) : null;
   if (replay.record || isPending("records")) return;
@@ -241,7 +248,7 @@ click("open", () => {
   const text = byId("pasted").value;
   return pastedLink(text) ? openLink(pastedLink(text)) : open(new Blob([text]));
 });
-click("copy-link", () => copy(byId("copied"), location.origin + linkToTree(tree())));
+click("copy-link", () => copy(byId("copied"), ORIGIN + linkToTree(tree())));
 byId("constraints").addEventListener("submit", (event) => {
   event.preventDefault();
   find();
@@ -258,7 +265,7 @@ onReturn(() => {
   const kept = place.load();
   if (!kept?.trees.length) return;
   work.abandon();
-  ({ trees } = kept);
+  ({ trees, deleted = [] } = kept);
   showTree(kept.index);
 });
 start();
