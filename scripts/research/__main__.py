@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from research import almanac, deals, figures, partitions, play, playable, variants
+from research import almanac, deals, figures, match_ends, partitions, play, playable, variants
 from research.setting import ROOT, Setting
 
 STUDIES = {
@@ -29,6 +29,7 @@ STUDIES = {
         play.bots,
         play.dealer_edge,
         play.tuning,
+        match_ends.match_chances,
         variants.variants,
         variants.head_start,
         variants.shortfall,
