@@ -107,7 +107,7 @@ def test_a_click_does_not_erase_a_solved_ending(page):
     attempts = "JSON.parse(localStorage['havilering.puzzles']).attempts"
     solution = json.dumps(page.evaluate(attempts))
     for place in range(2):
-        press(page, "Start")
+        page.keyboard.press("Home")
         page.locator(".playable").nth(place).press("Enter")  # another card asks first, and is declined
     press(page, "End")
     expect(page.locator("#status")).to_contain_text("Solved")

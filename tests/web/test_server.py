@@ -14,6 +14,7 @@ from havilering.web.asking import Question, Setting
 from helpers import GAMES, process, wait_until
 
 OPTIONS = {"deal": 42, "season": "H", "style": "whist", "opponents": "standard", "partner": "easy", "address": "here"}
+OPTIONS |= {"finish": "trick"}
 # Its bound stays a tenth above its best line, so the search does not end by itself.
 HARD_QUESTION = {"record": next(havilering.deals(number=1000, hand=10)).to_json(), "line": [], "goal": "max"}
 
