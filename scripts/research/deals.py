@@ -1,5 +1,7 @@
 """Questions about deals, with all hands open."""
 
+import time
+from functools import partial
 import math
 import statistics
 
@@ -88,28 +90,25 @@ def census(setting):
     }
 
 
-def records(setting):
-    """Several short searches, then a long one from the best. A record already kept is replaced only by a better."""
-    found = {}
-    for name, sign, (seeds, short, long) in (
-        ("max-min", 1, setting.size((range(12, 20), 40, 420), ([0], 0, 0))),
-        ("min-max", -1, setting.size((range(30, 40), 40, 420), ([0], 0, 0))),
-    ):
-        path = setting.path(f"data/records/{name}.json")
+def _record(setting, name, sign):
+    """Several searches, each from its own start, and one from the record kept. That is replaced only by a better."""
+    seeds, seconds = setting.size((range(1, 6), 600), ([1], 0))
+    path, started = setting.path(f"data/records/{name}.json"), time.process_time()
+    search = partial(havilering.extreme, name, seconds=seconds, rules=setting.size(None, {"ranks": "2589JK"}), workers=setting.workers)
+    tried = [search(start=next(havilering.read(path)))] if path.exists() else []
+    tried += [search(seed=seed) for seed in seeds]
+    best = max(tried, key=lambda found: (found.analysis.status == "proven", sign * found.analysis.bound))
+    havilering.write(path, best)
+    return {
+        **{key: best.to_json()[key] for key in ("value", "bound", "deal_status", "deal_bound")},
+        "each_search": [found.analysis.bound for found in tried],
+        "processor_seconds": round(time.process_time() - started),
+    }
 
-        def merit(extreme, sign=sign):
-            return extreme.analysis.status == "proven", sign * extreme.analysis.bound
 
-        tried = [havilering.extreme(name, seed=seed, seconds=short, workers=setting.workers) for seed in seeds]
-        if path.exists():
-            tried.append(havilering.extreme(name, start=next(havilering.read(path)), nodes=0))
-        best = max(tried, key=merit)
-        best = max(best, havilering.extreme(name, start=best.game, seconds=long, workers=setting.workers), key=merit)
-        havilering.write(path, best)
-        summary = {
-            key: value
-            for key, value in best.to_json().items()
-            if key in ("value", "bound", "deal_status", "deal_bound")
-        }
-        found[name] = summary | {"seconds": len(seeds) * short + long}
-    return found
+def highest_least(setting):
+    return _record(setting, "max-min", 1)
+
+
+def lowest_greatest(setting):
+    return _record(setting, "min-max", -1)

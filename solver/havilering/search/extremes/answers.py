@@ -16,11 +16,12 @@ from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.referee import deal_to_play
 from havilering.runtime.limits import NO_LIMITS, Budget, Limits
 from havilering.search.analysis.analyser import analyse
-from havilering.search.extremes.records import first_deal, improving_deals
+from havilering.search.extremes.records import improving_deals
+from havilering.search.extremes.starts import first_deals
 from havilering.search.extremes.totals import best_points, extras, extreme_game
 from havilering.search.partitions.problem import Problem
 
-_DEFAULT_DEALS = 400
+_DEFAULT_DEALS = 200
 _DEFAULT_NODES = 200_000
 
 
@@ -71,7 +72,11 @@ def find_extreme(
         return
     if problem.ranks != problem.rules.ranks:
         raise UsageError(f"{name} searches only the full deck, or the pack that a rules file sets")
-    deal = first_deal(goal, seed, suit, problem.rules) if start is None else replace(deal_to_play(start), origin={})
+    if start is None:
+        starts = first_deals(goal, seed, suit, problem.rules, workers)
+    else:
+        starts = [replace(deal_to_play(start), origin={})]
+    deal = starts[0]
     if deal.tricks_left < len(deal.rules.ranks) or not deal.is_whole:
         raise UsageError("the deal to start from must be a whole one, with the seat after the dealer to lead")
     # No deal's least total is above the highest total of all, nor its greatest below the lowest.
@@ -79,7 +84,7 @@ def find_extreme(
     bound = (best_points(problem, sign, Budget()) or 0) + (max if sign > 0 else min)(extras(problem).values())
     limits, best = Limits(nodes=_DEFAULT_DEALS) if limits == NO_LIMITS else limits, None
     try:
-        for best in improving_deals(deal, goal, seed, limits, workers):  # noqa: B007
+        for best in improving_deals(starts, goal, seed, limits, workers):  # noqa: B007
             pass
         if best and best.status != "proven":
             messages.info("Analysing the record deal.")

@@ -1,100 +1,58 @@
-"""Record deals: the highest least total and the lowest greatest total, by simulated annealing."""
+"""Record deals: the highest least total and the lowest greatest total, by simulated annealing.
 
-from collections.abc import Callable, Iterator
+Totals are whole numbers, so very many deals tie. The Lagrangian bound tells them apart: the nearer it is to a deal's
+total, the nearer that deal is to forcing one more point.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import combinations, product
-from math import log
+from math import ceil, inf, log
 from typing import NamedTuple
 
-from havilering.base.notices import progress
+from havilering.base.notices import progress, without_progress
 from havilering.base.splitmix import SplitMix64, derive
 from havilering.results.analyses import Analysis
 from havilering.results.goals import MAX, MIN, Goal
-from havilering.rules.cards import RANKS, SUITS, Cards, deck_of, in_hand_order
+from havilering.rules.cards import SUITS, deck_of, in_hand_order
 from havilering.rules.deal import Deal
-from havilering.rules.house import Rules
-from havilering.rules.tricks import combination_points
-from havilering.runtime.limits import Budget, Limits
+from havilering.runtime.limits import Budget, Limits, new_meter
 from havilering.runtime.threads import ordered_map
+from havilering.runtime.workspace import Workspaces
 from havilering.search.analysis.analyser import analyser_for
-from havilering.search.analysis.root import Aims
+from havilering.search.analysis.greatest.solver import GREATEST_SCHEDULE
+from havilering.search.analysis.lagrangian.solver import Lagrangian
+from havilering.search.analysis.least.solver import LEAST_SCHEDULE
+from havilering.search.analysis.root import Aims, new_search
 
 _NEIGHBOURS = 8  # weighed at each step, whatever the number of workers
-_LAYOUT_STEPS = 400
 _TABLE_MEGABYTES = 4
-
-
-def _flush_costs(ranks: list[str], rules: Rules) -> int:
-    """The least that two and three flushes cost, added up, when one suit's ranks are dealt round in this order."""
-    tricks = product(*(ranks[seat::4] for seat in range(4)))
-    costs = {frozenset(trick): combination_points([rank + "D" for rank in trick], rules) for trick in tricks}
-    pairs = [(a | b, costs[a] + costs[b]) for a, b in combinations(costs, 2) if a.isdisjoint(b)]
-    everything, longest = frozenset(ranks), ranks[::4]
-    triples = (
-        cost + costs[everything - used - {spare}] for used, cost in pairs for spare in longest if spare not in used
-    )
-    return min(cost for _, cost in pairs) + 2 * min(triples)
-
-
-def _costly_layout(ranks: list[str], generator: SplitMix64, rules: Rules) -> list[str]:
-    best = _flush_costs(ranks, rules)
-    for _ in range(_LAYOUT_STEPS):
-        trial, first, second = ranks.copy(), generator.below(13), generator.below(13)
-        trial[first], trial[second] = trial[second], trial[first]
-        if (first - second) % 4 and (cost := _flush_costs(trial, rules)) >= best:
-            ranks, best = trial, cost
-    return ranks
-
-
-def _dealt_round(ranks: list[str], ranks_stay_whole: bool) -> tuple[Cards, ...]:
-    """4-3-3-3 hands, which force the most flushes. Whole ranks go to one seat each, all but the thirteenth."""
-    hands: list[list[str]] = [[], [], [], []]
-    for index, rank in enumerate(ranks):
-        is_spread = not ranks_stay_whole or index == 12
-        for turn, suit in enumerate(SUITS):
-            hands[(index + turn * is_spread) % 4].append(rank + suit)
-    return tuple(map(in_hand_order, hands))
-
-
-def _hands_that_must_score(seed: int, generator: SplitMix64, ranks: list[str], rules: Rules) -> tuple[Cards, ...]:
-    """Every suit is laid out to make flushes dear. Or, for an odd seed, one hand of ten-cards makes each five a 15."""
-    if seed % 2 == 0:
-        return _dealt_round(_costly_layout(ranks, generator, rules), ranks_stay_whole=False)
-    tens = [rank for rank in ranks if rank in "TJQK"]
-    others = [rank for rank in ranks if rank not in "TJQK"]
-    return _dealt_round([(others if index % 4 else tens).pop() for index in range(13)], ranks_stay_whole=True)
-
-
-def _hands_that_cannot_score(seed: int, generator: SplitMix64, ranks: list[str], rules: Rules) -> tuple[Cards, ...]:
-    """Each hand holds three whole ranks in a row, so that there are few pairs and few runs."""
-    rows = [[RANKS[(seed + 3 * row + step) % 13] for step in range(3)] for row in range(4)]
-    generator.shuffle(rows)
-    in_dealing_order = [rows[index % 4][index // 4] for index in range(12)]
-    return _dealt_round([*in_dealing_order, RANKS[(seed + 12) % 13]], ranks_stay_whole=True)
+_WEIGHT_OF_THE_BOUND = 0.5
+_WIDEST_GAP = 6  # points; a looser bound says nothing of the deal
 
 
 class _Annealing(NamedTuple):
-    first_hands: Callable[[int, SplitMix64, list[str], Rules], tuple[Cards, ...]]
     nodes_a_deal: int
     temperature: float
+    relaxations: Workspaces[Lagrangian]
 
 
 _ANNEALING = {
-    MIN: _Annealing(_hands_that_must_score, 1_000_000, 0.3),
-    MAX: _Annealing(_hands_that_cannot_score, 400_000, 0.4),
+    MIN: _Annealing(1_000_000, 0.3, Workspaces(lambda: Lagrangian(LEAST_SCHEDULE))),
+    MAX: _Annealing(400_000, 0.6, Workspaces(lambda: Lagrangian(GREATEST_SCHEDULE))),
 }
 
 
-def first_deal(goal: Goal, seed: int, suit: str, rules: Rules) -> Deal:
-    generator = SplitMix64(derive("ranks", goal.name, seed))
-    if rules.ranks != RANKS:  # the first hands below are laid out for 13 ranks
-        cards = list(deck_of(rules.ranks))
-        generator.shuffle(cards)
-        return Deal(tuple(in_hand_order(cards[seat::4]) for seat in range(4)), suit, rules=rules)
-    ranks = list(RANKS)
-    generator.shuffle(ranks)
-    return Deal(_ANNEALING[goal].first_hands(seed, generator, ranks, rules), suit, rules=rules)
+class _Weighed(NamedTuple):
+    """Both figures rise as the players do worse. `merit` is the proven bound, so no stopped analysis can flatter it."""
+
+    analysis: Analysis
+    merit: int
+    fitness: float  # at most the merit
+
+    @property
+    def standing(self) -> tuple[int, bool]:
+        return self.merit, self.analysis.status == "proven"
 
 
 def _neighbour(deal: Deal, generator: SplitMix64) -> Deal:
@@ -117,37 +75,39 @@ def _neighbour(deal: Deal, generator: SplitMix64) -> Deal:
             return replace(deal, hands=tuple(in_hand_order(swaps.get(card, card) for card in hand) for hand in hands))
 
 
-def improving_deals(start: Deal, goal: Goal, seed: int, limits: Limits, workers: int | None) -> Iterator[Analysis]:
-    """Analyses of ever better deals, starting with `start`. A node of the limits is one deal.
+def _weigh(goal: Goal, threshold: float | None, time: Budget, deal: Deal) -> _Weighed:
+    """Stops as soon as a line shows that the deal's fitness is below the threshold."""
+    annealing, sign = _ANNEALING[goal], -goal.sign_for(0)
+    enough = None if threshold is None else sign * (ceil(threshold) - 1)
+    with analyser_for(deal, goal, _TABLE_MEGABYTES) as analyser, without_progress():
+        analysis = analyser.bounds(Budget(Limits(time.share(1).seconds, annealing.nodes_a_deal)), None, Aims(enough))
+        merit = min(sign * analysis.lower, sign * analysis.upper)
+        if time.spent or (threshold is not None and merit < threshold):
+            return _Weighed(analysis, merit, -inf)
+        with annealing.relaxations.borrow() as relaxation:
+            bound = relaxation.bound(new_search(deal, (), analyser.table, new_meter(), goal), deal.rules)
+    gap = min(max(0.0, merit - sign * bound), _WIDEST_GAP)
+    return _Weighed(analysis, merit, merit - _WEIGHT_OF_THE_BOUND * gap)
 
-    A deal counts for its proven bound, so an unfinished analysis can never flatter it.
-    """
-    annealing = _ANNEALING[goal]
-    sign = -goal.sign_for(0)  # we want a deal on which the players do badly
+
+def improving_deals(
+    starts: Sequence[Deal], goal: Goal, seed: int, limits: Limits, workers: int | None
+) -> Iterator[Analysis]:
+    """Analyses of ever better deals, from the best of the starts on. A node of the limits is one deal."""
     generator = SplitMix64(derive("anneal", goal.name, seed))
-
-    def merit(analysis: Analysis) -> int:
-        return min(sign * analysis.lower, sign * analysis.upper)
-
-    def weigh(threshold: int | None, time: Budget, deal: Deal) -> Analysis:
-        """Stops as soon as a line shows that the deal's merit is below the threshold."""
-        enough = None if threshold is None else sign * (threshold - 1)
-        with analyser_for(deal, goal, _TABLE_MEGABYTES) as analyser:
-            return analyser.bounds(Budget(Limits(time.share(1).seconds, annealing.nodes_a_deal)), None, Aims(enough))
-
-    (current,) = ordered_map(partial(weigh, None, Budget()), [start], 1)
-    best = current
-    yield best
+    weighed = ordered_map(partial(_weigh, goal, None, Budget()), starts, workers)
+    current = best = max(weighed, key=lambda each: (each.standing, each.fitness))
+    yield best.analysis
     budget = Budget(limits)
     while not budget.spent:
         chance = (generator.below(2**30) + 1) / 2**30
-        threshold = merit(current) + int(annealing.temperature * log(chance))  # Metropolis's rule
-        neighbours = [_neighbour(current.deal, generator) for _ in range(_NEIGHBOURS)]
-        fittest = max(ordered_map(partial(weigh, threshold, budget), neighbours, workers, _NEIGHBOURS), key=merit)
+        threshold = current.fitness + _ANNEALING[goal].temperature * log(chance)  # Metropolis's rule
+        neighbours = [_neighbour(current.analysis.deal, generator) for _ in range(_NEIGHBOURS)]
+        tried = list(ordered_map(partial(_weigh, goal, threshold, budget), neighbours, workers, _NEIGHBOURS))
         budget.charge(_NEIGHBOURS)
-        if merit(fittest) >= threshold:
+        if (fittest := max(tried, key=lambda each: each.fitness)).fitness >= threshold:
             current = fittest
-        if (merit(current), current.status == "proven") > (merit(best), best.status == "proven"):
-            best = current
-            yield best
-        progress.info("%s deals tried; the record is %s", f"{budget.nodes:,}", sign * merit(best))
+        if (leading := max(tried, key=lambda each: each.standing)).standing > best.standing:
+            best = leading
+            yield best.analysis
+        progress.info("%s deals tried; the record is %s", f"{budget.nodes:,}", abs(best.merit))

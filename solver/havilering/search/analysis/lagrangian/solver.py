@@ -56,6 +56,7 @@ class Schedule(NamedTuple):
 
 _ROUNDS = 3  # of tuning, at each position below the root
 _ROOT_ROUNDS = 10
+_TUNINGS = 2  # through all the stages, for a bound that is wanted with its fraction
 
 
 def _stages_for(schedule: Schedule, stakes: Stakes) -> list[Stage]:
@@ -117,6 +118,20 @@ class _Problem:
             self._tune(opening)
         else:
             self._lower_bound(opening)
+
+    def tuned_bound(self) -> float:
+        """The root's bound once it is tuned, with its fraction, and with no branching."""
+        bounds = []
+        for opening in self._openings:
+            for stage in self._stages * _TUNINGS:
+                self._turn_to(opening)
+                floor = opening.upper - math.ceil(stage.width * self._stakes.mean_ratio)
+                effort = self._effort(stage.temperature, 1, stage.steps)
+                search_root(self._search, self._work, self._question(opening, floor), effort, False)
+                opening.multipliers = self._multipliers(1).copy()
+            self._multipliers(0)[:] = opening.multipliers
+            bounds.append(relax_root(self._search, self._work, opening.source) / UNIT)
+        return max(bounds)
 
     def _multipliers(self, level: int) -> Array:
         multipliers: Int64s = self._work.relaxation.diagram.levels[level].candidates.multipliers
@@ -198,3 +213,7 @@ class Lagrangian:
         value = last + sign * problem.lower
         bound = last + sign * problem.upper
         return Bounds(min(value, bound), max(value, bound), value, found_line(search)[1])
+
+    def bound(self, search: Search, rules: Rules) -> float:
+        """On the total. It tells apart deals whose true totals are the same."""
+        return rules[LAST] + self._schedule.sign * _Problem(search, self._work, rules, self._schedule, INFINITY).tuned_bound()
