@@ -1,13 +1,12 @@
 """Questions about deals, with all hands open."""
 
-import time
-from functools import partial
 import math
 import statistics
+import time
+from functools import partial
 
 import havilering
 from havilering.measuring.counters import AnalysisTally
-from research import census as estimates
 from research.setting import histogram, mean_with_margin, published_games, share, spread
 
 
@@ -59,19 +58,20 @@ def _branching(games):
 
 
 def census(setting):
-    samples, width, repeats, deals = setting.size((30_000, 2000, 6, 50), (100, 20, 2, 2))
+    def counted(deal, samples):
+        found = havilering.count_deal(
+            deal, samples=setting.size(samples, 100), seed=deal.origin.get("hand", 0), workers=1
+        )
+        errors = found.standard_errors
+        return {"legal": (found.games, errors.games), "pointless": (found.pointless, errors.pointless)}
+
+    samples = 100_000
     random_deals = havilering.deals(setting.size(500, 3), number=1)
-    legal = setting.map(lambda deal: estimates.legal_games(deal, samples, deal.origin["hand"]), random_deals)
-    allowing = [analysis.deal for analysis in setting.analyses(setting.size(20_000, 30)) if analysis.value == 5][:deals]
-
-    def both(deal):
-        seed = deal.origin.get("hand", 0)
-        return {
-            "legal": estimates.legal_games(deal, samples, seed),
-            "pointless": estimates.pointless_games(deal, width, repeats, seed),
-        }
-
-    game_1, *others = setting.map(both, [published_games()[0].deal, *allowing])
+    legal = setting.map(lambda deal: counted(deal, samples)["legal"], random_deals)
+    surveyed = havilering.survey(setting.size(1000, 30), workers=setting.workers)
+    allowing = [analysis.deal for analysis in surveyed if analysis.value == 5][: setting.size(50, 2)]
+    others = setting.map(lambda deal: counted(deal, 5 * samples), allowing)
+    game_1 = counted(published_games()[0].deal, 20 * samples)
     seen = [each for each in others if each["pointless"][0]]
     return {
         "samples_a_deal": samples,
@@ -79,7 +79,6 @@ def census(setting):
         "branching_factor": spread(_branching(games) for games, _ in legal),
         "median_relative_error_legal": round(statistics.median(error / games for games, error in legal), 4),
         "game_1": game_1,
-        "population": {"width": width, "repeats": repeats},
         "deals_that_allow_a_pointless_game": len(others),
         "of_which_no_population_met_one": len(others) - len(seen),
         "log10_pointless_games": spread(math.log10(each["pointless"][0]) for each in seen),
@@ -94,7 +93,13 @@ def _record(setting, name, sign):
     """Several searches, each from its own start, and one from the record kept. That is replaced only by a better."""
     seeds, seconds = setting.size((range(1, 6), 600), ([1], 0))
     path, started = setting.path(f"data/records/{name}.json"), time.process_time()
-    search = partial(havilering.extreme, name, seconds=seconds, rules=setting.size(None, {"ranks": "2589JK"}), workers=setting.workers)
+    search = partial(
+        havilering.extreme,
+        name,
+        seconds=seconds,
+        rules=setting.size(None, {"ranks": "2589JK"}),
+        workers=setting.workers,
+    )
     tried = [search(start=next(havilering.read(path)))] if path.exists() else []
     tried += [search(seed=seed) for seed in seeds]
     best = max(tried, key=lambda found: (found.analysis.status == "proven", sign * found.analysis.bound))

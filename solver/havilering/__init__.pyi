@@ -40,6 +40,7 @@ from .results.balances import Balance as Balance
 from .results.comparisons import Comparison as Comparison
 from .results.comparisons import Ranking as Ranking
 from .results.counts import Count as Count
+from .results.counts import DealCount as DealCount
 from .results.counts import Estimate as Estimate
 from .results.counts import GameCount as GameCount
 from .results.extremes import Extreme as Extreme
@@ -74,6 +75,7 @@ from .rules.view import View as View
 from .search.analysis.analyser import analyse as analyse
 from .search.counting.estimates import estimate_count as estimate_count
 from .search.counting.exact import count as count
+from .search.deal_counts.answers import count_deal as count_deal
 from .search.extremes.answers import extreme as extreme
 from .search.partitions.stream import partition_array as partition_array
 from .search.partitions.stream import partitions as partitions

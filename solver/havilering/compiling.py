@@ -61,6 +61,18 @@ def _count_partitions() -> None:
     havilering.estimate_count(_SMALL_PACK, samples=10, workers=1)
 
 
+def _count_a_deal() -> None:
+    (game,) = havilering.solve(workers=1)
+    havilering.count_deal(game, samples=32, workers=1)
+    havilering.count_deal(_ending())
+
+
+def _scan_by_ranks() -> None:
+    from havilering.search.extremes.rank_scan import dearest_layouts
+
+    dearest_layouts(havilering.Rules(ranks=_SMALL_PACK), 1, 0, 1)
+
+
 def _write_parquet() -> None:
     with tempfile.TemporaryDirectory() as folder:
         havilering.write(Path(folder, "games.parquet"), havilering.solve(workers=1).batches())
@@ -100,6 +112,8 @@ PARTS = (
     Part("the bot network", partial(_play, "network")),
     Part("the other searches for partitions", _find_partitions, serves_pages=False),
     Part("the count of partitions", _count_partitions, serves_pages=False),
+    Part("the count of a deal's games", _count_a_deal, serves_pages=False),
+    Part("the scan by ranks", _scan_by_ranks, serves_pages=False),
     Part("the writer and reader of JSON", _write_and_read_json, serves_pages=False),
     Part("the writer of Parquet", _write_parquet, serves_pages=False),
     Part("the bot ismcts", partial(_play, "ismcts:1"), serves_pages=False),

@@ -189,8 +189,9 @@ def test_a_double_click_acts_once_and_back_finds_the_review(page):
     page.on(
         "request", lambda request: request.url.endswith("/table") and asked.append(request.post_data_json["action"])
     )
-    page.get_by_role("button", name="Undo").dblclick()
-    press(page, "Hint")
+    page.on("dialog", lambda dialog: dialog.accept())
+    press(page, "Undo")
+    page.get_by_role("button", name="Hint").dblclick()
     expect(page.locator("#why")).to_be_visible()
     assert asked == ["undo", "hint"]
 

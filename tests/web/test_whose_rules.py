@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from browsing import backup, open_table, own_cards, paste, play_cards, press
+from browsing import answering, backup, open_table, own_cards, paste, play_cards, press
 from helpers import SAMPLES, started
 
 SHORT = 'trumps = "season"\nranks = "TJQKA"\ntarget = 5\n'
@@ -91,6 +91,7 @@ def test_a_match_does_not_count_once_its_cards_are_shown_and_taken_back(page):
     play_cards(page, 13)
     press(page, "Show all hands")
     expect(page.locator("#about")).not_to_contain_text("does not count")
+    answering(page, accept=True)
     press(page, "Undo")
     expect(page.locator("#about")).to_contain_text("does not count")
     page.reload()

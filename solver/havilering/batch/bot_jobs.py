@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from havilering.base.wording import wording
-from havilering.batch.jobs import Job, JobResult, Task
+from havilering.batch.jobs import Job, JobResult, Task, holds_option
 from havilering.bots.levels import BuiltIn, names_a_file
 from havilering.bots.players import ERRING, Player, all_compiled, playouts_of
 from havilering.bots.simulation import NumberedDeals, numbered_deals, simulated_games
@@ -37,10 +37,11 @@ class Simulate(Job):
     suit: str
     rules: Rules
     bots_by_rules: Mapping[Rules, tuple[Player, ...]] = field(default_factory=dict)  # in place of `bots`, for `deals`
+    holds: tuple[str, ...] = ()
 
     @property
     def chunk_size(self) -> int:
-        return _games_a_chunk(sum(map(playouts_of, self.bots)) + 200 * bool(self.deals), self.style)
+        return _games_a_chunk(sum(map(playouts_of, self.bots)) + 200 * bool(self.deals or self.holds), self.style)
 
     def options(self) -> dict[str, Any]:
         return {
@@ -51,6 +52,7 @@ class Simulate(Job):
             "reward": self.reward,
             "suit": self.suit,
             "rules": self.rules.to_json(),
+            **holds_option(self.holds),
         }
 
     def engines(self) -> dict[str, int | str]:

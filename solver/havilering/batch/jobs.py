@@ -87,6 +87,10 @@ class Job(ABC):
         """Fewer than the task wants only if a limit stopped it."""
 
 
+def holds_option(holds: tuple[str, ...]) -> dict[str, Any]:
+    return {"holds": list(holds)} if holds else {}
+
+
 def run_task(job: Job, task: Task) -> Done:
     results: list[JobResult] = []
     try:
@@ -143,6 +147,7 @@ class Survey(Job):
     suit: str
     limits: Limits
     rules: Rules
+    holds: tuple[str, ...] = ()
 
     @property
     def chunk_size(self) -> int:
@@ -150,7 +155,7 @@ class Survey(Job):
 
     def options(self) -> dict[str, Any]:
         plain = {"number": self.number, "goal": self.goal.name, "style": self.style, "suit": self.suit}
-        return plain | {"limits": asdict(self.limits), "rules": self.rules.to_json()}
+        return plain | {"limits": asdict(self.limits), "rules": self.rules.to_json()} | holds_option(self.holds)
 
     def engines(self) -> dict[str, int | str]:
         return {self.goal.name: self.goal.version}
@@ -168,6 +173,6 @@ class Survey(Job):
         for hand in task.row_numbers:
             if cancellation().requested:
                 break
-            deal = independent_deal(self.number, hand, self.style, self.suit, self.rules)
+            deal = independent_deal(self.number, hand, self.style, self.suit, self.rules, self.holds)
             analyses.append(analyse_within(deal, self.goal, self.limits))
         return analyses

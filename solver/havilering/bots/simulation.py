@@ -27,10 +27,12 @@ from havilering.rules.referee import checked
 _HAND_AT_A_TABLE = 3
 
 
-def independent_deal(number: int, hand: int, style: str, suit: str, rules: Rules) -> Deal:
+def independent_deal(number: int, hand: int, style: str, suit: str, rules: Rules, holds: Sequence[str] = ()) -> Deal:
     """Hand `hand` of the number. Table dealing would need every hand before it, so there it is instead the
     third hand at a new table, whose own deal number it records.
     """
+    if holds:
+        return next(deals_of(number=number, hand=hand, season=suit, rules=rules, holds=holds))
     if style != "random":
         number, hand = derive("table", number, hand) % LAST_NUMBER + 1, _HAND_AT_A_TABLE
         return next(deals_of(number=number, hand=hand, style=style, season=suit, rules=rules))
@@ -64,9 +66,14 @@ class NumberedDeals(NamedTuple):
         return self._replace(starts=self.starts._replace(rules=rules))
 
 
-def numbered_deals(number: int, hands: range, style: str, suit: str, rules: Rules) -> NumberedDeals:
+def numbered_deals(
+    number: int, hands: range, style: str, suit: str, rules: Rules, holds: Sequence[str] = ()
+) -> NumberedDeals:
     """As arrays: each is the `independent_deal` of its hand."""
     keys = chance_keys(number, hands)
+    if holds:
+        around = deals_of(len(hands), number=number, hand=hands.start, season=suit, rules=rules, holds=holds)
+        return NumberedDeals(starts_from(list(map(Position, around)), keys), {})
     if style != "random":
         deals = [independent_deal(number, hand, style, suit, rules) for hand in hands]
         numbers = np.array([deal.origin["number"] for deal in deals])
@@ -88,15 +95,16 @@ def simulated_games(
     suit: str,
     rules: Rules,
     bots_by_rules: Mapping[Rules, tuple[Player, ...]],
+    holds: tuple[str, ...],
 ) -> Iterator[Game | GameBatch]:
     """Ends early if cancelled. Random deals come as one batch, unless a user's bot plays."""
     if (compiled := all_compiled(bots)) and not deals and style == "random":
-        if batch := numbered_deals(number, hands, style, suit, rules).played_by(compiled, reward):
+        if batch := numbered_deals(number, hands, style, suit, rules, holds).played_by(compiled, reward):
             yield batch
         return
 
     for hand in hands:
-        start = deals[(hand - 1) % len(deals)] if deals else independent_deal(number, hand, style, suit, rules)
+        start = deals[(hand - 1) % len(deals)] if deals else independent_deal(number, hand, style, suit, rules, holds)
         try:
             game = play_on(Position(start), bots_by_rules.get(start.rules, bots), chance_key(number, hand), reward)
         except StoppedError:

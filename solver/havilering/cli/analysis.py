@@ -1,8 +1,9 @@
 """analyse, review, survey, count and extremes."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -11,6 +12,7 @@ from havilering.cli import options as o
 from havilering.errors import UsageError, require_choice
 from havilering.results.goals import goal_named
 from havilering.results.reviews import REVIEW_GOALS, Review
+from havilering.rules.cards import SEATS
 from havilering.rules.game import Game
 from havilering.rules.house_files import as_rules
 from havilering.rules.referee import as_game, deal_to_play
@@ -19,13 +21,23 @@ from havilering.rules.view import View
 
 if TYPE_CHECKING:  # --help must not wait for NumPy
     from havilering.formats.entries import Place
-    from havilering.results.kinds import Playable, Result
+    from havilering.results.kinds import Playable, Result, Single
+
+
+Dealer = Annotated[str | None, Option(help="For a whole deal: this seat deals instead. `all` tries each in turn.")]
+
+
+def _for_each_dealer(dealer: str | None, answer: "Callable[[str | None], Single]") -> "Result":
+    from havilering.results.kinds import Several
+
+    return Several([answer(str(seat)) for seat in SEATS]) if dealer == "all" else answer(dealer)
 
 
 def analyse(
     file: o.File,
     *,
     goal: o.Goal = "min",
+    dealer: Dealer = None,
     cards: Annotated[bool, Option("--cards", help="Also give the value of each legal card.")] = False,
     limiting: o.Limiting,
     depth: Annotated[int | None, o.for_experts(help="For a duel: estimate by looking so many tricks ahead.")] = None,
@@ -53,9 +65,12 @@ def analyse(
     require_threads(chosen, 1 if threads is None else threads)
 
     def answer(record: "Playable") -> "Result":
-        return analyse_within(deal_to_play(record), chosen, limits, cards, table, depth, threads or 1)
+        return _for_each_dealer(
+            dealer,
+            lambda seat: analyse_within(deal_to_play(record, seat), chosen, limits, cards, table, depth, threads or 1),
+        )
 
-    with to.open(sources=[file]) as output:
+    with to.open([".csv"], sources=[file]) as output:
         records = entries(file, reading)
         first_two = list(islice(records, 2))
         if threads is None and limits.seconds is not None and len(first_two) == 1:
@@ -108,6 +123,7 @@ def survey(
     seed: o.DealNumber = 1,
     goal: o.Goal = "min",
     style: o.Style = "random",
+    holds: o.Holds = None,
     limiting: o.Limiting,
     setting: o.Setting,
     running: o.Running,
@@ -116,25 +132,46 @@ def survey(
     """Analyse random deals. Over 20 come as a summary."""
     from havilering.cli.output import MOST_IN_FULL
 
-    with to.open(store=running["store"]) as output:
+    with to.open([".csv"], store=running["store"]) as output:
         output.is_brief = n > MOST_IN_FULL
         name, way = goal_named(goal).name, o.style_of(style)
-        output.add_all(havilering.survey(n, goal=name, seed=seed, style=way, **limiting, **setting, **running))
+        output.add_all(
+            havilering.survey(n, goal=name, seed=seed, style=way, holds=holds or (), **limiting, **setting, **running)
+        )
 
 
 def count(
+    file: Annotated[
+        str | None, Argument(metavar="[FILE]", help="Deals, endings or positions; - for standard input.")
+    ] = None,
     *,
+    dealer: Dealer = None,
     ranks: o.Ranks = None,
-    estimate: Annotated[bool, Option("--estimate", help="Estimate by sampling, with a standard error.")] = False,
-    samples: Annotated[int | None, Option("-n", "--samples", help="For the estimate. Default: a million.")] = None,
-    seed: Annotated[int | None, Option(help="For the estimate. Default: 0.")] = None,
+    estimate: Annotated[bool, Option("--estimate", help="With no file: estimate by sampling.")] = False,
+    samples: Annotated[
+        int | None, Option("-n", "--samples", help="For an estimate. Default: a million, or four for a deal.")
+    ] = None,
+    seed: Annotated[int | None, Option(help="For an estimate. Default: 0.")] = None,
     memory: Annotated[str | None, o.for_experts(metavar="SIZE", help="Most memory to use. Default: 1.5GB.")] = None,
     seconds: o.Seconds = None,
-    rules: o.RulesAlone,
+    reading: o.Reading,
     workers: o.Workers = None,
     to: o.Destination,
 ) -> None:
-    """Count the pointless partitions exactly. An interrupted count resumes when it is run again."""
+    """Count a deal's games, by their totals. With no file, count the pointless partitions; that resumes if stopped."""
+    from havilering.formats.reader import entries
+
+    def answer(record: "Playable") -> "Result":
+        options: dict[str, Any] = {"samples": samples, "seed": seed, "seconds": seconds, "workers": workers}
+        return _for_each_dealer(dealer, lambda seat: havilering.count_deal(deal_to_play(record, seat), **options))
+
+    if file is not None:
+        o.warn_unused("with a file", {"--ranks": ranks, "--estimate": estimate, "--memory": memory})
+        with to.open(sources=[file]) as output:
+            output.add_answers(entries(file, reading), answer)
+        return
+    o.warn_unused("without a file", {"--dealer": dealer, "--season": reading.suit})
+    rules = as_rules(reading.rules)
     with to.open([".csv"]) as output:
         if not estimate:
             o.warn_unused("without --estimate", {"--samples": samples, "--seed": seed})

@@ -140,7 +140,9 @@ def rebuild(
     n: Annotated[int, Option("-n", help="How many different games of each partition.")] = 1,
     seed: Annotated[int | None, Option(help="Choose among all the games at random.")] = None,
     uniform: Annotated[bool, o.for_experts("--uniform", help="Draw each game afresh, all equally likely.")] = False,
-    count: Annotated[bool, Option("--count", help="Count the games instead.")] = False,
+    count: Annotated[
+        bool, Option("--count", help="Count the games that have just these tricks. `count` has all of a deal's.")
+    ] = False,
     export: Export = None,
     constraints: Constraints,
     method: o.Method = "backtrack",

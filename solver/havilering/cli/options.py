@@ -122,3 +122,5 @@ Reading = Annotated[Defaults, Group(_reading)]  # for one that reads records, wh
 RulesAlone = Annotated[Rules | None, Group(_rules_alone)]
 Limiting = Annotated[_Limiting, Group(_limiting)]
 Running = Annotated[_Running, Group(_running)]
+
+Holds = Annotated[list[str] | None, Option(metavar='"0:AS KS"', help="Deal these cards to this seat. Repeatable.")]

@@ -68,9 +68,7 @@ def deal(
     n: Annotated[int | None, Option("-n", help="How many hands. Default: 1; with --stats, 2000.")] = None,
     dealing: Annotated[_Dealing, Group(_dealing)],
     after: Annotated[str | None, o.for_experts(metavar="FILE", help="Deal from the tricks of this game.")] = None,
-    holds: Annotated[
-        list[str] | None, Option(metavar='"0:AS KS"', help="Deal these cards to this seat. Repeatable.")
-    ] = None,
+    holds: o.Holds = None,
     stats: Annotated[bool, Option("--stats", help="Measure cuts, shuffles, suit lengths and fairness.")] = False,
     reading: o.Reading,
     to: o.Destination,
@@ -114,6 +112,7 @@ def simulate(
     bots: Bots = DEFAULT_BOT,
     reward: Annotated[str, Option(help="competitive, misere (least total) or max.")] = "competitive",
     style: o.Style = "random",
+    holds: o.Holds = None,
     reading: o.Reading,
     running: o.Running,
     to: o.Destination,
@@ -129,6 +128,7 @@ def simulate(
             seed=seed,
             deals=_deals_to_play(records, n, running["store"]),
             play_on=play_on,
+            holds=holds or (),
             style=o.style_of(style),
             bots=bots,
             reward=require_choice("the reward", reward, REWARDS),

@@ -39,6 +39,13 @@ def _given_hands(constraints: Constraints, pack: Cards) -> list[set[str]]:
     return hands
 
 
+def held_cards(holds: Given, style: str, rules: Rules) -> tuple[str, ...]:
+    """Checked, and in one spelling, as a store records them."""
+    next(deals(number=1, style=style, rules=rules, holds=holds))
+    given = _given_hands(parse_constraints(holds=holds), deck_of(rules.ranks))
+    return tuple(f"{seat}:{' '.join(in_hand_order(cards))}" for seat, cards in enumerate(given) if cards)
+
+
 def _dealt_around(given: list[set[str]], pack: Cards, number: int, hand: int, suit: str, rules: Rules) -> Deal:
     """The dealer stays the same, so that the given cards are practised from one place."""
     rest = iter(full_shuffle([card for card in pack if card not in chain(*given)], shuffler(number, hand)))

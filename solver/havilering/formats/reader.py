@@ -13,7 +13,7 @@ import numpy as np
 from havilering.checking.batches import GameBatch
 from havilering.errors import HavileringError, IllegalPlayError, ReadError, TooLargeError
 from havilering.files.streams import Source, decoded, name_of, opened, read_head, text_up_to
-from havilering.formats.csv.game_rows import game_row_entries, header_of_games
+from havilering.formats.csv.reader import our_header, row_entries
 from havilering.formats.defaults import MOST_DOCUMENT, MOST_RECORD, Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.foreign.app_logs import with_seasons
@@ -67,8 +67,8 @@ def _raw_entries(name: str, file: IO[bytes], defaults: Defaults, read_plain: Tex
     if _JSON_START.match(BETWEEN_RECORDS.sub("", start, 1)) and not has_a_deal_tag(start):
         yield from JsonStream(name, text, pieces, defaults)
         return
-    if header := header_of_games(start):
-        yield from game_row_entries(name, chain([text], pieces), header, defaults)
+    if header := our_header(start):
+        yield from row_entries(name, chain([text], pieces), header, defaults)
         return
     text += text_up_to(pieces, MOST_DOCUMENT - len(text))
     if len(text) > MOST_DOCUMENT:

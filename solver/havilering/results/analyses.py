@@ -22,7 +22,8 @@ class Analysis:
 
     `line` scores `value`. `cards` has the value of a line that starts with each legal card, if that was asked
     for, and `card_bounds` has the bounds on each. A duel that is not proven also has an `estimate`, from looking
-    `depth` tricks ahead, and `card_estimates` for its cards.
+    `depth` tricks ahead, and `card_estimates` for its cards. `seconds` and `nodes` were its limits, and `release`
+    made it; earlier releases did not say.
     """
 
     noun: ClassVar[str] = "analysis"
@@ -37,6 +38,9 @@ class Analysis:
     estimate: int | None = None
     depth: int | None = None
     card_estimates: Mapping[str, int] = field(default_factory=dict)
+    seconds: float | None = field(default=None, compare=False)
+    nodes: int | None = field(default=None, compare=False)
+    release: str | None = field(default=None, compare=False)
 
     @property
     def status(self) -> Status:
@@ -93,6 +97,7 @@ class Analysis:
             **({"card_bounds": {card: list(span) for card, span in self.card_bounds.items()}} if open_cards else {}),
             **({"game": game.to_json()} if game else {}),
             **({"deal": self.deal.to_json()} if self.deal.trick or not game else {}),
+            **({"seconds": self.seconds, "nodes": self.nodes, "release": self.release} if self.release else {}),
             **self.deal.origin,
             **rules_field(self.deal.rules),
         }

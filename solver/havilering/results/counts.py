@@ -1,9 +1,11 @@
-"""How many pointless partitions there are: exactly, or by an estimate."""
+"""How many pointless partitions there are, and how many games a partition or a deal has."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import factorial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
+from havilering.rules.deal import Deal
 from havilering.rules.house import STANDARD, Rules, rules_field
 
 
@@ -70,3 +72,42 @@ class GameCount:
 
     def to_json(self) -> dict[str, Any]:
         return {"format": "havilering.game_count/1", "count": str(self.count), **rules_field(self.rules)}
+
+
+class Counts(NamedTuple):
+    games: float
+    pointless: float | None
+    totals: Mapping[int, float]
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {"totals": {str(total): games for total, games in self.totals.items()}}
+
+
+@dataclass(frozen=True)
+class DealCount:
+    """A deal's legal games: all of them, the pointless ones, and those of each total of the points still to come.
+
+    Exact counts are integers. An estimate has `standard_errors` for the same three. It leaves out a total that it did
+    not meet, and its `pointless` is None if it neither met such a game nor showed that there is none.
+    """
+
+    noun: ClassVar[str] = "count"
+    deal: Deal
+    games: float
+    pointless: float | None
+    totals: Mapping[int, float]
+    standard_errors: Counts | None = None
+
+    @property
+    def exact(self) -> bool:
+        return self.standard_errors is None
+
+    def to_json(self) -> dict[str, Any]:
+        if self.standard_errors:
+            counts = Counts(self.games, self.pointless, self.totals).to_json()
+            counts["standard_errors"] = self.standard_errors.to_json()
+        else:
+            totals = {str(total): str(games) for total, games in self.totals.items()}
+            counts = {"games": str(self.games), "pointless": str(self.pointless), "totals": totals}
+        fields = {"format": "havilering.deal_count/1", "exact": self.exact, **counts}
+        return fields | {"deal": self.deal.to_json()} | rules_field(self.deal.rules)

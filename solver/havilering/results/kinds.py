@@ -7,7 +7,7 @@ from havilering.checking.batches import GameBatch, Interleaved, PartitionBatch
 from havilering.results.analyses import Analysis
 from havilering.results.balances import Balance
 from havilering.results.comparisons import Comparison, Ranking
-from havilering.results.counts import Count, Estimate, GameCount
+from havilering.results.counts import Count, DealCount, Estimate, GameCount
 from havilering.results.extremes import Extreme
 from havilering.results.hints import Hint
 from havilering.results.matches import Match
@@ -31,6 +31,7 @@ Answer = (
     | Review
     | Count
     | GameCount
+    | DealCount
     | Estimate
     | Extreme
     | Hint

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar, cast
 
+from havilering.base.wording import wording
 from havilering.errors import IllegalPlayError, UsageError
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game, PlayedTrick
@@ -11,6 +12,7 @@ from havilering.rules.house import STANDARD, Rules, rules_field
 from havilering.rules.notation import parse_cards
 from havilering.rules.partition import Partition
 from havilering.rules.position import Position
+from havilering.rules.seats import seat_named
 
 _TO_MAKE_A_GAME = "if its tricks were played in this order, name the dealer, and otherwise rebuild it into a game"
 Checkable = TypeVar("Checkable", bound=Game | Deal | Partition)
@@ -120,10 +122,19 @@ def as_position(record: Game | Deal | Partition | Position) -> Position:
     return Position(record)
 
 
-def deal_to_play(record: Game | Deal | Partition | Position) -> Deal:
-    """A deal as it is, a finished game's deal, or where an unfinished game stands."""
+def deal_to_play(record: Game | Deal | Partition | Position, dealer: int | str | None = None) -> Deal:
+    """A deal as it is, a finished game's deal, or where an unfinished game stands.
+
+    A whole deal can take another `dealer`.
+    """
     position = as_position(record)
-    return position.deal if position.finished or not position.line else position.as_deal()
+    deal = position.deal if position.finished or not position.line else position.as_deal()
+    if dealer is None:
+        return deal
+    seat = seat_named(dealer, record.players if isinstance(record, Game) else ())
+    if not deal.is_whole:
+        raise UsageError(f"{wording().name('dealer')} is for a whole deal, before any card is played")
+    return deal if seat == deal.dealer else replace(deal, dealer=seat, origin={})  # its number gives its own dealer
 
 
 def _difference(written: PlayedTrick, true: PlayedTrick) -> str | None:

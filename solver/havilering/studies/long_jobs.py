@@ -12,11 +12,14 @@ from havilering.bots.names import REWARDS, Reward
 from havilering.bots.players import Bots, Player, parse_players, players_for
 from havilering.bots.simulation import start_of
 from havilering.dealing.names import STYLE_NAMES, StyleName
+from havilering.dealing.numbered import held_cards
+from havilering.dealing.shuffles import number_from_seed
 from havilering.errors import UsageError, require_choice
 from havilering.results.analyses import Analysis
 from havilering.results.games import Games
 from havilering.results.goals import GoalName, goal_for_whole_hands
 from havilering.rules.cards import seasonal_suit
+from havilering.rules.constraints import Given
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD
@@ -43,6 +46,7 @@ def simulate(
     seed: int = 1,
     deals: Deal | Game | Position | Iterable[Deal | Game | Position] = (),
     style: StyleName = "random",
+    holds: Given = (),
     bots: Bots = "ismcts:1000",
     reward: Reward = "competitive",
     season: str = "D",
@@ -55,10 +59,8 @@ def simulate(
     """Games played by one bot or four: on hands 1 to `n` of the deal number `seed`, or on `deals` in turn.
 
     By default there is one game, or one of each deal. An unfinished game among `deals` goes on from where it stands,
-    unless `play_on` is False.
+    unless `play_on` is False. `holds` fixes some cards of the numbered deals, as it does in `deals`.
     """
-    from havilering.dealing.shuffles import number_from_seed
-
     rules = as_rules(rules)
     listed = [deals] if isinstance(deals, Deal | Game | Position) else deals
     records = [each.as_record() if isinstance(each, Position) else each for each in listed]
@@ -73,6 +75,8 @@ def simulate(
     given = tuple(start_of(record, play_on is not False) for record in records)
     if require_choice("the style", style, STYLE_NAMES) != "random" and given:
         raise UsageError("give deals or a dealing style, not both")
+    if (held := held_cards(holds, style, rules)) and given:
+        raise UsageError(f"give deals or {wording().name('holds')}, not both")
     require_choice("the reward", reward, REWARDS)
     players = parse_players(bots)
     if reward != "competitive":
@@ -80,7 +84,7 @@ def simulate(
     number, suit = number_from_seed(seed), seasonal_suit(season)
     in_play = dict.fromkeys(start.rules for start in given) or [rules]
     ready = {each: players_for(players, each, workers) for each in in_play}
-    job = Simulate(number, given, style, next(iter(ready.values())), reward, suit, rules, ready)
+    job = Simulate(number, given, style, next(iter(ready.values())), reward, suit, rules, ready, held)
     return Games(run(job, n, workers, store, scheduler))
 
 
@@ -90,6 +94,7 @@ def survey(
     goal: GoalName = "min",
     seed: int = 1,
     style: StyleName = "random",
+    holds: Given = (),
     season: str = "D",
     seconds: float | None = None,
     nodes: int | None = None,
@@ -99,8 +104,6 @@ def survey(
     scheduler: str | None = None,
 ) -> Iterator[Analysis]:
     """Analyses of hands 1 to `n` of the deal number `seed`: the deals that `simulate` plays."""
-    from havilering.dealing.shuffles import number_from_seed
-
     rules = as_rules(rules)
     style = require_choice("the style", style, STYLE_NAMES)
     job = Survey(
@@ -110,5 +113,6 @@ def survey(
         seasonal_suit(season),
         Limits(seconds, nodes),
         rules,
+        held_cards(holds, style, rules),
     )
     return (result for result in run(job, n, workers, store, scheduler) if isinstance(result, Analysis))

@@ -9,11 +9,13 @@ import numpy as np
 
 from havilering.checking.batches import GameBatch, PartitionBatch
 from havilering.errors import WriteError
+from havilering.formats.csv.analysis_rows import analysis_row
 from havilering.formats.csv.formulas import quoted_if_formula
 from havilering.formats.csv.game_rows import game_row
 from havilering.formats.json.lines import Writer, json_text
 from havilering.formats.spelling import FEWEST_TO_SPELL, Choice, Part, Speller
 from havilering.jit import Array
+from havilering.results.analyses import Analysis
 from havilering.results.balances import Balance
 from havilering.results.comparisons import Comparison, Ranking
 from havilering.results.kinds import Item, Writable, as_json, each
@@ -110,8 +112,8 @@ class CsvWriter(Writer):
     def _rows(self, item: Item) -> Iterator[dict[str, Any]]:
         if isinstance(item, Deal):
             raise WriteError("a deal is not a table; use .json, .jsonl or .parquet")
-        if isinstance(item, Game):
-            yield game_row(item)
+        if isinstance(item, Game | Analysis):
+            yield game_row(item) if isinstance(item, Game) else analysis_row(item)
             return
         if isinstance(item, Partition):
             if item.ranks != RANKS or item.rules != STANDARD:

@@ -65,14 +65,19 @@ def analysis_from(value: dict[str, Any], defaults: Defaults | None = None) -> An
         lower, upper = (fields.integer(value.get(key), key) for key in ("lower", "upper"))
     analysis = Analysis(deal_to_play(start), goal.name, points, lower, upper, fields.cards(value.get("line"), "line"))
     analysis.check_line()
-    estimate, depth = (
-        None if value.get(key) is None else fields.integer(value[key], key) for key in ("estimate", "depth")
+    estimate, depth, nodes = (
+        None if value.get(key) is None else fields.integer(value[key], key) for key in ("estimate", "depth", "nodes")
     )
+    if not isinstance(seconds := value.get("seconds"), int | float | None):
+        raise fields.wrong("seconds", "a number", seconds)
     cards = _by_card(value, "cards", fields.integer)
     analysis = replace(
         analysis,
         estimate=estimate,
         depth=depth,
+        seconds=seconds,
+        nodes=nodes,
+        release=None if value.get("release") is None else fields.text(value["release"], "release"),
         cards=cards,
         card_bounds=_by_card(value, "card_bounds", _span) or {card: (each, each) for card, each in cards.items()},
         card_estimates=_by_card(value, "card_estimates", fields.integer),
@@ -81,7 +86,8 @@ def analysis_from(value: dict[str, Any], defaults: Defaults | None = None) -> An
         _check_cards(analysis)
     if "bound" in value and analysis.bound != value["bound"]:
         raise IllegalPlayError(f"its own line, which scores {points}, passes its bound of {value['bound']}")
-    require_stated(value, "status", analysis.status)
+    for key in ("status", "lower", "upper"):
+        require_stated(value, key, getattr(analysis, key))
     if value.get("game") and checked(as_game(playable_from(value["game"], defaults or Defaults()), "checked")).line != (
         analysis.deal.trick + analysis.line
     ):

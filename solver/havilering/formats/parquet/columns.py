@@ -20,6 +20,7 @@ from havilering.formats.parquet.arrays import (
     strings_of_one_width,
 )
 from havilering.jit import Array, Int8s, kernel
+from havilering.results.analyses import ANALYSIS_FORMAT
 from havilering.rules.cards import DECK
 from havilering.rules.deal import ORIGIN_FIELDS
 from havilering.rules.game import GAME_FORMAT, ROWS_KEY, Game, game_fields
@@ -45,9 +46,10 @@ _COLUMNS = {
     "havilering.verdict/1": {
         "valid": pa.bool_(), "total": _WHOLE, "problem": _TEXT, "kind": _TEXT, "complete": pa.bool_(), "source": _TEXT,
     },
-    "havilering.analysis/1": {
+    ANALYSIS_FORMAT: {
         "goal": _TEXT, "status": _TEXT, "value": _WHOLE, "bound": _WHOLE, "lower": _WHOLE, "upper": _WHOLE,
-        "line": _TEXTS, **_ORIGIN,
+        "line": _TEXTS, **_ORIGIN, "dealer": pa.int8(), "seasonal_suit": _TEXT, "hands": _TEXTS, "leader": pa.int8(),
+        "trick": _TEXTS, "seconds": pa.float64(), "nodes": _WHOLE, "release": _TEXT,
     },
     "havilering.extreme/1": {"name": _TEXT, "status": _TEXT, "value": _WHOLE, "bound": _WHOLE},
     "havilering.match/1": {
@@ -90,12 +92,27 @@ def _match_columns(match: dict[str, Any]) -> dict[str, Any]:
     return sides | {"hands_played": len(match["games"]), "players": match["games"][0]["players"]}
 
 
+def _analysis_columns(analysis: dict[str, Any]) -> dict[str, Any]:
+    """For queries. Its deal or game stays in `extra` too, and is what a reader goes by."""
+    start = analysis.get("deal") or analysis["game"]
+    ends = (
+        sorted((analysis["value"], analysis["bound"]))
+        if "bound" in analysis
+        else (analysis["lower"], analysis["upper"])
+    )
+    columns = {key: start[key] for key in ("dealer", "seasonal_suit", "hands")}
+    first_trick = {"leader": start.get("leader", (start["dealer"] + 1) % 4), "trick": start.get("trick", [])}
+    return columns | first_trick | dict(zip(("lower", "upper"), ends, strict=True))
+
+
 def _row_of(record: dict[str, Any], columns: set[str]) -> dict[str, Any]:
     fields = dict(record)
     if ROWS_KEY in fields:
         fields |= _play_columns(fields.pop(ROWS_KEY))
     if fields["format"] == "havilering.match/1":
         fields |= _match_columns(fields)
+    if fields["format"] == ANALYSIS_FORMAT:
+        fields |= _analysis_columns(fields)
     row = {name: fields.pop(name) for name in columns & fields.keys()}
     for name in row.keys() & {"hands", "tricks"}:
         row[name] = [" ".join(cards) for cards in row[name]]

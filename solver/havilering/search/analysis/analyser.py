@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from havilering.base.notices import messages
+from havilering.base.release import release
 from havilering.base.wording import wording
 from havilering.errors import CheckError, IllegalPlayError, UsageError, require_range
 from havilering.results.analyses import Analysis
@@ -125,9 +126,10 @@ def analyse_within(
 ) -> Analysis:
     """A depth replaces the default limit."""
     with analyser_for(deal, goal, megabytes) as analyser:
-        budget = Budget(limits if depth else limits_in_force(goal, limits, deal.tricks_left, cards))
-        aims = Aims(depth=depth, threads=threads)
-        return analyser.with_card_values(budget, aims) if cards else analyser.bounds(budget, aims=aims)
+        limits = limits if depth else limits_in_force(goal, limits, deal.tricks_left, cards)
+        budget, aims = Budget(limits), Aims(depth=depth, threads=threads)
+        found = analyser.with_card_values(budget, aims) if cards else analyser.bounds(budget, aims=aims)
+    return replace(found, seconds=limits.seconds, nodes=limits.nodes, release=release())
 
 
 def require_depth(goal: Goal, depth: int | None) -> int | None:

@@ -30,14 +30,18 @@ _VIEWS = {GAME_FORMAT: "stored_games", ANALYSIS_FORMAT: "stored_analyses"}
 _PARTS_TABLE = """CREATE TABLE parts (
     part VARCHAR, first_row BIGINT, rows BIGINT, engine VARCHAR, seconds DOUBLE, nodes BIGINT, release VARCHAR,
     store VARCHAR, path VARCHAR)"""
-_STORE_ROWS = """SELECT stored.*, first_row + file_row_number AS position, part, engine, store
+_STORE_ROWS = """SELECT stored.*, first_row + file_row_number AS position, part, engine, store,
+    parts.seconds AS part_seconds, parts.nodes AS part_nodes, parts.release AS part_release
     FROM read_parquet(
         getvariable('{view}'), filename = true, file_row_number = true, hive_partitioning = false, union_by_name = true
     ) AS stored
     JOIN parts ON path = filename"""
-_FILE_ROWS = """SELECT *, 1 + file_row_number AS position, NULL::VARCHAR AS part, NULL::VARCHAR AS engine,
-    NULL::VARCHAR AS store
+_FILE_ROWS = """SELECT *, 1 + file_row_number AS position
     FROM read_parquet(getvariable('{view}'), file_row_number = true, hive_partitioning = false)"""
+_ADDED_COLUMNS = {
+    "position": pa.int64(), "part": pa.string(), "engine": pa.string(), "store": pa.string(),
+    "part_seconds": pa.float64(), "part_nodes": pa.int64(), "part_release": pa.string(),
+}  # fmt: skip
 
 
 def _add_views(database: duckdb.DuckDBPyConnection, files: dict[str, list[Path]], query: str) -> None:
@@ -45,12 +49,15 @@ def _add_views(database: duckdb.DuckDBPyConnection, files: dict[str, list[Path]]
     extras = "CREATE TABLE extras AS SELECT ? AS jack, ? AS dealers_jack, ? AS last"
     database.execute(extras, [STANDARD[JACK], STANDARD[DEALERS_JACK], STANDARD[LAST]])
     for format_name, view in _VIEWS.items():
+        # An empty table supplies any column that the files lack, as those of earlier releases do.
+        database.from_arrow(pa.schema([*schema_of(format_name), *_ADDED_COLUMNS.items()]).empty_table()).create(
+            f"no_{view}"
+        )
+        selects = [f"SELECT * FROM no_{view}"]
         if paths := files.get(format_name):
             database.execute(f"SET VARIABLE {view} = ?", [[glob.escape(str(path.absolute())) for path in paths]])
-            database.execute(f"CREATE VIEW {view} AS {query.format(view=view)}")
-        else:
-            added = [("position", pa.int64()), ("part", pa.string()), ("engine", pa.string()), ("store", pa.string())]
-            database.from_arrow(pa.schema([*schema_of(format_name), *added]).empty_table()).create(view)
+            selects.append(query.format(view=view))
+        database.execute(f"CREATE VIEW {view} AS {' UNION ALL BY NAME '.join(selects)}")
     database.execute(resources.files(__package__).joinpath("views.sql").read_text(encoding="utf-8"))
 
 

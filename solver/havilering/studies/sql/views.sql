@@ -1,5 +1,9 @@
 -- A store or files as tables. `stored_games` and `stored_analyses` are the rows, with `position` counting from 1.
 -- The sides' scores are worked out here, since the first release's parts have no columns for them.
+CREATE MACRO suit_lengths_of(hands) AS
+    [[(len(hand) - len(replace(hand, suit, '')))::INT FOR suit IN ['D', 'H', 'S', 'C']] FOR hand IN hands];
+CREATE MACRO voids_in(hands) AS len([size FOR size IN flatten(suit_lengths_of(hands)) IF size = 0])::INT;
+
 CREATE VIEW games AS
 SELECT
     position AS game, total,
@@ -12,7 +16,8 @@ SELECT
     ]))::INT AS reduced_total,
     list_sum([scores[trick] * (1 - winners[trick] % 2) FOR trick IN range(1, len(scores) + 1)])::INT AS score_02,
     list_sum([scores[trick] * (winners[trick] % 2) FOR trick IN range(1, len(scores) + 1)])::INT AS score_13,
-    dealer, seasonal_suit, players, hands, number, hand, style, reward, part, engine, store,
+    dealer, seasonal_suit, players, hands, suit_lengths_of(hands) AS suit_lengths, voids_in(hands) AS voids,
+    number, hand, style, reward, part, engine, store,
     format, tricks, leaders, winners, scores, categories, ranks, rules -- so that a row can be read back as a game
 FROM stored_games, extras;
 
@@ -27,11 +32,23 @@ SELECT
     unnest(categories) AS categories
 FROM stored_games;
 
+-- Earlier releases kept the deal in `extra` alone, and the limits and the release with the part.
 CREATE VIEW analyses AS
+WITH whole AS (
+    SELECT * REPLACE (
+        coalesce(lower, least(value, bound)) AS lower,
+        coalesce(upper, greatest(value, bound)) AS upper,
+        coalesce(seasonal_suit, json_extract_string(extra, '$.game.seasonal_suit')) AS seasonal_suit,
+        coalesce(dealer, json_extract(extra, '$.game.dealer')::INT) AS dealer,
+        coalesce(hands, [array_to_string(cards, ' ') FOR cards IN json_extract(extra, '$.game.hands')::VARCHAR[][]]) AS hands,
+        coalesce(seconds, part_seconds) AS seconds,
+        coalesce(nodes, part_nodes) AS nodes,
+        coalesce(release, part_release) AS release
+    )
+    FROM stored_analyses
+)
 SELECT
-    position AS analysis, goal, status, value, bound, lower, upper, line, number, hand, style,
-    json_extract_string(extra, '$.game.seasonal_suit') AS seasonal_suit,
-    json_extract(extra, '$.game.dealer')::INT AS dealer,
-    [array_to_string(cards, ' ') FOR cards IN json_extract(extra, '$.game.hands')::VARCHAR[][]] AS hands,
-    part, engine, store
-FROM stored_analyses;
+    position AS analysis, goal, status, value, bound, lower, upper, line, number, hand, style, seasonal_suit, dealer,
+    hands, suit_lengths_of(hands) AS suit_lengths, voids_in(hands) AS voids, coalesce(leader, (dealer + 1) % 4) AS leader,
+    trick, seconds, nodes, release, rules, part, engine, store
+FROM whole;

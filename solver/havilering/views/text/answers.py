@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from havilering.results.analyses import Analysis, goal_of
-from havilering.results.counts import Count, Estimate
 from havilering.results.extremes import Extreme
 from havilering.results.goals import GOALS
 from havilering.results.hints import Hint
@@ -130,21 +129,6 @@ def review_text(terminal: Terminal, review: Review, seats: Sequence[str] = SEAT_
         unproven = counted(sum(move.status != "proven" for move in review.moves), "card")
         lines.append(f"A limit stopped the search for {unproven}, whose verdicts are not proven.")
     return "\n".join([*lines, losses_text(terminal, [review], seats)])
-
-
-def count_text(terminal: Terminal, count: Count) -> str:
-    return "\n".join([
-        terminal.styled(f"The ranks {count.ranks} have {counted(count.count, 'pointless partition')}", "bold"),
-        f"At pattern level, without suits: {count.patterns:,}",
-        f"All partitions: {count.partitions:,}, of which {count.share:.6g} are pointless",
-        *house_sentence(count.rules),
-    ])  # fmt: skip
-
-
-def estimate_text(terminal: Terminal, estimate: Estimate) -> str:
-    headline = f"The ranks {estimate.ranks} have about {estimate.estimate:.6g} pointless partitions"
-    detail = f"Standard error {estimate.standard_error:.3g}, from {counted(estimate.samples, 'sample')}"
-    return "\n".join([terminal.styled(headline, "bold"), detail, *house_sentence(estimate.rules)])
 
 
 def extreme_text(terminal: Terminal, extreme: Extreme) -> str:

@@ -7,7 +7,7 @@ from havilering.checking.batches import GameBatch, Interleaved, PartitionBatch
 from havilering.results.analyses import Analysis
 from havilering.results.balances import Balance
 from havilering.results.comparisons import Comparison, Ranking
-from havilering.results.counts import Count, Estimate, GameCount
+from havilering.results.counts import Count, DealCount, Estimate, GameCount
 from havilering.results.extremes import Extreme
 from havilering.results.hints import Hint
 from havilering.results.kinds import Result, Several
@@ -27,7 +27,7 @@ from havilering.rules.house_words import house_sentence
 from havilering.rules.partition import Partition
 from havilering.rules.referee import Verdict
 from havilering.rules.tricks import Trick
-from havilering.views.text import answers, balances, comparisons, records
+from havilering.views.text import answers, balances, comparisons, counts, records
 from havilering.views.text.puzzles import puzzle_text
 from havilering.views.text.rule_sentences import rules_text
 from havilering.views.text.terminal import Terminal, printable
@@ -54,7 +54,8 @@ def failures_text(terminal: Terminal, result: Result) -> str:
         case Verdict(valid=False):
             return records.verdict_text(terminal, result)
         case Analysis(status="stopped"):
-            deal = ", ".join(f"{key} {result.deal.origin[key]}" for key in ("number", "hand"))
+            origin = [f"{key} {result.deal.origin[key]}" for key in ("number", "hand") if key in result.deal.origin]
+            deal = ", ".join(origin) or f"in which seat 1 holds {' '.join(result.deal.hands[1])}"
             return f"Deal {deal}: stopped, from {result.lower} to {result.upper}"
     return ""
 
@@ -85,11 +86,13 @@ def as_text(terminal: Terminal, result: Result, seats: Sequence[str] = SEAT_NUMB
         case Review():
             return answers.review_text(terminal, result, seats)
         case Count():
-            return answers.count_text(terminal, result)
+            return counts.count_text(terminal, result)
         case GameCount():
-            return records.counted(result.count, "game")
+            return f"{records.counted(result.count, 'game')} of this partition. `count FILE` counts a deal's."
+        case DealCount():
+            return counts.deal_count_text(terminal, result, seats)
         case Estimate():
-            return answers.estimate_text(terminal, result)
+            return counts.estimate_text(terminal, result)
         case Extreme():
             return answers.extreme_text(terminal, result)
         case Match():

@@ -216,4 +216,7 @@ class Lagrangian:
 
     def bound(self, search: Search, rules: Rules) -> float:
         """On the total. It tells apart deals whose true totals are the same."""
-        return rules[LAST] + self._schedule.sign * _Problem(search, self._work, rules, self._schedule, INFINITY).tuned_bound()
+        return (
+            rules[LAST]
+            + self._schedule.sign * _Problem(search, self._work, rules, self._schedule, INFINITY).tuned_bound()
+        )
