@@ -74,6 +74,7 @@ LAYOUTS = {
         "{n}.0;{};{};{};{};{ew};{ns};no AS here",
     )
     + "Total;;;;;{1};{0};\n".format(*GAME.scores),
+    "columns out of order": sheet(TOP + "Card 4,Card 1,Card 3,Card 2,Points\n", "{3},{0},{2},{1},{points}"),
     "dealer and season in columns": sheet("Dealer,Season,Trick,Cards,Points\n", "N,spring,{n},{} {} {} {},{points}"),
     "Markdown": sheet(TOP + "| Trick | N | E | S | W |\n|---|---|---|---|---|\n", "| {n} | {N} | {E} | {S} | {W} |"),
     "on its side": TOP

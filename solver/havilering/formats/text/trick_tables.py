@@ -61,6 +61,12 @@ class Column(NamedTuple):
     def seat(self) -> int:
         return Token("seat", self.text, 0).seat
 
+    @property
+    def place(self) -> int:
+        """Of a card in its trick; 0 if the heading does not say."""
+        words = ("1|first|lead|^led", "2|second", "3|third", "4|fourth")
+        return next((place for place, word in enumerate(words, 1) if re.search(word, self.text, re.IGNORECASE)), 0)
+
 
 def _column(cell: str) -> Column:
     found = _HEADING.fullmatch(cell.strip(" *_:").replace("_", " "))
@@ -132,6 +138,15 @@ class Header:
 
     def row(self, source: Source, facts: Facts) -> SheetRow:
         """Columns for the dealer and the season go to the facts."""
+        row = self._row_as_written(source, facts)
+        places = [column.place for column in self.columns if column.kind == "card"]
+        if row.cards and places != sorted(places):
+            if sorted(places) != [1, 2, 3, 4] or len(row.cards) != 4:
+                raise ReadError("the columns of cards are out of order, so each row needs all four")
+            row.cards = tuple(card for _, card in sorted(zip(places, row.cards, strict=True)))
+        return row
+
+    def _row_as_written(self, source: Source, facts: Facts) -> SheetRow:
         text = normalised(source.text)
         if self.delimiter and self.delimiter in text:
             return self._row_of_cells(source.number, cells_of(text, self.delimiter), facts)
