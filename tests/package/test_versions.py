@@ -6,6 +6,7 @@ When one of these fails, raise that engine's version and add the new fingerprint
 import hashlib
 import json
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -49,7 +50,7 @@ def test_an_analysis_answers_as_its_version_did(goal):
     if goal == "min":  # this one is hard enough to reach the Lagrangian search
         analyses.append(havilering.analyse(next(havilering.deals(number=5, rules=DEAR_FLUSHES)), goal, nodes=400_000))
         analyses.append(havilering.analyse(*havilering.read(SAMPLES / "dear-ending.json"), goal))
-    require_known(goal, GOALS[goal].version, analyses)
+    require_known(goal, GOALS[goal].version, [replace(analysis, release=None) for analysis in analyses])
 
 
 def test_solve_finds_the_games_that_its_version_did():

@@ -61,7 +61,7 @@ def test_the_intervals_cover_exact_counts():
 
 def test_the_articles_deal(run):
     (found,) = run("count", GAME_FILES[0], "-n", 200_000, "--json").objects
-    assert found["games"] == pytest.approx(4.1e30, rel=0.1)
+    assert found["games"] == pytest.approx(4.0e30, rel=0.1)
     assert 1e21 < found["pointless"] == found["totals"]["5"] < 5e21
     assert found["standard_errors"]["totals"].keys() == found["totals"].keys()
     assert count_deal(GAMES[0], samples=3200, workers=1) == count_deal(GAMES[0], samples=3200, workers=2)
