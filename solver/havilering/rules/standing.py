@@ -1,6 +1,6 @@
 """How a match ends, and how it stood when a hand began."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from havilering.errors import UsageError, require_choice, require_range
@@ -45,9 +45,10 @@ class InMatch:
     hand, if they are known. `target` is None where it is that of the rules.
     """
 
-    match_scores: Scores | None = None
-    target: int | None = None
-    finish: Finish = "trick"
+    # The same cards are the same hand, wherever in a match they come.
+    match_scores: Scores | None = field(default=None, compare=False)
+    target: int | None = field(default=None, compare=False)
+    finish: Finish = field(default="trick", compare=False)
 
 
 def standing_of(record: InMatch) -> dict[str, Any]:
