@@ -23,12 +23,13 @@ QUICK_TESTS="tests/rules tests/formats tests/dealing tests/package/test_released
 
 # test_compiled PYTHON [PATH...]: compile every kernel, and then run the tests that pytest finds, two folders at a time.
 # Each folder gets a process of its own. Two of pytest-xdist's workers, which last the whole run, grow past 2 GB.
+# The slowest folders come late in the alphabet, so they go first.
 test_compiled() {
   python=$1
   shift
   "$python" -m havilering compile >/dev/null || return
   found=$("$python" -m pytest --collect-only -qq -p no:cacheprovider "$@") || { echo "$found" && return 1; }
-  echo "$found" | sed -n 's/^\(.*\.py\): [0-9]*$/\1/p' |
+  echo "$found" | sed -n 's/^\(.*\.py\): [0-9]*$/\1/p' | sort -r |
     awk -F/ '$2 != folder && NR > 1 { print "" } { folder = $2; printf " %s", $0 } END { print "" }' |
     HAVILERING_ALL_COMPILED=1 xargs -P 2 -L 1 "$python" -m pytest -q -p no:cacheprovider
 }
