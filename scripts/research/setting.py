@@ -42,7 +42,8 @@ class Setting:
     def analyses(self, n, goal="min", style="random"):
         store = self.stores / f"{goal}-{style}{'-quick' * self.quick}"
         nodes = self.size(None, 2000)
-        return havilering.survey(n, goal=goal, style=style, nodes=nodes, store=store, workers=self.workers)
+        rules = self.size(None, {"ranks": "258J"} if goal == "max" else None)  # so that some are proven
+        return havilering.survey(n, goal=goal, style=style, nodes=nodes, rules=rules, store=store, workers=self.workers)
 
 
 def published_games():
