@@ -1,6 +1,7 @@
 """A table that is good to sit at, and presses that do what was meant."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -86,7 +87,9 @@ def test_a_review_keeps_its_reasons_through_back_and_forward(page):
 def test_back_does_not_revive_a_deleted_variation(page):
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto("/")
-    page.locator(".playable").last.press("Enter")
+    expect(page).to_have_url(re.compile("line="))
+    first_card = page.url.partition("line=")[2][:2]
+    page.locator(f'.playable:not([data-card="{first_card}"])').first.press("Enter")
     expect(page.locator("#variations")).to_be_visible()
     page.get_by_role("link", name="Rules").click()
     page.get_by_role("link", name="Viewer").click()
