@@ -86,7 +86,7 @@ def _play_on(games: Games, bots: Sequence[BuiltIn], rules: Rules, suit: str, rew
     moves, ends = games["known"]["moves"], games["end"]
     with workspaces(max(bot.tree_size for bot in bots), reward).borrow() as work, budget.watching():
         work.scratch.exploration = exploration * coarse_point_size(in_lowest_terms(rules))
-        calls = [(KERNELS[team.kinds.max()], team) for team in _teams(bots, rules, suit, work, budget.meter)]
+        calls = [(KERNELS[int(team.kinds.max())], team) for team in _teams(bots, rules, suit, work, budget.meter)]
         while (moves < ends).any() and not budget.meter.halt:
             for play, team in calls:
                 play(team, games)

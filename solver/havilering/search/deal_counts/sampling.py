@@ -52,7 +52,7 @@ def _drawn_again(lines: _Lines, offset: float) -> _Lines:
     size, by_score = len(lines.keys), np.bincount(lines.points, lines.weights)
     rate = size / 2 * (1 / by_score.sum() + 1 / (np.count_nonzero(by_score) * by_score[lines.points]))
     copies = np.diff(np.floor(np.cumsum(lines.weights * rate) + offset), prepend=0).astype(np.int64)
-    return _Lines(*(np.repeat(column, copies) for column in (lines.keys, lines.points, 1 / rate)))
+    return _Lines(lines.keys.repeat(copies), lines.points.repeat(copies), (1 / rate).repeat(copies))
 
 
 def sampled_totals(search: Search, size: int, seed: int) -> Array:
