@@ -181,3 +181,11 @@ def test_a_store_of_tune_is_read_and_not_played_again(tmp_path):
     rows = havilering.tune({"points.15": [2]}, n=4, bots="expert:3", store=store).balances
     assert rows[1].total.mean == lines_of("tuning-1.jsonl")[0]["balance"]["total"]["mean"]
     assert set(store.rglob("*.parquet")) == before
+
+
+def test_analyses_with_their_limits_and_counts_of_deals_open():
+    expected = lines_of("analyses-1-columns.jsonl")
+    assert objects_in("analyses-1-columns.parquet") == objects_in("analyses-1-columns.csv") == expected
+    exact, estimate = lines_of("deal-counts-1.jsonl")
+    ending, whole = havilering.read(RELEASED / "deal-counts-1.jsonl")
+    assert (havilering.count_deal(ending).to_json(), whole.to_json()) == (exact, estimate["deal"])
