@@ -1,5 +1,7 @@
 """Four people, each with a browser of their own, over plain HTTP."""
 
+import json
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -66,6 +68,8 @@ def test_a_whole_match_with_a_reload_and_a_killed_server(site, pages, tmp_path):
     take_seats(site, pages)
     andy, bea, *_ = pages
     assert andy.evaluate("[isSecureContext, navigator.clipboard, crypto.subtle]") == [False, None, None]
+
+    assert json.loads(bea.evaluate("localStorage['havilering.name']")) == {"name": "Bea", "format": "havilering.name/1"}
 
     played = 0
     while not andy.locator("#match-end").count():

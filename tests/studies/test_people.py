@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import havilering
 from havilering.studies.reports import people
+from havilering.studies.reports.sources import Tallies
 from helpers import GAMES, SAMPLES
 
 NAMES = ("Andy", "<i>Bea", "Cal", "Dee")
@@ -38,3 +39,10 @@ def test_a_sheet_gives_each_players_points_and_costs(tmp_path):
     own = sum(trick.score for trick in game.tricks if trick.winner == 1)
     assert cells[4:7] == [str(own), str(game.scores[1]), f"{havilering.review(game, seat=1).players[0].loss:.2f}"]
     assert "too few hands to tell" in page
+
+
+def test_people_are_known_in_a_file_that_is_read_in_bulk(tmp_path):
+    havilering.write(path := tmp_path / "games.jsonl", [replace(game, players=NAMES) for game in havilering.solve(300)])
+    tallies = Tallies(havilering.Report(""))
+    tallies.read(path)
+    assert [len(games) for games in tallies.peoples.values()] == [300]

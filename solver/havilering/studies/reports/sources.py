@@ -75,6 +75,8 @@ class Tallies:
             progress.info("records read: %s", f"{self._report.games + self._report.analyses:,}")
 
     def _add(self, name: str, record: Playable | GameBatch | Analysis) -> None:
+        if isinstance(record, GameBatch) and people_in(next(iter(record))):  # a batch's games share their players
+            self.peoples.setdefault(record.rules, []).extend(record)
         if isinstance(record, Game):
             game = checked(record)
             if people_in(game) and game.line:
