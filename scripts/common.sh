@@ -31,5 +31,6 @@ test_compiled() {
   found=$("$python" -m pytest --collect-only -qq -p no:cacheprovider "$@") || { echo "$found" && return 1; }
   echo "$found" | sed -n 's/^\(.*\.py\): [0-9]*$/\1/p' | sort -r |
     awk -F/ '$2 != folder && NR > 1 { print "" } { folder = $2; printf " %s", $0 } END { print "" }' |
-    HAVILERING_ALL_COMPILED=1 xargs -P 2 -L 1 "$python" -m pytest -q -p no:cacheprovider
+    HAVILERING_ALL_COMPILED=1 xargs -P 2 -L 1 "$python" -m pytest -q -p no:cacheprovider -m "not alone" || return
+  "$python" -m pytest -q -p no:cacheprovider -m alone "$@" || [ $? = 5 ] # 5 says that there is no such test
 }

@@ -19,8 +19,9 @@ HOME = "table.test"
 @pytest.fixture
 def pages(browser):
     arguments = [*QUIET, f"--host-resolver-rules=MAP {HOME} 127.0.0.1", "--no-proxy-server"]
-    browsers = [browser.browser_type.launch(executable_path=CHROMIUM, args=arguments) for _ in NAMES]
+    arguments += ["--single-process", "--no-zygote", "--disable-gpu"]  # to save memory
     browser.close()
+    browsers = [browser.browser_type.launch(executable_path=CHROMIUM, args=arguments) for _ in NAMES]
     opened, faults = [each.new_page(viewport={"width": 375, "height": 740}) for each in browsers], []
     for page in opened:
         page.set_default_timeout(PATIENCE)
@@ -61,6 +62,7 @@ def play_a_card(pages):
         page.locator(f'.middle [data-card="{name}"]').wait_for()
 
 
+@pytest.mark.alone
 def test_a_whole_match_with_a_reload_and_a_killed_server(site, pages, tmp_path):
     (rules := tmp_path / "short.toml").write_text("target = 41")
     address = ("--url", f"http://{HOME}:{site.port}")
