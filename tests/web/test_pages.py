@@ -222,6 +222,6 @@ def test_the_dealing_lab_and_fair_play(page):
     page.fill("#times", "0")
     expect(page.locator("[data-picture=shuffles]")).to_contain_text("Packet moves: 100%")
     page.get_by_role("link", name="Fair play").click()
-    expect(page.locator("h2")).to_have_count(3)
+    expect(page.locator("h2")).to_have_count(4)
     page.go_back()
     expect(page.locator("#times-shown")).to_have_text(page.input_value("#times"))

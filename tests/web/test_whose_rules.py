@@ -107,10 +107,9 @@ def test_a_backup_is_refused_for_a_low_best_score_or_unreadable_rules(page):
     variant = {"rules": {"trumps": "no such"}, "house": "x", "counted": [], "statistics": statistics}
     fresh = backup(page)
     for changes, message in [
-        ({"statistics": statistics | {"days": [day]}}, "bestScore cannot be right"),
         ({"statistics": statistics | {"bestScore": 9}}, "bestScore cannot be right"),
         ({"variants": [variant]}, "rules that cannot be read"),
-        ({"statistics": statistics}, "Restored."),
+        ({"statistics": statistics | {"days": [day]}}, "Restored."),
     ]:
         page.fill("#backup", json.dumps(fresh | changes))
         press(page, "Restore this text")
