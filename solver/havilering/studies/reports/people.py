@@ -10,7 +10,6 @@ from havilering.bots.players import BotLike, parse_player, play_on, players_for
 from havilering.bots.playing import chance_key
 from havilering.results.documents import Heading, Part, Table
 from havilering.results.measures import TAIL, mean_and_error, student_quantile
-from havilering.results.reviews import chance_lost_by, is_blamed
 from havilering.rules.cards import COMPASS_POINTS, SEATS
 from havilering.rules.game import NO_PLAYERS, Game
 from havilering.rules.house_words import house_sentence
@@ -90,10 +89,9 @@ class _Player:
 
     def add_review(self, game: Game, seat: int, workers: int | None) -> None:
         with without_progress():
-            moves = review(game, seat=seat, workers=workers).moves
-        blamed = list(filter(is_blamed, moves))
-        self.costs += [sum(move.loss for move in blamed)] if moves else []
-        self.chances_lost += sum(map(chance_lost_by, blamed))
+            losses = review(game, seat=seat, workers=workers).players  # none, if a bot played every card
+        self.costs += [each.loss for each in losses]
+        self.chances_lost += sum(each.chance_loss for each in losses)
 
     def row(self) -> list[object]:
         tallies = [self.hands, self.hands_won, self.matches_won, self.own_points, self.side_points]
@@ -168,16 +166,15 @@ def _verdict(gaps: dict[str, list[int]], hands: int) -> str:
     return f"No difference is clear yet, though any within its interval may be real. {method}"
 
 
+def _cards_by_people(game: Game) -> int:
+    theirs = {card for seat in people_in(game) for card in game.hands[seat]}
+    return len(theirs.intersection(game.line).difference(game.stand_in_cards))
+
+
 def parts_about_people(games: Sequence[Game], bot: BotLike, workers: int | None) -> Iterator[Part]:
     """Of checked games under one set of rules."""
     yield Heading(" ".join(["How people played.", *house_sentence(games[0].rules)]).removesuffix("."))
-    own = sum(
-        seat in people_in(game) and card not in game.stand_in_cards
-        for game in games
-        for trick in game.tricks
-        for card, seat in zip(trick.cards, trick.seats, strict=True)
-    )
-    share = own / sum(len(game.line) for game in games)
+    share = sum(map(_cards_by_people, games)) / sum(len(game.line) for game in games)
     yield f"In {counted(len(games), 'hand')}, people played {share:.0%} of the cards, and bots any others."
     yield from _winners(games)
     yield from _players(games, workers)
