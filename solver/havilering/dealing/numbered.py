@@ -41,9 +41,11 @@ def _given_hands(constraints: Constraints, pack: Cards) -> list[set[str]]:
 
 def held_cards(holds: Given, style: str, rules: Rules) -> tuple[str, ...]:
     """Checked, and in one spelling, as a store records them."""
-    next(deals(number=1, style=style, rules=rules, holds=holds))
     given = _given_hands(parse_constraints(holds=holds), deck_of(rules.ranks))
-    return tuple(f"{seat}:{' '.join(in_hand_order(cards))}" for seat, cards in enumerate(given) if cards)
+    held = tuple(f"{seat}:{' '.join(in_hand_order(cards))}" for seat, cards in enumerate(given) if cards)
+    if held:
+        deals(number=1, style=style, rules=rules, holds=held)  # it refuses a table's style before it deals anything
+    return held
 
 
 def _dealt_around(given: list[set[str]], pack: Cards, number: int, hand: int, suit: str, rules: Rules) -> Deal:
