@@ -58,7 +58,7 @@ def _populations(deal: Deal, samples: int | None, seed: int, budget: Budget, wor
     size = _LARGEST_POPULATION if samples is None or many is None else math.ceil(samples / many)
     search, nought = _search_of(deal), where_pointless_is_nought(deal)
     with without_progress():
-        has_none = interruptible(lambda: is_proven_to_have_none(deal, budget.share(4).seconds))
+        has_none = interruptible(lambda: is_proven_to_have_none(nought, budget.share(4).seconds))
     pointless_search, width = _search_of(nought), max(2, size // _LINES_FOR_A_POINTLESS_ONE)
 
     def population(number: int) -> _Population:

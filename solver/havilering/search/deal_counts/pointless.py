@@ -33,7 +33,8 @@ def where_pointless_is_nought(deal: Deal) -> Deal:
 
 
 def is_proven_to_have_none(deal: Deal, seconds: float | None) -> bool:
-    return analyse_within(where_pointless_is_nought(deal), MIN, Limits(seconds, _NODES_FOR_A_PROOF)).lower > 0
+    """`deal` is from `where_pointless_is_nought`."""
+    return analyse_within(deal, MIN, Limits(seconds, _NODES_FOR_A_PROOF)).lower > 0
 
 
 @kernel("the count of a deal's games")

@@ -39,13 +39,12 @@ def _estimated_lines(count: DealCount) -> list[str]:
             if count.pointless
             else "none, proven"
         )
-    rough = [total for total, games in count.totals.items() if errors.totals[total] > games / 3]
+    rough = sum(errors.totals[total] > games / 3 for total, games in count.totals.items())
+    of_the_rough = f" {rough} of the rarest are only rough." if rough else ""
     return [
         f"About {count.games:.3g} legal games (standard error {errors.games:.2g})",
         f"Pointless: {pointless}",
-        f"Totals that are not listed were not met, and may still occur. {len(rough)} of the rarest are only rough."
-        if rough
-        else "Totals that are not listed were not met, and may still occur.",
+        f"Totals that are not listed were not met, and may still occur.{of_the_rough}",
     ]
 
 
