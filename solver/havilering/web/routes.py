@@ -3,7 +3,7 @@
 from asyncio import CancelledError
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
@@ -16,10 +16,12 @@ from havilering.web import free_play, lab, numbered_puzzles, rules_page, table, 
 from havilering.web.addresses import Addresses
 from havilering.web.asking import Question, Setting
 from havilering.web.sharing.invitations import JOIN, Visitor
-from havilering.web.sharing.lobby import Lobby
 from havilering.web.site import Site
 from havilering.web.warm_up import start_warm_up
 from havilering.web.working import Threads, body_of
+
+if TYPE_CHECKING:  # a site that is not shared need not load QR codes and event streams
+    from havilering.web.sharing.lobby import Lobby
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
@@ -60,7 +62,7 @@ def _refusal(request: Request, status: int, cause: object) -> Response:
 
 class Routes:
     def __init__(
-        self, addresses: Addresses, setting: Setting, opened: dict[str, Any] | None, lobby: Lobby | None
+        self, addresses: Addresses, setting: Setting, opened: dict[str, Any] | None, lobby: "Lobby | None"
     ) -> None:
         """`opened` is what the host's viewer starts with. With a lobby, the site is shared."""
         self._addresses, self._setting, self._opened, self._lobby = addresses, setting, opened, lobby

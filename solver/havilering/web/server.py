@@ -19,9 +19,7 @@ from havilering.web import table, viewer
 from havilering.web.addresses import EVERY_INTERFACE, LOOPBACK, address_in, addresses_of, listening_socket, origin_of
 from havilering.web.asking import Setting
 from havilering.web.routes import Routes
-from havilering.web.sharing.announcement import announce
 from havilering.web.sharing.invitations import Invitations
-from havilering.web.sharing.lobby import Lobby
 from havilering.web.sharing.store import opened_store, usual_folder
 
 _MOST_CONNECTIONS = 600
@@ -73,6 +71,9 @@ def serve(
         listener = stack.enter_context(listening_socket(listening, port))
         addresses = addresses_of(listening, listener.getsockname()[1], guests_origin)
         if sharing:
+            from havilering.web.sharing.announcement import announce
+            from havilering.web.sharing.lobby import Lobby
+
             store = stack.enter_context(opened_store(sharing.record or usual_folder()))
             invitations = Invitations(store.keys(are_new=sharing.new_key), addresses)
             server = _server(Routes(addresses, setting, opened, Lobby(store, invitations, setting)), _STREAMS_CLOSE_IN)
