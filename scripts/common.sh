@@ -21,16 +21,22 @@ sys.exit(not (is_usual and (3, 11) <= sys.version_info[:2] <= (3, 14)))'
 QUICK_TESTS="tests/rules tests/formats tests/dealing tests/package/test_released.py tests/package/test_versions.py
   tests/bots/test_play.py tests/search/test_rebuild.py"
 
-# test_compiled PYTHON [PATH...]: compile every kernel, and then run the tests that pytest finds, two folders at a time.
-# Each folder gets a process of its own. Two of pytest-xdist's workers, which last the whole run, grow past 2 GB.
-# The slowest folders come late in the alphabet, so they go first.
+# test_each_file AT_ONCE MARKS PYTHON [PATH...]: run the tests that pytest finds with those marks, a process to each file.
+# That gives memory back. Two of pytest-xdist's workers, which last the whole run, grow past 2 GB.
+test_each_file() {
+  at_once=$1 marks=$2 python=$3
+  shift 3
+  found=$("$python" -m pytest --collect-only -qq -p no:cacheprovider -m "$marks" "$@")
+  case $? in
+    0) ;;
+    5) return 0 ;; # no test has those marks
+    *) echo "$found" && return 1 ;;
+  esac
+  echo "$found" | sed -n 's/^\(.*\.py\): [0-9]*$/\1/p' |
+    HAVILERING_ALL_COMPILED=1 xargs -P "$at_once" -n 1 "$python" -m pytest -q -p no:cacheprovider -m "$marks"
+}
+
+# test_compiled PYTHON [PATH...]: compile every kernel, and then run the tests in under 2 GB.
 test_compiled() {
-  python=$1
-  shift
-  "$python" -m havilering compile >/dev/null || return
-  found=$("$python" -m pytest --collect-only -qq -p no:cacheprovider "$@") || { echo "$found" && return 1; }
-  echo "$found" | sed -n 's/^\(.*\.py\): [0-9]*$/\1/p' | sort -r |
-    awk -F/ '$2 != folder && NR > 1 { print "" } { folder = $2; printf " %s", $0 } END { print "" }' |
-    HAVILERING_ALL_COMPILED=1 xargs -P 2 -L 1 "$python" -m pytest -q -p no:cacheprovider -m "not alone" || return
-  "$python" -m pytest -q -p no:cacheprovider -m alone "$@" || [ $? = 5 ] # 5 says that there is no such test
+  "$1" -m havilering compile >/dev/null && test_each_file 2 "not alone" "$@" && test_each_file 1 alone "$@"
 }

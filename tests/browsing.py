@@ -16,6 +16,14 @@ MARKUP = "<img src=x onerror=alert(1)>"
 expect.set_options(timeout=PATIENCE)
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(items):
+    """A browser, its driver and our server take a gigabyte between them."""
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("alone")
+
+
 @pytest.fixture(scope="module")
 def browser():
     if not CHROMIUM:

@@ -16,6 +16,7 @@ from havilering.base.notices import messages
 from havilering.bots import players
 from helpers import ROOT, started, wait_until
 
+pytestmark = pytest.mark.alone
 JOB = {"seed": 3, "bots": "ismcts:300,easy,standard,ismcts:300", "reward": "misere"}  # 333 games to a part
 SURVEY = {"seed": 3, "nodes": 2000}  # 50 deals to a part
 

@@ -15,6 +15,8 @@ import pytest
 import havilering
 from helpers import GAME_FILES, GAMES, PARTITIONS_FILE, process, random_ending, started, wait_until
 
+pytestmark = pytest.mark.alone
+
 
 def test_one_commands_output_is_the_next_ones_input(run):
     games = run(

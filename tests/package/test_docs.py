@@ -8,6 +8,7 @@ import havilering
 from havilering.base.release import VERSION
 from helpers import ROOT
 
+pytestmark = pytest.mark.alone
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 

@@ -3,9 +3,12 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from helpers import ROOT
 
 
+@pytest.mark.alone
 def test_the_findings_script_at_its_quick_size(tmp_path):
     command = [sys.executable, "-m", "research", "--quick", "--out", tmp_path]
     subprocess.run(command, cwd=ROOT / "scripts", check=True, capture_output=True, timeout=600)

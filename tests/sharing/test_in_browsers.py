@@ -62,7 +62,6 @@ def play_a_card(pages):
         page.locator(f'.middle [data-card="{name}"]').wait_for()
 
 
-@pytest.mark.alone
 def test_a_whole_match_with_a_reload_and_a_killed_server(site, pages, tmp_path):
     (rules := tmp_path / "short.toml").write_text("target = 41")
     address = ("--url", f"http://{HOME}:{site.port}")

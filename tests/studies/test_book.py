@@ -15,6 +15,8 @@ from havilering.measuring.match_courses import chances_of_winning
 from havilering.results.documents import Chart
 from havilering.studies.reports.numbers import book_of, first_leads
 
+pytestmark = pytest.mark.alone
+
 
 def test_the_book_of_house_rules(run, tmp_path):
     (tmp_path / "own.toml").write_text('"15" = 2\n[categories]\n"=<b>$x$" = {count = 21, points = 1}')

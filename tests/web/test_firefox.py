@@ -8,6 +8,7 @@ from urllib.request import Request, urlopen
 
 import pytest
 
+pytestmark = pytest.mark.alone
 FIREFOX = shutil.which("firefox") or shutil.which("firefox-esr")
 DRAWN = {
     "": ".playable",

@@ -110,7 +110,7 @@ def test_a_hand_with_a_hint_an_undo_and_a_reload(page):
 
 
 def play_the_match_out(page):
-    while "the match" not in page.inner_text("#caption"):
+    while not page.locator("#match-end").count():
         if own_cards(page):
             play_cards(page, 1)
         else:

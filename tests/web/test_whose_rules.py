@@ -35,7 +35,7 @@ def serving(tmp_path):
 
 def finish(page):
     expect(page.locator(".playable").first).to_be_visible()
-    while "the match" not in page.inner_text("#caption"):
+    while not page.locator("#match-end").count():
         play_cards(page, 1)
 
 
