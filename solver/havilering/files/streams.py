@@ -68,9 +68,8 @@ def decoded(head: bytes, rest: IO[bytes]) -> Iterator[str]:
 
 
 def _line_feeds_in(data: bytes) -> int:
-    return len(data) - len(
-        data.replace(b"\n", b"")
-    )  # several times as quick as `count`, which would hold up the workers
+    """Several times as quick as `count`, which would hold up the workers."""
+    return len(data) - len(data.replace(b"\n", b""))
 
 
 def _blocks_of(file: IO[bytes]) -> Iterator[bytes]:

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from havilering.checking.batches import GameBatch, PartitionBatch
 from havilering.checking.tables import checker_tables
 from havilering.formats.spelling import Choice, Part
-from havilering.jit import Array
+from havilering.jit import Array, Int8s, Int16s, Int32s, kernel, unsigned
 from havilering.results.verdicts import Verdicts
 from havilering.rules.cards import DECK, SEATS
 from havilering.rules.game import game_fields
@@ -20,8 +20,7 @@ from havilering.rules.partition import partition_fields
 _encode = msgspec.json.encode
 _CARDS = [_encode(card) for card in DECK]
 _PLAYS = [_encode([card, seat]) for seat in SEATS for card in DECK]
-# By leader: what each card of a trick must be raised by, to name its play.
-_SEAT_OFFSETS = (np.add.outer(SEATS, SEATS) % 4 * len(DECK)).astype(np.uint8).view(np.uint32)[:, 0]
+_FIRST_ENDING = len(_PLAYS)  # of a row: its winner, and what it scored
 
 
 class _Parts(tuple[Part, ...]):
@@ -48,20 +47,38 @@ def _scorings(rules: Rules) -> list[bytes]:
     return [b",%d,%s]" % (lookup.points[label], _encode(names)) for label, names in enumerate(categories)]
 
 
+class _Tricks(NamedTuple):
+    cards: Int8s
+    leaders: Int8s
+    winners: Int8s
+    labels: Int16s
+
+
+@kernel("the writer of text")
+def _pick_rows(tricks: _Tricks, places: Int32s, picks: Int32s) -> None:
+    """`places` is by label, and -1 at first. Labels are numbered as they are met, so that only those need a text."""
+    met = 0
+    for game in range(len(picks)):
+        for trick in range(picks.shape[1]):
+            for place in range(4):
+                seat = (tricks.leaders[game, trick] + place) & 3
+                picks[game, trick, place] = 52 * seat + tricks.cards[game, trick, place]
+            label = unsigned(tricks.labels[game, trick])
+            if places[label] < 0:
+                places[label] = met
+                met += 1
+            picks[game, trick, 4] = _FIRST_ENDING + 4 * places[label] + tricks.winners[game, trick]
+
+
 def _rows(batch: GameBatch) -> _Parts:
     """Each has five picks: its plays, and then its winner with what it scored."""
     count, tricks = batch.leaders.shape
-    picks = np.empty((count, tricks, 5), np.int32)
-    plays = (
-        _SEAT_OFFSETS[batch.leaders] + np.ascontiguousarray(batch.cards).view(np.uint32)[..., 0]
-    )  # four bytes at once
-    picks[..., :4] = plays[..., None].view(np.uint8)
-    used = np.flatnonzero(np.bincount(batch.labels.ravel()))
-    first_of_label = np.zeros(used[-1] + 1, np.int32)
-    first_of_label[used] = len(_PLAYS) + 4 * np.arange(len(used))
-    picks[..., 4] = first_of_label[batch.labels] + batch.winners
     scorings = _scorings(batch.rules)
-    texts = _PLAYS + [b"%d%s" % (winner, scorings[label]) for label in used.tolist() for winner in SEATS]
+    places, picks = np.full(len(scorings), -1, np.int32), np.empty((count, tricks, 5), np.int32)
+    columns = map(np.ascontiguousarray, (batch.cards, batch.leaders, batch.winners, batch.labels))
+    _pick_rows(_Tricks(*columns), places, picks)
+    met = sorted(np.flatnonzero(places >= 0).tolist(), key=places.item)
+    texts = _PLAYS + [b"%d%s" % (winner, scorings[label]) for label in met for winner in SEATS]
     gaps = [b",", b",", b",", b"],", b",[["] * tricks
     return _Parts([b"[[[", Choice(texts, picks, [*gaps[:-1], b"]"])])
 
