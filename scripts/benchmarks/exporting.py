@@ -49,7 +49,8 @@ def _solve(path, *more):
 def _parse(path):
     """Every column is counted, so that none is skipped."""
     with duckdb.connect(config={"threads": 1}) as database:
-        database.execute("SELECT count(COLUMNS(*)) FROM read_json(?)", [path]).fetchall()
+        reader = "read_csv" if path.endswith(".csv") else "read_json"
+        database.execute(f"SELECT count(COLUMNS(*)) FROM {reader}(?)", [path]).fetchall()
 
 
 def _as_python_dumps(source, target):
@@ -78,6 +79,7 @@ def export():
             "`.jsonl`": paths[".jsonl"],
             "`.json`": paths[".json"],
             "a list from `json.dump`": dumped,
+            "`.csv`": paths[".csv"],
         }.items():
             ours, theirs = _microseconds(partial(_command, "verify", path, "--workers", 1), partial(_parse, path))
             yield Row(

@@ -1,5 +1,6 @@
 """The kernels that write and read text, beside the plain writer and reader."""
 
+import csv
 import dataclasses
 import io
 import json
@@ -55,6 +56,7 @@ def laid_out(objects, chance):
 
 def outcome(text, monkeypatch, shortest):
     monkeypatch.setattr(pieces, "SHORTEST_IN_BULK", shortest)
+    monkeypatch.setattr("havilering.formats.csv.reader.FEWEST_IN_BULK", shortest)
     data, told = text.encode(), []
     read = [
         (str(entry.place), str(entry.value) if isinstance(entry.value, Exception) else entry.value.to_json())
@@ -104,6 +106,38 @@ def test_no_falsified_or_malformed_record_passes(seed, monkeypatch):
     for _ in range(150):
         text = damaged(laid_out(objects, chance), chance)
         assert outcome(text, monkeypatch, 10**9) == outcome(text, monkeypatch, 0), text
+
+
+def as_csv(batches, folder):
+    havilering.write(folder / "games.csv", batches)
+    return (folder / "games.csv").read_text()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_csv_is_read_in_bulk_and_as_the_plain_reader_reads_it(seed, monkeypatch, tmp_path):
+    monkeypatch.setattr("havilering.formats.csv.reader._CHUNK", 16)
+    text = as_csv([games(seed, 20), *havilering.solve(20).batches()], tmp_path)
+    assert outcome(text, monkeypatch, 10**9) == outcome(text, monkeypatch, 0)
+    assert {type(entry.value) for entry in batched_entries(io.BytesIO(text.encode()), Defaults())} == {GameBatch}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_falsified_or_malformed_row_passes(seed, monkeypatch, tmp_path):
+    chance, (header, _, rows) = random.Random(seed), as_csv([games(seed, 4)], tmp_path).partition("\n")
+    for _ in range(150):
+        text = f"{header}\n{damaged(rows, chance)}"
+        assert outcome(text, monkeypatch, 10**9) == outcome(text, monkeypatch, 0), text
+
+
+@pytest.mark.parametrize("column", ["total", "score_02", "score_13", "dealer", "number", "hand0", "line"])
+def test_a_false_cell_is_found_among_true_rows(column, monkeypatch, tmp_path):
+    rows = list(csv.DictReader(io.StringIO(as_csv([games(0, 5)], tmp_path))))
+    rows[2][column] = rows[1][column] if column in ("hand0", "line") else "0"
+    writer = csv.DictWriter(text := io.StringIO(), rows[0])
+    writer.writeheader()
+    writer.writerows(rows)
+    _, _, verdicts = outcome(text.getvalue(), monkeypatch, 0)
+    assert [verdict.valid for verdict in verdicts] == [True, True, False, True, True]
 
 
 def test_a_csv_of_games_has_no_limit_of_size(tmp_path, monkeypatch):

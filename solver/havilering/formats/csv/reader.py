@@ -1,19 +1,23 @@
 """Reading back our own rows, also once a spreadsheet has saved them."""
 
 import csv
-from collections.abc import Iterator
-from itertools import islice, zip_longest
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice, zip_longest
 from typing import NamedTuple
+
+import numpy as np
 
 from havilering.errors import HavileringError, ReadError, TooLargeError
 from havilering.formats.csv.analysis_rows import ANALYSIS_ROWS
-from havilering.formats.csv.cells import RowKind
-from havilering.formats.csv.game_rows import GAME_ROWS
+from havilering.formats.csv.cells import Row, RowKind
+from havilering.formats.csv.game_rows import GAME_ROWS, frame_of
 from havilering.formats.defaults import MOST_RECORD, Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.text.significant import first_that_matters, normalised
 from havilering.rules.notation import shortened
 
+FEWEST_IN_BULK = 256  # rows; fewer are not worth loading the kernels for
+_CHUNK = 2048  # rows
 _DELIMITERS = ",;\t|"
 _MOST_ROWS_ABOVE = 20
 
@@ -59,10 +63,7 @@ def _lines_of(pieces: Iterator[str]) -> Iterator[str]:
     yield rest
 
 
-def row_entries(name: str, pieces: Iterator[str], header: Header, defaults: Defaults) -> Iterator[RawEntry]:
-    """It streams, so the file may be of any length."""
-    lines = _lines_of(pieces)
-    _require_our_columns(header, [line.rstrip("\n") for line in islice(lines, header.line)][:-1], defaults)
+def _rows_in(name: str, lines: Iterator[str], header: Header) -> Iterator[Entry[Row]]:
     rows = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
     width = len(header.columns)
     try:
@@ -71,10 +72,62 @@ def row_entries(name: str, pieces: Iterator[str], header: Header, defaults: Defa
             if "".join(cells[width:]).strip():
                 yield Entry(place, ReadError(f"the row has {len(cells)} cells, but the header only {width}"))
             elif "".join(cells).strip():
-                try:
-                    row = dict(zip_longest(header.columns, map(str.strip, cells[:width]), fillvalue=""))
-                    yield Entry(place, header.kind.object_of(row))
-                except HavileringError as error:
-                    yield Entry(place, error)
+                yield Entry(place, dict(zip_longest(header.columns, map(str.strip, cells[:width]), fillvalue="")))
     except csv.Error as error:
         raise ReadError(f"line {header.line + rows.line_num}: {error}") from None
+
+
+def _chunks_of(rows: Iterator[Entry[Row]]) -> Iterator[list[Entry[Row]]]:
+    chunk = []
+    try:
+        for row in rows:
+            chunk.append(row)
+            if len(chunk) == _CHUNK:
+                yield chunk
+                chunk = []
+    except ReadError:  # it must wait until the rows before it have been read
+        yield chunk
+        raise
+    yield chunk
+
+
+def _one_by_one(rows: Iterable[Entry[Row]], kind: RowKind) -> Iterator[RawEntry]:
+    for row in rows:
+        try:
+            yield Entry(row.place, kind.object_of(row.unwrapped()))
+        except HavileringError as error:
+            yield Entry(row.place, error)
+
+
+def _in_bulk(alike: list[Entry[Row]], defaults: Defaults) -> Iterator[RawEntry]:
+    """Games of one frame: batches of those that pass, and the others one by one."""
+    from havilering.formats.csv.bulk_reading import games_in
+
+    if not (read := games_in([row.unwrapped() for row in alike], defaults)):
+        yield from _one_by_one(alike, GAME_ROWS)
+        return
+    batch, passed = read
+    lines, start = np.array([row.place.number for row in alike]), 0
+    for has_passed, run in groupby(passed.tolist()):
+        rows = slice(start, start + len(list(run)))
+        if has_passed:
+            yield Entry(alike[start].place._replace(lines=lines[rows] - lines[start]), batch[rows])
+        else:
+            yield from _one_by_one(alike[rows], GAME_ROWS)
+        start = rows.stop
+
+
+def _games(rows: Iterator[Entry[Row]], defaults: Defaults) -> Iterator[RawEntry]:
+    for chunk in _chunks_of(rows):
+        for frame, group in groupby(chunk, lambda row: isinstance(row.value, dict) and frame_of(row.value)):
+            alike = list(group)
+            is_worth_it = frame and len(alike) >= FEWEST_IN_BULK
+            yield from _in_bulk(alike, defaults) if is_worth_it else _one_by_one(alike, GAME_ROWS)
+
+
+def row_entries(name: str, pieces: Iterator[str], header: Header, defaults: Defaults) -> Iterator[RawEntry]:
+    """It streams, so the file may be of any length."""
+    lines = _lines_of(pieces)
+    _require_our_columns(header, [line.rstrip("\n") for line in islice(lines, header.line)][:-1], defaults)
+    rows = _rows_in(name, lines, header)
+    return _games(rows, defaults) if header.kind is GAME_ROWS else _one_by_one(rows, header.kind)

@@ -11,7 +11,7 @@ from havilering.checking.batches import GameBatch, PartitionBatch
 from havilering.errors import WriteError
 from havilering.formats.csv.analysis_rows import analysis_row
 from havilering.formats.csv.formulas import quoted_if_formula
-from havilering.formats.csv.game_rows import game_row
+from havilering.formats.csv.game_rows import figures_of, game_row
 from havilering.formats.json.lines import Writer, json_text
 from havilering.formats.spelling import FEWEST_TO_SPELL, Choice, Part, Speller
 from havilering.jit import Array
@@ -53,9 +53,8 @@ def _spaced(cards: Array) -> Choice:
 
 def _game_template(batch: GameBatch) -> list[Part]:
     """The cells that are the same for all are those of the first game."""
-    odd = (batch.scores * (batch.winners & 1)).sum(axis=1)
     columns: dict[str, Part] = {
-        **{"total": (totals := batch.totals), "score_02": totals - odd, "score_13": odd, "dealer": batch.dealers},
+        **figures_of(batch),
         **{name: value for name, value in batch.origin.items() if isinstance(value, np.ndarray)},
         **{f"hand{seat}": _spaced(batch.hands[:, seat]) for seat in SEATS},
         "line": _spaced(batch.cards),
