@@ -173,9 +173,9 @@ def duel_depths():
             sum(each for _, each, _ in _timed(endings, "duel", None, depth=depth)) for depth in range(1, tricks + 1)
         )
         yield Row(
-            f"10 played endings of {tricks} tricks, at the dearest `--depth`",
+            f"10 played endings of {tricks} tricks, estimated at the slowest `--depth`",
             f"{max(shallow):.2f} s",
-            f"their proofs: {proof:.2f} s",
+            f"proving them: {proof:.2f} s",
             proof / max(shallow),
         )
 
@@ -220,16 +220,17 @@ def estimate():
     """No ending of this deal number played a part in the training."""
     endings = list(played_endings(1000, 100, 9))
     yield Row(
-        f"mean error on {len(endings)} played endings of 9 tricks, at depths 1 to 4", _mean_errors(endings, range(1, 5))
+        f"mean error in points on {len(endings)} played endings of 9 tricks, looking 1, 2, 3 and 4 tricks ahead",
+        _mean_errors(endings, range(1, 5)),
     )
     for name, rules in _HOUSE_RULES.items():
         yield Row(
-            f"the same on 25 endings at depth 4, with {name}",
+            f"mean error in points on 25 such endings, looking 4 tricks ahead, under the rule {name}",
             _mean_errors(list(played_endings(1000, 25, 9, rules=rules)), [4]),
         )
     for limit in (1, 10):
         depths = [analysis.depth for analysis, _, _ in _timed(havilering.deals(5, number=1000), "duel", limit)]
-        yield Row(f"depth reached in {limit} s on 5 whole deals", f"{min(depths)} to {max(depths)}")
+        yield Row(f"tricks looked ahead in {limit} s on 5 whole deals", f"{min(depths)} to {max(depths)}")
 
 
 def corpus():

@@ -34,4 +34,6 @@ def two_cores():
         with ThreadPoolExecutor() as pool:
             allowed = sum(one / seconds for seconds, _ in pool.map(run, (command, command), (first, second)))
         ours = f"two cores: {two:.1f} s, {megabytes:.0f} MB"
-        yield Row(_shown(command), ours, f"one: {one:.1f} s; two copies at once gain {allowed:.2f}", one / two)
+        yield Row(
+            _shown(command), ours, f"one: {one:.1f} s; the most that the host allows: {allowed:.2f} times", one / two
+        )
