@@ -152,9 +152,8 @@ class Header:
             return self._row_of_cells(source.number, cells_of(text, self.delimiter), facts)
         if self.is_printed and (printed := _PRINTED_ROW.fullmatch(text)):
             row = self._row_of_words(source.number, printed[1] + printed[2])
-            names = (
-                _PRINTED_ROW.fullmatch(normalised(source.as_written)) or printed
-            )  # a category may be called as a player is
+            # A category may have a player's name, which must not become a seat.
+            names = _PRINTED_ROW.fullmatch(normalised(source.as_written)) or printed
             row.categories = tuple(name.strip() for name in (names[3] or "").split(",") if name.strip())
             return row
         return self._row_of_words(source.number, text)
