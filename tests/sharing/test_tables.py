@@ -189,7 +189,21 @@ def test_verify_holds_a_record_to_its_secret_and_hash(run, tmp_path):
     faults = {"have the hash": {"secret": "0" * 32}, "that the secret deals": other, "is missing": {"secret": None}}
     for cause, change in faults.items():
         outcome = run("verify", "-", stdin=json.dumps(match | change))
-        assert (outcome.code, cause in outcome.out) == (1, True)
+        assert (outcome.code, cause in outcome.out, "was dealt from" in outcome.err) == (1, True, False)
+    outcome = run("verify", "-", stdin=json.dumps(match))
+    assert f"was dealt from its secret, whose hash is {match['secret_hash']}" in outcome.err
+    assert "unfinished" not in outcome.out
+
+
+def test_a_record_is_shown_with_its_names_and_reads_back(run):
+    match = next(each for file in RELEASED.glob("match-*") for each in json.loads(file.read_text()) if each["secret"])
+    match["games"] = [game | {"players": ["Andy", "Bea", "easy", "easy"]} for game in match["games"]]
+    *_, last = havilering.parse(json.dumps(match))
+    shown = run("show", "-", stdin=json.dumps(match)).out
+    assert f"(Andy and South: {last.scores[0]}, Bea and West: {last.scores[1]})" in shown
+    assert "seat" not in shown.lower()
+    *_, again = havilering.parse(shown)
+    assert (again, again.match_scores, again.match_winner) == (last, last.match_scores, match["winner"])
 
 
 def test_the_released_folder_opens_and_its_match_goes_on(site, run):

@@ -94,14 +94,23 @@ def _unpacked(defaults: Defaults, entry: RawEntry) -> Iterable[RawEntry]:
         except ReadError as error:
             return [Entry(entry.place, error)]
     match entry.value:
+        case {"format": "havilering.match/1", "games": list()} if isinstance(entry.value, dict):
+            return map(_with_its_names, match_entries(entry.place, entry.value, defaults))
+    return [_with_its_names(entry)]
+
+
+def _with_its_names(entry: RawEntry) -> RawEntry:
+    """Its place learns what the record calls the seats, so that answers and errors can call them the same."""
+    place = entry.place
+    match entry.value:
         case {"players": [str(), str(), str(), str()] as players, **others} if "reward" not in others:  # bots have one
-            entry = Entry(entry.place._replace(players=tuple(players)), entry.value)
+            place = place._replace(players=tuple(players))
     match entry.value:
         case {"seat": str(seat)} | {"dealer": str(seat)} if seat.isalpha():
-            return [Entry(entry.place._replace(compass=True), entry.value)]
-        case {"format": "havilering.match/1", "games": list()} if isinstance(entry.value, dict):
-            return match_entries(entry.place, entry.value, defaults)
-    return [entry]
+            place = place._replace(compass=True)
+        case {"style": "shared"}:  # as its table did
+            place = place._replace(compass=True)
+    return Entry(place, entry.value)
 
 
 def _converted(
@@ -180,7 +189,7 @@ def batched_entries(
     """
     assumed: list[str] = []
     told: set[str] = set()
-    noting = replace(defaults, tell=assumed.append, is_for_advice=also is View)
+    noting = replace(defaults, tell=assumed.append, is_for_advice=also is View, is_for_verdicts=also is Verdict)
     for entry in with_seasons(_converted(source, noting, partial(_record, also=also), text_entries), noting):
         for assumption in assumed:
             if assumption not in told and not isinstance(entry.value, HavileringError):
@@ -195,7 +204,9 @@ def entries(source: Source, defaults: Defaults, also: type[Extra] | None = None)
     """The same, one record at a time."""
     for entry in batched_entries(source, defaults, also):
         if isinstance(entry.value, GameBatch):
-            yield from (Entry(entry.place.plus(offset), game) for offset, game in enumerate(entry.value))
+            batch = entry.value
+            place = entry.place if "reward" in batch.origin else entry.place._replace(players=batch.players)
+            yield from (Entry(place.plus(offset), game) for offset, game in enumerate(batch))
         else:
             yield Entry(entry.place, entry.value)
 

@@ -13,7 +13,7 @@ from havilering.rules.house import STANDARD, Rules, require_pack, rules_field
 from havilering.rules.house_files import as_rules
 from havilering.rules.notation import card_groups
 from havilering.rules.partition import Partition, ranks_field
-from havilering.rules.standing import InMatch, standing_fields, standing_of
+from havilering.rules.standing import InMatch, added, ending_of, standing_fields, standing_of
 from havilering.rules.tricks import combination_points
 
 GAME_FORMAT = "havilering.game/1"
@@ -89,6 +89,13 @@ class Game(Drawable, InMatch):
         """The points of seats 0 and 2, and of seats 1 and 3."""
         even = sum(trick.score for trick in self.tricks if trick.winner in (0, 2))
         return even, self.total - even
+
+    @property
+    def match_winner(self) -> int | None:
+        """The side that won the match, if this hand ended one: 0 for seats 0 and 2."""
+        if self.match_scores is None:
+            return None
+        return ending_of(self, self.rules).winner(added(self.match_scores, self.scores), self.complete)
 
     @property
     def deal(self) -> Deal:

@@ -36,6 +36,7 @@ class Verdict(NamedTuple):
     source: str | None = None
     rules: Rules = STANDARD
     note: str | None = None  # what was not checked
+    is_cut_short_by_a_win: bool = False  # of the match
 
     def __bool__(self) -> bool:
         return self.valid
@@ -64,7 +65,8 @@ def verify(record: Game | Partition | Deal) -> Verdict:
             replay(record)
             if record.misstatement:
                 raise IllegalPlayError(record.misstatement)
-            return Verdict(True, record.total, None, kind, record.complete, rules=record.rules)
+            verdict = Verdict(True, record.total, None, kind, record.complete, rules=record.rules)
+            return verdict._replace(is_cut_short_by_a_win=not record.complete and record.match_winner is not None)
         return Verdict(True, _points(record) if isinstance(record, Partition) else None, None, kind, rules=record.rules)
     except IllegalPlayError as error:
         return Verdict(False, None, str(error), kind, rules=record.rules)

@@ -71,6 +71,8 @@ def match_entries(place: Place, match: dict[str, Any], defaults: Defaults) -> It
             objects = [
                 each | standing_fields(game) for each, game in zip(objects, _checked_games(match, games), strict=True)
             ]
+            if defaults.is_for_verdicts and match.get("secret") is not None:
+                defaults.tell(f"this match was dealt from its secret, whose hash is {match['secret_hash']}")
         except HavileringError as error:
             fault = error
     yield from (Entry(place.inside(f"games[{index}]"), game) for index, game in enumerate(objects))

@@ -38,17 +38,10 @@ def people_in(game: Game) -> list[int]:
     return [seat for seat in SEATS if is_known[seat] and not names_a_bot(game.players[seat])]
 
 
-def _match_winner(game: Game) -> int | None:
-    """If this hand ended a match."""
-    if game.match_scores is None:
-        return None
-    return ending_of(game, game.rules).winner(added(game.match_scores, game.scores), game.complete)
-
-
 def _winners(games: Sequence[Game]) -> Iterator[Part]:
     rows = []
     for game in games:
-        if (winner := _match_winner(game)) is not None and game.match_scores:
+        if (winner := game.match_winner) is not None and game.match_scores:
             scores, sides = added(game.match_scores, game.scores), (winner, 1 - winner)
             names = [f"{_name_of(game, side)} and {_name_of(game, side + 2)}" for side in sides]
             rows.append([*names, " to ".join(str(scores[side]) for side in sides)])
@@ -83,7 +76,7 @@ class _Player:
     def add(self, game: Game, seat: int) -> None:
         self.hands += 1
         self.hands_won += game.scores[seat % 2] > game.scores[1 - seat % 2]
-        self.matches_won += _match_winner(game) == seat % 2
+        self.matches_won += game.match_winner == seat % 2
         self.own_points += sum(trick.score for trick in game.tricks if trick.winner == seat)
         self.side_points += game.scores[seat % 2]
 
@@ -121,7 +114,7 @@ def _stopped_alike(bots: Game, peoples: Game) -> Game:
     """By the rule that stopped the people. To drop the hands that end matches would drop the high ones."""
     if peoples.match_scores is not None:
         bots = as_far_as_played(bots, peoples.match_scores, ending_of(peoples, peoples.rules))
-    if peoples.complete or _match_winner(peoples) is not None:
+    if peoples.complete or peoples.match_winner is not None:
         return bots
     return replace(bots, tricks=bots.tricks[: len(peoples.line) // 4])
 

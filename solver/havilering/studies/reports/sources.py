@@ -57,7 +57,7 @@ class Tallies:
 
     def notes(self) -> Iterator[str]:
         if self.unfinished:
-            yield f"Left out of the totals: {counted(self.unfinished, 'unfinished hand')}, such as end a match."
+            yield f"Left out of the totals: {counted(self.unfinished, 'unfinished hand')}; a match often ends in one."
         if self.passed_over:
             yield f"Left out: {counted(self.passed_over, 'deal or partition', 'deals or partitions')}."
 

@@ -106,9 +106,12 @@ def losses_text(terminal: Terminal, reviews: Sequence[Review], seats: Sequence[s
             who = seats[player.seat]
         elif who != player.name:
             span += f" ({printable(player.name)})"
-        chance = f", and {player.chance_loss:.0%} of the chance of the match" if player.chance_loss else ""
+        cost = f"{player.loss}{span}"
+        if player.chance_loss:
+            chance = f"{player.chance_loss:.0%} of the chance of the match"
+            cost = f"{cost}, and {chance}" if player.loss else chance + span
         worst = "; worst: " + ", ".join(named(*blame) for blame in player.worst) if player.worst else ""
-        lines.append(f"{heading(who)} gave up {player.loss}{span}{chance}{worst}")
+        lines.append(f"{heading(who)} gave up {cost}{worst}")
     return "\n".join([*lines, ""])
 
 

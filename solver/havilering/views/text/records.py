@@ -61,6 +61,13 @@ def _hands(terminal: Terminal, record: Game | Deal, seats: Sequence[str], player
     return [terminal.styled(caption(record, seats), "bold"), *notes, *hands]
 
 
+def _cut_short(is_complete: bool, ends_a_match: bool) -> str:
+    """What follows a game's total."""
+    if is_complete:
+        return ""
+    return ", when the match was won" if ends_a_match else " so far; the game is unfinished"
+
+
 def game_text(terminal: Terminal, game: Game, seats: Sequence[str] = SEAT_NUMBERS) -> str:
     short = [name.removeprefix("seat ") if name in SEAT_NUMBERS else name for name in seats]
     width = max(len("Leader"), *map(len, short))
@@ -72,7 +79,7 @@ def game_text(terminal: Terminal, game: Game, seats: Sequence[str] = SEAT_NUMBER
         if trick.winner is not None:
             outcome = f"{short[trick.winner]:>{width}}  {trick.score:>6}  {', '.join(trick.categories or ())}"
         lines.append(f"{number:>5}  {short[trick.seats[0]]:>{width}}  {cards}  {outcome}".rstrip())
-    total = f"Total {game.total}" + ("" if game.complete else " so far; the game is unfinished")
+    total = f"Total {game.total}" + _cut_short(game.complete, game.match_winner is not None)
     sides = ", ".join(f"{side_name(side, seats)}: {points}" for side, points in enumerate(game.scores))
     lines.append(f"{terminal.styled(total, 'bold')} ({sides})\n")
     return "\n".join(lines)
@@ -115,7 +122,7 @@ def verdict_text(terminal: Terminal, verdict: Verdict) -> str:
             f"{printable(place)}{terminal.styled('invalid', 'red')}: {printable(verdict.problem).removeprefix(place)}"
         )
     if verdict.kind == "game":
-        detail = f", total {verdict.total}" + ("" if verdict.complete else " so far; it is unfinished")
+        detail = f", total {verdict.total}" + _cut_short(bool(verdict.complete), verdict.is_cut_short_by_a_win)
     else:
         detail = {None: "", 0: ", pointless"}.get(verdict.total, f", not pointless: it scores {verdict.total}")
     return f"{printable(place)}valid {verdict.kind}{detail}" + (f"; {verdict.note}" if verdict.note else "")
