@@ -162,7 +162,8 @@ def play_in(value: dict[str, Any], defaults: Defaults) -> Game | View | Deal:
     record = with_standing(record, given, defaults)
     seats = seat_names(record.players if isinstance(record, Game) else given.get("players", ()), COMPASS_POINTS)
     faults = differences(rows, _tricks_of(record), (dealer + 1) % 4, record.match_scores or (0, 0), seats)
-    for fault in faults[:_MOST_TOLD]:
+    first_told = 1 if defaults.is_for_verdicts else 0  # a verdict names the first itself
+    for fault in faults[first_told:_MOST_TOLD]:
         defaults.tell(fault)
     if isinstance(record, View):
         return record
