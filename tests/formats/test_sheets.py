@@ -74,6 +74,13 @@ LAYOUTS = {
         "{n}.0;{};{};{};{};{ew};{ns};no AS here",
     )
     + "Total;;;;;{1};{0};\n".format(*GAME.scores),
+    "a leader beside the first card": sheet(
+        TOP + "#;Lead;1st;2nd;3rd;4th;Us;Them\n", "{n};{led};{};{};{};{};{ns};{ew}"
+    ),
+    "names beside the seats": sheet(
+        TOP + "Trick,N (Andy),E (Bea),S (Cal Jones),W (Dée),Winner\n", "{n},{N},{E},{S},{W},{winner}"
+    ),
+    "a seat before each card": sheet(TOP, "{n}. N: {N}, E: {E}, S: {S}, W: {W} ({points})"),
     "columns out of order": sheet(TOP + "Card 4,Card 1,Card 3,Card 2,Points\n", "{3},{0},{2},{1},{points}"),
     "dealer and season in columns": sheet("Dealer,Season,Trick,Cards,Points\n", "N,spring,{n},{} {} {} {},{points}"),
     "Markdown": sheet(TOP + "| Trick | N | E | S | W |\n|---|---|---|---|---|\n", "| {n} | {N} | {E} | {S} | {W} |"),
@@ -115,6 +122,19 @@ def test_a_stray_token_is_refused_or_told_with_its_line(layout):
         except HavileringError as error:
             said = str(error)
         assert re.search(rf"line {at + 1}\b", said), (text, said)
+
+
+@pytest.mark.parametrize("top", [TOP, TOP + "Played:\n", "Dealer: Andy\n", TOP + HANDS])
+@pytest.mark.parametrize("heading", ["Trick,Andy,Bea,Cal,Dee\n", "| Trick | Andy | Bea | Cal | Dee |\n|-|-|-|-|-|\n"])
+def test_names_that_have_no_seats_are_refused(top, heading):
+    with pytest.raises(ReadError, match="name the players clockwise"):
+        parse(sheet(top + heading, "{n},{N},{E},{S},{W}", GAME.tricks[: 13 if HANDS not in top else 1]))
+
+
+def test_four_words_are_a_title_above_a_play_but_headings_within_it():
+    assert read(sheet(TOP + "Thursday Night Pub Game\n", "{} {} {} {}"))[0].line == GAME.line
+    with pytest.raises(ReadError, match="line 3: these headings are not seats"):
+        parse(sheet(TOP + "Played:\nAndy Bea Cal Dee\n", "{N} {E} {S} {W}"))
 
 
 def test_a_mistyped_last_card_does_not_vanish():

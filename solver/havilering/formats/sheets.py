@@ -34,6 +34,8 @@ class SheetRow:
 
 
 def _from_the_leader(row: SheetRow, seats: tuple[int, ...], leader: int) -> Cards:
+    if len(set(seats)) < len(seats):
+        raise ReadError("a seat has two cards in this row; give each trick a row of its own")
     by_seat, turns = dict(zip(seats, row.cards, strict=True)), [(leader + place) % 4 for place in range(len(row.cards))]
     if missing := [seat for seat in turns if seat not in by_seat]:
         fault = f"{COMPASS_POINTS[leader]} leads, so a card of {COMPASS_POINTS[missing[0]]} must come before these"

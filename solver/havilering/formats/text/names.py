@@ -21,6 +21,8 @@ _SEATED = re.compile(
     rf'[\s,;|"]*({_SEAT})"?\s*[:=,;\t][\s,;"]*([^\W\d_][^\d:=,;|"\t]{{0,60}}?)(?=\s*(?:[,;|"\t]|$|\s(?:{_SEAT})\s*[:=]))',
     re.IGNORECASE,
 )
+_SEAT_WITH_A_NAME = re.compile(rf"(?<![^\W_])({_SEAT}) ?\(([^\W\d_][^()]{{0,40}})\)", re.IGNORECASE)
+_TRICK_HEADING = re.compile(r"\W*tricks?(?: no\b| number)?\W+", re.IGNORECASE)
 _LONGEST_LINE = 400
 
 
@@ -60,6 +62,22 @@ def _listed(text: str) -> dict[int, str]:
     return dict(enumerate(names))
 
 
+def _in_headings(line: str) -> dict[int, str]:
+    """From `Trick, N (Andy), E (Bea), S (Cal), W (Dee)`."""
+    named = _SEAT_WITH_A_NAME.findall(line) if len(line) <= _LONGEST_LINE and _TRICK_HEADING.match(line) else []
+    names = {fields.seat(seat, "the seat"): name.strip() for seat, name in named}
+    return names if len(named) == len(names) == len(usable_names(list(names.values()))) == 4 else {}
+
+
+def heads_with_unknown_names(text: str, is_in_a_play: bool) -> bool:
+    """As `Trick, Andy, Bea, Cal, Dee` does if nothing has said where they sit. Any order could give legal tricks."""
+    if heading := _TRICK_HEADING.match(text):
+        names = re.findall(r"\w+", text[heading.end() :])[:4]
+    else:
+        names = re.findall(r"\w+", text) if is_in_a_play else []  # above one, it may be a title
+    return len(names) == len(usable_names(names)) == 4 and all(name.istitle() for name in names)
+
+
 def _names_on(line: str) -> dict[int, str]:
     if printed := _PRINTED.fullmatch(line):  # kept just as they are
         with suppress(ValueError, RecursionError):
@@ -72,7 +90,7 @@ def _names_on(line: str) -> dict[int, str]:
         return {}
     if listed := _LISTED.fullmatch(plain := normalised(line)):
         return {} if listed[1].strip(' ,;"\t') in ("", "4") else _listed(listed[1])
-    return _seated(plain)
+    return _seated(plain) or _in_headings(plain)
 
 
 def with_seats(text: str, players: Sequence[str]) -> str:
@@ -119,10 +137,12 @@ def sources_of(text: str) -> Iterator[Source]:
             )
             if isinstance(fault := given.get(number), ReadError):
                 yield Source(number, "", line, players, fault)
+            elif number not in given:
+                yield Source(number, with_seats(line, players), line, players)
+            elif _in_headings(plain := normalised(line)):
+                yield Source(number, _SEAT_WITH_A_NAME.sub(r"\1", plain), line, players)
             else:
-                yield Source(
-                    number, "" if number in given else with_seats(line, players), line, players, None, number in given
-                )
+                yield Source(number, "", line, players, gives_names=True)
 
 
 def _in_fours(given: dict[int, dict[int, str] | ReadError]) -> dict[int, tuple[str, ...]]:

@@ -7,14 +7,15 @@ a leader or a hand, and otherwise a partition.
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from havilering.errors import ReadError
 from havilering.formats.text.columns import Columns
 from havilering.formats.text.line_kinds import PLAYED, SEAT_LABEL, TRICK_LABEL, Kind, cards_in, kind_of
 from havilering.formats.text.lines import Line, parse_line
-from havilering.formats.text.names import Source
+from havilering.formats.text.names import Source, heads_with_unknown_names
 from havilering.formats.text.play_extents import Extent, on_its_side
 from havilering.formats.text.rows import Row, rows_and_lines
 from havilering.formats.text.sheet_lines import sheet_line, sheet_lines, turned_back
-from havilering.formats.text.significant import normalised
+from havilering.formats.text.significant import TO_NAME_THE_PLAYERS, normalised
 from havilering.formats.text.trick_rows import (
     CARDS,
     tokens_in,
@@ -109,10 +110,19 @@ class _Walk:
             yield Row(lines[0].number, (), is_play=True)
         if first.players != NO_PLAYERS:
             lines[0].facts["players"] = list(first.players)
+        yield from self._unknown_headings(lines[0].number, end)
         yield from lines
         self._above, self._columns = [], Columns()
         if self._header and self._header.is_printed:  # each game that we print has its own
             self._header = None
+
+    def _unknown_headings(self, first_line: int, end: int) -> Iterator[Line]:
+        """Or else the columns of players would be read as if they were in playing order."""
+        for source in self._sources[max(0, first_line - 3) : end]:
+            text = normalised(source.text)
+            if heads_with_unknown_names(text, source.number > first_line) and not Header.of(text):
+                fault = ReadError(f"these headings are not seats or players' names; {TO_NAME_THE_PLAYERS}")
+                yield Line(source.number, {"played": []}, fault=fault)
 
     def _skip_blanks(self, index: int) -> int:
         blank = (at for at in range(index, len(self._sources)) if kind_of(self._sources[at], None) is not Kind.BLANK)

@@ -10,6 +10,8 @@ RANK = r"(?:10|[2-9TJQKA])"
 SEAT = r"(?:north|east|south|west|[NESW]|(?:seat[ _]?)?[0-9])"
 EXAMPLE = "a deal can be typed as four lines like `N: AJ84.K93.QT62.75`, under a line like `dealer: W, season: H`"
 UNNAMED_CARD = "x stands for any small card, but here every rank counts, so each card must be named"
+TO_NAME_THE_PLAYERS = "name the players clockwise from North, as in `Players: Andy, Bea, Cal, Dee`"
+_NAMED_DEALER = re.compile(r"(?i:dealer|leader)\W{1,3}([^\W\d_]{2,24})\W*")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
 _MATTERS = re.compile(
@@ -49,4 +51,6 @@ def first_that_matters(text: str) -> str | None:
 
 
 def not_understood(text: str) -> ReadError:
+    if named := _NAMED_DEALER.fullmatch(text.strip()):
+        return ReadError(f"{shortened(named[1])} is neither a seat nor a player's name; {TO_NAME_THE_PLAYERS}")
     return ReadError(f"cannot tell what {shortened(text.strip())} means here, and it may matter; {EXAMPLE}")

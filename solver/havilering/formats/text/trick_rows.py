@@ -25,6 +25,7 @@ _TOKEN = re.compile(
     |(?P<word>[\w♠♥♦♣]+(?:['-][a-z]+)*|[?])""",
     re.IGNORECASE | re.VERBOSE,
 )
+_HELD_CARD = re.compile(rf"(?<![\w'])({_SEAT})[ :=]+({RANK}{_SUIT})(?![\w♠♥♦♣'])", re.IGNORECASE)
 _ASIDE = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]|\{([^{}]*)\}")
 _DASH = re.compile(r"(?<![^\s,;|])-+(?=[\s,;|]|[^\W\d])")
 _COMMENT = re.compile(r"(?<!^)#.*|^#(?![0-9]|\W*$).*")
@@ -188,17 +189,26 @@ def take_the_rest(row: SheetRow, before: list[Token], after: list[Token], asides
         take_aside(row, aside)
 
 
+def _without_holders(text: str) -> tuple[str, tuple[int, ...] | None]:
+    """Where each of several cards has its seat before it, as in `E: KC, S: AC`: the line without those, and those."""
+    held = list(_HELD_CARD.finditer(text))
+    if len(held) < 2 or len(held) != len(CARDS.findall(text)):
+        return text, None
+    return _HELD_CARD.sub(r" \2", text), tuple(Token("seat", found[1], 0).seat for found in held)
+
+
 def free_row(line: int, text: str) -> SheetRow:
-    """Under no heading: a number and a leader, the cards in playing order, and then a winner and figures."""
+    """Under no heading: a number and a leader, the cards, and then a winner and figures."""
     text, asides = split_asides(text)
+    text, seats = _without_holders(text)
     before, among, after = around_the_cards(text)
-    row = SheetRow(line, tuple(card for token in among for card in token.cards))
+    row = SheetRow(line, tuple(card for token in among for card in token.cards), seats)
     take_the_rest(row, before, after, asides)
     return row
 
 
 def ends_in_a_lone_rank(text: str) -> Iterator[Token]:
     """It is a trick's points only if other rows have theirs; otherwise it may be half of a card."""
-    *_, after = around_the_cards(split_asides(text)[0])
+    *_, after = around_the_cards(_without_holders(split_asides(text)[0])[0])
     if len(after) == 1 and after[0].kind == "number" and 2 <= after[0].number <= 10:
         yield after[0]

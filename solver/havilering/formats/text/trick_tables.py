@@ -87,7 +87,7 @@ def _claim(row: SheetRow, column: Column, token: Token) -> None:
 
 class Header:
     def __init__(self, columns: list[Column], delimiter: str | None, is_printed: bool = False) -> None:
-        if any(column.text.lower() in ("2nd", "second") for column in columns):  # then Lead heads the first card
+        if {column.place for column in columns if column.kind == "card"} == {2, 3, 4}:  # then Lead heads the first
             columns = [
                 column._replace(kind="card") if column.text.lower() in ("lead", "led") else column for column in columns
             ]
