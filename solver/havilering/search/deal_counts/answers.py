@@ -37,7 +37,7 @@ _LINES_FOR_A_POINTLESS_ONE = 64  # each of which takes every pointless trick, an
 
 class _Population(NamedTuple):
     totals: Array
-    pointless: float
+    pointless: float | None  # None if the deal is proven to have none
 
 
 def _search_of(deal: Deal) -> Search:
@@ -53,7 +53,6 @@ def _pointless_total(deal: Deal) -> int | None:
 
 
 def _populations(deal: Deal, samples: int | None, seed: int, budget: Budget, workers: int | None) -> list[_Population]:
-    """`pointless` is NaN where there is proven to be none."""
     many = None if samples is None else max(_POPULATIONS, math.ceil(samples / _LARGEST_POPULATION))
     size = _LARGEST_POPULATION if samples is None or many is None else math.ceil(samples / many)
     search, nought = _search_of(deal), where_pointless_is_nought(deal)
@@ -64,7 +63,7 @@ def _populations(deal: Deal, samples: int | None, seed: int, budget: Budget, wor
     def population(number: int) -> _Population:
         totals = sampled_totals(search, size, derive("totals", seed, number))
         if has_none:
-            return _Population(totals, math.nan)
+            return _Population(totals, None)
         return _Population(
             totals, sampled_pointless_games(nought, pointless_search, width, derive("pointless", seed, number))
         )
@@ -82,8 +81,8 @@ def _summed_up(deal: Deal, populations: Sequence[_Population]) -> DealCount:
         total: [float(each.totals[total]) if total < len(each.totals) else 0.0 for each in populations]
         for total in range(max(len(each.totals) for each in populations))
     }
-    pointless = [each.pointless for each in populations]
-    has_none = math.isnan(pointless[0])
+    pointless = [each.pointless for each in populations if each.pointless is not None]
+    has_none = not pointless
     if not has_none and (total := _pointless_total(deal)) is not None:
         by_total[total] = pointless  # the same games, by the better method
     games = mean_and_error([sum(each) for each in zip(*by_total.values(), strict=True)])
