@@ -35,6 +35,7 @@ _LEAD_DEALS_A_HAND = 0.03
 _SEED = 2
 _LEAD_DEALS_AT_ONCE = 128
 _SURVEYS: dict[GoalName, tuple[int, int]] = {"min": (200, 2_000_000), "max": (20, 5_000_000)}  # deals, and their nodes
+_DEALS_FOR_A_CHART = 12
 _NODES_FOR_THE_HIGHEST = 300_000
 
 
@@ -70,7 +71,8 @@ def first_leads(rules: Rules, deals: int, suit: str, bot: BuiltIn, workers: int 
 def _deal_values(rules: Rules, goal: GoalName, hands: int, suit: str, workers: int | None) -> AnalysisTally:
     """A deal takes as long as thousands of hands, so their number grows only as the root of the book's size."""
     deals, nodes = _SURVEYS[goal]
-    tally, wanted = AnalysisTally(goal), max(2, round(deals * (hands / DEFAULT_HANDS) ** 0.5))
+    fewest = max(2, min(_DEALS_FOR_A_CHART, hands // 100))  # a tiny book is only a trial
+    tally, wanted = AnalysisTally(goal), max(fewest, round(deals * (hands / DEFAULT_HANDS) ** 0.5))
     progress.info("searching for the %s of %s deals", GOALS[goal].noun, wanted)
     with without_progress():
         for analysis in survey(wanted, seed=_SEED, goal=goal, nodes=nodes, season=suit, rules=rules, workers=workers):
