@@ -98,6 +98,11 @@ class Game(Drawable, InMatch):
         return ending_of(self, self.rules).winner(added(self.match_scores, self.scores), self.complete)
 
     @property
+    def is_over(self) -> bool:
+        """All its cards are played, or it ended a match."""
+        return self.complete or self.match_winner is not None
+
+    @property
     def deal(self) -> Deal:
         origin = {key: value for key, value in self.origin.items() if key != "reward"}
         return Deal(self.hands, self.seasonal_suit, self.dealer, rules=self.rules, origin=origin, **standing_of(self))

@@ -114,7 +114,7 @@ def _stopped_alike(bots: Game, peoples: Game) -> Game:
     """By the rule that stopped the people. To drop the hands that end matches would drop the high ones."""
     if peoples.match_scores is not None:
         bots = as_far_as_played(bots, peoples.match_scores, ending_of(peoples, peoples.rules))
-    if peoples.complete or peoples.match_winner is not None:
+    if peoples.is_over:
         return bots
     return replace(bots, tricks=bots.tricks[: len(peoples.line) // 4])
 

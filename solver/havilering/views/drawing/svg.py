@@ -100,7 +100,7 @@ def _panel(record: Game | Deal | Partition) -> _Panel:
         if record.trick:
             panels.append(_tricks([(f"Seat {record.first_seat} led", record.trick, None, "")], hands.bottom))
     else:
-        total = f"Total {record.total}" + ("" if record.complete else " so far")
+        total = f"Total {record.total}" + ("" if record.is_over else " so far")
         heading = _headings(
             [total + " (seats 0 and 2: {}, seats 1 and 3: {})".format(*record.scores), caption(record), *notes]
         )

@@ -70,7 +70,8 @@ def replay_data(
         return {"kind": "partition", "title": title, "notes": notes, "tricks": tricks, "json": record.to_json()}
     deal, own_line = (record.deal, record.line) if isinstance(record, Game) else (record, ())
     position = Position(deal, own_line if line is None else line)
-    title = "Deal" if not position.tricks else f"Total {sum(position.scores)}" + " so far" * (not position.finished)
+    is_over = record.is_over if isinstance(record, Game) and line is None else position.finished
+    title = "Deal" if not position.tricks else f"Total {sum(position.scores)}" + " so far" * (not is_over)
     return {
         "kind": "play",
         "title": title,
