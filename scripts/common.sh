@@ -26,17 +26,17 @@ QUICK_TESTS="tests/rules tests/formats tests/dealing tests/package/test_released
 test_each_file() {
   at_once=$1 marks=$2 python=$3
   shift 3
-  found=$("$python" -m pytest --collect-only -qq -p no:cacheprovider -m "$marks" "$@")
-  case $? in
-    0) ;;
+  found=$("$python" -m pytest --collect-only -qq -p no:cacheprovider -m "$marks" "$@") || case $? in
     5) return 0 ;; # no test has those marks
     *) echo "$found" && return 1 ;;
   esac
   echo "$found" | sed -n 's/^\(.*\.py\): [0-9]*$/\1/p' |
-    HAVILERING_ALL_COMPILED=1 xargs -P "$at_once" -n 1 "$python" -m pytest -q -p no:cacheprovider -m "$marks"
+    xargs -P "$at_once" -n 1 "$python" -m pytest -q -p no:cacheprovider -m "$marks"
 }
 
 # test_compiled PYTHON [PATH...]: compile every kernel, and then run the tests in under 2 GB.
-test_compiled() {
-  "$1" -m havilering compile >/dev/null && test_each_file 2 "not alone" "$@" && test_each_file 1 alone "$@"
-}
+test_compiled() (
+  "$1" -m havilering compile >/dev/null || exit
+  export HAVILERING_ALL_COMPILED=1
+  test_each_file 2 "not alone" "$@" && test_each_file 1 alone "$@"
+)
