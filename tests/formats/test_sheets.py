@@ -131,8 +131,9 @@ def test_names_that_have_no_seats_are_refused(top, heading):
         parse(sheet(top + heading, "{n},{N},{E},{S},{W}", GAME.tricks[: 13 if HANDS not in top else 1]))
 
 
-def test_four_words_are_a_title_above_a_play_but_headings_within_it():
+def test_four_words_are_headings_only_between_played_and_the_first_trick():
     assert read(sheet(TOP + "Thursday Night Pub Game\n", "{} {} {} {}"))[0].line == GAME.line
+    assert read(sheet(TOP, "{} {} {} {}\nVery Nicely Done There"))[0].line == GAME.line
     with pytest.raises(ReadError, match="line 3: these headings are not seats"):
         parse(sheet(TOP + "Played:\nAndy Bea Cal Dee\n", "{N} {E} {S} {W}"))
 

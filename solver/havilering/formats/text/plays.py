@@ -120,6 +120,8 @@ class _Walk:
         """Or else the columns of players would be read as if they were in playing order."""
         for source in self._sources[max(0, first_line - 3) : end]:
             text = normalised(source.text)
+            if source.number >= first_line and cards_in(text):
+                return  # words below the first trick are a remark
             if heads_with_unknown_names(text, source.number > first_line) and not Header.of(text):
                 fault = ReadError(f"these headings are not seats or players' names; {TO_NAME_THE_PLAYERS}")
                 yield Line(source.number, {"played": []}, fault=fault)
