@@ -65,6 +65,11 @@ class GameBatch:
         return np.asarray(self.scores.sum(axis=1))
 
     @property
+    def odd_scores(self) -> Array:
+        """The points of seats 1 and 3."""
+        return np.asarray(np.einsum("ij,ij->i", self.scores, self.winners & 1, dtype=np.int64))
+
+    @property
     def dealers(self) -> Array:
         return np.asarray((self.leaders[:, 0] + 3) % 4)
 

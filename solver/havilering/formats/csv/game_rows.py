@@ -36,7 +36,7 @@ def frame_of(row: Row) -> list[object]:
 
 def figures_of(batch: GameBatch) -> dict[str, Array]:
     """The columns of numbers that follow from the play."""
-    totals, odd = batch.totals, (batch.scores * (batch.winners & 1)).sum(axis=1)
+    totals, odd = batch.totals, batch.odd_scores
     return {"total": totals, "score_02": totals - odd, "score_13": odd, "dealer": batch.dealers}
 
 

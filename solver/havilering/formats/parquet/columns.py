@@ -164,9 +164,8 @@ def _column_of(value: Any, kind: Any, count: int) -> Any:
 
 
 def table_of_games(batch: GameBatch) -> Any:
-    count, totals = len(batch), batch.totals
+    count, totals, odd_scores = len(batch), batch.totals, batch.odd_scores
     category_lists = [",".join(names) for names in checker_tables(batch.rules).categories]
-    odd_scores = np.einsum("ij,ij->i", batch.scores, batch.winners & 1)  # of seats 1 and 3
     fields = game_fields(batch, batch.dealers, totals, _cards_column(batch.hands), rows=None) | {
         "tricks": _cards_column(batch.cards),
         "leaders": batch.leaders,
