@@ -16,10 +16,7 @@ from havilering.formats.text.play_extents import Extent, on_its_side
 from havilering.formats.text.rows import Row, rows_and_lines
 from havilering.formats.text.sheet_lines import sheet_line, sheet_lines, turned_back
 from havilering.formats.text.significant import TO_NAME_THE_PLAYERS, normalised
-from havilering.formats.text.trick_rows import (
-    CARDS,
-    tokens_in,
-)
+from havilering.formats.text.trick_rows import CARDS, tokens_in
 from havilering.formats.text.trick_tables import Header
 from havilering.rules.game import NO_PLAYERS
 
