@@ -7,6 +7,9 @@ from functools import partial
 
 import havilering
 from havilering.measuring.counters import AnalysisTally
+from havilering.results.goals import goal_named
+from havilering.rules.house_files import as_rules
+from havilering.search.extremes.starts import scanned_deals
 from research.setting import histogram, mean_with_margin, published_games, share, spread
 
 
@@ -93,15 +96,12 @@ def _record(setting, name, sign):
     """Several searches, each from its own start, and one from the record kept. That is replaced only by a better."""
     seeds, seconds = setting.size((range(1, 6), 600), ([1], 0))
     path, started = setting.path(f"data/records/{name}.json"), time.process_time()
-    search = partial(
-        havilering.extreme,
-        name,
-        seconds=seconds,
-        rules=setting.size(None, {"ranks": "2589JK"}),
-        workers=setting.workers,
-    )
+    rules = as_rules(setting.size(None, {"ranks": "2589JK"}))
+    search = partial(havilering.extreme, name, seconds=seconds, rules=rules, workers=setting.workers)
     tried = [search(start=next(havilering.read(path)))] if path.exists() else []
-    tried += [search(seed=seed) for seed in seeds]
+    for seed in seeds:
+        start, *_ = scanned_deals(goal_named(name[4:]), seed, "D", rules, setting.workers)
+        tried.append(search(seed=seed, start=start))
     best = max(tried, key=lambda found: (found.analysis.status == "proven", sign * found.analysis.bound))
     havilering.write(path, best)
     return {

@@ -152,3 +152,9 @@ def test_verify_checks_every_claim_that_a_replay_can(run, kind, falsified):
     sound = run("verify", "-", stdin=json.dumps(record))
     assert (sound.code, "was not repeated" in sound.out) == (0, kind != "match")
     assert run("verify", "-", stdin=json.dumps(record | falsified(record))).code == 1
+
+
+def test_the_default_bot_is_network_wherever_it_can_play(run):
+    assert run("simulate", "--json").objects[0]["players"] == ["network"] * 4
+    assert run("match", "--json").objects[0]["games"][0]["players"] == ["network"] * 4
+    assert run("simulate", "--reward", "misere", "--json").objects[0]["players"] == ["ismcts:1000"] * 4

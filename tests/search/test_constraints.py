@@ -15,8 +15,9 @@ from havilering.rules.constraints import parse_constraints
 from havilering.search.constrained import games as portfolio
 from havilering.search.constrained.plan import Wish
 from havilering.search.constrained.reasons import short_reason
+from havilering.search.shared.cpsat import Visitor
 from havilering.search.shared.methods import STOPPED
-from helpers import FREE_PAIRS, FREE_RUNS, GAMES, PARTITIONS, as_set, chi_square, random_position
+from helpers import FREE_PAIRS, FREE_RUNS, GAMES, PARTITIONS, ROOT, as_set, chi_square, random_position
 
 METHODS = ["backtrack", "cpsat"]
 TEN_CARDS = "TD TH TS TC JD JH JS JC QD QH QS QC KD"
@@ -225,6 +226,36 @@ def test_the_exported_exact_cover_has_our_partitions(run):
 
     ours = havilering.partitions(None, ranks="2356", pinned="2D 3H 5S 6C")
     assert Counter(map(as_set, covers(items))) == Counter(as_set(partition.tricks) for partition in ours)
+
+
+def solutions_in(name):
+    proto = cp_model_pb2.CpModelProto.FromString(Path(name).read_bytes())
+    model, solver, found = cp_model.CpModel(), cp_model.CpSolver(), []
+    model.proto.parse_text_format(str(proto))
+    solver.parameters.num_workers = 1
+    solver.parameters.enumerate_all_solutions = True
+    solver.solve(model, Visitor(lambda _: found.append(1) or len(found) > 5000))
+    return len(found)
+
+
+@pytest.mark.parametrize("options", [[], ["--wins", "1:2", "--dealer", "0"]])
+def test_each_game_is_one_solution_of_the_exported_model(run, options):
+    havilering.write("partition.json", havilering.partitions(ranks="2468"))
+    options = [*options, "--play", "1:2D", "--at", "2:2H", "--holds", "2:2H 4D", "--holds", "3:6S"]
+    assert run("rebuild", "partition.json", *options, "--export", "model.pb").code == 0
+    (counted,) = run("rebuild", "partition.json", *options, "--count", "--json").objects
+    assert solutions_in("model.pb") == int(counted["count"]) > 0
+
+
+def test_rebuild_keeps_the_dealer_and_season_of_a_game(run):
+    path = ROOT / "data/published/game-2-same-deal-competitive.json"
+    asked = ["rebuild", path, "--at", "13:JD", "--wins", "3:13", "--json"]
+    assert run(*asked).objects[0]["dealer"] == 1
+    assert run(*asked, "--dealer", 3).code == 1
+    (game,) = havilering.simulate(deals=havilering.deals(number=1, hand=2, season="S"), bots="random")
+    rebuilt = havilering.rebuild(game, jack="any")
+    assert (rebuilt.dealer, rebuilt.seasonal_suit) == (0, "S")
+    assert havilering.count_games(game, at="1:JS", wins="0:1").count == 0
 
 
 @pytest.mark.parametrize("name", ["model.pb", "model.pb.txt"])

@@ -5,8 +5,10 @@ import pytest
 import havilering
 import naive
 from havilering import Rules, StoppedError, UsageError, count, estimate_count, extreme, verify
+from havilering.results.goals import goal_named
 from havilering.rules.cards import deck_of, ranks_of
 from havilering.search.counting import exact, plan
+from havilering.search.extremes.starts import record_deal, scanned_deals
 from helpers import FREE_PAIRS, FREE_RUNS, ROOT
 
 
@@ -123,8 +125,23 @@ def test_the_record_deals_hold(name):
     assert (analysis.status, analysis.value, verify(game).total) == ("proven", recorded["value"], recorded["value"])
 
 
+@pytest.mark.parametrize(("name", "value", "season"), [("max-min", 17, "S"), ("min-max", 40, "C")])
+def test_a_plain_search_starts_from_the_record_in_any_season(name, value, season):
+    (game,) = havilering.read(ROOT / f"data/records/{name}.json")
+    assert record_deal(goal_named(name[4:]), "D") == game.deal
+    found = extreme(name, nodes=0, season=season)
+    assert (found.value, found.analysis.status, found.game.seasonal_suit) == (value, "proven", season)
+
+
+def test_a_total_with_few_partitions_still_has_many_games():
+    games = list(havilering.solve(200, total=181))
+    assert len({game.line for game in games}) == 200
+    assert {verify(game).total for game in games} == {181}
+
+
 def test_a_search_over_deals_improves_and_does_not_depend_on_workers():
-    start, one, two = (extreme("min-max", nodes=n, workers=workers) for n, workers in ((0, 1), (16, 1), (16, 2)))
+    (deal,) = scanned_deals(goal_named("max"), 0, "D", havilering.Rules(), 1)
+    start, one, two = (extreme("min-max", start=deal, nodes=n, workers=w) for n, w in ((0, 1), (16, 1), (16, 2)))
     assert one == two
     assert (one.status, one.bound) == ("stopped", 5)
     assert verify(one.game).total == one.value < start.value

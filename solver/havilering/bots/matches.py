@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from havilering.base.notices import progress
+from havilering.bots.names import DEFAULT_BOT
 from havilering.bots.players import Bots, Player, parse_players, play_on, players_for
 from havilering.bots.playing import chance_key
 from havilering.dealing.names import StyleName
@@ -45,7 +46,7 @@ def matches(
     n: int = 1,
     *,
     number: int | None = None,
-    bots: Bots = "standard",
+    bots: Bots = DEFAULT_BOT,
     style: StyleName = "random",
     season: str = "D",
     rules: RulesLike = STANDARD,
@@ -77,7 +78,7 @@ def matches(
 def match(
     *,
     number: int | None = None,
-    bots: Bots = "standard",
+    bots: Bots = DEFAULT_BOT,
     style: StyleName = "random",
     season: str = "D",
     rules: RulesLike = STANDARD,

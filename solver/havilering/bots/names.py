@@ -7,6 +7,12 @@ Reward = Literal["competitive", "misere", "max"]
 REWARDS: tuple[Reward, ...] = get_args(Reward)
 
 BOT_NAMES = "random, easy, standard, expert[:N], network, master[:N], ismcts:N, FILE.npz[:N]"
+DEFAULT_BOT = "network"
+
+
+def default_bot(reward: str) -> str:
+    """`network` is strong and quick, but it only plays for its own side."""
+    return DEFAULT_BOT if reward == "competitive" else "ismcts:1000"
 
 
 def names_a_bot(name: str) -> bool:

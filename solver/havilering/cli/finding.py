@@ -13,10 +13,8 @@ from havilering.base.notices import messages
 from havilering.cli import options as o
 from havilering.cli.groups import Group
 from havilering.errors import UsageError, require_choice, require_range
-from havilering.rules.cards import DEFAULT_DEALER
 from havilering.rules.game import Game
 from havilering.rules.house_files import as_rules
-from havilering.rules.referee import as_partition
 
 if TYPE_CHECKING:  # --help must not wait for NumPy
     from havilering.results.kinds import Playable
@@ -147,7 +145,7 @@ def rebuild(
     constraints: Constraints,
     method: o.Method = "backtrack",
     jack: Annotated[str, Option(help="Who wins Jack Havel: other (not the dealer), dealer or any.")] = "other",
-    dealer: Annotated[int, Option(min=0, max=3, help="The dealer's seat.")] = DEFAULT_DEALER,
+    dealer: Annotated[int | None, Option(min=0, max=3, help="The dealer's seat. Default: a game's own, or 3.")] = None,
     reading: o.Reading,
     limiting: o.Limiting,
     workers: o.Workers = None,
@@ -170,8 +168,7 @@ def rebuild(
     drawing = {"--seed": seed, "--uniform": uniform}
 
     def question(record: "Playable") -> Question:
-        suit = record.seasonal_suit if isinstance(record, Game) else reading.suit or "D"
-        return Question.parse(as_partition(record), jack, suit, dealer, required)
+        return Question.parse(record, jack, None if isinstance(record, Game) else reading.suit, dealer, required)
 
     def games(record: "Playable") -> Iterator[Game]:
         return games_for(question(record), n, seed, uniform, way, limits)

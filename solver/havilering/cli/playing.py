@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Annotated, TypedDict
 from typer import Option
 
 import havilering
-from havilering.base.notices import messages
-from havilering.bots.names import BOT_NAMES, REWARDS
+from havilering.bots.names import BOT_NAMES, DEFAULT_BOT, REWARDS, default_bot
 from havilering.cli import options as o
 from havilering.cli.groups import Group
 from havilering.errors import UsageError, require_choice
@@ -25,11 +24,10 @@ from havilering.rules.view import View
 if TYPE_CHECKING:  # --help must not wait for NumPy
     from havilering.results.kinds import Playable, Result
 
-DEFAULT_BOT = "ismcts:1000"
 Number = Annotated[
     int | None, Option("--number", "--seed", help="The deal number, 1 to 4294967295. Default: a new one.")
 ]
-Bots = Annotated[str, Option(help=f"One bot, or four with commas: {BOT_NAMES}, file.py:function.")]
+_BOTS = f"One bot, or four with commas: {BOT_NAMES}, file.py:function."
 
 
 def _number(
@@ -109,7 +107,7 @@ def simulate(
     play_on: Annotated[
         bool | None, Option(help="Go on from where an unfinished game stands, as is the default.")
     ] = None,
-    bots: Bots = DEFAULT_BOT,
+    bots: Annotated[str | None, Option(help=f"{_BOTS} Default: network; for another reward, ismcts:1000.")] = None,
     reward: Annotated[str, Option(help="competitive, misere (least total) or max.")] = "competitive",
     style: o.Style = "random",
     holds: o.Holds = None,
@@ -136,9 +134,7 @@ def simulate(
             rules=reading.rules,
             **running,
         )
-        output.summary.players = [name.strip() for name in bots.split(",")]
-        if bots == DEFAULT_BOT and (n or 0) >= 100:
-            messages.info("The bot is %s, which thinks long. For many games, try --bots network.", bots)
+        output.summary.players = [name.strip() for name in (bots or default_bot(reward)).split(",")]
         output.add_games(as_made(games))
 
 
@@ -148,7 +144,7 @@ def match(
     target: Annotated[int | None, Option(help="The score that wins. Default: the rules', or 121.")] = None,
     finish: Annotated[str, o.for_experts(help="trick: end at once. hand: play it out, and pass the target.")] = "trick",
     number: NumberOrToday,
-    bots: Bots = "standard",
+    bots: Annotated[str, Option(help=_BOTS)] = DEFAULT_BOT,
     style: o.Style = "random",
     setting: o.Setting,
     to: o.Destination,

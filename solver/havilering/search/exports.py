@@ -69,4 +69,6 @@ def export_rebuilding(question: Question, path: Path) -> None:
     _suffix(path, _MODEL_SUFFIXES)
     from havilering.search.rebuild.model import RebuildModel
 
-    _write_model(RebuildModel(question.plays(), question.first_leader).model, path)
+    rebuilding = RebuildModel(question.plays(), question.first_leader)
+    rebuilding.fix_helpers()
+    _write_model(rebuilding.model, path)

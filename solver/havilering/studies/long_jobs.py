@@ -8,7 +8,7 @@ from havilering.batch.bot_jobs import Simulate
 from havilering.batch.jobs import Survey
 from havilering.batch.runner import Folder, run
 from havilering.bots.levels import BuiltIn
-from havilering.bots.names import REWARDS, Reward
+from havilering.bots.names import REWARDS, Reward, default_bot
 from havilering.bots.players import Bots, Player, parse_players, players_for
 from havilering.bots.simulation import start_of
 from havilering.dealing.names import STYLE_NAMES, StyleName
@@ -47,7 +47,7 @@ def simulate(
     deals: Deal | Game | Position | Iterable[Deal | Game | Position] = (),
     style: StyleName = "random",
     holds: Given = (),
-    bots: Bots = "ismcts:1000",
+    bots: Bots | None = None,
     reward: Reward = "competitive",
     season: str = "D",
     rules: RulesLike = STANDARD,
@@ -58,6 +58,7 @@ def simulate(
 ) -> Games:
     """Games played by one bot or four: on hands 1 to `n` of the deal number `seed`, or on `deals` in turn.
 
+    The default bot is `network`, or `ismcts:1000` for a reward other than `competitive`.
     By default there is one game, or one of each deal. An unfinished game among `deals` goes on from where it stands,
     unless `play_on` is False. `holds` fixes some cards of the numbered deals, as it does in `deals`.
     """
@@ -78,7 +79,7 @@ def simulate(
     if (held := held_cards(holds, style, rules)) and given:
         raise UsageError(f"give deals or {wording().name('holds')}, not both")
     require_choice("the reward", reward, REWARDS)
-    players = parse_players(bots)
+    players = parse_players(default_bot(reward) if bots is None else bots)
     if reward != "competitive":
         _require_heeded(reward, players)
     number, suit = number_from_seed(seed), seasonal_suit(season)

@@ -20,6 +20,7 @@ from havilering.runtime.limits import Budget, Limits
 from havilering.search.analysis.analyser import analyse_within
 from havilering.search.partitions.models import Kind, KindModel, SuitModel
 from havilering.search.partitions.problem import Problem
+from havilering.search.rebuild.all_games import Question, games_for
 from havilering.search.rebuild.backtracking import JACK_WINNERS, JackWinner
 from havilering.search.rebuild.games import rebuild_array
 from havilering.search.shared.methods import STOPPED, YES
@@ -126,16 +127,24 @@ def games_scoring(
 
 
 def games_with_total(total: int, n: int, seed: int, suit: str, limits: Limits, rules: Rules) -> Iterator[Game]:
-    """Up to `n` games of different partitions. Raises NoSolutionError if it proves that there are none."""
+    """Up to `n` different games. Raises NoSolutionError if it proves that there are none."""
     require_range("n", n, 1)
     require_range("the total", total, -(10**6), 10**6)
     problem = Problem(rules.ranks, rules=rules)
     budget, jacks = Budget(limits), extras(problem)
-    games = (
-        game
-        for jack, extra in jacks.items()
-        for game in games_scoring(total - extra, jack, seed, suit, budget, problem)
-    )
+
+    def every_game() -> Iterator[Game]:
+        """One game of each partition comes first, and then the other games of those partitions."""
+        firsts = []
+        for jack, extra in jacks.items():
+            for game in games_scoring(total - extra, jack, seed, suit, budget, problem):
+                firsts.append((game, jack))
+                yield game
+        for game, jack in firsts:
+            others = games_for(Question(game.partition, jack, suit), n, seed, False, "backtrack", limits)
+            yield from (other for other in others if other != game)
+
+    games = every_game()
     if (first := next(games, None)) is None:
         raise NoSolutionError(f"proven: no game has a total of {total}")
     yield first

@@ -17,6 +17,7 @@ from havilering.jit import Array, bit, has_bit
 from havilering.results.counts import GameCount
 from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, SEATS, seasonal_suit
 from havilering.rules.constraints import Constraints, Given, parse_constraints, require_met
+from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.partition import Partition
 from havilering.rules.referee import as_partition
@@ -46,11 +47,24 @@ class Question:
 
     @classmethod
     def parse(
-        cls, partition: Partition | Game, jack: str, season: str, dealer: int, constraints: Constraints
+        cls,
+        record: Partition | Game | Deal,
+        jack: str,
+        season: str | None,
+        dealer: int | None,
+        constraints: Constraints,
     ) -> "Question":
-        winner = require_choice("jack", jack, tuple(JACK_WINNERS))
-        dealer = require_range("the dealer", dealer, 0, 3)
-        return cls(as_partition(partition), winner, seasonal_suit(season), dealer, constraints)
+        """A game supplies its own season and dealer, unless others are given."""
+        own_suit, own_dealer = (
+            (record.seasonal_suit, record.dealer) if isinstance(record, Game) else ("D", DEFAULT_DEALER)
+        )
+        return cls(
+            as_partition(record),
+            require_choice("jack", jack, tuple(JACK_WINNERS)),
+            own_suit if season is None else seasonal_suit(season),
+            own_dealer if dealer is None else require_range("the dealer", dealer, 0, 3),
+            constraints,
+        )
 
     @property
     def first_leader(self) -> int:
@@ -199,8 +213,8 @@ def games_of(
     uniform: bool = False,
     method: Method = "backtrack",
     jack: JackWinner = "other",
-    season: str = "D",
-    dealer: int = DEFAULT_DEALER,
+    season: str | None = None,
+    dealer: int | None = None,
     seconds: float | None = None,
     nodes: int | None = None,
     holds: Given = (),
@@ -224,8 +238,8 @@ def rebuild(
     *,
     method: Method = "backtrack",
     jack: JackWinner = "other",
-    season: str = "D",
-    dealer: int = DEFAULT_DEALER,
+    season: str | None = None,
+    dealer: int | None = None,
     seconds: float | None = None,
     nodes: int | None = None,
     seed: int | None = None,
@@ -235,6 +249,8 @@ def rebuild(
     wins: Given = (),
 ) -> Game:
     """A legal game made of these tricks. `jack` says who wins Jack Havel: `other`, `dealer` or `any`.
+
+    A game keeps its own season and dealer unless you give others. For a partition they default to diamonds and seat 3.
 
     The constraints are written as on the command line, `holds="0:AS KS"`, or as mappings, `wins={0: range(1, 14)}`.
     Raises NoSolutionError if there is no such game, and StoppedError at a limit.
@@ -248,8 +264,8 @@ def count_games(
     partition: Partition | Game,
     *,
     jack: JackWinner = "other",
-    season: str = "D",
-    dealer: int = DEFAULT_DEALER,
+    season: str | None = None,
+    dealer: int | None = None,
     seconds: float | None = None,
     nodes: int | None = None,
     holds: Given = (),

@@ -44,7 +44,23 @@ class RebuildModel:
             (seat, suit): model.new_int_var(0, 0 if is_void(voids, seat, suit) else count, f"out {seat} {SUITS[suit]}")
             for seat, suit in _SEATS_AND_SUITS
         }
+        self._plays_suit: dict[tuple[int, int], list[tuple[Any, Any]]] = defaultdict(
+            list
+        )  # a turn, and whether it does
         self._ways = [self._add_trick(trick) for trick in range(count)]
+
+    def fix_helpers(self) -> None:
+        """Make each game exactly one solution, for a solver that enumerates or counts them.
+
+        A seat runs out of a suit just after it last plays it. Finding one game does not need this.
+        """
+        for key, runs_out in self._runs_out.items():
+            ends: list[Any] = [0]
+            for turn, plays_it in self._plays_suit[key]:
+                ends.append(self.model.new_int_var(0, len(self._turns), ""))
+                self.model.add(ends[-1] == turn + 1).only_enforce_if(plays_it)
+                self.model.add(ends[-1] == 0).only_enforce_if(~plays_it)
+            self.model.add_max_equality(runs_out, ends)
 
     def _add_trick(self, trick: int) -> list[_Way]:
         model = self.model
@@ -73,6 +89,8 @@ class RebuildModel:
         for (seat, suit, still_holds), chosen in causes.items():
             is_shown = model.new_bool_var("")
             model.add(is_shown == sum(chosen))
+            if still_holds:
+                self._plays_suit[seat, suit].append((turn, is_shown))
             runs_out = self._runs_out[seat, suit]
             model.add(turn < runs_out if still_holds else turn >= runs_out).only_enforce_if(is_shown)
         return ways
