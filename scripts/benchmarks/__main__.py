@@ -14,6 +14,7 @@ from benchmarks import (
     laboratory,
     learning,
     playing,
+    records,
     sharing,
     tuning,
 )
@@ -23,6 +24,9 @@ BENCHMARKS = {
     for benchmark in (
         exporting.export,
         exporting.export_on_two_cores,
+        records.beside_solve,
+        records.records_on_two_cores,
+        records.records,
         finding.array,
         finding.first_game,
         finding.cpsat,

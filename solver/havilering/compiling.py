@@ -28,6 +28,10 @@ def _ending() -> havilering.Position:
     return havilering.Position(game.deal, game.line[:28])
 
 
+def _deal() -> None:
+    next(havilering.deals(number=1))
+
+
 def _play(bot: str) -> None:
     next(havilering.simulate(bots=bot, workers=1))
 
@@ -73,15 +77,12 @@ def _scan_by_ranks() -> None:
     dearest_layouts(havilering.Rules(ranks=_SMALL_PACK), 1, 0, 1)
 
 
-def _write_parquet() -> None:
+def _write_and_read() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        havilering.write(Path(folder, "games.parquet"), havilering.solve(workers=1).batches())
-
-
-def _write_and_read_json() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        havilering.write(path := Path(folder, "games.json"), havilering.solve(200, workers=1).batches())
-        list(havilering.verify_file(path, workers=1))
+        for name in ("games.json", "games.csv", "games.parquet", "partitions.json", "partitions.csv"):
+            records = havilering.solve(400, workers=1) if name.startswith("games") else havilering.partitions(400)
+            havilering.write(path := Path(folder, name), records)
+            list(havilering.verify_file(path, workers=1))
 
 
 def _train() -> None:
@@ -98,6 +99,7 @@ class Part(NamedTuple):
 # In the order in which a newcomer to the pages is likely to need them.
 PARTS = (
     Part("pointless games", _ending),
+    Part("the dealer", _deal),
     Part("the bots random, easy and standard", partial(_play, "standard")),
     Part("the count of games", _count_games),
     Part("the least total", partial(_analyse, "min")),
@@ -114,8 +116,7 @@ PARTS = (
     Part("the count of partitions", _count_partitions, serves_pages=False),
     Part("the count of a deal's games", _count_a_deal, serves_pages=False),
     Part("the scan by ranks", _scan_by_ranks, serves_pages=False),
-    Part("the writer and reader of JSON", _write_and_read_json, serves_pages=False),
-    Part("the writer of Parquet", _write_parquet, serves_pages=False),
+    Part("the writers and readers of many records", _write_and_read, serves_pages=False),
     Part("the bot ismcts", partial(_play, "ismcts:1"), serves_pages=False),
 )
 

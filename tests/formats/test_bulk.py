@@ -2,16 +2,20 @@
 
 import csv
 import dataclasses
+import functools
 import io
 import json
 import random
 
+import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import havilering
 from havilering.checking.batches import GameBatch
+from havilering.formats.bulk import pieces
 from havilering.formats.defaults import Defaults
-from havilering.formats.json import pieces
 from havilering.formats.reader import batched_entries, entries
 from helpers import random_rules
 
@@ -56,8 +60,8 @@ def laid_out(objects, chance):
 
 def outcome(text, monkeypatch, shortest):
     monkeypatch.setattr(pieces, "SHORTEST_IN_BULK", shortest)
-    monkeypatch.setattr("havilering.formats.csv.reader.FEWEST_IN_BULK", shortest)
-    data, told = text.encode(), []
+    monkeypatch.setattr("havilering.formats.parquet.files.FEWEST_IN_BULK", shortest)
+    data, told = text.encode() if isinstance(text, str) else text, []
     read = [
         (str(entry.place), str(entry.value) if isinstance(entry.value, Exception) else entry.value.to_json())
         for entry in entries(io.BytesIO(data), Defaults(tell=told.append))
@@ -115,7 +119,6 @@ def as_csv(batches, folder):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_csv_is_read_in_bulk_and_as_the_plain_reader_reads_it(seed, monkeypatch, tmp_path):
-    monkeypatch.setattr("havilering.formats.csv.reader._CHUNK", 16)
     text = as_csv([games(seed, 20), *havilering.solve(20).batches()], tmp_path)
     assert outcome(text, monkeypatch, 10**9) == outcome(text, monkeypatch, 0)
     assert {type(entry.value) for entry in batched_entries(io.BytesIO(text.encode()), Defaults())} == {GameBatch}
@@ -145,3 +148,126 @@ def test_a_csv_of_games_has_no_limit_of_size(tmp_path, monkeypatch):
     monkeypatch.setattr("havilering.files.streams._BLOCK_BYTES", 5000)
     havilering.write(path := tmp_path / "games.csv", [batch := games(2, 200)])
     assert list(havilering.read(path)) == list(batch)
+
+
+def partitions(seed, count=70):
+    """Those of odd seeds score points, and the others have cursors."""
+    if seed % 2:
+        return [game.partition for game in games(seed, count)]
+    return list(havilering.partitions(count, seed=seed, rules={"Pair": 0} if seed else None))
+
+
+def deals(seed, count=70):
+    return list(games(seed, count).deals)
+
+
+KINDS = {"games": lambda seed, count: list(games(seed, count)), "partitions": partitions, "deals": deals}
+
+
+@pytest.mark.parametrize("extension", [".jsonl", ".json", ".parquet"])
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("seed", range(3))
+def test_every_kind_is_read_and_written_in_bulk_as_its_objects_are(seed, kind, extension, monkeypatch, tmp_path):
+    records = KINDS[kind](seed, 70)
+    havilering.write(plain := tmp_path / f"plain{extension}", records)
+    assert outcome(plain.read_bytes(), monkeypatch, 10**9) == outcome(plain.read_bytes(), monkeypatch, 0)
+    batches = [entry.value for entry in batched_entries(plain, Defaults())]
+    assert [record for batch in batches for record in batch] == records
+    havilering.write(quick := tmp_path / f"quick{extension}", batches)
+    if extension == ".parquet":
+        assert pq.read_table(quick).equals(pq.read_table(plain))
+    else:
+        assert quick.read_bytes() == plain.read_bytes()
+
+
+@pytest.mark.parametrize("kind", ["partitions", "deals"])
+@pytest.mark.parametrize("seed", range(2))
+def test_no_falsified_partition_or_deal_passes(seed, kind, monkeypatch):
+    chance, objects = random.Random(seed), [record.to_json() for record in KINDS[kind](seed, 4)]
+    for _ in range(150):
+        text = damaged(laid_out(objects, chance), chance)
+        assert outcome(text, monkeypatch, 10**9) == outcome(text, monkeypatch, 0), text
+
+
+def test_no_falsified_csv_of_partitions_passes(monkeypatch, tmp_path):
+    chance, (header, _, rows) = random.Random(0), as_csv(partitions(0, 5), tmp_path).partition("\n")
+    for _ in range(300):
+        text = f"{header}\n{damaged(rows, chance)}"
+        assert outcome(text, monkeypatch, 10**9) == outcome(text, monkeypatch, 0), text
+    assert [
+        len(entry.value)
+        for entry in batched_entries(tmp_path / "games.csv", Defaults())
+        if entry.place.lines is not None
+    ] == [4]
+
+
+def falsified(value, chance):
+    if isinstance(value, list) and value and chance.random() < 0.8:
+        at = chance.randrange(len(value))
+        return [*value[:at], falsified(value[at], chance), *value[at + 1 :]]
+    if isinstance(value, list):
+        return chance.choice([value[1:], None, value * 2])
+    if isinstance(value, str) and value:
+        return chance.choice([damaged(value, chance), None])
+    return None if value is None else chance.choice([None, -1, 0, 3, 4, 99])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_falsified_row_of_parquet_passes(kind, monkeypatch, tmp_path):
+    havilering.write(path := tmp_path / "true.parquet", KINDS[kind](2, 4))
+    chance, true = random.Random(0), pq.read_table(path)
+    for _ in range(150):
+        rows = true.to_pylist()
+        row, column = chance.choice(rows), chance.choice(true.column_names)
+        row[column] = falsified(row[column], chance)
+        pq.write_table(
+            pa.Table.from_pylist(rows, true.schema), data := io.BytesIO(), use_dictionary=chance.random() < 0.5
+        )
+        assert outcome(data.getvalue(), monkeypatch, 10**9) == outcome(data.getvalue(), monkeypatch, 0), row
+
+
+@pytest.mark.parametrize("extension", [".jsonl", ".csv", ".parquet"])
+def test_tricks_and_verdicts_in_bulk_are_as_their_objects(extension, run, tmp_path):
+    def content(name):
+        return pq.read_table(name) if extension == ".parquet" else (tmp_path / name).read_bytes()
+
+    havilering.write("deals.json", havilering.deals(300, number=1))
+    run("verify", "deals.json", "--out", "quick" + extension)
+    havilering.write("plain" + extension, list(havilering.verify_file("deals.json")))
+    assert content("quick" + extension) == content("plain" + extension)
+    tricks = functools.partial(havilering.tricks, order="score", rules=random_rules(2, 6))
+    havilering.write("quick" + extension, tricks())
+    havilering.write("plain" + extension, list(tricks()))
+    assert content("quick" + extension) == content("plain" + extension)
+
+
+@pytest.mark.parametrize("limit", [[], ["--nodes", 14]])
+def test_rebuilding_in_bulk_gives_what_each_record_gives_alone(limit, run, monkeypatch):
+    """Some of these cannot be played so, some are stopped, and the dealers differ."""
+    havilering.write("games.jsonl", [games(1, 90)])
+    asked = ["rebuild", "games.jsonl", "--jack", "dealer", "--json", *limit]
+    in_bulk = run(*asked)
+    monkeypatch.setattr(pieces, "SHORTEST_IN_BULK", 10**9)
+    assert in_bulk == run(*asked)
+    assert len({game["dealer"] for game in in_bulk.objects}) > 1
+    assert ("stopped after" in in_bulk.err) == bool(limit)
+
+
+def test_the_iterators_are_arrow_streams_and_lose_nothing(tmp_path):
+    havilering.write(path := tmp_path / "games.jsonl", havilering.solve(100))
+    for make in (
+        lambda: havilering.tricks(rules={"ranks": "2345"}),
+        lambda: havilering.partitions(9),
+        lambda: havilering.deals(9, number=1),
+        lambda: havilering.deals(3, number=1, style="whist"),
+        lambda: havilering.solve(9),
+        lambda: havilering.simulate(9, bots="random"),
+        lambda: havilering.survey(3),
+        lambda: havilering.read(path),
+    ):
+        havilering.write(written := tmp_path / "all.parquet", list(make()))
+        next(results := make())
+        assert pa.table(results).equals(pq.read_table(written).slice(1))
+        assert list(results) == []
+    solved = havilering.solve(500)  # noqa: F841 (DuckDB finds it by its name)
+    assert duckdb.sql("SELECT count(*), max(total) FROM solved").fetchall() == [(500, 5)]

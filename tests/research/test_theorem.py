@@ -8,10 +8,11 @@ import pytest
 import havilering
 import naive
 from havilering import CheckError, NoSolutionError, Partition, rebuild
+from havilering.checking.checks import card_numbers
 from havilering.rules.cards import DECK, deck_of
 from havilering.runtime.limits import Budget
 from havilering.search.rebuild.backtracking import JACK_WINNERS
-from havilering.search.rebuild.games import as_array, rebuild_array
+from havilering.search.rebuild.games import rebuild_array
 from havilering.search.shared.methods import YES
 from research.theorem import proof
 from research.theorem.kinds import Kind, kinds_in
@@ -56,7 +57,10 @@ def test_tricks_of_the_same_kinds_are_equally_playable():
         tricks = [tuple(cards[start : start + 4]) for start in range(0, len(cards), 4)]
         voids = [(generator.randrange(4), generator.randrange(4)) for _ in range(generator.randrange(2, 7))]
         as_bits = sum({1 << 4 * seat + suit for seat, suit in voids})
-        real = rebuild_array(as_array(tricks), "D", JACK_WINNERS["other"], Budget(), voids=as_bits).statuses[0] == YES
+        real = (
+            rebuild_array(card_numbers([tricks]), "D", JACK_WINNERS["other"], Budget(), voids=as_bits).statuses[0]
+            == YES
+        )
         outcomes.append(real)
         examples = [np.array(Kind.of(trick).turned().example()) for trick in tricks]
         marked = examples[next(index for index, trick in enumerate(tricks) if "JD" in trick)]

@@ -5,12 +5,13 @@ import pytest
 import havilering
 import naive
 from havilering import NoSolutionError, Partition, StoppedError, rebuild, verify
+from havilering.checking.checks import card_numbers
 from havilering.puzzle_making.attempts import Attempt
 from havilering.puzzle_making.free import free_puzzle
 from havilering.rules.cards import deck_of
 from havilering.runtime.limits import NO_LIMITS, Budget
 from havilering.search.rebuild.backtracking import JACK_WINNERS
-from havilering.search.rebuild.games import as_array, rebuild_array
+from havilering.search.rebuild.games import rebuild_array
 from havilering.search.shared.methods import YES
 from helpers import FREE_RUNS, GAMES, PARTITIONS, as_set
 
@@ -43,7 +44,7 @@ def test_both_methods_agree_with_the_naive_search_on_small_partitions():
         outcomes.append(expected := naive.playable(list(tricks), SEATS[jack], 0, shown))
         for method in ("backtrack", "cpsat"):
             rebuilt = rebuild_array(
-                as_array(tricks), "D", JACK_WINNERS[jack], Budget(), method, sum(1 << bit for bit in voids)
+                card_numbers([tricks]), "D", JACK_WINNERS[jack], Budget(), method, sum(1 << bit for bit in voids)
             )
             assert (rebuilt.statuses[0] == YES) == expected, (tricks, jack, method)
     assert 20 < sum(outcomes) < len(outcomes) - 20

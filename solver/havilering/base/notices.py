@@ -9,8 +9,13 @@ from contextvars import ContextVar, copy_context
 
 messages = logging.getLogger("havilering")
 progress = logging.getLogger("havilering.progress")
+tally = logging.getLogger(
+    "havilering.progress.tally"
+)  # how many records are done, which outranks one search's progress
+
 _shows_progress = ContextVar("shows_progress", default=True)
-progress.addFilter(lambda _: _shows_progress.get())
+for _logger in (progress, tally):
+    _logger.addFilter(lambda _: _shows_progress.get())
 
 
 def without_progress() -> AbstractContextManager[None]:

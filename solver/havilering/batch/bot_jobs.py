@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from havilering.base.wording import wording
 from havilering.batch.jobs import Job, JobResult, Task, holds_option
+from havilering.bots.given_deals import GivenDeals
 from havilering.bots.levels import BuiltIn, names_a_file
 from havilering.bots.players import ERRING, Player, all_compiled, playouts_of
 from havilering.bots.simulation import NumberedDeals, numbered_deals, simulated_games
 from havilering.checking.batches import Interleaved
 from havilering.results.games import Games
-from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import Rules
 
@@ -30,7 +30,7 @@ class Simulate(Job):
 
     command = "simulate"
     number: int
-    deals: tuple[Deal | Game, ...]
+    deals: GivenDeals
     style: str
     bots: tuple[Player, ...]
     reward: str
@@ -41,7 +41,7 @@ class Simulate(Job):
 
     @property
     def chunk_size(self) -> int:
-        return _games_a_chunk(sum(map(playouts_of, self.bots)) + 200 * bool(self.deals or self.holds), self.style)
+        return _games_a_chunk(sum(map(playouts_of, self.bots)), self.style)
 
     def options(self) -> dict[str, Any]:
         return {
@@ -56,7 +56,7 @@ class Simulate(Job):
         }
 
     def engines(self) -> dict[str, int | str]:
-        rules = self.deals[0].rules if self.deals else self.rules
+        rules = self.deals.rules[0] if self.deals else self.rules
         return {bot.name: bot.version_under(rules) for bot in self.bots}
 
     def how_to_match(self, key: str, stored: dict[str, Any]) -> str:
@@ -162,7 +162,9 @@ class Duplicate(Job):
     def _one_by_one(self, task: Task) -> Iterator[Game]:
         played = []
         for seating, hands in self._shares(task):
-            job = Simulate(self.number, (), self.style, seating.players, "competitive", self.suit, seating.rules)
+            job = Simulate(
+                self.number, GivenDeals(), self.style, seating.players, "competitive", self.suit, seating.rules
+            )
             played.append(Games(simulated_games(hands, **vars(job))))
         for row in range(task.wanted):
             if (game := next(played[row % len(played)], None)) is None:

@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 
-from havilering.base.notices import messages, progress
+from havilering.base.notices import messages, tally
 from havilering.batch.jobs import Done, Job, JobResult, Task, run_task
 from havilering.errors import StoppedError, require_range
 from havilering.results.kinds import size_of
@@ -62,6 +62,8 @@ def _results(
         return cluster_map(job, tasks, scheduler)
 
     count = 0
+    if n > 1:
+        tally.info("0 of %s %s", f"{n:,}", job.noun)
     with ExitStack() as stack:
         if folder is None:
             completed = compute(_tasks(n, job.chunk_size))
@@ -74,7 +76,7 @@ def _results(
             for result in done.results:
                 count += size_of(result)
                 if count < n:
-                    progress.info("%s of %s %s", f"{count:,}", f"{n:,}", job.noun)
+                    tally.info("%s of %s %s", f"{count:,}", f"{n:,}", job.noun)
                 yield result
             if done.error:
                 raise done.error

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from havilering.base.notices import progress
+from havilering.base.notices import tally
 from havilering.bots.names import DEFAULT_BOT
 from havilering.bots.players import Bots, Player, parse_players, play_on, players_for
 from havilering.bots.playing import chance_key
@@ -70,7 +70,8 @@ def matches(
     def played(first: int) -> Iterator[Match]:
         for done in range(n):
             yield interruptible(partial(_play_match, first + done, *setting))
-            progress.info("%s of %s matches", f"{done + 1:,}", f"{n:,}")
+            if done + 1 < n:
+                tally.info("%s of %s matches", f"{done + 1:,}", f"{n:,}")
 
     return played(number)
 

@@ -1,28 +1,30 @@
 """Games for studies. Each depends only on its own number, so they can be played in any order."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from havilering.base.splitmix import derive
+from havilering.bots.given_deals import GivenDeals, Start
 from havilering.bots.levels import BuiltIn
 from havilering.bots.players import Player, all_compiled, play_on
 from havilering.bots.playing import Starts, chance_key, chance_keys, play_games, starts_from
-from havilering.checking.batches import GameBatch
+from havilering.checking.batches import DealBatch, GameBatch, Origins
 from havilering.dealing.in_bulk import random_card_sets
 from havilering.dealing.numbered import deals as deals_of
-from havilering.dealing.numbered import numbered_deal
+from havilering.dealing.numbered import given_hands, numbered_deal, random_deals
 from havilering.dealing.shuffles import LAST_NUMBER, Style, dealer_of
-from havilering.errors import StoppedError, UsageError
+from havilering.errors import StoppedError
 from havilering.jit import Array
 from havilering.rules.cards import deck_of
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import Rules
 from havilering.rules.position import Position
-from havilering.rules.referee import checked
 
 _HAND_AT_A_TABLE = 3
 
@@ -39,23 +41,14 @@ def independent_deal(number: int, hand: int, style: str, suit: str, rules: Rules
     return numbered_deal(Style.parse(style, deck_of(rules.ranks)), number, hand, None, suit, rules)
 
 
-def start_of(record: Deal | Game, goes_on: bool) -> Deal | Game:
-    """Where the bots begin: at the deal, or if it `goes_on` where an unfinished game stands."""
-    if isinstance(record, Game):
-        game = checked(record)
-        return game if goes_on and game.tricks and not game.complete else game.deal
-    if isinstance(record, Deal) and goes_on and record.trick:
-        whole = replace(record, hands=record.hands_before_trick, trick=())
-        if whole.is_whole:
-            return Position(whole, record.trick).as_game()
-    if not isinstance(record, Deal) or not record.is_whole:
-        raise UsageError("bots play games that began as whole deals, not partitions, endings or positions in mid-trick")
-    return record
-
-
 class NumberedDeals(NamedTuple):
     starts: Starts
-    origin: dict[str, int | str | Array]
+    origin: Origins
+
+    @classmethod
+    def of(cls, deals: DealBatch, keys: Array) -> "NumberedDeals":
+        sets = (1 << deals.hands.astype(np.int64)).sum(axis=2)
+        return cls(Starts(sets, deals.dealers.astype(np.int64), keys, deals.seasonal_suit, deals.rules), deals.origin)
 
     def played_by(self, bots: Sequence[BuiltIn], reward: str = "competitive") -> GameBatch:
         """Fewer games if the work is cancelled."""
@@ -72,8 +65,9 @@ def numbered_deals(
     """As arrays: each is the `independent_deal` of its hand."""
     keys = chance_keys(number, hands)
     if holds:
-        around = deals_of(len(hands), number=number, hand=hands.start, season=suit, rules=rules, holds=holds)
-        return NumberedDeals(starts_from(list(map(Position, around)), keys), {})
+        return NumberedDeals.of(
+            random_deals(number, hands, rules.ranks, suit, rules, given_hands(holds, rules.ranks)), keys
+        )
     if style != "random":
         deals = [independent_deal(number, hand, style, suit, rules) for hand in hands]
         numbers = np.array([deal.origin["number"] for deal in deals])
@@ -88,7 +82,7 @@ def simulated_games(
     hands: range,
     *,
     number: int,
-    deals: tuple[Deal | Game, ...],
+    deals: GivenDeals,
     style: str,
     bots: tuple[Player, ...],
     reward: str,
@@ -97,16 +91,31 @@ def simulated_games(
     bots_by_rules: Mapping[Rules, tuple[Player, ...]],
     holds: tuple[str, ...],
 ) -> Iterator[Game | GameBatch]:
-    """Ends early if cancelled. Random deals come as one batch, unless a user's bot plays."""
-    if (compiled := all_compiled(bots)) and not deals and style == "random":
-        if batch := numbered_deals(number, hands, style, suit, rules, holds).played_by(compiled, reward):
-            yield batch
-        return
+    """Ends early if cancelled. The games come in batches, unless a user's bot plays or a game is already begun."""
 
-    for hand in hands:
-        start = deals[(hand - 1) % len(deals)] if deals else independent_deal(number, hand, style, suit, rules, holds)
-        try:
+    def one_by_one(numbers: range, starts: Iterable[Deal | Game]) -> Iterator[Game]:
+        for hand, start in zip(numbers, starts, strict=False):
             game = play_on(Position(start), bots_by_rules.get(start.rules, bots), chance_key(number, hand), reward)
-        except StoppedError:
-            return
-        yield replace(game, origin={**game.origin, "reward": reward})
+            yield replace(game, origin={**game.origin, "reward": reward})
+
+    def of_given(numbers: range, start: Start) -> Iterator[Game | GameBatch]:
+        if not isinstance(start, DealBatch):
+            yield from one_by_one(numbers, repeat(start))
+        elif compiled := all_compiled(bots_by_rules.get(start.rules, bots)):
+            batch = NumberedDeals.of(start, chance_keys(number, numbers)).played_by(compiled, reward)
+            if batch:
+                yield replace(batch, hands=start.hands[: len(batch)])
+            if len(batch) < len(numbers):
+                raise StoppedError("the games were cancelled")
+        else:
+            yield from one_by_one(numbers, start)
+
+    with suppress(StoppedError):
+        if deals:
+            for numbers, start in deals.for_hands(hands):
+                yield from of_given(numbers, start)
+        elif (compiled := all_compiled(bots)) and style == "random":
+            if batch := numbered_deals(number, hands, style, suit, rules, holds).played_by(compiled, reward):
+                yield batch
+        else:
+            yield from one_by_one(hands, (independent_deal(number, hand, style, suit, rules, holds) for hand in hands))

@@ -6,8 +6,12 @@ from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from havilering.base.clock import clock
+from havilering.base.iterators import Results
 from havilering.base.notices import messages
+from havilering.catalogue.trick_batches import TrickBatch
 from havilering.errors import require_choice
 from havilering.files import cache
 from havilering.rules.house import COMBINATION_POINTS, STANDARD, Rules, combination_rules, definitions_of
@@ -18,6 +22,7 @@ if TYPE_CHECKING:
     import duckdb
 
 ORDERS = ("cards", "score", "scarcest")
+_BATCH = 16_384
 _SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -86,21 +91,28 @@ def ordered_query(columns: str, order: str, seed: int | None, pointless: bool) -
     return f"SELECT {columns} FROM {source} {'WHERE points = 0' if pointless else ''} ORDER BY {keys}"
 
 
+def _trick_batches(query: str, rules: Rules) -> Iterator[TrickBatch]:
+    with connect(rules) as database:
+        lists = [
+            listed for (listed,) in database.execute("SELECT DISTINCT categories FROM tricks ORDER BY 1").fetchall()
+        ]
+        database.execute("CREATE TYPE kind AS ENUM (SELECT DISTINCT categories FROM tricks ORDER BY 1)")
+        *cards, points, kinds = database.execute(query).fetchnumpy().values()
+    category_lists = [tuple(filter(None, listed.split(","))) for listed in lists]
+    whole = TrickBatch(
+        np.stack(cards, axis=1).astype(np.int8), np.asarray(points), np.asarray(kinds), category_lists, rules
+    )
+    return (whole[start : start + _BATCH] for start in range(0, len(whole), _BATCH))
+
+
 def tricks(
     *, pointless: bool = False, order: str = "cards", seed: int | None = None, rules: RulesLike = STANDARD
-) -> Iterator[Trick]:
+) -> Results[Trick]:
     """The catalogue's tricks, in the order `cards`, `score` or `scarcest`. A seed breaks ties."""
-    rules = as_rules(rules)
     if seed is not None and order == "cards":
         messages.warning("This order has no ties, so the seed changes nothing.")
-    query = ordered_query("cards, points, categories", order, seed, pointless)
-    with connect(rules) as database:
-        database.execute(query)
-        while rows := database.fetchmany(10_000):
-            for cards, points, categories in rows:
-                yield Trick(
-                    tuple(cards.split()), points, tuple(categories.split(",")) if categories else (), None, rules
-                )
+    columns = "card1, card2, card3, card4, points, enum_code(categories::kind)"
+    return Results(_trick_batches(ordered_query(columns, order, seed, pointless), as_rules(rules)))
 
 
 def stats(*, rules: RulesLike = STANDARD) -> dict[str, list[dict[str, Any]]]:

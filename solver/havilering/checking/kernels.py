@@ -167,6 +167,50 @@ def spell_hands(hand_masks: Int64s, hands: Int8s) -> None:
 
 
 @kernel("the checker")
+def mark_splits(groups: Int8s, deck: int, is_a_split: Bools) -> None:
+    """Say of each row of hands or tricks whether it holds every card of `deck`, and so each just once."""
+    for row in range(len(groups)):
+        seen = 0
+        for group in range(groups.shape[1]):
+            for place in range(groups.shape[2]):
+                card = wide(groups[row, group, place])
+                seen |= only(card if 0 <= card < 52 else 52)
+        is_a_split[row] = seen == deck
+
+
+@kernel("the checker")
+def label_tricks(lookup: Lookup, tricks: Int8s, wanted: Bools, labels: Int16s) -> None:
+    """Label the tricks of the wanted rows, whose cards must all differ, without Jack Havel and Last."""
+    for row in range(len(tricks)):
+        for trick in range(tricks.shape[1] * wanted[row]):
+            cards = tricks[row, trick]
+            combination = _combination(lookup, wide(cards[0]), wide(cards[1]), wide(cards[2]), wide(cards[3]))
+            labels[row, trick] = combination * LABELS_A_COMBINATION
+
+
+@kernel("the checker")
+def have_the_same_tricks(games: Int8s, partitions: Int8s, trick_of: Int64s) -> bool:
+    """Whether each game's tricks are those of its partition. `trick_of` is room for each card's trick, as a set."""
+    for row in range(len(games)):
+        for trick in range(partitions.shape[1]):
+            cards = 0
+            for place in range(4):
+                cards |= only(wide(partitions[row, trick, place]))
+            for place in range(4):
+                trick_of[partitions[row, trick, place]] = cards
+        for trick in range(games.shape[1]):
+            cards = 0
+            for place in range(4):
+                cards |= only(wide(games[row, trick, place]))
+            if trick_of[games[row, trick, 0]] != cards:
+                return False
+        for trick in range(partitions.shape[1]):
+            for place in range(4):
+                trick_of[partitions[row, trick, place]] = 0
+    return True
+
+
+@kernel("the checker")
 def holds_just(hands: Int8s, card_sets: Int64s) -> bool:
     for game in range(len(hands)):
         for seat in range(4):

@@ -1,12 +1,12 @@
 """tricks, stats and sql."""
 
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 import havilering
+from havilering.base.iterators import as_made
 from havilering.cli import options as o
 from havilering.cli.paths import require_outside_store
 from havilering.rules.house_files import as_rules
@@ -21,11 +21,9 @@ def tricks(
     to: o.Destination,
 ) -> None:
     """List every trick, with its points and categories."""
-    from havilering.results.kinds import Several
-
     with to.open([".csv"]) as output:
         listed = havilering.tricks(pointless=pointless, order=order, seed=seed, rules=rules)
-        output.add_all(map(Several, iter(lambda: list(islice(listed, 2048)), [])))
+        output.add_all(as_made(listed))
 
 
 def stats(rules: o.RulesAlone, to: o.Destination) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 import havilering
-from havilering.base.notices import messages, progress
+from havilering.base.notices import messages, tally
 from havilering.cli import options as o
 from havilering.errors import UsageError
 from havilering.results.analyses import Analysis
@@ -49,7 +49,8 @@ def verify(
             any_read = any_read or not is_unreadable
             while any_read and held:  # until then, --out stays as it was
                 output.keep(held.pop(0))
-            progress.info("%s checked", f"{output.summary.count:,}")
+            if output.summary.count > 1:
+                tally.info("%s records checked", f"{output.summary.count:,}")
 
 
 def _show_rules(file: str | None, reading: o.Reading, to: o.Destination) -> None:
@@ -70,15 +71,19 @@ def show(
     ] = None,
     *,
     reading: o.Reading,
+    workers: o.Workers = None,
     to: o.Destination,
 ) -> None:
     """Draw games, deals and partitions, or say the rules in words. --out also takes .svg, .html, .pbn and .csv."""
     if file is None or file.lower().endswith(".toml"):
         return _show_rules(file, reading, to)
-    from havilering.formats.reader import entries
+    from havilering.checking.batches import RecordBatch
+    from havilering.formats.reader import batched_entries
     from havilering.views.files import PICTURE_WRITERS
 
-    def drawn(record: "Playable | Analysis") -> "Result":
+    def drawn(record: "Playable | RecordBatch | Analysis") -> "Result":
+        if isinstance(record, RecordBatch):
+            return record
         if not isinstance(record, Analysis):
             return checked(record)
         if record.game or to.json or to.out:
@@ -88,7 +93,8 @@ def show(
         return record
 
     with to.open([".csv", ".pbn"], sources=[file], writers=PICTURE_WRITERS) as output:
-        output.add_answers(entries(file, reading, also=Analysis), drawn)
+        records = batched_entries(file, replace(reading, workers=workers), also=Analysis)
+        output.add_entries(records, lambda entry: [entry.then(drawn)], workers)
 
 
 def score(

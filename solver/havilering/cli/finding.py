@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypedDict
@@ -17,7 +18,7 @@ from havilering.rules.game import Game
 from havilering.rules.house_files import as_rules
 
 if TYPE_CHECKING:  # --help must not wait for NumPy
-    from havilering.results.kinds import Playable
+    from havilering.results.kinds import Playable, Result
     from havilering.runtime.limits import Limits
 
 
@@ -152,12 +153,17 @@ def rebuild(
     to: o.Destination,
 ) -> None:
     """Turn each partition into legal games, count them, or prove that there is none."""
-    from havilering.formats.reader import entries, read_one
+    import numpy as np
+
+    from havilering.checking.batches import DealBatch, GameBatch, RecordBatch
+    from havilering.formats.entries import Entry
+    from havilering.formats.reader import batched_entries, entries, read_one
     from havilering.rules.constraints import parse_constraints
     from havilering.runtime.limits import Limits
     from havilering.runtime.threads import fitted_workers
     from havilering.search.rebuild.all_games import Question, count_for, games_for, require_method
     from havilering.search.rebuild.backtracking import JACK_WINNERS
+    from havilering.search.rebuild.first_games import first_games
     from havilering.views.files import PICTURE_WRITERS
 
     require_choice("jack", jack, tuple(JACK_WINNERS))
@@ -170,8 +176,25 @@ def rebuild(
     def question(record: "Playable") -> Question:
         return Question.parse(record, jack, None if isinstance(record, Game) else reading.suit, dealer, required)
 
-    def games(record: "Playable") -> Iterator[Game]:
+    def games(record: "Playable") -> Iterator["GameBatch"]:
         return games_for(question(record), n, seed, uniform, way, limits)
+
+    def any_games(entry: "Entry[Playable | RecordBatch]") -> Iterator["Entry[Result]"]:
+        """The records of a batch differ only in their cards and dealers, so its first gives the terms."""
+        if not isinstance(batch := entry.value, RecordBatch):
+            yield Entry(entry.place, batch).then(lambda record: next(games(record)))
+        elif isinstance(batch, DealBatch):
+            yield from (
+                Entry(entry.place.plus(row), deal).then(lambda deal: next(games(deal)))
+                for row, deal in enumerate(batch)
+            )
+        else:
+            first = question(batch.first)
+            dealers = (
+                batch.dealers if isinstance(batch, GameBatch) and dealer is None else np.full(len(batch), first.dealer)
+            )
+            for row, answer in first_games(batch.cards, dealers, first.terms, limits):
+                yield Entry(entry.place.plus(row), answer).converted(lambda games: games)
 
     if export:
         from havilering.search.exports import export_rebuilding
@@ -192,6 +215,8 @@ def rebuild(
             output.add_answers(
                 records, lambda record: count_for(question(record), limits), fitted_workers(workers, 300)
             )
+        elif n == 1 and seed is None and not (uniform or required) and way == "backtrack":
+            output.add_entries(batched_entries(file, replace(reading, workers=workers)), any_games, workers)
         elif n == 1:
             output.add_answers(records, lambda record: next(games(record)), fitted_workers(workers, 300))
         else:

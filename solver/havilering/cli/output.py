@@ -3,12 +3,13 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self, TextIO, TypeVar
 
 import typer
 
-from havilering.base.notices import progress
+from havilering.base.notices import tally
 from havilering.cli.paths import require_not_a_source, require_outside_store
 from havilering.cli.stderr import notices, say
 from havilering.errors import BotError, HavileringError, StoppedError, WriteError
@@ -16,7 +17,7 @@ from havilering.files.atomic import Unfinished
 from havilering.formats.entries import Entry
 from havilering.formats.json.lines import JsonLines
 from havilering.formats.writer import RECORDS, WRITERS, Writers, writing
-from havilering.results.kinds import Result
+from havilering.results.kinds import ArrayBatch, Result, size_of
 from havilering.rules.cards import SEAT_NUMBERS
 from havilering.runtime.interrupts import uninterrupted
 from havilering.runtime.threads import ordered_map
@@ -176,17 +177,39 @@ class Output:
         if message:
             say(f"error: {message}")
 
-    def add_answers(
-        self, records: Iterable[Entry[Record]], answer: Callable[[Record], Result], workers: int | None = 1
+    def add_entries(
+        self,
+        records: Iterable[Entry[Record]],
+        work: Callable[[Entry[Record]], Iterable[Entry[Result]]],
+        workers: int | None,
+        ahead: int = 3,
     ) -> None:
-        """Answer each record, in order. One that fails does not hide the others."""
-        for done, entry in enumerate(ordered_map(lambda each: each.then(answer), records, workers, ahead=16), 1):
+        """Add what `work` makes of each entry, in order. A record that fails does not hide the others."""
+
+        def prepared(record: Entry[Record]) -> list[Entry[Result]]:
+            answers = list(work(record))
+            for answer in answers:
+                if not isinstance(answer.value, HavileringError):
+                    self._prepare(answer.value)
+            return answers
+
+        done = 0
+        for entry in chain.from_iterable(ordered_map(prepared, records, workers, ahead)):
             if isinstance(entry.value, HavileringError):
                 self.fail(entry.value.exit_code, entry.value)
+                done += 1
             else:
                 self.seats = entry.place.seats
                 self.add(entry.value)
-            progress.info("records done: %s", f"{done:,}")
+                done += size_of(entry.value) if isinstance(entry.value, ArrayBatch) else 1
+            if done > 1:
+                tally.info("%s records done", f"{done:,}")
+
+    def add_answers(
+        self, records: Iterable[Entry[Record]], answer: Callable[[Record], Result], workers: int | None = 1
+    ) -> None:
+        """The same where each record has one answer. Those may take very different times, so more are kept in hand."""
+        self.add_entries(records, lambda record: [record.then(answer)], workers, ahead=16)
 
     def add_many_for_each(
         self, records: Iterable[Entry[Record]], answers: Callable[[Record], Iterable[Result]], wanted: int

@@ -1,23 +1,18 @@
 """deal, simulate, match and hint."""
 
 import functools
-from collections.abc import Iterator
-from itertools import islice
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypedDict
+from typing import TYPE_CHECKING, Annotated, Any, TypedDict
 
 from typer import Option
 
 import havilering
+from havilering.base.iterators import as_made
 from havilering.bots.names import BOT_NAMES, DEFAULT_BOT, REWARDS, default_bot
 from havilering.cli import options as o
 from havilering.cli.groups import Group
 from havilering.errors import UsageError, require_choice
-from havilering.rules.deal import Deal
-from havilering.rules.game import Game
 from havilering.rules.house_files import as_rules
-from havilering.rules.partition import Partition
-from havilering.rules.referee import as_game, deal_to_play
+from havilering.rules.referee import as_game
 from havilering.rules.standing import FINISHES
 from havilering.rules.view import View
 
@@ -90,13 +85,7 @@ def deal(
         if game:
             o.warn_unused("with --after, whose game has its own", {"--pack": dealing["pack"]})
         deals = functools.partial(havilering.deals, season=season, rules=rules, **dealing)
-        output.add_all(deals(1 if n is None else n, number=number, hand=hand, after=game, holds=holds or ()))
-
-
-def _deals_to_play(records: Iterator[Game | Deal | Partition], n: int | None, store: Path | None) -> list[Game | Deal]:
-    """A store records them all, so that a larger -n can extend it. Otherwise one more than n shows if any is left."""
-    wanted = islice(records, None if store or n is None else max(n, 1) + 1)
-    return [record if isinstance(record, Game) else deal_to_play(record) for record in wanted]
+        output.add_all(as_made(deals(1 if n is None else n, number=number, hand=hand, after=game, holds=holds or ())))
 
 
 def simulate(
@@ -116,15 +105,14 @@ def simulate(
     to: o.Destination,
 ) -> None:
     """Have bots play games."""
-    from havilering.results.games import as_made
     from havilering.views.files import PICTURE_WRITERS
 
     with to.open([".csv"], sources=[deal], store=running["store"], writers=PICTURE_WRITERS) as output:
-        records = iter(()) if deal is None else havilering.read(deal, season=reading.suit, rules=reading.rules)
+        records: Any = () if deal is None else havilering.read(deal, season=reading.suit, rules=reading.rules)
         games = havilering.simulate(
             n,
             seed=seed,
-            deals=_deals_to_play(records, n, running["store"]),
+            deals=records,
             play_on=play_on,
             holds=holds or (),
             style=o.style_of(style),

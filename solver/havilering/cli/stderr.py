@@ -6,7 +6,7 @@ import sys
 import time
 from contextlib import suppress
 
-from havilering.base.notices import messages, progress
+from havilering.base.notices import messages, progress, tally
 
 
 def _write(text: str) -> None:
@@ -23,13 +23,16 @@ class Notices(logging.Handler):
         self._in_place = sys.stderr.isatty()
         self._due = time.monotonic() + (0.5 if self._in_place else 2)
         self._shown = 0
+        self._tally = ""
 
     def emit(self, record: logging.LogRecord) -> None:
-        if record.name != progress.name:
+        if record.name == tally.name:
+            self._tally = record.getMessage()
+        if not record.name.startswith(progress.name):
             say(record.getMessage())
         elif time.monotonic() >= self._due:
             self._due = time.monotonic() + (0.1 if self._in_place else 5)
-            text = record.getMessage()
+            text = self._tally or record.getMessage()
             if self._in_place:
                 text = text[: shutil.get_terminal_size().columns - 1]
                 _write("\r" + text.ljust(self._shown))

@@ -2,20 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 
+import numpy as np
+
+from havilering.base.iterators import Results
 from havilering.base.notices import progress
 from havilering.base.wording import wording
-from havilering.dealing.shuffles import LAST_NUMBER, Style, dealer_of, full_shuffle, new_number, pack_in_use, shuffler
+from havilering.checking.batches import DealBatch, Origins
+from havilering.checking.checks import checked_deals
+from havilering.dealing.in_bulk import listed_hands, random_card_sets
+from havilering.dealing.shuffles import LAST_NUMBER, Style, dealer_of, new_number, pack_in_use
 from havilering.dealing.table_policy import played_at_the_table
 from havilering.errors import NoSolutionError, UsageError, require_range
-from havilering.rules.cards import SEATS, Cards, deck_of, in_hand_order, seasonal_suit
-from havilering.rules.constraints import Constraints, Given, parse_constraints
+from havilering.rules.cards import DEFAULT_DEALER, SEATS, deck_of, in_hand_order, ranks_of, seasonal_suit
+from havilering.rules.constraints import Given, parse_constraints
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.referee import checked
+
+_BATCH = 8192
 
 
 def numbered_deal(style: Style, number: int, hand: int, before: Game | None, suit: str, rules: Rules) -> Deal:
@@ -24,7 +32,9 @@ def numbered_deal(style: Style, number: int, hand: int, before: Game | None, sui
     return Deal(style.hands(number, hand, dealer, before), suit, dealer, rules=rules, origin=origin)
 
 
-def _given_hands(constraints: Constraints, pack: Cards) -> list[set[str]]:
+def given_hands(holds: Given, ranks: str) -> list[set[str]]:
+    """Return the cards that each seat must hold."""
+    constraints, pack = parse_constraints(holds=holds), deck_of(ranks)
     hands = [{card for each in constraints if each.seat == seat for card in each.cards} for seat in SEATS]
     for card, seats in Counter(chain(*hands)).items():
         if card not in pack:
@@ -41,18 +51,24 @@ def _given_hands(constraints: Constraints, pack: Cards) -> list[set[str]]:
 
 def held_cards(holds: Given, style: str, rules: Rules) -> tuple[str, ...]:
     """Checked, and in one spelling, as a store records them."""
-    given = _given_hands(parse_constraints(holds=holds), deck_of(rules.ranks))
+    given = given_hands(holds, rules.ranks)
     held = tuple(f"{seat}:{' '.join(in_hand_order(cards))}" for seat, cards in enumerate(given) if cards)
     if held:
         deals(number=1, style=style, rules=rules, holds=held)  # it refuses a table's style before it deals anything
     return held
 
 
-def _dealt_around(given: list[set[str]], pack: Cards, number: int, hand: int, suit: str, rules: Rules) -> Deal:
-    """The dealer stays the same, so that the given cards are practised from one place."""
-    rest = iter(full_shuffle([card for card in pack if card not in chain(*given)], shuffler(number, hand)))
-    hands = tuple(in_hand_order([*cards, *islice(rest, len(pack) // 4 - len(cards))]) for cards in given)
-    return Deal(hands, suit, rules=rules)
+def random_deals(
+    number: int, hands: range, ranks: str, suit: str, rules: Rules, given: Sequence[set[str]] = ()
+) -> DealBatch:
+    """With `given` cards the dealer stays the same, so that those cards are practised from one place."""
+    if any(given):
+        cards = listed_hands(random_card_sets(number, hands, ranks, given))
+        return checked_deals(cards, np.full(len(hands), DEFAULT_DEALER), suit, rules, ranks, {})
+    numbers = np.arange(hands.start, hands.stop)
+    origin: Origins = {"number": number, "hand": numbers, "style": "random"}
+    cards = listed_hands(random_card_sets(number, hands, ranks))
+    return checked_deals(cards, (dealer_of(1) + numbers - 1) % 4, suit, rules, ranks, origin)
 
 
 def deals(
@@ -69,7 +85,7 @@ def deals(
     season: str = "D",
     rules: RulesLike = STANDARD,
     holds: Given = (),
-) -> Iterator[Deal]:
+) -> Results[Deal]:
     """Hands `hand`, `hand` + 1, … of a deal number, or of a new one.
 
     In the styles `whist` and `manille`, a hand is dealt from the tricks of `after`, or of the hand before as
@@ -93,14 +109,13 @@ def deals(
     if hand is None:
         hand = 1 if after is None else int(known.get("hand", 1)) + 1
     last = require_range("the hand number", hand, 1, LAST_NUMBER) + require_range("n", n, 1, LAST_NUMBER - hand + 1) - 1
-    if constraints := parse_constraints(holds=holds):
-        if after is not None or way.name != "random":
-            raise UsageError(
-                f"{wording().name('holds')} deals at random, so it cannot follow a game or a table's style"
-            )
-        given = _given_hands(constraints, way.pack)
-        return (_dealt_around(given, way.pack, number, each, suit, rules) for each in range(hand, last + 1))
-    return _dealt(way, number, range(hand, last + 1), after, suit, rules)
+    hands, given = range(hand, last + 1), given_hands(holds, ranks_of(way.pack))
+    if after is None and way.name == "random":
+        parts = (hands[start : start + _BATCH] for start in range(0, len(hands), _BATCH))
+        return Results(random_deals(number, part, ranks_of(way.pack), suit, rules, given) for part in parts)
+    if any(given):
+        raise UsageError(f"{wording().name('holds')} deals at random, so it cannot follow a game or a table's style")
+    return Results(_dealt(way, number, hands, after, suit, rules))
 
 
 def _dealt(style: Style, number: int, hands: range, before: Game | None, suit: str, rules: Rules) -> Iterator[Deal]:
@@ -109,6 +124,7 @@ def _dealt(style: Style, number: int, hands: range, before: Game | None, suit: s
         deal = numbered_deal(style, number, hand, before, suit, rules)
         if hand in hands:
             yield deal
-        progress.info("hand %s", hand)
+        if hand > hands.start or hand not in hands:
+            progress.info("hand %s", f"{hand:,}")
         if hand + 1 < hands.stop and (from_tricks or before is not None):
             before = played_at_the_table(deal)

@@ -10,10 +10,11 @@ from typing import IO, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from havilering.checking.batches import GameBatch
+from havilering.base.iterators import Results
+from havilering.checking.batches import DealBatch, GameBatch, RecordBatch
 from havilering.errors import HavileringError, IllegalPlayError, ReadError, TooLargeError
 from havilering.files.streams import Source, decoded, name_of, opened, read_head, text_up_to
-from havilering.formats.csv.reader import our_header, row_entries
+from havilering.formats.csv.reader import CsvStream, our_header
 from havilering.formats.defaults import MOST_DOCUMENT, MOST_RECORD, Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.foreign.app_logs import with_seasons
@@ -68,7 +69,7 @@ def _raw_entries(name: str, file: IO[bytes], defaults: Defaults, read_plain: Tex
         yield from JsonStream(name, text, pieces, defaults)
         return
     if header := our_header(start):
-        yield from row_entries(name, chain([text], pieces), header, defaults)
+        yield from CsvStream(name, text, pieces, header, defaults)
         return
     text += text_up_to(pieces, MOST_DOCUMENT - len(text))
     if len(text) > MOST_DOCUMENT:
@@ -102,6 +103,9 @@ def _unpacked(defaults: Defaults, entry: RawEntry) -> Iterable[RawEntry]:
 def _with_its_names(entry: RawEntry) -> RawEntry:
     """Its place learns what the record calls the seats, so that answers and errors can call them the same."""
     place = entry.place
+    if isinstance(batch := entry.value, GameBatch | DealBatch):
+        players = batch.players if isinstance(batch, GameBatch) and "reward" not in batch.origin else ()
+        return Entry(place._replace(players=players, compass=batch.origin.get("style") == "shared"), batch)
     match entry.value:
         case {"players": [str(), str(), str(), str()] as players, **others} if "reward" not in others:  # bots have one
             place = place._replace(players=tuple(players))
@@ -156,7 +160,7 @@ def _noun_of(value: dict[str, Any]) -> str:
 
 
 def _record(value: object, defaults: Defaults, also: type | None) -> Any:
-    if isinstance(value, GameBatch):
+    if isinstance(value, RecordBatch):
         return value
     if isinstance(value, dict):
         if is_a_view(value) or is_a_play(value):
@@ -180,8 +184,8 @@ def _record(value: object, defaults: Defaults, also: type | None) -> Any:
 
 def batched_entries(
     source: Source, defaults: Defaults, also: type[Extra] | None = None
-) -> Iterator[Entry[Playable | GameBatch | Extra]]:
-    """Each record of a source, or in its place an error that says where and why. Games may come many at once, checked.
+) -> Iterator[Entry[Playable | RecordBatch | Extra]]:
+    """Each record of a source, or in its place an error that says where and why. Many may come at once, checked.
 
     `also` is one more kind of record that the caller takes: `Analysis`, `View`, `Saved`, or a `Verdict` on a result's
     claims. Otherwise an analysis or a saved record stands for its game or deal, and a view is refused.
@@ -203,21 +207,19 @@ def batched_entries(
 def entries(source: Source, defaults: Defaults, also: type[Extra] | None = None) -> Iterator[Entry[Playable | Extra]]:
     """The same, one record at a time."""
     for entry in batched_entries(source, defaults, also):
-        if isinstance(entry.value, GameBatch):
-            batch = entry.value
-            place = entry.place if "reward" in batch.origin else entry.place._replace(players=batch.players)
-            yield from (Entry(place.plus(offset), game) for offset, game in enumerate(batch))
+        if isinstance(entry.value, RecordBatch):
+            records: Iterable[Playable] = entry.value
+            yield from (Entry(entry.place.plus(offset), record) for offset, record in enumerate(records))
         else:
             yield Entry(entry.place, entry.value)
 
 
-def read(source: Source, *, season: str | None = None, rules: RulesLike = None) -> Iterator[Playable]:
+def read(source: Source, *, season: str | None = None, rules: RulesLike = None) -> Results[Playable]:
     """The games, deals and partitions in a path, a binary file, or "-". Games are read, not yet verified.
 
     `season` and `rules` serve records that have none of their own. Raises a ReadError at the first bad record.
     """
-    for entry in entries(source, Defaults.parse(season, rules)):
-        yield entry.unwrapped()
+    return Results(entry.unwrapped() for entry in batched_entries(source, Defaults.parse(season, rules)))
 
 
 def parse(text: str, *, season: str | None = None, rules: RulesLike = None) -> list[Playable]:
@@ -236,9 +238,12 @@ def verdicts_on(source: Source, defaults: Defaults) -> Iterator[Verdict | Verdic
         if isinstance(value, HavileringError):
             kind = "deal" if isinstance(value, IllegalPlayError) else "unreadable"
             yield Verdict(False, None, str(value), kind, source=str(place))
-        elif isinstance(value, GameBatch):
+        elif isinstance(value, RecordBatch):
+            totals = (
+                None if isinstance(value, DealBatch) else value.totals if isinstance(value, GameBatch) else value.points
+            )
             numbers = (place.number or 0) + (np.arange(len(value)) if place.lines is None else place.lines)
-            yield Verdicts(value.totals, value.rules, place.source, place.unit, numbers, place.item)
+            yield Verdicts(value.noun, totals, value.rules, place.source, place.unit, numbers, place.item)
         else:
             yield (value if isinstance(value, Verdict) else verify(value))._replace(source=str(place))
 

@@ -30,6 +30,15 @@ Part = bytes | Choice | Array
 Template = Sequence[Part]
 
 
+_ASCII = [b"", *(bytes([code]) for code in range(1, 128))]
+
+
+def spelt_out(texts: Array) -> Choice:
+    """Return a part for NumPy's byte strings, which must be ASCII and need no quoting."""
+    letters = np.ascontiguousarray(texts).view(np.uint8).reshape(len(texts), -1)
+    return Choice(_ASCII, letters, [b""] * letters.shape[1])
+
+
 class _Piece(Layout):
     head: int  # its first word
     length: Int32  # in bytes

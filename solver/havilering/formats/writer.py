@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+from havilering.base.iterators import Results, as_made
 from havilering.errors import UsageError, WriteError
 from havilering.files.atomic import Unfinished, replacing, start_flushing
 from havilering.formats.csv.writer import CsvWriter
@@ -90,7 +91,8 @@ def write(path: str | os.PathLike[str], results: Exportable | Iterable[Any]) -> 
     """Write results to .json, .jsonl, .parquet, .csv or .pbn, atomically. Returns how many there were."""
     count = 0
     with writing(Path(path)) as (add, _):
-        for result in [results] if isinstance(results, Exportable) else results:
+        listed = [results] if isinstance(results, Exportable) else results
+        for result in as_made(listed) if isinstance(listed, Results) else listed:
             if isinstance(result, list | tuple) and not isinstance(result, Exportable):
                 result = Several(result)
             if not all(

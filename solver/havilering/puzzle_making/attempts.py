@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from havilering.checking.batches import card_names
+from havilering.checking.checks import card_numbers
 from havilering.compiled.voids import void_bit
 from havilering.errors import IllegalPlayError, StoppedError
 from havilering.jit import bit
@@ -15,7 +16,7 @@ from havilering.rules.tricks import winning_position
 from havilering.runtime.limits import Budget, Limits
 from havilering.search.rebuild.all_games import Question
 from havilering.search.rebuild.backtracking import Rebuilt
-from havilering.search.rebuild.games import as_array, rebuild_array
+from havilering.search.rebuild.games import rebuild_array
 from havilering.search.shared.methods import STOPPED, YES
 
 
@@ -71,7 +72,7 @@ class Attempt:
         voids = sum(void_bit((seat - leader) % 4, SUITS.index(suit)) for seat in SEATS for suit in self.voids[seat])
         winners = sum(bit((seat - leader) % 4) for seat in SEATS if seat != DEFAULT_DEALER)
         return rebuild_array(
-            as_array(tuple(self.left)), self._suit, winners, Budget(limits), voids=voids, rules=self._partition.rules
+            card_numbers([self.left]), self._suit, winners, Budget(limits), voids=voids, rules=self._partition.rules
         )
 
     def finished(self, limits: Limits) -> Game | None:
@@ -84,4 +85,6 @@ class Attempt:
             if status != YES:
                 return None
             steps, leaders = steps + card_names(cards), leaders + (leads + leader).tolist()
-        return next(Question(self._partition, suit=self._suit).checked(as_array(tuple(steps)), np.array([leaders]) % 4))
+        return next(
+            iter(Question(self._partition, suit=self._suit).checked(card_numbers([steps]), np.array([leaders]) % 4))
+        )

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol, runtime_checkable
 
-from havilering.checking.batches import GameBatch, Interleaved, PartitionBatch
+from havilering.catalogue.trick_batches import TrickBatch
+from havilering.checking.batches import Interleaved, RecordBatch
 from havilering.results.analyses import Analysis
 from havilering.results.balances import Balance
 from havilering.results.comparisons import Comparison, Ranking
@@ -59,7 +60,8 @@ class Several:
         return iter(self.items)
 
 
-Batch = GameBatch | Interleaved | PartitionBatch | Verdicts | Several | Rows | Statistics
+ArrayBatch = RecordBatch | TrickBatch | Verdicts  # which writers take a column at a time
+Batch = ArrayBatch | Interleaved | Several | Rows | Statistics
 Result = Single | Batch
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import repeat
 from typing import ClassVar
 
 from havilering.jit import Array
@@ -11,10 +12,12 @@ from havilering.rules.referee import Verdict
 
 @dataclass(frozen=True)
 class Verdicts:
-    """On valid, finished games that stand together in a file. `numbers` are those of their lines or rows."""
+    """On valid, whole records of one kind that stand together in a file. `numbers` are those of their lines or rows."""
 
     noun: ClassVar[str] = "verdict"
-    totals: Array
+
+    kind: str
+    totals: Array | None  # deals have none
     rules: Rules
     source: str
     unit: str
@@ -22,9 +25,12 @@ class Verdicts:
     first_index: int | None  # if they are in a JSON list
 
     def __len__(self) -> int:
-        return len(self.totals)
+        return len(self.numbers)
 
     def __iter__(self) -> Iterator[Verdict]:
-        for offset, (total, number) in enumerate(zip(self.totals.tolist(), self.numbers.tolist(), strict=True)):
+        totals = repeat(None) if self.totals is None else self.totals.tolist()
+        complete = True if self.kind == "game" else None
+        for offset, (number, total) in enumerate(zip(self.numbers.tolist(), totals, strict=False)):
             index = "" if self.first_index is None else f", $[{self.first_index + offset}]"
-            yield Verdict(True, total, None, "game", True, f"{self.source}, {self.unit} {number}{index}", self.rules)
+            source = f"{self.source}, {self.unit} {number}{index}"
+            yield Verdict(True, total, None, self.kind, complete, source, self.rules)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 from havilering.errors import DeckError, IllegalPlayError, require_range
 from havilering.rules.cards import (
@@ -87,17 +87,35 @@ class Deal(Drawable, InMatch):
         return is_a_pack and not self.trick and self.leader is None
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "format": "havilering.deal/1",
-            "seasonal_suit": self.seasonal_suit,
-            "dealer": self.dealer,
-            "hands": [list(hand) for hand in self.hands],
+        in_play = {
             **({"leader": self.first_seat} if self.leader is not None or self.trick else {}),
             **({"trick": list(self.trick)} if self.trick else {}),
-            **self.origin,
-            **rules_field(self.rules),
-            **standing_fields(self),
         }
+        return deal_fields(self, self.dealer, [list(hand) for hand in self.hands], **in_play) | standing_fields(self)
+
+
+class DealLike(Protocol):
+    """One deal, or a batch of deals that share these."""
+
+    @property
+    def seasonal_suit(self) -> str: ...
+    @property
+    def origin(self) -> Mapping[str, object]: ...
+    @property
+    def rules(self) -> Rules: ...
+
+
+def deal_fields(deal: DealLike, dealer: object, hands: object, **in_play: object) -> dict[str, Any]:
+    """The schema of a deal, which every writer follows. For a batch, the values are whole columns."""
+    return {
+        "format": "havilering.deal/1",
+        "seasonal_suit": deal.seasonal_suit,
+        "dealer": dealer,
+        "hands": hands,
+        **in_play,
+        **deal.origin,
+        **rules_field(deal.rules),
+    }
 
 
 def require_hands(hands: tuple[Cards, ...], deck: Cards | None) -> None:

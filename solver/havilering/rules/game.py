@@ -1,13 +1,12 @@
 """A deal played out, as it was written down. The referee says whether it is right."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 from havilering.errors import DeckError, require_range
 from havilering.rules.cards import DEFAULT_DEALER, RANKS, Cards, deck_of, ranks_of, seasonal_suit
-from havilering.rules.deal import Deal, Origin, require_hands
+from havilering.rules.deal import Deal, DealLike, Origin, require_hands
 from havilering.rules.display import Drawable
 from havilering.rules.house import STANDARD, Rules, require_pack, rules_field
 from havilering.rules.house_files import as_rules
@@ -31,8 +30,13 @@ class PlayedTrick(NamedTuple):
     categories: Cards | None
 
     def to_json(self) -> list[Any]:
-        plays = [[card, seat] for card, seat in zip(self.cards, self.seats, strict=True)]
-        return [plays, self.winner, self.score, None if self.categories is None else list(self.categories)]
+        cards, seats, winner, score, categories = self
+        return [
+            list(map(list, zip(cards, seats, strict=True))),
+            winner,
+            score,
+            None if categories is None else [*categories],
+        ]
 
 
 @dataclass(frozen=True)
@@ -120,19 +124,13 @@ class Game(Drawable, InMatch):
         return fields | standing_fields(self) | stand_ins
 
 
-class GameLike(Protocol):
+class GameLike(DealLike, Protocol):
     """One game, or a batch of games that share these."""
 
     @property
     def players(self) -> tuple[str, ...]: ...
     @property
-    def seasonal_suit(self) -> str: ...
-    @property
     def ranks(self) -> str: ...
-    @property
-    def origin(self) -> Mapping[str, object]: ...
-    @property
-    def rules(self) -> Rules: ...
 
 
 def game_fields(game: GameLike, dealer: object, total: object, hands: object, rows: object) -> dict[str, Any]:

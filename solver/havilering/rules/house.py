@@ -214,6 +214,10 @@ class Rules:
     def __reduce__(self) -> tuple[Any, ...]:
         return functools.partial(Rules, **self.to_json()), ()  # a string's hash differs from process to process
 
+    def __deepcopy__(self, memo: object) -> "Rules":
+        """Rules never change. pandas copies every field of every row that it is given."""
+        return self
+
     def __repr__(self) -> str:
         fields = self.to_json()
         return f"Rules({fields.pop('points')}, {', '.join(f'{key}={value!r}' for key, value in fields.items())})"

@@ -44,16 +44,16 @@ class Partition(Drawable):
 
     def to_json(self) -> dict[str, Any]:
         tricks = [list(trick) for trick in self.tricks]
-        return partition_fields(tricks, self.points, self.cursor, self.ranks, self.rules)
+        return partition_fields(tricks, self.points, self.cursor or None, self.ranks, self.rules)
 
 
-def partition_fields(tricks: object, points: int, cursor: object, ranks: str, rules: Rules) -> dict[str, Any]:
+def partition_fields(tricks: object, points: object, cursor: object, ranks: str, rules: Rules) -> dict[str, Any]:
     """The schema of a partition, which every writer follows. For a batch, the values are whole columns."""
     return {
         "format": "havilering.partition/1",
         "tricks": tricks,
         "points": points,
-        **({"cursor": cursor} if cursor else {}),
+        **({"cursor": cursor} if cursor is not None else {}),
         **ranks_field(ranks),
         **rules_field(rules),
     }

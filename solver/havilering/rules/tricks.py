@@ -95,14 +95,19 @@ class Trick:
     seasonal_suit: str = field(default="D", compare=False, repr=False)
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "format": "havilering.trick/1",
-            "cards": list(self.cards),
-            "points": self.points,
-            "categories": list(self.categories),
-            **({} if self.winner is None else {"winner": self.winner}),
-            **rules_field(self.rules),
-        }
+        return trick_fields(list(self.cards), self.points, list(self.categories), self.winner, self.rules)
+
+
+def trick_fields(cards: object, points: object, categories: object, winner: int | None, rules: Rules) -> dict[str, Any]:
+    """The schema of a trick, which every writer follows. For a batch, the values are whole columns."""
+    return {
+        "format": "havilering.trick/1",
+        "cards": cards,
+        "points": points,
+        "categories": categories,
+        **({} if winner is None else {"winner": winner}),
+        **rules_field(rules),
+    }
 
 
 def score(cards: str | Iterable[str], *, rules: RulesLike = STANDARD, season: str = "D") -> Trick:

@@ -3,9 +3,8 @@
 import numpy as np
 
 from havilering.checking.batches import GameBatch
-from havilering.checking.checks import check_pointless, checked_batch
+from havilering.checking.checks import check_pointless, checked_batch, dealer_wins_jack
 from havilering.errors import CheckError, NoSolutionError
-from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER
 from havilering.rules.house import Rules
 from havilering.runtime.limits import NO_LIMITS, Budget, Limits
 from havilering.search.partitions.problem import Problem
@@ -67,7 +66,6 @@ def pointless_games(
             budget = Budget(limits)
     batch = checked_batch(cards[:found], leaders[:found], suit, rules)
     check_pointless(batch.cards, rules.ranks, rules)
-    jack_tricks = np.flatnonzero(batch.cards == CARD_INDEX["J" + suit]) // 4
-    if DEFAULT_DEALER in batch.winners.ravel()[jack_tricks]:
+    if dealer_wins_jack(batch).any():
         raise CheckError("the search gave Jack Havel to the dealer")
     return batch

@@ -1,16 +1,17 @@
 """The long jobs on deals, as the API offers them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 
+from havilering.base.iterators import Results, as_made
 from havilering.base.notices import messages
 from havilering.base.wording import wording
 from havilering.batch.bot_jobs import Simulate
 from havilering.batch.jobs import Survey
 from havilering.batch.runner import Folder, run
+from havilering.bots.given_deals import GivenDeals
 from havilering.bots.levels import BuiltIn
 from havilering.bots.names import REWARDS, Reward, default_bot
 from havilering.bots.players import Bots, Player, parse_players, players_for
-from havilering.bots.simulation import start_of
 from havilering.dealing.names import STYLE_NAMES, StyleName
 from havilering.dealing.numbered import held_cards
 from havilering.dealing.shuffles import number_from_seed
@@ -40,6 +41,14 @@ def _require_heeded(reward: str, players: Iterable[Player]) -> None:
         messages.warning("The reward makes no difference to random bots.")
 
 
+def _first_records(records: Iterable[object], count: int) -> Iterator[object]:
+    """Yield records or whole batches, until there are at least so many."""
+    for each in records:
+        yield each
+        if (count := count - (len(each) if isinstance(each, Sized) else 1)) <= 0:
+            return
+
+
 def simulate(
     n: int | None = None,
     *,
@@ -64,16 +73,17 @@ def simulate(
     """
     rules = as_rules(rules)
     listed = [deals] if isinstance(deals, Deal | Game | Position) else deals
-    records = [each.as_record() if isinstance(each, Position) else each for each in listed]
+    records = as_made(listed) if isinstance(listed, Results) else listed
+    # A store records every deal, so that a larger n can extend it. Otherwise one more than n shows if any is left.
+    given = GivenDeals(records if store or n is None else _first_records(records, n + 1), play_on is not False)
     if n is None:
-        n = len(records) or 1
-    if len(records) > n:
+        n = len(given) or 1
+    if len(given) > n:
         messages.warning(
             "Only the first %s of the deals will be played; raise %s to play more.", f"{n:,}", wording().name("n")
         )
-    if play_on and not records:
+    if play_on and not given:
         raise UsageError(f"{wording().name('play_on')} needs a game to go on from, in {wording().name('deals')}")
-    given = tuple(start_of(record, play_on is not False) for record in records)
     if require_choice("the style", style, STYLE_NAMES) != "random" and given:
         raise UsageError("give deals or a dealing style, not both")
     if (held := held_cards(holds, style, rules)) and given:
@@ -83,7 +93,7 @@ def simulate(
     if reward != "competitive":
         _require_heeded(reward, players)
     number, suit = number_from_seed(seed), seasonal_suit(season)
-    in_play = dict.fromkeys(start.rules for start in given) or [rules]
+    in_play = given.rules or [rules]
     ready = {each: players_for(players, each, workers) for each in in_play}
     job = Simulate(number, given, style, next(iter(ready.values())), reward, suit, rules, ready, held)
     return Games(run(job, n, workers, store, scheduler))
@@ -103,7 +113,7 @@ def survey(
     workers: int | None = None,
     store: Folder | None = None,
     scheduler: str | None = None,
-) -> Iterator[Analysis]:
+) -> Results[Analysis]:
     """Analyses of hands 1 to `n` of the deal number `seed`: the deals that `simulate` plays."""
     rules = as_rules(rules)
     style = require_choice("the style", style, STYLE_NAMES)
@@ -116,4 +126,4 @@ def survey(
         rules,
         held_cards(holds, style, rules),
     )
-    return (result for result in run(job, n, workers, store, scheduler) if isinstance(result, Analysis))
+    return Results(run(job, n, workers, store, scheduler))

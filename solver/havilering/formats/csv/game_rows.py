@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from havilering.checking.batches import GameBatch
 from havilering.errors import ReadError
 from havilering.formats.csv.cells import Row, RowKind, deal_in, hand_cells, integer
 from havilering.formats.csv.formulas import without_formula_quote
-from havilering.jit import Array
 from havilering.rules.cards import SEATS
 from havilering.rules.deal import ORIGIN_FIELDS
 from havilering.rules.game import Game
@@ -20,24 +18,6 @@ _COLUMNS = [
     *(f"{name}{seat}" for name in ("player", "hand") for seat in SEATS), "line", "rules",
 ]  # fmt: skip
 _MATCH_COLUMNS = ["match_02", "match_13", "target", "finish"]  # only for the games of a match
-CARD_COLUMNS = [*(f"hand{seat}" for seat in SEATS), "line"]
-NUMBERED_COLUMNS = [name for name, kind in ORIGIN_FIELDS.items() if kind is int]
-_SHARED_COLUMNS = sorted({*_COLUMNS, *_MATCH_COLUMNS} - {*_FIRST_COLUMNS, "dealer", *CARD_COLUMNS, *NUMBERED_COLUMNS})
-
-
-def frame_of(row: Row) -> list[object]:
-    """What the rows of one batch have in common."""
-    return [
-        *map(row.get, _SHARED_COLUMNS),
-        *[len(row[column]) for column in CARD_COLUMNS],
-        *[bool(row[column]) for column in NUMBERED_COLUMNS],
-    ]
-
-
-def figures_of(batch: GameBatch) -> dict[str, Array]:
-    """The columns of numbers that follow from the play."""
-    totals, odd = batch.totals, batch.odd_scores
-    return {"total": totals, "score_02": totals - odd, "score_13": odd, "dealer": batch.dealers}
 
 
 def _standing_cells(game: Game, scores: tuple[int, int]) -> dict[str, Any]:

@@ -1,133 +1,160 @@
-"""Reading back our own rows, also once a spreadsheet has saved them."""
+"""Reading back our own rows, also once a spreadsheet has saved them. It streams, so a file may be of any length."""
 
 import csv
-from collections.abc import Iterable, Iterator
-from itertools import groupby, islice, zip_longest
-from typing import NamedTuple
+import io
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import zip_longest
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
-from havilering.errors import HavileringError, ReadError, TooLargeError
+from havilering.errors import HavileringError, ReadError, TooLargeError, at_line
+from havilering.formats.bulk.pieces import TextStream, pieces_of
 from havilering.formats.csv.analysis_rows import ANALYSIS_ROWS
 from havilering.formats.csv.cells import Row, RowKind
-from havilering.formats.csv.game_rows import GAME_ROWS, frame_of
+from havilering.formats.csv.game_rows import GAME_ROWS
 from havilering.formats.defaults import MOST_RECORD, Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.text.significant import first_that_matters, normalised
-from havilering.rules.notation import shortened
+from havilering.rules.notation import parse_trick, shortened
 
-FEWEST_IN_BULK = 256  # rows; fewer are not worth loading the kernels for
-_CHUNK = 2048  # rows
+if TYPE_CHECKING:
+    from havilering.formats.bulk.runs import RunFinder
+
+PARTITION_COLUMNS = ["partition", "card1", "card2", "card3", "card4"]
+
 _DELIMITERS = ",;\t|"
 _MOST_ROWS_ABOVE = 20
+_UP_TO_LAST_ROW = re.compile(r".*\n", re.DOTALL)
 
 
 class Header(NamedTuple):
     line: int
     delimiter: str
     columns: list[str]
-    kind: RowKind
+    kind: RowKind | None  # None for partitions, which take a row for each trick
+
+    def cells_of(self, lines: Iterator[str]) -> Iterator[list[str]]:
+        return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)
+
+    def row_of(self, cells: list[str]) -> Row:
+        width = len(self.columns)
+        if "".join(cells[width:]).strip():
+            raise ReadError(f"the row has {len(cells)} cells, but the header only {width}")
+        return dict(zip_longest(self.columns, map(str.strip, cells[:width]), fillvalue=""))
+
+
+def _column_names(cells: list[str]) -> list[str]:
+    return [name.strip().strip('"').strip().lower().replace(" ", "_") for name in cells]
 
 
 def our_header(text: str) -> Header | None:
     """Our header, if it is there. A spreadsheet may have changed its delimiter, order and case, or put rows above."""
     for number, line in enumerate(text[: 1 << 14].split("\n")[:_MOST_ROWS_ABOVE], 1):
         for delimiter in _DELIMITERS:
-            columns = [name.strip().strip('"').strip().lower().replace(" ", "_") for name in line.split(delimiter)]
+            columns = _column_names(line.split(delimiter))
+            if number == 1 and columns == PARTITION_COLUMNS:  # any other layout is a typed table
+                return Header(number, delimiter, columns, None)
             for kind in (GAME_ROWS, ANALYSIS_ROWS):
                 if kind.telling <= set(columns):
                     return Header(number, delimiter, columns, kind)
     return None
 
 
-def _require_our_columns(header: Header, above: list[str], defaults: Defaults) -> None:
+def _require_our_columns(header: Header, kind: RowKind, above: list[str], defaults: Defaults) -> None:
     for number, line in enumerate(above, 1):
         if first_that_matters(normalised(line)):
             raise ReadError(f"line {number}: {shortened(line)} stands above the header, and may matter")
-    for column in header.kind.columns:
+    for column in kind.columns:
         if (times := header.columns.count(column)) != 1:
             raise ReadError(f"line {header.line}: the column {column} is {'given twice' if times else 'missing'}")
-    ours = {*header.kind.columns, *header.kind.optional, ""}
+    ours = {*kind.columns, *kind.optional, ""}
     if others := [column for column in header.columns if column not in ours]:
         defaults.tell(f"these columns are not ours, and are passed over: {', '.join(map(shortened, others))}")
 
 
-def _lines_of(pieces: Iterator[str]) -> Iterator[str]:
-    rest, count = "", 0
-    for piece in pieces:
-        *lines, rest = (rest + piece).split("\n")
-        yield from (line + "\n" for line in lines)
-        count += len(lines)
-        if len(rest) > MOST_RECORD:
-            raise TooLargeError(f"line {count + 1} is longer than the limit of {MOST_RECORD >> 20} MB")
-    yield rest
+def _new_finder(header: Header, defaults: Defaults) -> "RunFinder":
+    from havilering.formats.bulk.runs import RunFinder
+    from havilering.formats.csv.scanning import scan_games, scan_partitions
+
+    def game_of(text: str, _: int) -> object:
+        return GAME_ROWS.object_of(header.row_of(next(header.cells_of(io.StringIO(text)))))
+
+    def partition_of(text: str, _: int) -> object:
+        return [cells[1:] for cells in header.cells_of(io.StringIO(text))]
+
+    if header.kind is None:
+        return RunFinder(partial(scan_partitions, header.delimiter), partition_of, defaults)
+    return RunFinder(partial(scan_games, header.columns, header.delimiter), game_of, defaults)
 
 
-def _rows_in(name: str, lines: Iterator[str], header: Header) -> Iterator[Entry[Row]]:
-    rows = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
-    width = len(header.columns)
-    try:
-        for cells in rows:
-            place = Place(name, header.line + rows.line_num, "line")
-            if "".join(cells[width:]).strip():
-                yield Entry(place, ReadError(f"the row has {len(cells)} cells, but the header only {width}"))
-            elif "".join(cells).strip():
-                yield Entry(place, dict(zip_longest(header.columns, map(str.strip, cells[:width]), fillvalue="")))
-    except csv.Error as error:
-        raise ReadError(f"line {header.line + rows.line_num}: {error}") from None
+class CsvStream(TextStream):
+    def __init__(self, name: str, start: str, rest: Iterator[str], header: Header, defaults: Defaults) -> None:
+        *above, _, body = [*start.split("\n", header.line), ""][: header.line + 1]
+        if header.kind:
+            _require_our_columns(header, header.kind, above, defaults)
+        new_finder = None if header.kind is ANALYSIS_ROWS else partial(_new_finder, header, defaults)
+        super().__init__(name, pieces_of(body, rest, _UP_TO_LAST_ROW, new_finder, defaults.workers), defaults)
+        self._header, self._line = header, header.line + 1
 
+    def __iter__(self) -> Iterator[RawEntry]:
+        while self._has_more():
+            if run := self._run_here():
+                yield self._taken(run)
+                continue
+            place = Place(self._name, self._line)
+            cells, end = self._row_here()
+            if self._is_passed_over(cells):
+                self._move(end)
+                continue
+            try:
+                if self._header.kind is None:
+                    value: object = self._partition()
+                else:
+                    self._move(end)
+                    value = self._header.kind.object_of(self._header.row_of(cells))
+            except HavileringError as error:
+                value = error
+            yield Entry(place, value)
 
-def _chunks_of(rows: Iterator[Entry[Row]]) -> Iterator[list[Entry[Row]]]:
-    chunk = []
-    try:
-        for row in rows:
-            chunk.append(row)
-            if len(chunk) == _CHUNK:
-                yield chunk
-                chunk = []
-    except ReadError:  # it must wait until the rows before it have been read
-        yield chunk
-        raise
-    yield chunk
+    def _has_more(self) -> bool:
+        self._refill(0)
+        return self._at < len(self._text)
 
+    def _is_passed_over(self, cells: list[str]) -> bool:
+        return not "".join(cells).strip()
 
-def _one_by_one(rows: Iterable[Entry[Row]], kind: RowKind) -> Iterator[RawEntry]:
-    for row in rows:
+    def _row_here(self) -> tuple[list[str], int]:
+        """Return the cells of the next row, and where it ends, without moving past it."""
+        self._refill()
+        end = self._at
+
+        def lines() -> Iterator[str]:
+            nonlocal end
+            while end < len(self._text):
+                start, end = end, self._text.find("\n", end) + 1 or len(self._text)
+                if end - self._at > MOST_RECORD:
+                    raise TooLargeError(f"line {self._line} is longer than the limit of {MOST_RECORD >> 20} MB")
+                yield self._text[start:end]
+
         try:
-            yield Entry(row.place, kind.object_of(row.unwrapped()))
-        except HavileringError as error:
-            yield Entry(row.place, error)
+            return next(self._header.cells_of(lines()), []), end
+        except csv.Error as error:
+            raise ReadError(f"line {self._line}: {error}") from None
 
-
-def _in_bulk(alike: list[Entry[Row]], defaults: Defaults) -> Iterator[RawEntry]:
-    """Games of one frame: batches of those that pass, and the others one by one."""
-    from havilering.formats.csv.bulk_reading import games_in
-
-    if not (read := games_in([row.unwrapped() for row in alike], defaults)):
-        yield from _one_by_one(alike, GAME_ROWS)
-        return
-    batch, passed = read
-    lines, start = np.array([row.place.number for row in alike]), 0
-    for has_passed, run in groupby(passed.tolist()):
-        rows = slice(start, start + len(list(run)))
-        if has_passed:
-            yield Entry(alike[start].place._replace(lines=lines[rows] - lines[start]), batch[rows])
-        else:
-            yield from _one_by_one(alike[rows], GAME_ROWS)
-        start = rows.stop
-
-
-def _games(rows: Iterator[Entry[Row]], defaults: Defaults) -> Iterator[RawEntry]:
-    for chunk in _chunks_of(rows):
-        for frame, group in groupby(chunk, lambda row: isinstance(row.value, dict) and frame_of(row.value)):
-            alike = list(group)
-            is_worth_it = frame and len(alike) >= FEWEST_IN_BULK
-            yield from _in_bulk(alike, defaults) if is_worth_it else _one_by_one(alike, GAME_ROWS)
-
-
-def row_entries(name: str, pieces: Iterator[str], header: Header, defaults: Defaults) -> Iterator[RawEntry]:
-    """It streams, so the file may be of any length."""
-    lines = _lines_of(pieces)
-    _require_our_columns(header, [line.rstrip("\n") for line in islice(lines, header.line)][:-1], defaults)
-    rows = _rows_in(name, lines, header)
-    return _games(rows, defaults) if header.kind is GAME_ROWS else _one_by_one(rows, header.kind)
+    def _partition(self) -> list[list[str]]:
+        """Read the rows that have one number. A row with no number goes on from the one above."""
+        rows: list[tuple[int, list[str]]] = []
+        while self._has_more() and len(rows) < MOST_RECORD >> 6:
+            cells, end = self._row_here()
+            if not self._is_passed_over(cells):
+                if rows and cells[0].strip() not in ("", rows[0][1][0].strip()):
+                    break
+                rows.append((self._line, cells))
+            self._move(end)
+        tricks = []
+        for line, cells in rows:
+            with at_line(line):
+                row = self._header.row_of(cells)
+                tricks.append(list(parse_trick(row[column] for column in PARTITION_COLUMNS[1:])))
+        return tricks

@@ -7,19 +7,23 @@ from typing import IO, Any
 
 import numpy as np
 
+from havilering.catalogue.trick_batches import TrickBatch
 from havilering.checking.batches import GameBatch, PartitionBatch
 from havilering.errors import WriteError
 from havilering.formats.csv.analysis_rows import analysis_row
 from havilering.formats.csv.formulas import quoted_if_formula
-from havilering.formats.csv.game_rows import figures_of, game_row
-from havilering.formats.json.lines import Writer, json_text
-from havilering.formats.spelling import FEWEST_TO_SPELL, Choice, Part, Speller
+from havilering.formats.csv.game_rows import game_row
+from havilering.formats.csv.reader import PARTITION_COLUMNS
+from havilering.formats.json.lines import Writer, is_spelt, json_text
+from havilering.formats.json.templates import source_parts
+from havilering.formats.spelling import Choice, Part, Speller
 from havilering.jit import Array
 from havilering.results.analyses import Analysis
 from havilering.results.balances import Balance
 from havilering.results.comparisons import Comparison, Ranking
-from havilering.results.kinds import Item, Writable, as_json, each
+from havilering.results.kinds import ArrayBatch, Item, Writable, as_json, each
 from havilering.results.rows import Rows
+from havilering.results.verdicts import Verdicts
 from havilering.rules.cards import DECK, RANKS, SEATS
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
@@ -51,19 +55,24 @@ def _spaced(cards: Array) -> Choice:
     return Choice(_CARDS, cards, [b" "] * (cards[0].size - 1) + [b""])
 
 
-def _game_template(batch: GameBatch) -> list[Part]:
-    """The cells that are the same for all are those of the first game."""
-    columns: dict[str, Part] = {
-        **figures_of(batch),
-        **{name: value for name, value in batch.origin.items() if isinstance(value, np.ndarray)},
-        **{f"hand{seat}": _spaced(batch.hands[:, seat]) for seat in SEATS},
-        "line": _spaced(batch.cards),
-    }
-    parts: list[Part] = []
-    for name, value in game_row(next(iter(batch))).items():
-        # A lone empty cell would be quoted, so each is written beside another.
-        parts += [columns[name] if name in columns else _lines([[value, None]]).removesuffix(b",\r\n"), b","]
-    return [*parts[:-1], b"\r\n"]
+def _cell_text(value: Any) -> bytes:
+    """A lone empty cell would be quoted, so this one is written beside another."""
+    return _lines([[value, None]]).removesuffix(b",\r\n")
+
+
+def _varying_cells(batch: ArrayBatch) -> dict[str, list[Part]]:
+    """Return the columns that differ from row to row."""
+    if isinstance(batch, GameBatch):
+        numbers = batch.figures | {name: value for name, value in batch.origin.items() if isinstance(value, np.ndarray)}
+        hands = {f"hand{seat}": _spaced(batch.hands[:, seat]) for seat in SEATS}
+        columns: dict[str, Part] = {**numbers, **hands, "line": _spaced(batch.cards)}
+        return {name: [part] for name, part in columns.items()}
+    if isinstance(batch, TrickBatch):
+        categories = Choice([_cell_text(",".join(names)) for names in batch.category_lists], batch.kinds)
+        return {"cards": [_spaced(batch.cards)], "points": [batch.points], "categories": [categories]}
+    assert isinstance(batch, Verdicts)
+    source: list[Part] = [_cell_text(batch.source + ",")[:-2], *source_parts(batch), b'"']  # the comma has it quoted
+    return {"source": source, **({} if batch.totals is None else {"total": [batch.totals]})}
 
 
 class CsvWriter(Writer):
@@ -73,9 +82,11 @@ class CsvWriter(Writer):
         self._partitions = 0
         self._speller = Speller(self._template_of)
 
-    def _template_of(self, batch: GameBatch | PartitionBatch) -> list[Part]:
-        if isinstance(batch, GameBatch):
-            return _game_template(batch)
+    def _template_of(self, batch: ArrayBatch) -> list[Part]:
+        if not isinstance(batch, PartitionBatch):
+            varying, first = _varying_cells(batch), next(self._rows(next(each(batch))))
+            cells = [[*(varying.get(name) or [_cell_text(value)]), b","] for name, value in first.items()]
+            return [*[part for cell in cells for part in cell][:-1], b"\r\n"]
         numbers = self._partitions + np.arange(len(batch))  # `write` has counted the first
         self._partitions += len(batch) - 1
         rows = (
@@ -84,7 +95,7 @@ class CsvWriter(Writer):
         return [part for row in rows for part in row]
 
     def prepare(self, result: Writable) -> None:
-        if isinstance(result, GameBatch) and len(result) >= FEWEST_TO_SPELL:
+        if isinstance(result, GameBatch) and is_spelt(result):  # partitions must wait for their numbers
             self._speller.prepare(result)
 
     def _columns_for(self, rows: list[dict[str, Any]]) -> list[str]:
@@ -96,7 +107,7 @@ class CsvWriter(Writer):
         return self._columns
 
     def write(self, result: Writable) -> None:
-        if isinstance(result, GameBatch | PartitionBatch) and len(result) >= FEWEST_TO_SPELL:
+        if is_spelt(result):
             if self._columns_for(first := list(self._rows(next(each(result))))) != list(first[0]):
                 raise WriteError("these results do not share their columns; use .jsonl")
             with self._speller.text_of(result) as text:
@@ -119,7 +130,7 @@ class CsvWriter(Writer):
                 raise WriteError("CSV cannot record a smaller deck or house rules; use .json, .jsonl or .parquet")
             self._partitions += 1
             for trick in item.tricks:
-                yield {"partition": self._partitions} | {f"card{place}": card for place, card in enumerate(trick, 1)}
+                yield dict(zip(PARTITION_COLUMNS, (self._partitions, *trick), strict=True))
             return
         if isinstance(item, Ranking):  # in the columns of its comparisons, with all the others as the second bot
             for name, lead in item.bots:

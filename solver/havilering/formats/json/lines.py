@@ -4,11 +4,9 @@ from typing import IO
 
 import msgspec
 
-from havilering.checking.batches import GameBatch, PartitionBatch
 from havilering.formats.json.templates import template_of
 from havilering.formats.spelling import FEWEST_TO_SPELL, Speller
-from havilering.results.kinds import Writable, as_json, each
-from havilering.results.verdicts import Verdicts
+from havilering.results.kinds import ArrayBatch, Writable, as_json, each
 
 _encoder = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
 
@@ -36,9 +34,9 @@ class Writer:
         pass
 
 
-def _is_spelt(result: Writable) -> bool:
+def is_spelt(result: Writable) -> bool:
     """A few are not worth loading the kernel for."""
-    return isinstance(result, GameBatch | PartitionBatch | Verdicts) and len(result) >= FEWEST_TO_SPELL
+    return isinstance(result, ArrayBatch) and len(result) >= FEWEST_TO_SPELL
 
 
 class JsonLines(Writer):
@@ -49,11 +47,11 @@ class JsonLines(Writer):
         self._speller = Speller(lambda batch: [self._before, *template_of(batch), self._after])
 
     def prepare(self, result: Writable) -> None:
-        if _is_spelt(result):
+        if is_spelt(result):
             self._speller.prepare(result)
 
     def write(self, result: Writable) -> None:
-        if _is_spelt(result):
+        if is_spelt(result):
             with self._speller.text_of(result) as text:
                 self._put(text)
         elif records := [self._before + _encoder.encode(as_json(item)) + self._after for item in each(result)]:

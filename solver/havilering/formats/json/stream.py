@@ -5,26 +5,27 @@ This uses the standard decoder, since msgspec cannot say where a value ends or n
 
 import json
 import re
-from collections import deque
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from havilering.errors import ReadError, TooLargeError
+from havilering.formats.bulk.pieces import TextStream, pieces_of
+from havilering.formats.bulk.scanned import FIELDS
 from havilering.formats.defaults import MOST_RECORD, Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.json.fields import TOO_DEEP
-from havilering.formats.json.pieces import pieces_of
 from havilering.formats.text.significant import first_that_matters, normalised, not_understood
 from havilering.rules.notation import shortened
 
 if TYPE_CHECKING:
-    from havilering.formats.json.bulk_reading import Run
+    from havilering.formats.bulk.runs import RunFinder
 
 # Between records there may also be comment lines, and the fence of a Markdown block.
 BETWEEN_RECORDS = re.compile(r"(?:[\s\ufeff]+|(?:```|//|#)[^\n]*)*+")
 # A list of records, rather than one partition's list of tricks.
 _LIST_OF_RECORDS = re.compile(r'\[\s*(?:[{\]]|\[\s*(?:\[|"[^"]{7,}"))')
 _RECORD_AT_MARGIN = re.compile(r"\n(?=\{|\[\[)")
+_UP_TO_LAST_RECORD = re.compile(r".*\}\s*,?\s*(?=\{)", re.DOTALL)
 _TO_THE_END = re.compile(r",?\s*\Z")
 _TOO_LONG = f"one record is longer than the limit of {MOST_RECORD >> 20} MB"
 
@@ -40,16 +41,27 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
 
 
-class JsonStream:
+def _object_of(text: str, scanned_fields: int) -> dict[str, Any]:
+    """The scanner must have seen every field, which it would not if a key were repeated or spelt with escapes."""
+    pairs = json.loads(text, object_pairs_hook=list)
+    found = sum(1 << FIELDS.index(key) for key, value in pairs if key in FIELDS and value is not None)
+    if found != scanned_fields or len(dict(pairs)) < len(pairs):
+        raise ValueError("the scanner missed a field")
+    return dict(_DECODER.decode(text))
+
+
+def _new_finder(defaults: Defaults) -> "RunFinder":
+    from havilering.formats.bulk.runs import RunFinder
+    from havilering.formats.json.scanning import scan_json
+
+    return RunFinder(scan_json, _object_of, defaults)
+
+
+class JsonStream(TextStream):
     def __init__(self, name: str, start: str, rest: Iterator[str], defaults: Defaults) -> None:
-        self._name, self._defaults = name, defaults
-        self._pieces = pieces_of(start, rest, defaults)
-        self._text = ""
-        self._dropped = 0  # characters that came before `_text`
-        self._margin = 0  # those of them that are on its first line
-        self._runs: deque[tuple[int, Run]] = deque()  # each with the place of its piece in the whole text
+        pieces = pieces_of(start, rest, _UP_TO_LAST_RECORD, lambda: _new_finder(defaults), defaults.workers)
+        super().__init__(name, pieces, defaults)
         self._comment_fault: tuple[int, str] | None = None  # a comment that may matter, and its line
-        self._at, self._line, self._ended = 0, 1, False
 
     def __iter__(self) -> Iterator[RawEntry]:
         index: int | None = None  # within a list of records
@@ -64,12 +76,8 @@ class JsonStream:
             elif index is not None and character in ",]":
                 index = index if character == "," else None
                 self._move(self._at + 1)
-            elif run := self._run_here(is_in_a_list=index is not None):
-                for assumption in run.assumptions:
-                    self._defaults.tell(assumption)
-                yield Entry(Place(self._name, self._line, item=index, lines=run.lines), run.batch)
-                self._at += run.end - run.start
-                self._line += run.last_line
+            elif (run := self._run_here()) and (index is not None or not run.commas):
+                yield self._taken(run, index)
                 index = None if index is None else index + len(run.batch)
             else:
                 place = Place(self._name, self._line, item=index)
@@ -82,33 +90,6 @@ class JsonStream:
                         return
         if index is not None:
             yield Entry(Place(self._name, self._line), ReadError("the list is cut short: there is no closing ]"))
-
-    def _run_here(self, is_in_a_list: bool) -> "Run | None":
-        """Games that are already read and checked, if they start just here."""
-        while self._runs and (ahead := self._runs[0][0] + self._runs[0][1].start - self._dropped - self._at) <= 0:
-            _, run = self._runs.popleft()
-            if ahead == 0 and (is_in_a_list or not run.has_commas):
-                return run
-        return None
-
-    def _refill(self, length: int = MOST_RECORD) -> None:
-        """Until more than so many characters are in hand."""
-        while not self._ended and len(self._text) - self._at <= length:
-            if (piece := next(self._pieces, None)) is None:
-                self._ended = True
-                return
-            self._runs += ((self._dropped + len(self._text), run) for run in piece.runs)
-            self._dropped += self._at
-            self._margin = self._column_of(self._at) - 1
-            self._text, self._at = self._text[self._at :] + piece.text, 0
-
-    def _column_of(self, at: int) -> int:
-        line_start = self._text.rfind("\n", 0, at) + 1
-        return 1 + at - line_start + (0 if line_start else self._margin)
-
-    def _move(self, to: int) -> None:
-        self._line += self._text.count("\n", self._at, to)
-        self._at = to
 
     def _is_near_a_run(self) -> bool:
         """Then no comment can be cut short by the end of the text, and no more need be joined on."""

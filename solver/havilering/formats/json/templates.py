@@ -7,15 +7,19 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from havilering.checking.batches import GameBatch, PartitionBatch
+from havilering.catalogue.trick_batches import TrickBatch
+from havilering.checking.batches import DealBatch, GameBatch, PartitionBatch
 from havilering.checking.tables import checker_tables
-from havilering.formats.spelling import Choice, Part
+from havilering.formats.spelling import Choice, Part, spelt_out
 from havilering.jit import Array, Int8s, Int16s, Int32s, kernel, unsigned
+from havilering.results.kinds import ArrayBatch
 from havilering.results.verdicts import Verdicts
 from havilering.rules.cards import DECK, SEATS
+from havilering.rules.deal import deal_fields
 from havilering.rules.game import game_fields
 from havilering.rules.house import Rules
 from havilering.rules.partition import partition_fields
+from havilering.rules.tricks import trick_fields
 
 _encode = msgspec.json.encode
 _CARDS = [_encode(card) for card in DECK]
@@ -83,19 +87,31 @@ def _rows(batch: GameBatch) -> _Parts:
     return _Parts([b"[[[", Choice(texts, picks, [*gaps[:-1], b"]"])])
 
 
-def _verdict_fields(batch: Verdicts) -> dict[str, Any]:
-    source: list[Part] = [_encode(f"{batch.source}, {batch.unit} ")[:-1], batch.numbers]
+def source_parts(batch: Verdicts) -> list[Part]:
+    """Return what follows the file's name in the source of each verdict."""
+    parts: list[Part] = [f", {batch.unit} ".encode(), batch.numbers]
     if batch.first_index is not None:
-        source += [b", $[", batch.first_index + np.arange(len(batch)), b"]"]
-    return next(iter(batch)).to_json() | {"total": batch.totals, "source": _Parts([*source, b'"'])}
+        parts += [b", $[", batch.first_index + np.arange(len(batch)), b"]"]
+    return parts
 
 
-def template_of(batch: GameBatch | PartitionBatch | Verdicts) -> list[Part]:
-    if isinstance(batch, GameBatch):
-        fields = game_fields(batch, batch.dealers, batch.totals, _card_lists(batch.hands), _rows(batch))
-    elif isinstance(batch, PartitionBatch):
-        cursors = batch.cursors and _Parts([Choice(list(map(_encode, batch.cursors)), np.arange(len(batch)))])
-        fields = partition_fields(_card_lists(batch.cards), 0, cursors, batch.ranks, batch.rules)
-    else:
-        fields = _verdict_fields(batch)
-    return list(_object(fields))
+def _fields_of(batch: ArrayBatch) -> dict[str, Any]:
+    match batch:
+        case GameBatch():
+            return game_fields(batch, batch.dealers, batch.totals, _card_lists(batch.hands), _rows(batch))
+        case DealBatch():
+            return deal_fields(batch, batch.dealers, _card_lists(batch.hands))
+        case PartitionBatch():
+            cursors = None if batch.cursors is None else _Parts([b'"', spelt_out(batch.cursors), b'"'])
+            return partition_fields(_card_lists(batch.cards), batch.points, cursors, batch.ranks, batch.rules)
+        case TrickBatch():
+            cards = _Parts([b"[", Choice(_CARDS, batch.cards, [b",", b",", b",", b"]"])])
+            categories = _Parts([Choice(list(map(_encode, batch.category_lists)), batch.kinds)])
+            return trick_fields(cards, batch.points, categories, None, batch.rules)
+        case Verdicts():
+            source = _Parts([_encode(batch.source)[:-1], *source_parts(batch), b'"'])
+            return next(iter(batch)).to_json() | {"total": batch.totals, "source": source}
+
+
+def template_of(batch: ArrayBatch) -> list[Part]:
+    return list(_object(_fields_of(batch)))

@@ -62,7 +62,7 @@ def _shares_values(metadata: Any, group: int) -> list[int]:
 
 
 def bounded_batches(file: IO[bytes]) -> Iterator[Any | TooLargeError]:
-    """Record batches, and an error in place of each row that is too large."""
+    """Record batches, whose strings may be dictionaries; and an error in place of each row that is too large."""
     whole = pq.ParquetFile(file)
     for group in range(whole.num_row_groups):
         encoded = pq.ParquetFile(
@@ -80,7 +80,7 @@ def bounded_batches(file: IO[bytes]) -> Iterator[Any | TooLargeError]:
                 rest = sizes[start:]
                 fitting = int(((rest.cumsum() <= _BATCH_BYTES) & (np.maximum.accumulate(rest) <= MOST_RECORD)).sum())
                 if fitting:
-                    yield batch.slice(start, fitting).cast(whole.schema_arrow)
+                    yield batch.slice(start, fitting)
                 else:
                     yield TooLargeError(f"one record is longer than the limit of {MOST_RECORD >> 20} MB")
                 start += max(fitting, 1)

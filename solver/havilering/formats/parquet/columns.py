@@ -9,23 +9,30 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from havilering.checking.batches import GameBatch
+from havilering.catalogue.trick_batches import TrickBatch
+from havilering.checking.batches import DealBatch, GameBatch, Interleaved, PartitionBatch
 from havilering.checking.tables import checker_tables
 from havilering.formats.json.lines import json_text
 from havilering.formats.parquet.arrays import (
+    byte_strings,
+    chosen_lists,
     chosen_strings,
     in_equal_lists,
     integers,
-    integers_in,
+    rows_at,
     strings_of_one_width,
+    truths,
 )
 from havilering.jit import Array, Int8s, kernel
 from havilering.results.analyses import ANALYSIS_FORMAT
+from havilering.results.kinds import ArrayBatch
+from havilering.results.verdicts import Verdicts
 from havilering.rules.cards import DECK
-from havilering.rules.deal import ORIGIN_FIELDS
-from havilering.rules.game import GAME_FORMAT, ROWS_KEY, Game, game_fields
+from havilering.rules.deal import ORIGIN_FIELDS, deal_fields
+from havilering.rules.game import GAME_FORMAT, ROWS_KEY, game_fields
+from havilering.rules.partition import partition_fields
+from havilering.rules.tricks import trick_fields
 
-_TRICKS = 13  # only games of the whole pack are read in bulk
 _SPACE = ord(" ")
 _LETTERS = np.array([list(card.encode()) for card in DECK], np.int8)
 _TEXT, _TEXTS, _WHOLE = pa.string(), pa.list_(pa.string()), pa.int64()
@@ -59,18 +66,10 @@ _COLUMNS = {
     "havilering.game_count/1": {"count": _TEXT},
     "havilering.count/1": {"ranks": _TEXT, "count": _TEXT},
 }  # fmt: skip
-_CARD_OF_BYTES = np.full((256, 256), -1, np.int8)
-_CARD_OF_BYTES[[ord(card[0]) for card in DECK], [ord(card[1]) for card in DECK]] = range(52)
 
 
 def schema_of(format_name: str) -> Any:
     return pa.schema({"format": _TEXT, **_COLUMNS.get(format_name, {}), "rules": _TEXT, "extra": _TEXT})
-
-
-def holds_games(schema: Any) -> bool:
-    """Whether these are our columns for games. The first release's lack the sides' scores."""
-    ours = schema_of(GAME_FORMAT)
-    return bool(schema.equals(ours) or schema.equals(pa.schema([field for field in ours if field.name not in _SIDES])))
 
 
 def _play_columns(tricks: list[Any]) -> dict[str, Any]:
@@ -151,9 +150,11 @@ def _cards_column(cards: Array) -> Any:
 
 
 def _column_of(value: Any, kind: Any, count: int) -> Any:
-    """A field of a batch: an array by game, or one value for all its games."""
-    if isinstance(value, pa.Array):
-        return value
+    """A field of a batch: an array with a row for each record, or one value for them all."""
+    if value is None or isinstance(value, pa.Array):
+        return pa.nulls(count, kind) if value is None else value
+    if isinstance(value, bool):
+        return truths(value, count)
     if isinstance(value, list):
         return in_equal_lists(chosen_strings(value, np.tile(np.arange(len(value), dtype=np.int32), count)), count)
     if isinstance(value, str | dict):
@@ -163,47 +164,51 @@ def _column_of(value: Any, kind: Any, count: int) -> Any:
     return integers(np.broadcast_to(value, count), kind)
 
 
-def table_of_games(batch: GameBatch) -> Any:
-    count, totals, odd_scores = len(batch), batch.totals, batch.odd_scores
+def _game_fields(batch: GameBatch) -> dict[str, Any]:
+    figures = batch.figures
     category_lists = [",".join(names) for names in checker_tables(batch.rules).categories]
-    fields = game_fields(batch, batch.dealers, totals, _cards_column(batch.hands), rows=None) | {
+    return game_fields(batch, figures["dealer"], figures["total"], _cards_column(batch.hands), rows=None) | {
         "tricks": _cards_column(batch.cards),
         "leaders": batch.leaders,
         "winners": batch.winners,
         "scores": batch.scores,
-        "categories": in_equal_lists(chosen_strings(category_lists, batch.labels), count),
-        **dict(zip(_SIDES, (totals - odd_scores, odd_scores), strict=True)),
+        "categories": in_equal_lists(chosen_strings(category_lists, batch.labels), len(batch)),
+        **figures,
     }
-    schema = schema_of(GAME_FORMAT)
-    columns = [
-        _column_of(fields[column.name], column.type, count) if column.name in fields else pa.nulls(count, column.type)
-        for column in schema
-    ]
+
+
+def _sources(batch: Verdicts) -> Any:
+    import pyarrow.compute as pc
+
+    parts = [f"{batch.source}, {batch.unit} ", batch.numbers]
+    if batch.first_index is not None:
+        parts += [", $[", batch.first_index + np.arange(len(batch)), "]"]
+    columns = [_column_of(part, _WHOLE, len(batch)).cast(_TEXT) for part in (*parts, "")]
+    return pc.binary_join_element_wise(*columns)
+
+
+def _fields_of(batch: ArrayBatch) -> dict[str, Any]:
+    match batch:
+        case GameBatch():
+            return _game_fields(batch)
+        case DealBatch():
+            return deal_fields(batch, batch.dealers, _cards_column(batch.hands))
+        case PartitionBatch():
+            cursors = None if batch.cursors is None else byte_strings(batch.cursors)
+            return partition_fields(_cards_column(batch.cards), batch.points, cursors, batch.ranks, batch.rules)
+        case TrickBatch():
+            cards = _cards_column(batch.cards[:, :, None])
+            return trick_fields(cards, batch.points, chosen_lists(batch.category_lists, batch.kinds), None, batch.rules)
+        case Verdicts():
+            return next(iter(batch)).to_json() | {"total": batch.totals, "source": _sources(batch)}
+
+
+def table_of_batch(batch: ArrayBatch | Interleaved) -> Any:
+    if isinstance(batch, Interleaved):
+        turns = len(batch.batches)
+        rows = np.concatenate([np.arange(turn, len(batch), turns) for turn in range(turns)])
+        return rows_at(pa.concat_tables(map(table_of_batch, batch.batches)), rows.argsort())
+    fields = _fields_of(batch)
+    schema = schema_of(fields["format"])
+    columns = [_column_of(fields.get(column.name), column.type, len(batch)) for column in schema]
     return pa.Table.from_arrays(columns, schema=schema)
-
-
-def _trick_letters(tricks: Any, count: int) -> Array | None:
-    """The bytes of the column `tricks`, by game, trick and place; None if it has too few for whole games."""
-    _, offsets, data = tricks.buffers()
-    size = count * _TRICKS * _text_width(4)
-    start = np.frombuffer(offsets, np.int32)[tricks.offset]
-    letters = np.frombuffer(data, np.uint8)[start : start + size]
-    return letters.reshape(count, _TRICKS, _text_width(4)) if len(letters) == size else None
-
-
-def games_of(rows: Any, first: Game) -> GameBatch | None:
-    """The rows as a batch, if they are legal games whose every column is just what we would write for them."""
-    from havilering.checking.checks import replay_like  # this loads the compiled checker
-
-    tricks, leaders = rows["tricks"].flatten(), rows["leaders"].flatten()
-    if any(len(column) != _TRICKS * rows.num_rows or column.null_count for column in (tricks, leaders)):
-        return None
-    if (letters := _trick_letters(tricks, rows.num_rows)) is None:
-        return None
-    cards = _CARD_OF_BYTES[letters[:, :, 0::3], letters[:, :, 1::3]]
-    numbered = {"hand": integers_in(rows["hand"])} if "hand" in first.origin else {}
-    batch, legal = replay_like(first, cards, integers_in(leaders).reshape(-1, _TRICKS), numbered)
-    if not legal.all():
-        return None
-    expected = table_of_games(batch)
-    return batch if all(expected[name].chunk(0).equals(rows[name]) for name in rows.schema.names) else None

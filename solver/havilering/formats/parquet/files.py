@@ -5,65 +5,48 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from havilering.checking.batches import GameBatch, Interleaved
-from havilering.errors import HavileringError, ReadError, TooLargeError, WriteError
+from havilering.errors import ReadError, TooLargeError
 from havilering.formats.defaults import Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
-from havilering.formats.json.lines import Writer, json_text
-from havilering.formats.json.records import playable_from
+from havilering.formats.json.lines import Writer
 from havilering.formats.parquet.arrays import rows_at
 from havilering.formats.parquet.batches import bounded_batches
-from havilering.formats.parquet.columns import games_of, holds_games, table_of, table_of_games
-from havilering.results.kinds import Writable, as_json, each
-from havilering.results.rows import Rows
-from havilering.rules.game import GAME_FORMAT, Game
+from havilering.formats.parquet.streams import Tabulator
+from havilering.results.kinds import Writable
+from havilering.runtime.threads import ordered_map
 
+if TYPE_CHECKING:
+    from havilering.formats.bulk.batches import Passed
+
+_DAMAGE = (pa.ArrowException, OSError, ValueError, OverflowError)
 _GROUP_ROWS = 32_768
-_OBJECT_ROWS = 2_048
-_OBJECT_BYTES = 8 << 20
+FEWEST_IN_BULK = 64  # rows; fewer are not worth loading the kernels for
 _DISTINCT_COLUMNS = ("hands", "tricks", "cursor", "source", "extra")
-
-
-def _table_of_many(result: GameBatch | Interleaved | Rows) -> Any:
-    if isinstance(result, Rows):
-        return pa.Table.from_batches([result.batch])
-    if isinstance(result, GameBatch):
-        return table_of_games(result)
-    turns = len(result.batches)
-    rows = np.concatenate([np.arange(turn, len(result), turns) for turn in range(turns)])
-    return rows_at(pa.concat_tables(map(table_of_games, result.batches)), rows.argsort())
 
 
 class ParquetWriter(Writer):
     def __init__(self, file: IO[bytes]) -> None:
         super().__init__(file)
         self._writer: Any = None
-        self._objects: list[dict[str, Any]] = []
-        self._object_bytes = 0
+        self._tabulator = Tabulator()
         self._tables: list[Any] = []
-        self._format: str | None = None
+
+    def prepare(self, result: Writable) -> None:
+        self._tabulator.prepare(result)
 
     def write(self, result: Writable) -> None:
-        if isinstance(result, GameBatch | Interleaved | Rows):
-            self._require_format("a table" if isinstance(result, Rows) else GAME_FORMAT)
-            self._gather_objects()
-            self._add(_table_of_many(result))
-            return
-        for item in each(result):
-            self._objects.append(as_json(item))
-            self._require_format(self._objects[-1]["format"])
-            self._object_bytes += len(json_text(self._objects[-1]))
-            if len(self._objects) >= _OBJECT_ROWS or self._object_bytes >= _OBJECT_BYTES:
-                self._gather_objects()
+        for table in self._tabulator.tables(result):
+            self._add(table)
 
     def finish(self, metadata: dict[str, str] | None = None) -> None:
-        self._gather_objects()
+        self._tables += self._tabulator.rest()
         self._write_group()
         if metadata:
             self._writer.add_key_value_metadata(metadata)
@@ -75,17 +58,6 @@ class ParquetWriter(Writer):
             with suppress(OSError, ValueError, pa.ArrowException):
                 self._writer.close()
             self._writer.is_open = False
-
-    def _require_format(self, name: str) -> None:
-        if self._format not in (None, name):
-            raise WriteError(f"a Parquet file holds one kind of record, not {self._format} and {name}; use .jsonl")
-        self._format = name
-
-    def _gather_objects(self) -> None:
-        if objects := self._objects:
-            self._objects = []
-            self._object_bytes = 0
-            self._add(table_of(objects))
 
     def _add(self, table: Any) -> None:
         self._tables.append(table)
@@ -109,40 +81,65 @@ class ParquetWriter(Writer):
         self._writer.write_table(table)
 
 
+def _passing_rows(rows: Any, defaults: Defaults) -> list["Passed"]:
+    if isinstance(rows, TooLargeError) or len(rows) < FEWEST_IN_BULK:
+        return []
+    from havilering.formats.parquet.scanning import passing_rows
+
+    return list(passing_rows(rows, defaults))
+
+
+def _one_by_one(rows: Any, start: int, stop: int, first: Place) -> Iterator[RawEntry]:
+    for part in range(start, stop, 256):
+        for offset, row in enumerate(rows.slice(part, min(256, stop - part)).to_pylist(), part):
+            yield Entry(first.plus(offset), row)
+
+
+def _entries_of(rows: Any, passing: list["Passed"], first: Place, defaults: Defaults) -> Iterator[RawEntry]:
+    done = 0
+    for passed in passing:
+        yield from _one_by_one(rows, done, passed.rows.start, first)
+        for assumption in passed.assumptions:
+            defaults.tell(assumption)
+        yield Entry(first.plus(passed.rows.start), passed.batch)
+        done = passed.rows.stop
+    yield from _one_by_one(rows, done, len(rows), first)
+
+
+def _batches_or_damage(file: IO[bytes]) -> Iterator[Any]:
+    """An error is passed on like a batch, so that it waits until the rows before it have been read."""
+    try:
+        yield from bounded_batches(file)
+    except (*_DAMAGE, TooLargeError) as error:
+        yield [error]
+
+
 def parquet_entries(name: str, prefix: bytes, file: IO[bytes], defaults: Defaults) -> Iterator[RawEntry]:
-    """Rows as JSON objects; or, many at once, as a batch of games that the compiled checker has passed."""
+    """Rows as JSON objects; or, many at once, as batches that the compiled checker has passed."""
     if not file.seekable():  # the index of a Parquet file is at its end
         with tempfile.TemporaryFile() as copy:
             copy.write(prefix)
             shutil.copyfileobj(file, copy)
             yield from parquet_entries(name, prefix, copy, defaults)
         return
+
+    def scanned(rows: Any) -> tuple[Any, list["Passed"]]:
+        if isinstance(rows, list):
+            raise rows[0]
+        return rows, _passing_rows(rows, defaults)
+
     done = 0
     try:
-        for rows in bounded_batches(file):
+        for rows, passing in ordered_map(scanned, _batches_or_damage(file), defaults.workers):
             first = Place(name, done + 1, "row")
             if isinstance(rows, TooLargeError):
                 yield Entry(first, rows)
-            elif batch := _as_games(rows, defaults):
-                yield Entry(first, batch)
             else:
-                for start in range(0, len(rows), 256):
-                    for offset, row in enumerate(rows.slice(start, 256).to_pylist(), start):
-                        yield Entry(first.plus(offset), row)
+                yield from _entries_of(rows, passing, first, defaults)
             done += 1 if isinstance(rows, TooLargeError) else len(rows)
-    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+    except _DAMAGE as error:
         cause = " ".join(str(error).split())[:200]
         yield Entry(Place(name, done + 1 if done else None, "row"), ReadError(f"the Parquet file is damaged: {cause}"))
-
-
-def _as_games(rows: Any, defaults: Defaults) -> GameBatch | None:
-    if len(rows) < 64 or not holds_games(rows.schema):
-        return None
-    try:
-        game = playable_from(rows.slice(0, 1).to_pylist()[0], defaults)
-    except HavileringError:
-        return None
-    return games_of(rows, game) if isinstance(game, Game) else None
 
 
 def interleaved_games(path: Path, turns: int) -> Interleaved | None:
@@ -151,7 +148,8 @@ def interleaved_games(path: Path, turns: int) -> Interleaved | None:
     batches = []
     for turn in range(turns):
         rows = rows_at(table, np.arange(turn, len(table), turns)).combine_chunks().to_batches()
-        if len(rows) != 1 or (batch := _as_games(rows[0], Defaults())) is None:
+        passing = _passing_rows(rows[0], Defaults()) if len(rows) == 1 else []
+        if not passing or not isinstance(batch := passing[0].batch, GameBatch) or len(batch) < len(rows[0]):
             return None
         batches.append(batch)
     return Interleaved(tuple(batches))

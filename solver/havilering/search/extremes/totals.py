@@ -11,6 +11,7 @@ from havilering.catalogue.tables import patterns
 from havilering.checking.checks import checked_batch
 from havilering.errors import CheckError, NoSolutionError, StoppedError, require_range
 from havilering.jit import Array
+from havilering.results.games import Games
 from havilering.results.goals import Goal
 from havilering.rules.cards import DECK
 from havilering.rules.deal import Deal
@@ -142,7 +143,7 @@ def games_with_total(total: int, n: int, seed: int, suit: str, limits: Limits, r
                 yield game
         for game, jack in firsts:
             others = games_for(Question(game.partition, jack, suit), n, seed, False, "backtrack", limits)
-            yield from (other for other in others if other != game)
+            yield from (other for other in Games(others) if other != game)
 
     games = every_game()
     if (first := next(games, None)) is None:

@@ -6,11 +6,16 @@ A path means something only for one order of search. Changing an order needs a n
 import hashlib
 import re
 import zlib
-from collections.abc import Iterable
+
+import numpy as np
 
 from havilering.errors import UsageError, VersionError
+from havilering.jit import Array, Int64s, UInt8s, highest_bit, inline, kernel
 
 _VERSION = "1"
+_ZERO, _A, _DOT, _DASH = b"0a.-"
+_CRC_MASK = 0xFFFFFFFF
+_CRC_TABLE = np.array([zlib.crc32(bytes([byte]), _CRC_MASK) ^ _CRC_MASK for byte in range(256)], np.int64)
 _SHAPE = re.compile(r"(1-([0-9a-f]{10})-((?:[0-9a-f]{1,15}\.?){0,32}))-([0-9a-f]{4})")
 
 
@@ -18,9 +23,41 @@ def digest(*options: object) -> str:
     return hashlib.sha256(repr(options).encode()).hexdigest()[:10]
 
 
-def encode(options: str, path: Iterable[int]) -> str:
-    body = f"{_VERSION}-{options}-{'.'.join([f'{step:x}' for step in path])}"
-    return f"{body}-{_checksum(body)}"
+@inline
+def _write_hex(value: int, digits: int, text: UInt8s, at: int) -> int:
+    for place in range(digits):
+        digit = (value >> 4 * (digits - 1 - place)) & 15
+        text[at + place] = digit + (_ZERO if digit < 10 else _A - 10)
+    return at + digits
+
+
+@kernel("the search for partitions")
+def _spell(start: int, paths: Int64s, crc_table: Int64s, cursors: UInt8s) -> int:
+    """Finish each cursor, whose first `start` bytes are there already. Returns the greatest length."""
+    longest = 0
+    for row in range(len(paths)):
+        text, at = cursors[row], start
+        for index in range(paths.shape[1]):
+            if index:
+                text[at] = _DOT
+                at += 1
+            at = _write_hex(paths[row, index], highest_bit(paths[row, index] | 1) // 4 + 1, text, at)
+        crc = _CRC_MASK
+        for place in range(at):
+            crc = crc_table[(crc ^ text[place]) & 255] ^ (crc >> 8)
+        text[at] = _DASH
+        longest = max(longest, _write_hex(crc ^ _CRC_MASK, 4, text, at + 1))
+    return longest
+
+
+def encode(options: str, paths: Int64s) -> Array:
+    """Return a cursor for each row of `paths`, as byte strings."""
+    prefix = np.frombuffer(f"{_VERSION}-{options}-".encode(), np.uint8)
+    digits = int(paths.max(initial=1)).bit_length() // 4 + 1
+    cursors = np.zeros((len(paths), len(prefix) + paths.shape[1] * (digits + 1) + 5), np.uint8)
+    cursors[:, : len(prefix)] = prefix
+    longest = _spell(len(prefix), paths, _CRC_TABLE, cursors)
+    return np.ascontiguousarray(cursors[:, :longest]).view(f"S{longest}").ravel()
 
 
 def decode(options: str, cursor: str) -> list[int]:

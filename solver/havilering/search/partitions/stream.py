@@ -2,10 +2,10 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 import numpy as np
 
+from havilering.base.iterators import Results
 from havilering.base.notices import messages, progress
 from havilering.catalogue.database import ORDERS
 from havilering.catalogue.tables import pointless_tricks
@@ -100,6 +100,9 @@ class PartitionSearch:
         self.nodes = budget.nodes
         return found
 
+    def _cursors(self, paths: Int64s) -> Array | None:
+        return cursor.encode(self._options, paths) if self._walk.path_width else None
+
     def _require_some(self, found: int) -> None:
         if not found:
             what = "are no more pointless partitions" if self._resumed else "is no pointless partition"
@@ -112,8 +115,11 @@ class PartitionSearch:
         budget = Budget(limits)
         while total < wanted and not walk.done:
             if budget.spent:
-                stopped = cursor.encode(self._options, walk.path()) if walk.path_width else None
-                raise StoppedError(f"stopped after {self.nodes:,} nodes, with {total:,} found", stopped)
+                stopped = self._cursors(np.array([walk.path()], np.int64))
+                raise StoppedError(
+                    f"stopped after {self.nodes:,} nodes, with {total:,} found",
+                    None if stopped is None else stopped[0].decode(),
+                )
             # CP-SAT starts again for each batch, so its batches double.
             rows = problem.blank_rows(min(wanted - total, _BATCH if walk.path_width else max(total, 64)))
             paths = np.empty((len(rows), walk.path_width), np.int64)
@@ -121,8 +127,7 @@ class PartitionSearch:
             total += found
             progress.info("partitions: %s; nodes: %s", f"{total:,}", f"{self.nodes:,}")
             if found:
-                cursors = [cursor.encode(self._options, path) for path in paths[:found].tolist() if path]
-                yield checked_partitions(rows[:found], cursors or None, problem.ranks, problem.rules)
+                yield checked_partitions(rows[:found], self._cursors(paths[:found]), problem.ranks, problem.rules)
         self._require_some(total)
 
     def array(self, n: int) -> Array:
@@ -152,7 +157,7 @@ def partitions(
     seconds: float | None = None,
     nodes: int | None = None,
     rules: RulesLike = STANDARD,
-) -> Iterator[Partition]:
+) -> Results[Partition]:
     """Up to `n` pointless partitions, or all of them for None.
 
     Raises NoSolutionError if there are none, and StoppedError, with a cursor for `resume`, at a limit.
@@ -162,7 +167,7 @@ def partitions(
         seed=seed, method=method, order=order, pick=pick, start=start, resume=resume, pinned=pinned, ranks=ranks,
         uniform=uniform, rules=rules,
     )  # fmt: skip
-    return chain.from_iterable(search.batches(n, Limits(seconds, nodes)))
+    return Results(search.batches(n, Limits(seconds, nodes)))
 
 
 def partition_array(

@@ -9,12 +9,21 @@ from typing import Any
 import numpy as np
 
 from havilering.base.splitmix import SplitMix64, derive
-from havilering.checking.checks import checked_batch
+from havilering.checking.batches import GameBatch
+from havilering.checking.checks import card_numbers
 from havilering.compiled.cards import card_set
 from havilering.compiled.play import trumps_for
-from havilering.errors import CheckError, NoSolutionError, StoppedError, UsageError, require_choice, require_range
+from havilering.errors import (
+    HavileringError,
+    NoSolutionError,
+    StoppedError,
+    UsageError,
+    require_choice,
+    require_range,
+)
 from havilering.jit import Array, bit, has_bit
 from havilering.results.counts import GameCount
+from havilering.results.games import Games
 from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, SEATS, seasonal_suit
 from havilering.rules.constraints import Constraints, Given, parse_constraints, require_met
 from havilering.rules.deal import Deal
@@ -24,11 +33,11 @@ from havilering.rules.referee import as_partition
 from havilering.runtime.limits import Budget, Limits
 from havilering.runtime.threads import interruptible
 from havilering.search.rebuild.backtracking import JACK_WINNERS, JackWinner
+from havilering.search.rebuild.first_games import Terms, first_games
 from havilering.search.rebuild.game_counts import BASE, count_from_start, new_graph, new_memo, unrank
-from havilering.search.rebuild.games import as_array, rebuild_array
 from havilering.search.rebuild.plays import Plays, plays_of
 from havilering.search.shared.domains import blame, culprits, domains_of
-from havilering.search.shared.methods import METHODS, NO, STOPPED, Method, undecided
+from havilering.search.shared.methods import METHODS, Method, undecided
 
 _MEMO_BITS = (22, 23)  # 100 MB, and then 200 MB for a partition that needs more
 _QUICK_MEMO_BITS = 16
@@ -70,8 +79,17 @@ class Question:
     def first_leader(self) -> int:
         return (self.dealer + 1) % 4
 
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.jack, self.suit, self.partition.ranks, self.partition.rules)
+
+    @property
+    def cards(self) -> Array:
+        """The partition, as a batch of one."""
+        return card_numbers([self.partition.tricks])
+
     def plays(self) -> Plays:
-        tricks = as_array(self.partition.tricks)[0]
+        tricks = self.cards[0]
         winners = sum(bit((self.first_leader + seat) % 4) for seat in SEATS if has_bit(JACK_WINNERS[self.jack], seat))
         trumps = trumps_for(self.partition.rules.trumps, self.suit)
         plays = plays_of(trumps, tricks, domains_of(self.constraints), CARD_INDEX["J" + self.suit], winners)
@@ -83,15 +101,11 @@ class Question:
             plays.allowed[:] = False
         return plays
 
-    def checked(self, cards: Array, leaders: Array) -> Iterator[Game]:
-        tricks = set(map(frozenset, self.partition.tricks))
-        for game in checked_batch(cards, leaders, self.suit, self.partition.rules):
-            jack_winners = [trick.winner for trick in game.tricks if "J" + self.suit in trick.cards]
-            if self.jack != "any" and (jack_winners == [self.dealer]) != (self.jack == "dealer"):
-                raise CheckError("the search gave Jack Havel to the wrong seat")
-            if game.dealer != self.dealer or {frozenset(trick.cards) for trick in game.tricks} != tricks:
-                raise CheckError("the search played other tricks, or had another dealer, than it was given")
-            yield require_met(game, self.constraints)
+    def checked(self, cards: Array, leaders: Array) -> GameBatch:
+        batch = self.terms.checked(cards, leaders, self.cards, self.dealer)
+        for game in batch if self.constraints else ():
+            require_met(game, self.constraints)
+        return batch
 
     def impossible(self) -> NoSolutionError:
         def is_plainly_impossible(constraints: Constraints) -> bool:
@@ -100,13 +114,10 @@ class Question:
             except StoppedError:
                 return False
 
-        who = {"other": " without the dealer winning Jack Havel", "dealer": " with the dealer winning Jack Havel"}
-        jack = who.get(self.jack, "") if "J" in self.partition.ranks or self.jack == "dealer" else ""
         if not self.constraints:
-            return NoSolutionError(f"proven: these tricks cannot be played{jack}")
-        return NoSolutionError(
-            f"proven: no game of these tricks{jack} {blame(culprits(self.constraints, is_plainly_impossible))}"
-        )
+            return self.terms.unplayable()
+        at_fault = blame(culprits(self.constraints, is_plainly_impossible))
+        return NoSolutionError(f"proven: no game of these tricks{self.terms.jack_clause} {at_fault}")
 
 
 class _Games:
@@ -131,13 +142,13 @@ class _Games:
         with budget.watching():
             return count_from_start(self._graph, self._memo, budget.meter)
 
-    def ranked(self, ranks: Iterator[int]) -> Iterator[Game]:
+    def ranked(self, ranks: Iterator[int]) -> Iterator[GameBatch]:
         tricks = len(self._question.partition.tricks)
         while some := [divmod(rank, BASE) for rank in islice(ranks, _BATCH)]:
             cards = np.zeros((len(some), tricks, 4), np.int8)
             leaders = np.zeros((len(some), tricks), np.int8)
             unrank(self._graph, self._memo, np.array(some, np.int64), cards, leaders)
-            yield from self._question.checked(cards, leaders)
+            yield self._question.checked(cards, leaders)
 
 
 def _random_ranks(count: int, generator: SplitMix64, independent: bool) -> Iterator[int]:
@@ -151,42 +162,30 @@ def _random_ranks(count: int, generator: SplitMix64, independent: bool) -> Itera
         moved[other] = moved.pop(index, index)
 
 
-def _by_backtracking(question: Question, budget: Budget) -> Iterator[Game]:
-    """Any one game, where there are no constraints."""
-    if question.jack == "dealer" and "J" not in question.partition.ranks:
-        raise question.impossible()
-    tricks = as_array(question.partition.tricks)
-    cards, leaders, (status,) = rebuild_array(
-        tricks, question.suit, JACK_WINNERS[question.jack], budget, rules=question.partition.rules
-    )
-    if status == NO:
-        raise question.impossible()
-    if status == STOPPED:
-        raise undecided(budget)
-    return question.checked(cards, (leaders + question.first_leader) % 4)
-
-
-def _by_cpsat(question: Question, n: int, seed: int, limits: Limits) -> Iterator[Game]:
+def _by_cpsat(question: Question, n: int, seed: int, limits: Limits) -> Iterator[GameBatch]:
     from havilering.search.rebuild.model import RebuildModel
 
     model = RebuildModel(question.plays(), question.first_leader)
     found = 0
     for cards, leaders in islice(model.games(Budget(limits), seed), n):
         found += 1
-        yield from question.checked(cards[None], leaders[None])
+        yield question.checked(cards[None], leaders[None])
     if not found:
         raise question.impossible()
 
 
 def games_for(
     question: Question, n: int, seed: int | None, uniform: bool, method: Method, limits: Limits
-) -> Iterator[Game]:
+) -> Iterator[GameBatch]:
     """Raises NoSolutionError if there is none, and StoppedError at a limit."""
     any_will_do = n == 1 and seed is None and not uniform
     if method == "cpsat":
         yield from _by_cpsat(question, n, seed or 0, limits)
     elif any_will_do and not question.constraints:
-        yield from _by_backtracking(question, Budget(limits))
+        ((_, answer),) = first_games(question.cards, np.array([question.dealer]), question.terms, limits)
+        if isinstance(answer, HavileringError):
+            raise answer
+        yield answer
     else:
         games = _Games(question, Budget(limits), stop_at_first=any_will_do)
         if not games.count:
@@ -221,7 +220,7 @@ def games_of(
     play: Given = (),
     at: Given = (),
     wins: Given = (),
-) -> Iterator[Game]:
+) -> Games:
     """Up to `n` different games made of these tricks; or, with `uniform`, `n` independent draws of equal probability.
 
     The other arguments are those of `rebuild`.
@@ -230,7 +229,7 @@ def games_of(
         partition, jack, season, dealer, parse_constraints(holds=holds, play=play, at=at, wins=wins)
     )
     n = require_range("n", n, 1, sys.maxsize)
-    return games_for(question, n, seed, uniform, require_method(method, uniform), Limits(seconds, nodes))
+    return Games(games_for(question, n, seed, uniform, require_method(method, uniform), Limits(seconds, nodes)))
 
 
 def rebuild(

@@ -58,7 +58,3 @@ def rebuild_array(
         if play:
             result.cards[row], result.leaders[row] = play
     return result
-
-
-def as_array(tricks: tuple[tuple[str, ...], ...]) -> Array:
-    return np.array([[[CARD_INDEX[card] for card in trick] for trick in tricks]], np.int8)

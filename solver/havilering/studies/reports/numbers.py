@@ -9,6 +9,7 @@ import numpy as np
 from havilering.base.notices import progress, without_progress
 from havilering.batch.bot_jobs import Simulate
 from havilering.batch.runner import run
+from havilering.bots.given_deals import GivenDeals
 from havilering.bots.levels import BuiltIn
 from havilering.bots.players import BotLike, Player, parse_player, warn_of_other_rules
 from havilering.bots.playing import Starts, play_games
@@ -40,7 +41,7 @@ _NODES_FOR_THE_HIGHEST = 300_000
 
 
 def _played(rules: Rules, hands: int, suit: str, bot: Player, workers: int | None) -> Play:
-    play, job = Play(rules), Simulate(_SEED, (), "random", (bot,) * 4, "competitive", suit, rules)
+    play, job = Play(rules), Simulate(_SEED, GivenDeals(), "random", (bot,) * 4, "competitive", suit, rules)
     with closing(run(job, hands, workers, None, None)) as results:
         for batch in Games(results).batches():
             play.add(batch)

@@ -9,7 +9,7 @@ from havilering.base.notices import messages, progress
 from havilering.batch.parts import sound_parts
 from havilering.batch.runner import Folder
 from havilering.bots.players import BotLike
-from havilering.checking.batches import GameBatch
+from havilering.checking.batches import GameBatch, RecordBatch
 from havilering.checking.checks import as_batch
 from havilering.errors import HavileringError, ReadError
 from havilering.formats.defaults import Defaults
@@ -19,7 +19,7 @@ from havilering.formats.record_folders import is_a_record_folder
 from havilering.measuring.counters import AnalysisTally, Catalogue, GameTally, mean_of
 from havilering.results.analyses import Analysis
 from havilering.results.documents import Heading, Part, Pictures, Table
-from havilering.results.kinds import Playable
+from havilering.results.kinds import Playable, size_of
 from havilering.results.reports import Report
 from havilering.rules.game import Game
 from havilering.rules.house import Rules
@@ -34,7 +34,7 @@ def _is_a_store(source: Folder) -> bool:
     return os.path.isdir(source) and not is_a_record_folder(source)
 
 
-def _records(source: Folder, defaults: Defaults) -> Iterator[Entry[Playable | GameBatch | Analysis]]:
+def _records(source: Folder, defaults: Defaults) -> Iterator[Entry[Playable | RecordBatch | Analysis]]:
     try:
         files = [part.file.path for part in sound_parts(Path(source))] if _is_a_store(source) else [source]
     except ReadError as error:
@@ -72,10 +72,10 @@ class Tallies:
                 messages.error("error: %s", error)
                 self._report.skipped += 1
                 self._report.exit_code = max(self._report.exit_code, error.exit_code)
-            progress.info("records read: %s", f"{self._report.games + self._report.analyses:,}")
+            progress.info("%s records read", f"{self._report.games + self._report.analyses:,}")
 
-    def _add(self, name: str, record: Playable | GameBatch | Analysis) -> None:
-        if isinstance(record, GameBatch) and people_in(next(iter(record))):  # a batch's games share their players
+    def _add(self, name: str, record: Playable | RecordBatch | Analysis) -> None:
+        if isinstance(record, GameBatch) and people_in(record.first):  # a batch's games share their players
             self.peoples.setdefault(record.rules, []).extend(record)
         if isinstance(record, Game):
             game = checked(record)
@@ -101,7 +101,7 @@ class Tallies:
         elif isinstance(record, Game):
             self.unfinished += 1
         else:
-            self.passed_over += 1
+            self.passed_over += size_of(record)
 
 
 def _title(name: str, origin: Mapping[str, object], kinds: tuple[str, ...], tricks: int, rules: Rules) -> str:

@@ -13,7 +13,7 @@ from havilering.base.notices import messages
 from havilering.batch.parts import JobDescription, read_job, sound_parts
 from havilering.batch.runner import Folder
 from havilering.catalogue.database import connect
-from havilering.checking.batches import GameBatch
+from havilering.checking.batches import GameBatch, RecordBatch
 from havilering.errors import HavileringError, UsageError
 from havilering.formats.defaults import Defaults
 from havilering.formats.parquet.columns import schema_of
@@ -95,7 +95,7 @@ def over_stores(folders: Sequence[Path], given: Rules | None, spill: Path) -> du
     return database
 
 
-def _row_source(record: Playable | GameBatch | Analysis) -> Game | GameBatch | Analysis:
+def _row_source(record: Playable | RecordBatch | Analysis) -> Game | GameBatch | Analysis:
     if isinstance(record, Game):
         return checked(record)
     if not isinstance(record, GameBatch | Analysis):

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from havilering.checking.batches import GameBatch, Interleaved, PartitionBatch
+from havilering.catalogue.trick_batches import TrickBatch
+from havilering.checking.batches import DealBatch, GameBatch, Interleaved, PartitionBatch
 from havilering.results.analyses import Analysis
 from havilering.results.balances import Balance
 from havilering.results.comparisons import Comparison, Ranking
@@ -65,8 +66,8 @@ def as_text(terminal: Terminal, result: Result, seats: Sequence[str] = SEAT_NUMB
     match result:
         case Several(items=[Balance(), *_]):
             return balances.balances_text(terminal, [row for row in result if isinstance(row, Balance)])
-        case GameBatch() | Interleaved() | PartitionBatch() | Verdicts() | Several():
-            return "\n".join([as_text(terminal, item) for item in result])
+        case GameBatch() | DealBatch() | PartitionBatch() | TrickBatch() | Interleaved() | Verdicts() | Several():
+            return "\n".join([as_text(terminal, item, seats) for item in result])
         case Rows():
             return _rows_text(terminal, result)
         case Statistics():

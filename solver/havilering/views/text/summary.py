@@ -51,7 +51,7 @@ class Summary:
                 self._values.update(result.totals.tolist())
             case Verdicts():
                 self._notes["valid"] += len(result)
-                self._values.update(result.totals.tolist())
+                self._values.update(() if result.totals is None else result.totals.tolist())
             case Analysis():
                 self._notes[result.status] += 1
                 if not result.gap:  # a stopped search's line is only a bound
