@@ -24,7 +24,7 @@ from havilering.formats.bulk.scanned import (
     new_scanner,
 )
 from havilering.formats.defaults import Defaults
-from havilering.formats.json.flat_rows import object_of
+from havilering.formats.json.flat_rows import is_flat_row, object_of
 from havilering.formats.parquet.arrays import integers_in, validity
 from havilering.jit import Array, Bools, Int8s, Int64s, UInt8s, bit, kernel
 
@@ -180,7 +180,8 @@ def passing_rows(rows: Any, defaults: Defaults) -> Iterator[Passed]:
         return dict(rows.slice(index, 1).to_pylist()[0])
 
     def object_at(index: int) -> dict[str, Any]:
-        return object_of(row_at(index))
+        row = row_at(index)
+        return object_of(row) if is_flat_row(row) else row
 
     first = row_at(0)
     if first.get("format") not in _FORMATS or len(first) < rows.num_columns:
