@@ -15,6 +15,7 @@ from benchmarks import (
     learning,
     playing,
     records,
+    requests,
     sharing,
     tuning,
 )
@@ -32,6 +33,8 @@ BENCHMARKS = {
         finding.cpsat,
         finding.rebuild,
         finding.bulk,
+        requests.conditions,
+        requests.wants,
         constraints.constrained,
         constraints.requests,
         constraints.count_games,

@@ -123,7 +123,7 @@ _WORK = {
         "deal -n {n} --holds 0:AS,KS --out out.jsonl",
         "partitions -n {n} --uniform --out out.jsonl",
         "simulate --deal g{n}.parquet --bots standard --out out.parquet",
-        "sql SUMMARIZE(games) g{n}.jsonl",
+        "sql SUMMARIZE/**/games g{n}.jsonl",
         "report g{n}.parquet --out out.html",
         "compare standard easy -n {n}",
         *(

@@ -5,7 +5,7 @@ from .bots.learning.training import train as train
 from .bots.matches import match as match
 from .bots.matches import matches as matches
 from .catalogue.database import stats as stats
-from .catalogue.database import tricks as tricks
+from .catalogue.trick_batches import tricks as tricks
 from .checking.batches import GameBatch as GameBatch
 from .dealing.measures import dealing_stats as dealing_stats
 from .dealing.numbered import deals as deals
@@ -79,14 +79,14 @@ from .search.deal_counts.answers import count_deal as count_deal
 from .search.extremes.answers import extreme as extreme
 from .search.partitions.stream import partition_array as partition_array
 from .search.partitions.stream import partitions as partitions
-from .search.rebuild.all_games import count_games as count_games
-from .search.rebuild.all_games import games_of as games_of
-from .search.rebuild.all_games import rebuild as rebuild
 from .studies.balance.study import balance as balance
 from .studies.comparing import compare as compare
 from .studies.comparing import tournament as tournament
 from .studies.long_jobs import simulate as simulate
 from .studies.long_jobs import survey as survey
+from .studies.rebuilding import count_games as count_games
+from .studies.rebuilding import games_of as games_of
+from .studies.rebuilding import rebuild as rebuild
 from .studies.reports.report import report as report
 from .studies.reviews import review as review
 from .studies.solving import solve as solve

@@ -30,6 +30,7 @@ def _ending() -> havilering.Position:
 
 def _deal() -> None:
     next(havilering.deals(number=1))
+    next(havilering.deals(number=1, want="voids>0"))
 
 
 def _play(bot: str) -> None:
@@ -49,7 +50,7 @@ def _count_games() -> None:
 
 
 def _meet_constraints() -> None:
-    from havilering.search.constrained.games import use_each_method
+    from havilering.search.constrained.portfolio import use_each_method
 
     use_each_method()
 

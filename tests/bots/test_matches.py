@@ -77,7 +77,9 @@ def test_far_from_the_target_nothing_changes():
 
 def test_the_model_fits_bots_matches():
     starts = [
-        (game.match_scores, match.winner) for match in havilering.matches(500, number=1) for game in match.games[5:6]
+        (game.match_scores, match.winner)
+        for match in havilering.matches(500, number=1, bots="standard")
+        for game in match.games[5:6]
     ]
     expected = np.array(
         [MODEL.chances(np.array([121 - even]), np.array([121 - odd]))[0, 0] for (even, odd), _ in starts]

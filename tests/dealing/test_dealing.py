@@ -57,7 +57,7 @@ def test_the_parts_of_table_dealing():
 
 
 def test_a_later_hand_comes_from_the_tricks_before():
-    first, second = havilering.match(number=8, style="whist").games[:2]
+    first, second = havilering.match(number=8, style="whist", bots="standard").games[:2]
     assert next(deals(style="whist", after=first)) == second.deal == next(deals(number=8, hand=2, style="whist"))
     pack = havilering.cut(havilering.collect(first), shuffler(8, 2))
     assert havilering.deal_in_packets(pack, (4, 4, 5), dealer=0) == second.hands

@@ -12,11 +12,13 @@ import naive
 from havilering import Deal, NoSolutionError, Partition, StoppedError, UsageError, count_games, games_of, solve, verify
 from havilering.rules.cards import deck_of
 from havilering.rules.constraints import parse_constraints
-from havilering.search.constrained import games as portfolio
+from havilering.rules.requests import parse_request
+from havilering.runtime.limits import Budget, Limits
+from havilering.search.constrained import portfolio
 from havilering.search.constrained.plan import Wish
 from havilering.search.constrained.reasons import short_reason
+from havilering.search.constrained.search import NoMoreGames
 from havilering.search.shared.cpsat import Visitor
-from havilering.search.shared.methods import STOPPED
 from helpers import FREE_PAIRS, FREE_RUNS, GAMES, PARTITIONS, ROOT, as_set, chi_square, random_position
 
 METHODS = ["backtrack", "cpsat"]
@@ -303,38 +305,30 @@ def test_a_loose_request_with_a_total_is_soon_met(wish):
 @pytest.mark.parametrize(
     ("method", "possible", "impossible"),
     [
-        ("find_game", {"holds": "0:AS KS", "wins": "0:1-13"}, {"play": "1:2D 4H 6D 8D", "wins": "2:1"}),
-        ("anneal", {"total": 12, "wins": "1:2-4"}, None),
-        ("has_a_partition", None, {"holds": {0: [rank + suit for rank in "JQK" for suit in "DHSC"]}}),
-        ("_ask_cpsat", None, {"wins": "0:1-13", "holds": "0:2D 2H 2S 2C"}),
+        ("sieving", {"holds": "0:AS KS"}, {"where": "thirty_one > 0"}),
+        ("backtracking", {"holds": "0:AS KS", "wins": "0:1-13"}, {"play": "1:2D 4H 6D 8D", "wins": "2:1"}),
+        ("annealing", {"total": 12, "wins": "1:2-4"}, None),
+        ("a partition alone", None, {"holds": {0: [rank + suit for rank in "JQK" for suit in "DHSC"]}}),
+        ("figures", None, {"want": ["voids>=10", "length.0.S=7", "longest_suit<8"]}),
+        ("partitions first", {"total": 181, "wins": "3:1"}, {"total": 182}),
+        ("ranks", None, {"want": "times.Prial>=14", "pinned": "2D 3H 5S 6C"}),
+        ("suits", None, {"want": "voids=0"}),
+        ("cards", None, {"wins": "0:1-13", "holds": "0:2D 2H 2S 2C"}),
     ],
 )
-def test_each_method_alone_answers_what_it_is_there_for(monkeypatch, method, possible, impossible):
-    def give_up(context, *arguments):
-        context.meter.nodes += 1000
-        return STOPPED
+def test_each_method_alone_answers_what_it_is_there_for(method, possible, impossible):
+    def alone(options):
+        request = parse_request(havilering.Rules(), **options)
+        plays = portfolio.Portfolio(request, 0, (method,)).next_plays(Budget(Limits(nodes=10**7)))
+        return portfolio.checked_plays(request, plays).first
 
-    others = {
-        "find_game": (portfolio, give_up),
-        "anneal": (portfolio, give_up),
-        "has_a_partition": (portfolio, lambda *arguments: STOPPED),
-        "_ask_cpsat": (portfolio._Portfolio, lambda *arguments: STOPPED),
-    }
-    for name in others.keys() - {method}:
-        monkeypatch.setattr(others[name][0], name, others[name][1])
-    monkeypatch.setattr(portfolio, "short_reason", lambda wish: None)
     if possible:
-        game = next(solve(nodes=3_000_000, **possible))
+        game = alone(possible)
         assert verify(game).total == possible.get("total", 5)
         assert meets(game, {option: value for option, value in possible.items() if option != "total"})
     if impossible:
-        with pytest.raises(NoSolutionError, match="proven"):
-            next(solve(nodes=3_000_000, **impossible))
-
-
-def test_a_total_above_the_highest_is_refuted_with_no_search():
-    with pytest.raises(NoSolutionError, match="no game has a total of 190"):
-        next(solve(nodes=0, total=190, holds="0:AS"))
+        with pytest.raises(NoMoreGames):
+            alone(impossible)
 
 
 def test_no_short_reason_is_given_where_a_game_exists():
@@ -343,7 +337,6 @@ def test_no_short_reason_is_given_where_a_game_exists():
             cards = random.Random(seed).randint(1, 4)
             play = {number: trick.cards[:cards] for number, trick in enumerate(game.tricks, 1)}
             wins = [f"{trick.winner}:{number}" for number, trick in enumerate(game.tricks, 1)]
-            constraints = parse_constraints(
-                play=play, wins=wins, holds={1: game.hands[1]}, pinned=[game.tricks[2].cards]
-            )
-            assert short_reason(Wish(constraints, game.total, "D", game.rules)) is None
+            pinned, holds = [game.tricks[2].cards], {1: game.hands[1]}
+            request = parse_request(game.rules, total=game.total, play=play, wins=wins, holds=holds, pinned=pinned)
+            assert short_reason(Wish(request)) is None

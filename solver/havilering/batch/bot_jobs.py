@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from havilering.base.wording import wording
-from havilering.batch.jobs import Job, JobResult, Task, holds_option
+from havilering.batch.jobs import Job, JobResult, Task
 from havilering.bots.given_deals import GivenDeals
 from havilering.bots.levels import BuiltIn, names_a_file
 from havilering.bots.players import ERRING, Player, all_compiled, playouts_of
 from havilering.bots.simulation import NumberedDeals, numbered_deals, simulated_games
 from havilering.checking.batches import Interleaved
+from havilering.dealing.to_order import DealOrder
 from havilering.results.games import Games
 from havilering.rules.game import Game
 from havilering.rules.house import Rules
@@ -37,7 +38,7 @@ class Simulate(Job):
     suit: str
     rules: Rules
     bots_by_rules: Mapping[Rules, tuple[Player, ...]] = field(default_factory=dict)  # in place of `bots`, for `deals`
-    holds: tuple[str, ...] = ()
+    order: DealOrder | None = None
 
     @property
     def chunk_size(self) -> int:
@@ -52,7 +53,7 @@ class Simulate(Job):
             "reward": self.reward,
             "suit": self.suit,
             "rules": self.rules.to_json(),
-            **holds_option(self.holds),
+            **(self.order.options() if self.order else {}),
         }
 
     def engines(self) -> dict[str, int | str]:

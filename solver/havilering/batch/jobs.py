@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from havilering.checking.batches import GameBatch, Interleaved
+from havilering.dealing.to_order import DealOrder
 from havilering.errors import BotError
 from havilering.results.analyses import Analysis
 from havilering.results.goals import Goal
@@ -87,10 +88,6 @@ class Job(ABC):
         """Fewer than the task wants only if a limit stopped it."""
 
 
-def holds_option(holds: tuple[str, ...]) -> dict[str, Any]:
-    return {"holds": list(holds)} if holds else {}
-
-
 def run_task(job: Job, task: Task) -> Done:
     results: list[JobResult] = []
     try:
@@ -147,7 +144,7 @@ class Survey(Job):
     suit: str
     limits: Limits
     rules: Rules
-    holds: tuple[str, ...] = ()
+    order: DealOrder | None = None
 
     @property
     def chunk_size(self) -> int:
@@ -155,7 +152,11 @@ class Survey(Job):
 
     def options(self) -> dict[str, Any]:
         plain = {"number": self.number, "goal": self.goal.name, "style": self.style, "suit": self.suit}
-        return plain | {"limits": asdict(self.limits), "rules": self.rules.to_json()} | holds_option(self.holds)
+        return (
+            plain
+            | {"limits": asdict(self.limits), "rules": self.rules.to_json()}
+            | (self.order.options() if self.order else {})
+        )
 
     def engines(self) -> dict[str, int | str]:
         return {self.goal.name: self.goal.version}
@@ -173,6 +174,6 @@ class Survey(Job):
         for hand in task.row_numbers:
             if cancellation().requested:
                 break
-            deal = independent_deal(self.number, hand, self.style, self.suit, self.rules, self.holds)
+            deal = independent_deal(self.number, hand, self.style, self.suit, self.rules, self.order)
             analyses.append(analyse_within(deal, self.goal, self.limits))
         return analyses

@@ -16,8 +16,9 @@ from havilering.bots.playing import Starts, chance_key, chance_keys, play_games,
 from havilering.checking.batches import DealBatch, GameBatch, Origins
 from havilering.dealing.in_bulk import random_card_sets
 from havilering.dealing.numbered import deals as deals_of
-from havilering.dealing.numbered import given_hands, numbered_deal, random_deals
+from havilering.dealing.numbered import numbered_deal
 from havilering.dealing.shuffles import LAST_NUMBER, Style, dealer_of
+from havilering.dealing.to_order import DealOrder
 from havilering.errors import StoppedError
 from havilering.jit import Array
 from havilering.rules.cards import deck_of
@@ -29,12 +30,14 @@ from havilering.rules.position import Position
 _HAND_AT_A_TABLE = 3
 
 
-def independent_deal(number: int, hand: int, style: str, suit: str, rules: Rules, holds: Sequence[str] = ()) -> Deal:
+def independent_deal(
+    number: int, hand: int, style: str, suit: str, rules: Rules, order: DealOrder | None = None
+) -> Deal:
     """Hand `hand` of the number. Table dealing would need every hand before it, so there it is instead the
     third hand at a new table, whose own deal number it records.
     """
-    if holds:
-        return next(deals_of(number=number, hand=hand, season=suit, rules=rules, holds=holds))
+    if order:
+        return next(iter(order.deals(number, range(hand, hand + 1), suit, rules)))
     if style != "random":
         number, hand = derive("table", number, hand) % LAST_NUMBER + 1, _HAND_AT_A_TABLE
         return next(deals_of(number=number, hand=hand, style=style, season=suit, rules=rules))
@@ -60,14 +63,12 @@ class NumberedDeals(NamedTuple):
 
 
 def numbered_deals(
-    number: int, hands: range, style: str, suit: str, rules: Rules, holds: Sequence[str] = ()
+    number: int, hands: range, style: str, suit: str, rules: Rules, order: DealOrder | None = None
 ) -> NumberedDeals:
     """As arrays: each is the `independent_deal` of its hand."""
     keys = chance_keys(number, hands)
-    if holds:
-        return NumberedDeals.of(
-            random_deals(number, hands, rules.ranks, suit, rules, given_hands(holds, rules.ranks)), keys
-        )
+    if order:
+        return NumberedDeals.of(order.deals(number, hands, suit, rules), keys)
     if style != "random":
         deals = [independent_deal(number, hand, style, suit, rules) for hand in hands]
         numbers = np.array([deal.origin["number"] for deal in deals])
@@ -89,7 +90,7 @@ def simulated_games(
     suit: str,
     rules: Rules,
     bots_by_rules: Mapping[Rules, tuple[Player, ...]],
-    holds: tuple[str, ...],
+    order: DealOrder | None,
 ) -> Iterator[Game | GameBatch]:
     """Ends early if cancelled. The games come in batches, unless a user's bot plays or a game is already begun."""
 
@@ -115,7 +116,7 @@ def simulated_games(
             for numbers, start in deals.for_hands(hands):
                 yield from of_given(numbers, start)
         elif (compiled := all_compiled(bots)) and style == "random":
-            if batch := numbered_deals(number, hands, style, suit, rules, holds).played_by(compiled, reward):
+            if batch := numbered_deals(number, hands, style, suit, rules, order).played_by(compiled, reward):
                 yield batch
         else:
-            yield from one_by_one(hands, (independent_deal(number, hand, style, suit, rules, holds) for hand in hands))
+            yield from one_by_one(hands, (independent_deal(number, hand, style, suit, rules, order) for hand in hands))

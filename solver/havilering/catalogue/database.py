@@ -1,28 +1,20 @@
 """The catalogue as a DuckDB database, and the questions that are put to it."""
 
 import io
-from collections.abc import Iterator
 from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from havilering.base.clock import clock
-from havilering.base.iterators import Results
-from havilering.base.notices import messages
-from havilering.catalogue.trick_batches import TrickBatch
 from havilering.errors import require_choice
 from havilering.files import cache
 from havilering.rules.house import COMBINATION_POINTS, STANDARD, Rules, combination_rules, definitions_of
 from havilering.rules.house_files import RulesLike, as_rules
-from havilering.rules.tricks import Trick
 
 if TYPE_CHECKING:
     import duckdb
 
 ORDERS = ("cards", "score", "scarcest")
-_BATCH = 16_384
 _SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -80,7 +72,7 @@ def connect(rules: Rules = STANDARD, spill: Path | None = None) -> "duckdb.DuckD
     return database
 
 
-def ordered_query(columns: str, order: str, seed: int | None, pointless: bool) -> str:
+def ordered_query(columns: str, order: str, seed: int | None, pointless: bool, condition: str | None = None) -> str:
     """A query for the tricks in a total order. MD5 breaks ties because it is the same in every DuckDB."""
     ties = "id" if seed is None else f"md5('{int(seed)} ' || cards), id"
     source, keys = {
@@ -88,31 +80,9 @@ def ordered_query(columns: str, order: str, seed: int | None, pointless: bool) -
         "score": ("tricks", f"points, {ties}"),
         "scarcest": ("tricks JOIN scarcity USING (id)", f"rarest, {ties}"),
     }[require_choice("the order", order, ORDERS)]
+    if condition:
+        source = source.replace("tricks", f"(FROM tricks WHERE {condition}) AS tricks", 1)
     return f"SELECT {columns} FROM {source} {'WHERE points = 0' if pointless else ''} ORDER BY {keys}"
-
-
-def _trick_batches(query: str, rules: Rules) -> Iterator[TrickBatch]:
-    with connect(rules) as database:
-        lists = [
-            listed for (listed,) in database.execute("SELECT DISTINCT categories FROM tricks ORDER BY 1").fetchall()
-        ]
-        database.execute("CREATE TYPE kind AS ENUM (SELECT DISTINCT categories FROM tricks ORDER BY 1)")
-        *cards, points, kinds = database.execute(query).fetchnumpy().values()
-    category_lists = [tuple(filter(None, listed.split(","))) for listed in lists]
-    whole = TrickBatch(
-        np.stack(cards, axis=1).astype(np.int8), np.asarray(points), np.asarray(kinds), category_lists, rules
-    )
-    return (whole[start : start + _BATCH] for start in range(0, len(whole), _BATCH))
-
-
-def tricks(
-    *, pointless: bool = False, order: str = "cards", seed: int | None = None, rules: RulesLike = STANDARD
-) -> Results[Trick]:
-    """The catalogue's tricks, in the order `cards`, `score` or `scarcest`. A seed breaks ties."""
-    if seed is not None and order == "cards":
-        messages.warning("This order has no ties, so the seed changes nothing.")
-    columns = "card1, card2, card3, card4, points, enum_code(categories::kind)"
-    return Results(_trick_batches(ordered_query(columns, order, seed, pointless), as_rules(rules)))
 
 
 def stats(*, rules: RulesLike = STANDARD) -> dict[str, list[dict[str, Any]]]:

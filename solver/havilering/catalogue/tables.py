@@ -86,6 +86,43 @@ def patterns(rules: Rules) -> Patterns:
     return Patterns(ranks, _points_of_kinds(rules, by_suiting, -1))
 
 
+class EveryTrick(NamedTuple):
+    """The tricks of a pack. `kinds` number their lists of categories, whatever those are worth."""
+
+    cards: Array  # (tricks, 4), in deck order
+    pattern: Array  # as `patterns` numbers them
+    suiting: Array
+    kinds: Array
+    points: Array
+    sets: Array  # of cards, in rising order
+    category_lists: list[list[str]]
+
+    def places_of(self, cards: Array) -> Array:
+        """Return where rows of four cards of the pack stand here."""
+        return np.asarray(np.searchsorted(self.sets, (1 << cards.astype(np.int64)).sum(axis=-1)))
+
+
+@functools.lru_cache(maxsize=2)
+def every_trick(rules: Rules) -> EveryTrick:
+    ranks, by_suiting, _, lists = _kinds(counting_rules(rules))
+    pattern, suiting = np.nonzero(by_suiting >= 0)
+    cards = 4 * ranks[pattern].astype(np.int64) + (suiting[:, None] >> np.array([6, 4, 2, 0]) & 3)
+    sets = (1 << cards).sum(axis=1)
+    order = sets.argsort()
+    kinds = by_suiting[pattern, suiting][order]
+    columns = cards[order].astype(np.int8), pattern[order], suiting[order], kinds, _points_of_kinds(rules, kinds, 0)
+    return EveryTrick(*columns, sets[order], [listed.split(",") for listed in lists.tolist()])
+
+
+def patterns_among(chosen: Array, values: Array, rules: Rules) -> Patterns:
+    """Return the patterns of some of `every_trick`, with the chosen tricks' `values` in place of their points."""
+    every, ranks = every_trick(rules), patterns(rules).ranks
+    table = np.full((len(ranks), 256), -1, np.int16)
+    table[every.pattern[chosen], every.suiting[chosen]] = values
+    is_used = (table >= 0).any(axis=1)
+    return Patterns(ranks[is_used], table[is_used])
+
+
 @functools.lru_cache(maxsize=8)
 def points_by_shape(rules: Rules) -> Array:
     """Combination points by suit shape, then by four ranks in any order as base-16 digits."""

@@ -66,6 +66,13 @@ def require_same_tricks(games: GameBatch, partitions: Array) -> None:
         raise CheckError("the search played other tricks than it was given")
 
 
+def require_listed(cards: Array, listed: Array) -> None:
+    """Raise unless every trick of these partitions or games is one of those listed."""
+    known, found = (np.unique(np.sort(tricks, axis=-1).astype(np.int8).view(np.uint32)) for tricks in (listed, cards))
+    if not np.isin(found, known, assume_unique=True).all():
+        raise CheckError("the search used a trick that does not meet the condition")
+
+
 def dealer_wins_jack(games: GameBatch) -> Array:
     return np.asarray((games.labels % LABELS_A_COMBINATION >= DEALERS_JACK_WON).any(axis=1))
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 from typer import Argument, Option
 
@@ -124,6 +124,7 @@ def survey(
     goal: o.Goal = "min",
     style: o.Style = "random",
     holds: o.Holds = None,
+    want: o.HandWants = None,
     limiting: o.Limiting,
     setting: o.Setting,
     running: o.Running,
@@ -136,7 +137,9 @@ def survey(
         output.is_brief = n > MOST_IN_FULL
         name, way = goal_named(goal).name, o.style_of(style)
         output.add_all(
-            havilering.survey(n, goal=name, seed=seed, style=way, holds=holds or (), **limiting, **setting, **running)
+            havilering.survey(
+                n, goal=name, seed=seed, style=way, holds=holds or (), want=want or (), **limiting, **setting, **running
+            )
         )
 
 
@@ -148,6 +151,7 @@ def count(
     dealer: Dealer = None,
     ranks: o.Ranks = None,
     estimate: Annotated[bool, Option("--estimate", help="With no file: estimate by sampling.")] = False,
+    where: o.Where = None,
     samples: Annotated[
         int | None, Option("-n", "--samples", help="For an estimate. Default: a million, or four for a deal.")
     ] = None,
@@ -165,6 +169,8 @@ def count(
         options: dict[str, Any] = {"samples": samples, "seed": seed, "seconds": seconds, "workers": workers}
         return _for_each_dealer(dealer, lambda seat: havilering.count_deal(deal_to_play(record, seat), **options))
 
+    if where is not None and (file is not None or not estimate):
+        raise UsageError("--where counts partitions by sampling, so it needs --estimate and no file")
     if file is not None:
         o.warn_unused("with a file", {"--ranks": ranks, "--estimate": estimate, "--memory": memory})
         with to.open(sources=[file]) as output:
@@ -180,7 +186,11 @@ def count(
         elif seconds is None:
             o.warn_unused("with --estimate", {"--memory": memory})
             samples = 1_000_000 if samples is None else samples
-            output.add(havilering.estimate_count(ranks, samples=samples, seed=seed or 0, rules=rules, workers=workers))
+            output.add(
+                havilering.estimate_count(
+                    ranks, samples=samples, seed=seed or 0, where=where, rules=rules, workers=workers
+                )
+            )
         else:
             raise UsageError("an estimate is limited by --samples, not by --seconds")
 
@@ -199,13 +209,16 @@ def extremes(
 ) -> None:
     """The lowest or highest (first word) of all deals' least or greatest totals (second word)."""
     from havilering.formats.reader import read_one
+    from havilering.results.extremes import ExtremeName
+    from havilering.rules.figures import Figure
+    from havilering.rules.requests import parse_request
     from havilering.runtime.limits import Limits
     from havilering.search.extremes.answers import find_extreme
-    from havilering.search.partitions.problem import Problem
 
     with to.open() as output:
         deal = None if start is None else deal_to_play(read_one(start, reading))
         if name in ("min-min", "max-max"):
             o.warn_unused(f"to {name}", {"--workers": workers})
-        problem = Problem.parse(ranks, (), as_rules(reading.rules))
-        find_extreme(name, Limits(seconds, nodes), seed, deal, reading.suit or "D", problem, workers, output.add)
+        request = parse_request(as_rules(reading.rules), reading.suit or "D", ranks, Figure("total"))
+        chosen = require_choice("the extreme", name, get_args(ExtremeName))
+        find_extreme(chosen, request, Limits(seconds, nodes), seed, output.add, deal, workers)

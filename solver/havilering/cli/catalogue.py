@@ -15,6 +15,7 @@ from havilering.rules.house_files import as_rules
 def tricks(
     *,
     pointless: Annotated[bool, Option("--pointless", help="Only the tricks that score nothing.")] = False,
+    where: Annotated[str | None, Option(metavar="SQL", help="Only the tricks that meet this condition.")] = None,
     order: Annotated[str, Option(help="cards, score or scarcest.")] = "cards",
     seed: Annotated[int | None, Option(help="Break the order's ties at random.")] = None,
     rules: o.RulesAlone,
@@ -22,7 +23,7 @@ def tricks(
 ) -> None:
     """List every trick, with its points and categories."""
     with to.open([".csv"]) as output:
-        listed = havilering.tricks(pointless=pointless, order=order, seed=seed, rules=rules)
+        listed = havilering.tricks(pointless=pointless, where=where, order=order, seed=seed, rules=rules)
         output.add_all(as_made(listed))
 
 

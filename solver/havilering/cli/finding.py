@@ -14,10 +14,12 @@ from havilering.base.notices import messages
 from havilering.cli import options as o
 from havilering.cli.groups import Group
 from havilering.errors import UsageError, require_choice, require_range
+from havilering.rules.figures import FIGURES
 from havilering.rules.game import Game
 from havilering.rules.house_files import as_rules
 
 if TYPE_CHECKING:  # --help must not wait for NumPy
+    from havilering.checking.batches import GameBatch
     from havilering.results.kinds import Playable, Result
     from havilering.runtime.limits import Limits
 
@@ -27,6 +29,7 @@ def _constraint(metavar: str, help: str, *names: str) -> Any:
 
 
 class _Constraints(TypedDict):
+    want: list[str]
     holds: list[str]
     play: list[str]
     at: list[str]
@@ -34,12 +37,15 @@ class _Constraints(TypedDict):
 
 
 def _constraints(
+    want: Annotated[
+        list[str] | None, _constraint('"voids<=1"', f"Have a figure so. They are {', '.join(FIGURES)}.")
+    ] = None,
     holds: Annotated[list[str] | None, _constraint('"0:AS KS"', "Deal these cards to this seat.")] = None,
     play: Annotated[list[str] | None, _constraint('"1:9D 8D"', "Begin this trick so.")] = None,
     at: Annotated[list[str] | None, _constraint('"13:JD"', "Have these cards in this trick.")] = None,
-    wins: Annotated[list[str] | None, _constraint("0:1-3,7", "Have this seat win these tricks.")] = None,
+    wins: Annotated[list[str] | None, _constraint("0:1-3,7", "Have this seat, or NS or EW, win these tricks.")] = None,
 ) -> _Constraints:
-    return {"holds": holds or [], "play": play or [], "at": at or [], "wins": wins or []}
+    return {"want": want or [], "holds": holds or [], "play": play or [], "at": at or [], "wins": wins or []}
 
 
 Constraints = Annotated[_Constraints, Group(_constraints)]
@@ -47,13 +53,22 @@ Pinned = Annotated[list[str] | None, _constraint("TRICK", "Hold this trick.", "-
 Export = Annotated[Path | None, o.for_experts(metavar="FILE", help="Only write the problem, for another solver.")]
 
 
+Most = Annotated[str | None, Option(metavar="FIGURE", help="Find the one game with the most of this figure.")]
+Least = Annotated[str | None, Option(metavar="FIGURE", help="Find the one game with the least of this figure.")]
+
+
 def solve(
     *,
     n: o.Count = 1,
     seed: o.Seed = 0,
+    where: o.Where = None,
+    most: Most = None,
+    least: Least = None,
+    total: Annotated[int | None, Option(help='Short for --want "total=N".')] = None,
+    ranks: o.Ranks = None,
     method: o.Method = "backtrack",
     uniform: o.Uniform = False,
-    total: Annotated[int | None, Option(help="Find a game with this total instead, or prove there is none.")] = None,
+    export: Export = None,
     setting: o.Setting,
     limiting: o.Limiting,
     running: o.Running,
@@ -61,17 +76,43 @@ def solve(
     constraints: Constraints,
     to: o.Destination,
 ) -> None:
-    """Find pointless games, in which no trick makes a combination. --out also takes .svg and .html."""
+    """Find pointless games, in which no trick makes a combination, or any game that you describe.
+
+    The games are pointless unless you give --where, or name a figure about points. --out also takes .svg and .html.
+    """
+    from havilering.rules.requests import parse_request
+    from havilering.runtime.limits import Limits
     from havilering.views.files import PICTURE_WRITERS
 
-    if pinned or any(constraints.values()):
-        o.warn_unused("under constraints", {"--workers": running["workers"]})
-    elif total is not None:
-        o.warn_unused("with --total", {"--workers": running["workers"], "--method": method != "backtrack"})
-    solve = partial(havilering.solve, **setting, **limiting, **running, **constraints)
-    with to.open([".csv", ".pbn"], store=running["store"], writers=PICTURE_WRITERS) as output:
-        games = solve(n, seed=seed, method=o.method_of(method), uniform=uniform, total=total, pinned=pinned or ())
-        output.add_games(games.batches(), n)
+    wants: dict[str, Any] = {"where": where, "total": total, "pinned": pinned or (), **constraints}
+    for_bulk = {"--uniform": uniform, **{f"--{name}": value for name, value in running.items()}}
+    if export:
+        from havilering.search.exports import export_request
+
+        _refuse_extremes_with_export(most, least)
+        _warn_unused_by_export(for_bulk | {"--seed": seed != 0}, n, method, Limits(**limiting), to)
+        export_request(parse_request(setting["rules"], setting["season"], ranks, **wants), export)
+        messages.info("Wrote %s", export)
+    elif most is not None or least is not None:
+        from havilering.results.extremes import aim_of
+        from havilering.search.extremes.answers import find_extreme, name_of_extreme
+
+        o.warn_unused("to an extreme", for_bulk | {"-n": n != 1, "--method": o.method_of(method) != "backtrack"})
+        name = name_of_extreme(most, least, setting["rules"])
+        request = parse_request(setting["rules"], setting["season"], ranks, aim_of(name, setting["rules"])[0], **wants)
+        with to.open() as output:
+            find_extreme(name, request, Limits(**limiting), seed, output.add)
+    else:
+        solve = partial(havilering.solve, **setting, **limiting, **running, **wants)
+        with to.open([".csv", ".pbn"], store=running["store"], writers=PICTURE_WRITERS) as output:
+            output.add_games(
+                solve(n=n, seed=seed, method=o.method_of(method), uniform=uniform, ranks=ranks).batches(), n
+            )
+
+
+def _refuse_extremes_with_export(most: str | None, least: str | None) -> None:
+    if most is not None or least is not None:
+        raise UsageError('--export writes a question with a yes or no answer; give a --want such as "total>=182"')
 
 
 def _warn_unused_by_export(own: Mapping[str, object], n: int, method: str, limits: "Limits", to: o.Destination) -> None:
@@ -83,6 +124,7 @@ def partitions(
     *,
     n: o.Count = 1,
     seed: Annotated[int | None, Option(help="Spread the results over all; with --order, break ties.")] = None,
+    where: o.Where = None,
     method: o.Method = "backtrack",
     order: Annotated[str | None, o.for_experts(help="Walk a list of tricks: cards, score, scarcest, a file.")] = None,
     pick: Annotated[str, o.for_experts(help="scarcest, or the first trick that fits, as in the article.")] = "scarcest",
@@ -96,7 +138,7 @@ def partitions(
     limiting: o.Limiting,
     to: o.Destination,
 ) -> None:
-    """Split the deck into tricks that score nothing."""
+    """Split the deck into tricks that score nothing, or that meet a condition."""
     from havilering.catalogue.database import ORDERS
     from havilering.formats.reader import read_tricks
     from havilering.runtime.limits import Limits
@@ -109,7 +151,7 @@ def partitions(
         searching = {"--seed": seed, "--order": order, "--start": start, "--resume": resume, "--uniform": uniform}
         searching |= {"--pick": pick != "scarcest"}
         _warn_unused_by_export(searching, n, method, Limits(**limiting), to)
-        export_partitions(Problem.parse(ranks, pinned or (), as_rules(rules)), export)
+        export_partitions(Problem.parse(ranks, pinned or (), as_rules(rules), where), export)
         messages.info("Wrote %s", export)
         return
     with to.open([".csv"], sources=[order]) as output:
@@ -126,6 +168,7 @@ def partitions(
             pinned=pinned or (),
             ranks=ranks,
             uniform=uniform,
+            where=where,
             rules=as_rules(rules),
         )
         output.add_all(search.batches(n, Limits(**limiting)), n)
@@ -142,6 +185,8 @@ def rebuild(
     count: Annotated[
         bool, Option("--count", help="Count the games that have just these tricks. `count` has all of a deal's.")
     ] = False,
+    most: Most = None,
+    least: Least = None,
     export: Export = None,
     constraints: Constraints,
     method: o.Method = "backtrack",
@@ -153,72 +198,66 @@ def rebuild(
     to: o.Destination,
 ) -> None:
     """Turn each partition into legal games, count them, or prove that there is none."""
-    import numpy as np
-
-    from havilering.checking.batches import DealBatch, GameBatch, RecordBatch
-    from havilering.formats.entries import Entry
     from havilering.formats.reader import batched_entries, entries, read_one
     from havilering.rules.constraints import parse_constraints
+    from havilering.rules.requests import JACK_CHOICES, Request, parse_rebuilding
     from havilering.runtime.limits import Limits
     from havilering.runtime.threads import fitted_workers
-    from havilering.search.rebuild.all_games import Question, count_for, games_for, require_method
-    from havilering.search.rebuild.backtracking import JACK_WINNERS
-    from havilering.search.rebuild.first_games import first_games
+    from havilering.search.rebuild.all_games import count_for
+    from havilering.studies.rebuilding import any_games, rebuilt_games, require_method
     from havilering.views.files import PICTURE_WRITERS
 
-    require_choice("jack", jack, tuple(JACK_WINNERS))
+    require_choice("jack", jack, JACK_CHOICES)
     require_range("n", n, 1, 2**32)
-    way = require_method(method, uniform, count)
-    limits = Limits(**limiting)
-    required = parse_constraints(**constraints)
-    drawing = {"--seed": seed, "--uniform": uniform}
+    parse_constraints(
+        holds=constraints["holds"], play=constraints["play"], at=constraints["at"], wins=constraints["wins"]
+    )
+    way = require_method(method, uniform=uniform, count=count, has_figures=bool(constraints["want"]))
+    limits, drawing = Limits(**limiting), {"--seed": seed, "--uniform": uniform}
 
-    def question(record: "Playable") -> Question:
-        return Question.parse(record, jack, None if isinstance(record, Game) else reading.suit, dealer, required)
+    def request_for(record: "Playable") -> Request:
+        return parse_rebuilding(record, jack, None if isinstance(record, Game) else reading.suit, dealer, **constraints)
 
     def games(record: "Playable") -> Iterator["GameBatch"]:
-        return games_for(question(record), n, seed, uniform, way, limits)
+        return rebuilt_games(request_for(record), n, seed, uniform, way, limits)
 
-    def any_games(entry: "Entry[Playable | RecordBatch]") -> Iterator["Entry[Result]"]:
-        """The records of a batch differ only in their cards and dealers, so its first gives the terms."""
-        if not isinstance(batch := entry.value, RecordBatch):
-            yield Entry(entry.place, batch).then(lambda record: next(games(record)))
-        elif isinstance(batch, DealBatch):
-            yield from (
-                Entry(entry.place.plus(row), deal).then(lambda deal: next(games(deal)))
-                for row, deal in enumerate(batch)
-            )
-        else:
-            first = question(batch.first)
-            dealers = (
-                batch.dealers if isinstance(batch, GameBatch) and dealer is None else np.full(len(batch), first.dealer)
-            )
-            for row, answer in first_games(batch.cards, dealers, first.terms, limits):
-                yield Entry(entry.place.plus(row), answer).converted(lambda games: games)
+    def best(record: "Playable") -> "Result":
+        from havilering.search.extremes.answers import find_extreme, name_of_extreme
+
+        found: list[Result] = []
+        find_extreme(name_of_extreme(most, least, record.rules), request_for(record), limits, seed or 0, found.append)
+        return found[0]
 
     if export:
-        from havilering.search.exports import export_rebuilding
+        from havilering.search.exports import export_request
 
+        _refuse_extremes_with_export(most, least)
         _warn_unused_by_export(drawing | {"--count": count, "--workers": workers}, n, method, limits, to)
-        export_rebuilding(question(read_one(file, reading)), export)
+        export_request(request_for(read_one(file, reading)), export)
         messages.info("Wrote %s", export)
-        return
-    output = (
-        to.open([".csv"], sources=[file])
-        if count
-        else to.open([".csv", ".pbn"], sources=[file], writers=PICTURE_WRITERS)
-    )
-    with output:
-        records = entries(file, reading)
-        if count:
-            o.warn_unused("with --count", {**drawing, "-n": n != 1})
+    elif most is not None or least is not None:
+        o.warn_unused(
+            "to an extreme", {"-n": n != 1, "--uniform": uniform, "--count": count, "--method": way != "backtrack"}
+        )
+        with to.open(sources=[file]) as output:
+            output.add_answers(entries(file, reading), best, fitted_workers(workers, 300))
+    elif count:
+        o.warn_unused("with --count", {**drawing, "-n": n != 1})
+        with to.open([".csv"], sources=[file]) as output:
             output.add_answers(
-                records, lambda record: count_for(question(record), limits), fitted_workers(workers, 300)
+                entries(file, reading),
+                lambda record: count_for(request_for(record), limits),
+                fitted_workers(workers, 300),
             )
-        elif n == 1 and seed is None and not (uniform or required) and way == "backtrack":
-            output.add_entries(batched_entries(file, replace(reading, workers=workers)), any_games, workers)
-        elif n == 1:
-            output.add_answers(records, lambda record: next(games(record)), fitted_workers(workers, 300))
-        else:
-            o.warn_unused("with -n", {"--workers": workers})
-            output.add_many_for_each(records, games, n)
+    else:
+        with to.open([".csv", ".pbn"], sources=[file], writers=PICTURE_WRITERS) as output:
+            if n > 1:
+                o.warn_unused("with -n", {"--workers": workers})
+                output.add_many_for_each(entries(file, reading), games, n)
+            elif seed is not None or uniform or way != "backtrack" or any(constraints.values()):
+                output.add_answers(
+                    entries(file, reading), lambda record: next(games(record)), fitted_workers(workers, 300)
+                )
+            else:
+                records = batched_entries(file, replace(reading, workers=workers))
+                output.add_entries(records, partial(any_games, request_for, dealer is None, limits), workers)

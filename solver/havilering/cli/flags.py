@@ -3,7 +3,7 @@
 from havilering.base.wording import Wording
 
 _OWN_FLAGS = {"pinned": "--with", "n": "-n", "start": "--from", "deals": "--deal", "table_megabytes": "--table"}
-_QUOTED = ("pinned", "holds", "play", "at")  # as the docs write them
+_QUOTED = ("pinned", "holds", "play", "at", "want", "where")  # as the docs write them
 
 
 class Flags(Wording):

@@ -123,4 +123,15 @@ RulesAlone = Annotated[Rules | None, Group(_rules_alone)]
 Limiting = Annotated[_Limiting, Group(_limiting)]
 Running = Annotated[_Running, Group(_running)]
 
+Where = Annotated[
+    str | None, Option(metavar="SQL", help='A condition that every trick meets, in place of "points = 0". See `sql`.')
+]
+HandWants = Annotated[
+    list[str] | None,
+    Option(
+        "--want",
+        metavar='"voids>=3"',
+        help="Deal only hands with such voids, longest_suit, length or shape. Repeatable.",
+    ),
+]
 Holds = Annotated[list[str] | None, Option(metavar='"0:AS KS"', help="Deal these cards to this seat. Repeatable.")]

@@ -62,6 +62,7 @@ def deal(
     dealing: Annotated[_Dealing, Group(_dealing)],
     after: Annotated[str | None, o.for_experts(metavar="FILE", help="Deal from the tricks of this game.")] = None,
     holds: o.Holds = None,
+    want: o.HandWants = None,
     stats: Annotated[bool, Option("--stats", help="Measure cuts, shuffles, suit lengths and fairness.")] = False,
     reading: o.Reading,
     to: o.Destination,
@@ -74,7 +75,7 @@ def deal(
     season, rules = reading.suit or "D", as_rules(reading.rules)
     if stats:
         with to.open([".csv"]) as output:
-            o.warn_unused("with --stats", {"--hand": hand, "--after": after, "--holds": holds})
+            o.warn_unused("with --stats", {"--hand": hand, "--after": after, "--holds": holds, "--want": want})
             n, number = 2000 if n is None else n, 1 if number is None else number
             output.add(
                 Statistics(havilering.dealing_stats(n, number=number, season=season, rules=rules, **dealing), rules)
@@ -84,7 +85,7 @@ def deal(
         game = None if after is None else as_game(read_one(after, reading), "followed")
         if game:
             o.warn_unused("with --after, whose game has its own", {"--pack": dealing["pack"]})
-        deals = functools.partial(havilering.deals, season=season, rules=rules, **dealing)
+        deals = functools.partial(havilering.deals, season=season, rules=rules, want=want or (), **dealing)
         output.add_all(as_made(deals(1 if n is None else n, number=number, hand=hand, after=game, holds=holds or ())))
 
 
@@ -100,6 +101,7 @@ def simulate(
     reward: Annotated[str, Option(help="competitive, misere (least total) or max.")] = "competitive",
     style: o.Style = "random",
     holds: o.Holds = None,
+    want: o.HandWants = None,
     reading: o.Reading,
     running: o.Running,
     to: o.Destination,
@@ -115,6 +117,7 @@ def simulate(
             deals=records,
             play_on=play_on,
             holds=holds or (),
+            want=want or (),
             style=o.style_of(style),
             bots=bots,
             reward=require_choice("the reward", reward, REWARDS),

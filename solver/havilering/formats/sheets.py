@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from havilering.errors import ReadError, at_line
-from havilering.formats.text.significant import normalised
 from havilering.rules.cards import COMPASS_POINTS, Cards
 from havilering.rules.game import PlayedTrick
 from havilering.rules.house import Rules, category_name
+from havilering.rules.notation import normalised
 from havilering.rules.standing import Scores
 from havilering.rules.tricks import winning_position
 

@@ -12,10 +12,11 @@ from havilering.jit import bit
 from havilering.rules.cards import DEFAULT_DEALER, SEATS, SUIT_NAMES, SUITS, Cards, in_deck_order
 from havilering.rules.game import Game
 from havilering.rules.partition import Partition
+from havilering.rules.requests import parse_rebuilding
 from havilering.rules.tricks import winning_position
 from havilering.runtime.limits import Budget, Limits
-from havilering.search.rebuild.all_games import Question
 from havilering.search.rebuild.backtracking import Rebuilt
+from havilering.search.rebuild.first_games import checked_rebuilds
 from havilering.search.rebuild.games import rebuild_array
 from havilering.search.shared.methods import STOPPED, YES
 
@@ -85,6 +86,6 @@ class Attempt:
             if status != YES:
                 return None
             steps, leaders = steps + card_names(cards), leaders + (leads + leader).tolist()
-        return next(
-            iter(Question(self._partition, suit=self._suit).checked(card_numbers([steps]), np.array([leaders]) % 4))
-        )
+        request, tricks = parse_rebuilding(self._partition, season=self._suit), card_numbers([self._partition.tricks])
+        (game,) = checked_rebuilds(request, card_numbers([steps]), np.array([leaders]) % 4, tricks, request.dealer)
+        return game

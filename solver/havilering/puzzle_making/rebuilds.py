@@ -13,9 +13,10 @@ from havilering.rules.cards import Cards, in_deck_order
 from havilering.rules.game import Game
 from havilering.rules.house import Rules
 from havilering.rules.partition import Partition
+from havilering.rules.requests import parse_rebuilding
 from havilering.runtime.limits import NO_LIMITS, cancellation
 from havilering.search.partitions.stream import partitions
-from havilering.search.rebuild.all_games import count_games
+from havilering.search.rebuild.all_games import count_for
 
 _MOST_CANDIDATES = 200
 
@@ -49,7 +50,7 @@ def _fewest_clues(partition: Partition, game: Game, grade: Grade, chance: SplitM
 def _require_one_solution(puzzle: RebuildPuzzle, partition: Partition) -> None:
     holds = [f"{seat}:{card}" for _, seat, card in puzzle.clues]
     at = [f"{trick}:{card}" for trick, _, card in puzzle.clues]
-    count = count_games(partition, season=puzzle.seasonal_suit, holds=holds, at=at).count
+    count = count_for(parse_rebuilding(partition, season=puzzle.seasonal_suit, holds=holds, at=at), NO_LIMITS).count
     placed = [step.placed for step in puzzle.steps if step.placed]
     if count != 1 or sorted([*puzzle.clues, *placed]) != cells_of(puzzle.game):
         raise CheckError(f"puzzle {puzzle.number} has {count} solutions, or its steps lead to another game")

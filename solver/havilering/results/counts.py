@@ -53,9 +53,10 @@ class Estimate:
     samples: int
     seed: int
     rules: Rules = STANDARD
+    where: str | None = None  # the condition that the tricks meet, in place of being pointless
 
     def to_json(self) -> dict[str, Any]:
-        fields = {name: value for name, value in vars(self).items() if name != "rules"}
+        fields = {name: value for name, value in vars(self).items() if name != "rules" and value is not None}
         return {"format": "havilering.estimate/1", **fields, **rules_field(self.rules)}
 
 

@@ -1,4 +1,4 @@
-"""What a user asks of a game, and whether a game meets it. The searches state the same in other ways."""
+"""Constraints: the wants that place cards and winners. The searches state the same in other ways."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,17 +7,18 @@ from numbers import Integral
 from typing import Any, Literal
 
 from havilering.base.wording import wording
-from havilering.errors import CheckError, HavileringError, UsageError
+from havilering.errors import HavileringError, UsageError
+from havilering.rules.card_tokens import hand_in
 from havilering.rules.cards import Cards, require_deck
+from havilering.rules.figures import SEAT_SPELLINGS, SIDES
 from havilering.rules.game import Game
 from havilering.rules.notation import parse_cards, shortened
 
 Option = Literal["with", "holds", "play", "at", "wins"]
 # Texts as on the command line, such as "0:AS KS"; or a mapping from the seat or trick, such as {0: "AS KS"}.
-Given = str | Iterable[str] | Mapping[int, Any]
+Given = str | Iterable[str] | Mapping[Any, Any]
 Pinned = str | Iterable[str | Iterable[str]]
 _EXAMPLES = {"with": "2C 4C 5C AH", "holds": "0:AS KS 2D", "play": "1:9D 8D", "at": "13:JD", "wins": "2:1,5-7"}
-_SEAT_NAMES = {"N": 0, "E": 1, "S": 2, "W": 3}
 
 
 def _worded(option: Option, value: str) -> str:
@@ -31,14 +32,23 @@ class Constraint:
     seat: int = 0  # for `holds` and `wins`
     tricks: tuple[int, ...] = ()  # counted from 1: one for `play` and `at`, and any number for `wins`
 
-    def __str__(self) -> str:
-        cards = " ".join(self.cards)
+    is_for_the_side: bool = False  # of `seat`, for `wins`
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return (self.seat, self.seat + 2) if self.is_for_the_side else (self.seat,)
+
+    @property
+    def text(self) -> str:
         if self.option == "wins":
             is_stretch = len(self.tricks) > 2 and self.tricks[-1] - self.tricks[0] == len(self.tricks) - 1
             tricks = f"{self.tricks[0]}-{self.tricks[-1]}" if is_stretch else ",".join(map(str, self.tricks))
-            return _worded(self.option, f"{self.seat}:{tricks}")
+            return f"{list(SIDES)[self.seat] if self.is_for_the_side else self.seat}:{tricks}"
         subject = f"{self.seat}:" if self.option == "holds" else "".join(f"{trick}:" for trick in self.tricks)
-        return _worded(self.option, subject + cards)
+        return subject + " ".join(self.cards)
+
+    def __str__(self) -> str:
+        return _worded(self.option, self.text)
 
     def is_met_by(self, game: Game) -> bool:
         if any(number > len(game.tricks) for number in self.tricks):
@@ -54,17 +64,10 @@ class Constraint:
             case "at":
                 return set(self.cards) <= set(named[0].cards)
             case "wins":
-                return all(trick.winner == self.seat for trick in named)
+                return all(trick.winner in self.seats for trick in named)
 
 
 Constraints = tuple[Constraint, ...]
-
-
-def require_met(game: Game, constraints: Constraints) -> Game:
-    for constraint in constraints:
-        if not constraint.is_met_by(game):
-            raise CheckError(f"the search made a game that does not meet {constraint}")
-    return game
 
 
 def _number(text: str, noun: str, low: int, high: int) -> int:
@@ -85,7 +88,7 @@ def _trick_numbers(text: str) -> tuple[int, ...]:
 
 
 def _cards(text: str, fewest: int, most: int) -> Cards:
-    cards = parse_cards(text)
+    cards = (hand_in(text) if most > 4 else None) or parse_cards(text)
     require_deck(cards, None)
     if not fewest <= len(cards) <= most:
         raise UsageError(f"it takes {most if fewest == most else f'{fewest} to {most}'} cards, not {len(cards)}")
@@ -100,9 +103,13 @@ def _parse(option: Option, text: str) -> Constraint:
         raise UsageError("it has no colon")
     if option in ("play", "at"):
         return Constraint(option, _cards(rest, 1, 4), tricks=(_number(subject, "trick", 1, 13),))
-    seat = _SEAT_NAMES.get(subject.strip().upper())
-    if seat is None:
-        seat = _number(subject, "seat", 0, 3)
+    who = subject.strip().upper()
+    if option == "wins" and who in SIDES:
+        return Constraint(option, seat=SIDES[who][0], tricks=_trick_numbers(rest), is_for_the_side=True)
+    if who not in SEAT_SPELLINGS:
+        sides = ", and a side is NS or EW" * (option == "wins")
+        raise UsageError(f"a seat is a number from 0 to 3, or N, E, S or W{sides}, not {shortened(subject.strip())}")
+    seat = int(SEAT_SPELLINGS[who])
     if option == "holds":
         return Constraint(option, _cards(rest, 1, 13), seat)
     return Constraint(option, seat=seat, tricks=_trick_numbers(rest))

@@ -7,6 +7,10 @@ from collections.abc import Iterable
 from havilering.errors import DeckError, ReadError, UsageError
 from havilering.rules.cards import CARD_INDEX, DECK, SUIT_SYMBOLS, Cards, require_deck
 
+RANK = r"(?:10|[2-9TJQKA])"
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
 _SYMBOLS = {"D": "♦♢", "H": "♥♡❤", "S": "♠♤", "C": "♣♧"}
 _INVISIBLE = "\ufe0e\ufe0f\u200b\u200e\u200f\u2060\ufeff"
 _UNICODE_SUITS = {"S": 0x1F0A0, "H": 0x1F0B0, "D": 0x1F0C0, "C": 0x1F0D0}
@@ -34,6 +38,16 @@ _SEPARATORS = re.compile(r"[\s,]+")
 def with_plain_symbols(text: str) -> str:
     """With one form of each suit symbol, the Unicode playing cards spelt out, and no invisible marks."""
     return text.translate(_PLAIN)
+
+
+def without_colour(line: str) -> str:
+    return _COLOUR.sub("", line)
+
+
+def normalised(line: str) -> str:
+    """Without colour, and with one form of each suit symbol, dash and space."""
+    line = without_colour(line)
+    return line if line.isascii() else unicodedata.normalize("NFKC", with_plain_symbols(line)).translate(_DASHES)
 
 
 def words(text: str) -> list[str]:

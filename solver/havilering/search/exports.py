@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from havilering.catalogue.tables import pointless_tricks
+from havilering.checking.batches import card_names
 from havilering.errors import UsageError, WriteError
 from havilering.files.atomic import replacing
-from havilering.rules.cards import DECK, Cards, deck_of
+from havilering.rules.cards import Cards, deck_of
+from havilering.rules.requests import Request
 from havilering.search.partitions.problem import Problem
-from havilering.search.rebuild.all_games import Question
+from havilering.search.rebuild.all_games import first_leader_of, plays_for
+from havilering.search.shared.domains import no_such_game
 
 if TYPE_CHECKING:
     from ortools.sat.python import cp_model
@@ -35,10 +37,8 @@ def _write_model(model: "cp_model.CpModel", path: Path) -> None:
 
 
 def _options(problem: Problem) -> list[Cards]:
-    """The pointless tricks of the free cards; and the pinned tricks, each the only option for its cards."""
-    free = set(problem.free_cards)
-    tricks = pointless_tricks(problem.rules, "cards", None).tolist()
-    return [*problem.pinned, *(tuple(DECK[card] for card in trick) for trick in tricks if free.issuperset(trick))]
+    """The allowed tricks of the free cards; and the pinned tricks, each the only option for its cards."""
+    return [*problem.pinned, *map(tuple, card_names(problem.options()))]
 
 
 def export_partitions(problem: Problem, path: Path) -> None:
@@ -46,29 +46,33 @@ def export_partitions(problem: Problem, path: Path) -> None:
     deck = deck_of(problem.ranks)
     if _suffix(path, (".dlx", *_MODEL_SUFFIXES)) == ".dlx":
         lines = [
-            "| Pointless partitions of Havilering: the items are cards, and the options are tricks",
+            "| Partitions of Havilering: the items are cards, and the options are tricks",
             " ".join(deck),
         ]
         with replacing(path) as file:
             file.write("".join(f"{line}\n" for line in [*lines, *map(" ".join, _options(problem))]).encode())
         return
-    from ortools.sat.python import cp_model
+    from havilering.search.partitions.models import exact_cover_model
 
-    model = cp_model.CpModel()
-    holding: dict[str, list[cp_model.IntVar]] = {card: [] for card in deck}
-    for trick in _options(problem):
-        is_chosen = model.new_bool_var(" ".join(trick))
-        for card in trick:
-            holding[card].append(is_chosen)
-    for options in holding.values():
-        model.add_exactly_one(options)
-    _write_model(model, path)
+    _write_model(exact_cover_model(_options(problem), deck)[0], path)
 
 
-def export_rebuilding(question: Question, path: Path) -> None:
+def export_request(request: Request, path: Path) -> None:
+    """Write a CP-SAT model in which each game that meets the request is exactly one solution."""
     _suffix(path, _MODEL_SUFFIXES)
-    from havilering.search.rebuild.model import RebuildModel
+    if request.partition and not request.figure_wants:
+        from havilering.search.rebuild.model import RebuildModel
 
-    rebuilding = RebuildModel(question.plays(), question.first_leader)
-    rebuilding.fix_helpers()
-    _write_model(rebuilding.model, path)
+        rebuilding = RebuildModel(plays_for(request), first_leader_of(request))
+        rebuilding.fix_helpers()
+        return _write_model(rebuilding.model, path)
+
+    from havilering.search.constrained.game_model import GameModel
+    from havilering.search.constrained.plan import Wish
+    from havilering.search.constrained.reasons import short_reason
+
+    if (reason := short_reason(wish := Wish(request))) or wish.contradicts_itself:
+        raise no_such_game(request, request.wants, reason)
+    whole = GameModel(wish)
+    whole.bar_every_other_trick()
+    _write_model(whole.model, path)

@@ -13,8 +13,8 @@ from havilering.bots.levels import BuiltIn
 from havilering.bots.names import REWARDS, Reward, default_bot
 from havilering.bots.players import Bots, Player, parse_players, players_for
 from havilering.dealing.names import STYLE_NAMES, StyleName
-from havilering.dealing.numbered import held_cards
 from havilering.dealing.shuffles import number_from_seed
+from havilering.dealing.to_order import parse_order
 from havilering.errors import UsageError, require_choice
 from havilering.results.analyses import Analysis
 from havilering.results.games import Games
@@ -26,6 +26,7 @@ from havilering.rules.game import Game
 from havilering.rules.house import STANDARD
 from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.position import Position
+from havilering.rules.wants import WantTexts
 from havilering.runtime.limits import Limits
 
 
@@ -56,6 +57,7 @@ def simulate(
     deals: Deal | Game | Position | Iterable[Deal | Game | Position] = (),
     style: StyleName = "random",
     holds: Given = (),
+    want: WantTexts = (),
     bots: Bots | None = None,
     reward: Reward = "competitive",
     season: str = "D",
@@ -69,7 +71,7 @@ def simulate(
 
     The default bot is `network`, or `ismcts:1000` for a reward other than `competitive`.
     By default there is one game, or one of each deal. An unfinished game among `deals` goes on from where it stands,
-    unless `play_on` is False. `holds` fixes some cards of the numbered deals, as it does in `deals`.
+    unless `play_on` is False. `holds` and `want` choose among the numbered deals, as they do in `deals`.
     """
     rules = as_rules(rules)
     listed = [deals] if isinstance(deals, Deal | Game | Position) else deals
@@ -86,8 +88,8 @@ def simulate(
         raise UsageError(f"{wording().name('play_on')} needs a game to go on from, in {wording().name('deals')}")
     if require_choice("the style", style, STYLE_NAMES) != "random" and given:
         raise UsageError("give deals or a dealing style, not both")
-    if (held := held_cards(holds, style, rules)) and given:
-        raise UsageError(f"give deals or {wording().name('holds')}, not both")
+    if (order := parse_order(holds, want, rules.ranks, rules, style == "random")) and given:
+        raise UsageError(f"give deals or {wording().name('want' if order.wants else 'holds')}, not both")
     require_choice("the reward", reward, REWARDS)
     players = parse_players(default_bot(reward) if bots is None else bots)
     if reward != "competitive":
@@ -95,7 +97,7 @@ def simulate(
     number, suit = number_from_seed(seed), seasonal_suit(season)
     in_play = given.rules or [rules]
     ready = {each: players_for(players, each, workers) for each in in_play}
-    job = Simulate(number, given, style, next(iter(ready.values())), reward, suit, rules, ready, held)
+    job = Simulate(number, given, style, next(iter(ready.values())), reward, suit, rules, ready, order)
     return Games(run(job, n, workers, store, scheduler))
 
 
@@ -106,6 +108,7 @@ def survey(
     seed: int = 1,
     style: StyleName = "random",
     holds: Given = (),
+    want: WantTexts = (),
     season: str = "D",
     seconds: float | None = None,
     nodes: int | None = None,
@@ -124,6 +127,6 @@ def survey(
         seasonal_suit(season),
         Limits(seconds, nodes),
         rules,
-        held_cards(holds, style, rules),
+        parse_order(holds, want, rules.ranks, rules, style == "random"),
     )
     return Results(run(job, n, workers, store, scheduler))

@@ -1,14 +1,16 @@
-"""`solve`: pointless games in bulk, games under constraints, and games with a given total."""
+"""`solve`: pointless games in bulk, or games that meet a request."""
 
+from havilering.base.notices import messages
 from havilering.base.wording import wording
 from havilering.batch.jobs import Solve
 from havilering.batch.runner import MOST_RESULTS, Folder, run
 from havilering.errors import UsageError, require_choice, require_range
 from havilering.results.games import Games
-from havilering.rules.cards import seasonal_suit
-from havilering.rules.constraints import Given, Pinned, parse_constraints
+from havilering.rules.constraints import Given, Pinned
 from havilering.rules.house import STANDARD
 from havilering.rules.house_files import RulesLike, as_rules
+from havilering.rules.requests import parse_request
+from havilering.rules.wants import WantTexts
 from havilering.runtime.limits import Limits
 from havilering.search.shared.methods import METHODS, Method
 
@@ -20,6 +22,9 @@ def solve(
     method: Method = "backtrack",
     uniform: bool = False,
     total: int | None = None,
+    want: WantTexts = (),
+    where: str | None = None,
+    ranks: str | None = None,
     season: str = "D",
     seconds: float | None = None,
     nodes: int | None = None,
@@ -33,35 +38,38 @@ def solve(
     at: Given = (),
     wins: Given = (),
 ) -> Games:
-    """Pointless games, each from a different partition; or, with `total`, games that score just that.
+    """Pointless games, each from a different partition; or games that meet a request.
 
-    Constraints are written as on the command line, `holds="0:AS KS"`, or as mappings, `wins={0: range(1, 14)}`. Under
-    them the games differ, but their partitions may not.
-    Raises NoSolutionError if there are none, and StoppedError at a limit.
+    `want` takes comparisons such as `"voids=1"`, and `where` a condition on every trick, in SQL. The games are
+    pointless unless `where` is given or a figure about points is named. Constraints are written as on the command line,
+    `holds="0:AS KS"`, or as mappings, `wins={0: range(1, 14)}`. Under a request the games differ, but their partitions
+    may not. Raises NoSolutionError if there are none, and StoppedError at a limit.
     """
-    rules = as_rules(rules)
-    suit, limits = seasonal_suit(season), Limits(seconds, nodes)
+    rules, limits = as_rules(rules), Limits(seconds, nodes)
+    request = parse_request(
+        rules,
+        season,
+        ranks,
+        where=where,
+        want=want,
+        total=total,
+        pinned=pinned,
+        holds=holds,
+        play=play,
+        at=at,
+        wins=wins,
+    )
     if require_choice("the method", method, METHODS) == "cpsat" and uniform:
         raise UsageError("the method cpsat cannot draw uniformly; use backtrack")
-    if constraints := parse_constraints(pinned=pinned, holds=holds, play=play, at=at, wins=wins):
-        from havilering.search.constrained.games import constrained_games
-        from havilering.search.constrained.plan import Wish
+    if request.is_pointless and not request.wants and request.ranks == rules.ranks:
+        return Games(run(Solve(seed, method, uniform, request.suit, limits, rules), n, workers, store, scheduler))
 
-        for name, is_given in {
-            "uniform": uniform,
-            "store": store is not None,
-            "scheduler": scheduler is not None,
-        }.items():
-            if is_given:
-                raise UsageError(f"a search under constraints cannot take {wording().name(name)}")
-        wish = Wish(
-            constraints, None if total is None else require_range("the total", total, -(10**6), 10**6), suit, rules
-        )
-        return Games(constrained_games(wish, require_range("n", n, 1, MOST_RESULTS), seed, method, limits))
-    if total is None:
-        return Games(run(Solve(seed, method, uniform, suit, limits, rules), n, workers, store, scheduler))
-    if uniform or store is not None or scheduler is not None:
-        raise UsageError("a search for a total cannot draw uniformly, or use a store or a scheduler")
-    from havilering.search.extremes.totals import games_with_total
+    from havilering.search.constrained.portfolio import games_meeting
 
-    return Games(games_with_total(total, n, seed, suit, limits, rules))
+    for name, is_given in {"uniform": uniform, "store": store is not None, "scheduler": scheduler is not None}.items():
+        if is_given:
+            raise UsageError(f"only the plain search for pointless games can take {wording().name(name)}")
+    if workers is not None:
+        messages.warning("%s makes no difference to a search for a request.", wording().name("workers"))
+    messages.info("Seeking a %s.", request.in_words)
+    return Games(games_meeting(request, require_range("n", n, 1, MOST_RESULTS), seed, method, limits))

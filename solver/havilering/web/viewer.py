@@ -27,7 +27,7 @@ from havilering.web.asking import SEARCH_SECONDS, Question
 
 MOST_RECORDS = 200
 _MOST_CHARACTERS = 16 << 20
-_CONSTRAINTS = ("pinned", "holds", "play", "at", "wins")
+_CONSTRAINTS = ("pinned", "holds", "play", "at", "wins", "want")  # and never a condition, which would be SQL
 
 
 def _shown(record: Playable | Saved) -> dict[str, Any]:
@@ -81,7 +81,7 @@ def solve(question: Question) -> dict[str, Any]:
 
 
 def rebuild(question: Question) -> dict[str, Any]:
-    from havilering.search.rebuild import all_games
+    from havilering.studies import rebuilding
 
     partition, constraints = as_partition(question.record()), _constraints(question)
     for trick in constraints.pop("pinned", ()):
@@ -90,7 +90,7 @@ def rebuild(question: Question) -> dict[str, Any]:
                 f"this partition does not have the trick of {wording().given('pinned', trick.strip())}"
             )
     return replay_data(
-        all_games.rebuild(partition, season=question.text("season"), seconds=SEARCH_SECONDS, **constraints)
+        rebuilding.rebuild(partition, season=question.text("season"), seconds=SEARCH_SECONDS, **constraints)
     )
 
 

@@ -13,13 +13,13 @@ from havilering.formats.json import fields
 from havilering.formats.json.fields import COMPASS
 from havilering.formats.plays import AS_AN_ENDING
 from havilering.formats.sheets import SheetRow
-from havilering.formats.text.significant import UNNAMED_CARD, first_that_matters, normalised, not_understood
-from havilering.formats.text.tokens import BRIDGE_ORDER
+from havilering.formats.text.significant import UNNAMED_CARD, first_that_matters, not_understood
+from havilering.rules.card_tokens import BRIDGE_ORDER
 from havilering.rules.cards import COMPASS_POINTS, RANKS
 from havilering.rules.deal import Deal, with_fourth_hand
 from havilering.rules.house import STANDARD
 from havilering.rules.house_files import rules_from_json
-from havilering.rules.notation import parse_cards, shortened
+from havilering.rules.notation import normalised, parse_cards, shortened
 
 _TAG = r'\[\s{0,80}(?P<name>\w{1,40})\s{0,80}"(?P<value>(?:[^"\\]|\\.){0,20000})"\s{0,80}\]'
 _TOKEN = re.compile(

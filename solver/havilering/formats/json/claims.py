@@ -1,18 +1,21 @@
 """What a result says beside its game or deal, checked as far as a replay can check it. No proof is repeated."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-from havilering.errors import IllegalPlayError
+from havilering.errors import IllegalPlayError, ReadError, UsageError, require_choice
 from havilering.formats.defaults import Defaults
 from havilering.formats.json import fields
 from havilering.formats.json.analyses import analysis_from, require_stated
 from havilering.formats.json.records import playable_from
+from havilering.results.extremes import aim_of
 from havilering.results.goals import GOALS
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.position import Position
 from havilering.rules.referee import as_game, checked
+from havilering.rules.requests import JACK_CHOICES, Request, parse_request
 
 Object = dict[str, Any]
 
@@ -21,16 +24,58 @@ def _game_in(value: Object, defaults: Defaults) -> Game:
     return checked(as_game(playable_from(value.get("game"), defaults), "checked"))
 
 
+def request_in(value: Object, game: Game) -> Request:
+    """Return an extreme's own request. One that records none is of any game with its deck, season and dealer."""
+    given = value.get("request") or {}
+    if not isinstance(given, dict):
+        raise fields.wrong("request", "an object", given)
+    texts: dict[str, Any] = {
+        name: [fields.text(text, f"request.{key}") for text in fields.items(given.get(key, []), f"request.{key}")]
+        for key, name in {
+            "with": "pinned",
+            "want": "want",
+            "holds": "holds",
+            "play": "play",
+            "at": "at",
+            "wins": "wins",
+        }.items()
+    }
+    try:
+        return replace(
+            parse_request(
+                game.rules, given.get("seasonal_suit", game.seasonal_suit), str(given.get("ranks", game.ranks)), **texts
+            ),
+            is_pointless=fields.flag(given.get("pointless", False), "request.pointless"),
+            where=None if given.get("where") is None else fields.text(given["where"], "request.where"),
+            partition=tuple(
+                fields.cards(trick, "request.partition")
+                for trick in fields.items(given.get("partition", []), "request.partition")
+            ),
+            jack=require_choice("request.jack", given.get("jack", "any"), JACK_CHOICES),
+            dealer=fields.seat(given.get("dealer", game.dealer), "request.dealer"),
+        )
+    except UsageError as error:
+        raise ReadError(f"request: {error}") from None
+
+
 def _check_extreme(value: Object, defaults: Defaults) -> None:
-    total, bound = _game_in(value, defaults).total, fields.integer(value.get("bound"), "bound")
-    require_stated(value, "value", total)
-    outer, _, inner = str(value.get("name")).partition("-")
-    for key, end in (("bound", outer), ("deal_bound", inner)):
-        if value.get(key) is not None and (fields.integer(value[key], key) - total) * (1 if end == "max" else -1) < 0:
-            raise IllegalPlayError(f"its own game, with a total of {total}, passes its {key} of {value[key]}")
-    is_settled = value.get("deal_bound", total) == total
+    game, bound = _game_in(value, defaults), fields.integer(value.get("bound"), "bound")
+    name = fields.text(value.get("name"), "name")
+    try:
+        figure, sign = aim_of(name, game.rules)
+    except UsageError as error:
+        raise ReadError(f"name: {error}") from None
+    if not game.complete or (found := figure.of(game)) is None:
+        raise IllegalPlayError(f"its own game has no {figure}")
+    if fault := request_in(value, game).unmet_by(game):
+        raise IllegalPlayError(f"its own game does not meet {fault}")
+    require_stated(value, "value", found)
+    for key, direction in (("bound", sign), ("deal_bound", 1 if name.endswith("max") else -1)):
+        if value.get(key) is not None and (fields.integer(value[key], key) - found) * direction < 0:
+            raise IllegalPlayError(f"its own game, with a {figure} of {found}, passes its {key} of {value[key]}")
+    is_settled = value.get("deal_bound", found) == found
     require_stated(value, "deal_status", "proven" if is_settled else "stopped")
-    require_stated(value, "status", "proven" if is_settled and bound == total else "stopped")
+    require_stated(value, "status", "proven" if is_settled and bound == found else "stopped")
 
 
 def _check_move(move: Object, before: Position) -> None:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from havilering.errors import ReadError
-from havilering.formats.text.significant import first_that_matters, normalised
+from havilering.formats.text.significant import first_that_matters
 from havilering.rules.deal import ORIGIN_FIELDS
 from havilering.rules.game import ROWS_KEY
-from havilering.rules.notation import shortened
+from havilering.rules.notation import normalised, shortened
 from havilering.rules.standing import STANDING_KEYS
 
 VIEWER_KEY = "viewer"  # the link to all the variations that the viewer had

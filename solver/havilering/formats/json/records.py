@@ -12,8 +12,8 @@ from havilering.formats.json import fields
 from havilering.formats.json.flat_rows import is_flat_row, object_of
 from havilering.formats.json.keys import require_known_keys, with_our_keys
 from havilering.formats.json.standings import with_standing
-from havilering.formats.text.tokens import hand_in
 from havilering.results.kinds import Playable
+from havilering.rules.card_tokens import hand_in
 from havilering.rules.cards import CARD_INDEX, Cards, deck_of, require_deck
 from havilering.rules.deal import ORIGIN_FIELDS, Deal, Origin, require_hands
 from havilering.rules.game import NO_PLAYERS, ROWS_KEY, Game, PlayedTrick

@@ -14,8 +14,8 @@ from havilering.formats.bulk.scanned import FIELDS
 from havilering.formats.defaults import MOST_RECORD, Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.json.fields import TOO_DEEP
-from havilering.formats.text.significant import first_that_matters, normalised, not_understood
-from havilering.rules.notation import shortened
+from havilering.formats.text.significant import first_that_matters, not_understood
+from havilering.rules.notation import normalised, shortened
 
 if TYPE_CHECKING:
     from havilering.formats.bulk.runs import RunFinder

@@ -3,7 +3,7 @@
 import csv
 import re
 
-from havilering.formats.text.significant import normalised
+from havilering.rules.notation import normalised
 
 _PREFIXES = {
     "dealer": "dealer: ", "dlr": "dealer: ", "leader": "leader: ", "season": "season: ", "seasonalsuit": "season: ",

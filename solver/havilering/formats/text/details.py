@@ -8,11 +8,11 @@ from havilering.dealing.table_matches import MatchOptions, replayed_hands
 from havilering.errors import HavileringError, ReadError, UsageError, VersionError, require_choice
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.json import fields
-from havilering.formats.text.significant import first_that_matters, normalised
+from havilering.formats.text.significant import first_that_matters
 from havilering.rules.cards import Cards
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import rules_from_json
-from havilering.rules.notation import as_card, shortened
+from havilering.rules.notation import as_card, normalised, shortened
 from havilering.rules.standing import FINISHES, Finish
 
 # Version 1 has no Finish, and its matches end only with a hand. Before version 3, Rules may be left out, and

@@ -7,11 +7,11 @@ from typing import Any
 from havilering.errors import ReadError
 from havilering.formats.json import fields
 from havilering.formats.json.standings import SCORE_KEY, TypedScore
-from havilering.formats.text.significant import SEAT, normalised, without_colour
+from havilering.formats.text.significant import SEAT
 from havilering.results.goals import GOALS
 from havilering.results.reviews import SEEN_TITLE
 from havilering.rules.house_text import changes_in
-from havilering.rules.notation import parse_cards, shortened
+from havilering.rules.notation import normalised, parse_cards, shortened, without_colour
 
 Facts = dict[str, Any]
 # These belong to the record above them, even across a blank line. They are lists, which add up from line to line.

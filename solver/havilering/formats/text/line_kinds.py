@@ -5,9 +5,9 @@ from enum import Enum, auto
 
 from havilering.formats.text.lines import Line, parse_line
 from havilering.formats.text.names import Source
-from havilering.formats.text.significant import normalised
 from havilering.formats.text.trick_rows import CARDS, could_be_a_card, split_asides, tokens_in
 from havilering.formats.text.trick_tables import Header
+from havilering.rules.notation import normalised
 
 PLAYED = re.compile(
     r'[\s*_"]{0,4}(?:cards )?played(?: so far)?[\s*_"]{0,4}(?:[:=,;\t]|$)(?:\W*(?:none|nothing)\W*$)?', re.IGNORECASE

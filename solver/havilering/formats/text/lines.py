@@ -9,7 +9,7 @@ from havilering.errors import ReadError
 from havilering.formats.text.columns import Columns
 from havilering.formats.text.facts import Facts, split_facts
 from havilering.formats.text.significant import UNNAMED_CARD, first_that_matters, not_understood
-from havilering.formats.text.tokens import Kind, Token, tokens_of
+from havilering.rules.card_tokens import Kind, Token, tokens_of
 from havilering.rules.cards import Cards
 from havilering.rules.notation import shortened
 

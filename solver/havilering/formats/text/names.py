@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from havilering.errors import ReadError
 from havilering.formats.json import fields
-from havilering.formats.text.significant import first_that_matters, normalised
-from havilering.formats.text.tokens import Kind, tokens_of
+from havilering.formats.text.significant import first_that_matters
+from havilering.rules.card_tokens import Kind, tokens_of
 from havilering.rules.cards import COMPASS_POINTS, SEATS
 from havilering.rules.game import NO_PLAYERS
+from havilering.rules.notation import normalised
 from havilering.rules.seats import usable_names
 
 _PRINTED = re.compile(r'\s*players: (".*")\s*', re.IGNORECASE)

@@ -6,9 +6,9 @@ from itertools import takewhile
 
 from havilering.formats.text.line_kinds import PRINTED_TOTAL, SEAT_LABEL, TRICK_LABEL, Kind, cards_in, kind_of
 from havilering.formats.text.names import Source
-from havilering.formats.text.significant import normalised
 from havilering.formats.text.trick_rows import CARDS
 from havilering.formats.text.trick_tables import Header, side_label
+from havilering.rules.notation import normalised
 
 
 class Extent:

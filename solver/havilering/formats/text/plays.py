@@ -15,10 +15,11 @@ from havilering.formats.text.names import Source, heads_with_unknown_names
 from havilering.formats.text.play_extents import Extent, on_its_side
 from havilering.formats.text.rows import Row, rows_and_lines
 from havilering.formats.text.sheet_lines import sheet_line, sheet_lines, turned_back
-from havilering.formats.text.significant import TO_NAME_THE_PLAYERS, normalised
+from havilering.formats.text.significant import TO_NAME_THE_PLAYERS
 from havilering.formats.text.trick_rows import CARDS, tokens_in
 from havilering.formats.text.trick_tables import Header
 from havilering.rules.game import NO_PLAYERS
+from havilering.rules.notation import normalised
 
 _FEWEST_BARE_ROWS = 5  # fewer could be the hands of an ending
 _CONTEXT = 80  # lines above or below, in which to look for the rest of a record

@@ -7,7 +7,7 @@ from havilering.errors import ReadError
 from havilering.formats.text.facts import Facts
 from havilering.formats.text.lines import Group, Line
 from havilering.formats.text.significant import EXAMPLE
-from havilering.formats.text.tokens import Token
+from havilering.rules.card_tokens import Token
 from havilering.rules.cards import Cards
 
 

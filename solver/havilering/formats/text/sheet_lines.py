@@ -9,7 +9,6 @@ from havilering.formats.text.facts import Facts, split_facts
 from havilering.formats.text.line_kinds import PRINTED_TOTAL, TRICK_LABEL, Kind, kind_of
 from havilering.formats.text.lines import Line
 from havilering.formats.text.names import Source
-from havilering.formats.text.significant import normalised
 from havilering.formats.text.trick_rows import (
     could_be_a_card,
     ends_in_a_lone_rank,
@@ -20,6 +19,7 @@ from havilering.formats.text.trick_rows import (
     tokens_in,
 )
 from havilering.formats.text.trick_tables import Header, rows_turned_back
+from havilering.rules.notation import normalised
 
 
 def _note(source: Source, header: Header | None, facts: Facts) -> SheetRow:

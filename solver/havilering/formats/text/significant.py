@@ -1,19 +1,15 @@
 """Words that matter: those that may never be passed over."""
 
 import re
-import unicodedata
 
 from havilering.errors import ReadError
-from havilering.rules.notation import shortened, with_plain_symbols
+from havilering.rules.notation import shortened
 
-RANK = r"(?:10|[2-9TJQKA])"
 SEAT = r"(?:north|east|south|west|[NESW]|(?:seat[ _]?)?[0-9])"
 EXAMPLE = "a deal can be typed as four lines like `N: AJ84.K93.QT62.75`, under a line like `dealer: W, season: H`"
 UNNAMED_CARD = "x stands for any small card, but here every rank counts, so each card must be named"
 TO_NAME_THE_PLAYERS = "name the players clockwise from North, as in `Players: Andy, Bea, Cal, Dee`"
 _NAMED_DEALER = re.compile(r"(?i:dealer|leader)\W{1,3}([^\W\d_]{2,24})\W*")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
 _MATTERS = re.compile(
     r"""(?<![a-z])(?:
         dealer|dlr|dealt[ ]by|season
@@ -32,16 +28,6 @@ _MATTERS = re.compile(
     |(?<!\w)[2-9][shdc]\W{1,3}[2-9TJQKA][shdc](?!\w)""",
     re.IGNORECASE | re.VERBOSE,
 )
-
-
-def without_colour(line: str) -> str:
-    return _COLOUR.sub("", line)
-
-
-def normalised(line: str) -> str:
-    """Without colour, and with one form of each suit symbol, dash and space."""
-    line = without_colour(line)
-    return line if line.isascii() else unicodedata.normalize("NFKC", with_plain_symbols(line)).translate(_DASHES)
 
 
 def first_that_matters(text: str) -> str | None:

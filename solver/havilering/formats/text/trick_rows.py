@@ -7,9 +7,8 @@ from typing import NamedTuple
 from havilering.errors import ReadError
 from havilering.formats.json import fields
 from havilering.formats.sheets import SheetRow
-from havilering.formats.text.significant import RANK
 from havilering.rules.cards import Cards
-from havilering.rules.notation import parse_cards, shortened
+from havilering.rules.notation import RANK, parse_cards, shortened
 
 _SUIT = "[SHDC♠♥♦♣]"
 CARDS = re.compile(

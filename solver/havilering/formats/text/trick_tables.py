@@ -11,7 +11,6 @@ from havilering.formats.sheets import SheetRow
 from havilering.formats.text.columns import cells_of
 from havilering.formats.text.facts import Facts, add_facts
 from havilering.formats.text.names import Source
-from havilering.formats.text.significant import normalised
 from havilering.formats.text.trick_rows import (
     CARDS,
     Token,
@@ -24,6 +23,7 @@ from havilering.formats.text.trick_rows import (
     tokens_in,
     without_comment,
 )
+from havilering.rules.notation import normalised
 
 _JOIN = r" ?(?:[-/&+]|and)? ?"
 _HEADINGS = {

@@ -1,5 +1,5 @@
-"""Games that meet constraints, where the partition is free too.
+"""The search for a game that meets a request, and for the most or least of a figure among such games.
 
-The search has two layers. `suits` chooses who plays which suit in each trick and who wins, which is all that legal play
-depends on. `ranks` then fills in the cards, which is an exact cover.
+`portfolio.py` gives turns to several methods, and `optimising.py` uses that to climb. `plan.py` and `tallies.py` state
+the request as the methods see it.
 """

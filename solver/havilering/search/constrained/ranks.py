@@ -28,12 +28,12 @@ from havilering.jit import (
     heapify,
     helper,
     inline,
-    mix,
     pop_greatest,
     popcount,
 )
 from havilering.runtime.metering import Meter, must_stop
 from havilering.search.constrained.plan import TOO_DEAR, Plan
+from havilering.search.constrained.seen import is_a_new_game
 from havilering.search.shared.methods import NO, STOPPED, YES
 from havilering.search.shared.rank_bound import PatternCosts, ranks_allow
 from havilering.search.shared.threshold_memo import ThresholdMemo
@@ -211,31 +211,16 @@ def _level_after(plan: Plan, cover: Cover, level: Level, chosen: _Option) -> Lev
     return Level(level.stop, stop, level.cards ^ chosen.cards, turns, cost)
 
 
-@inline
-def add_if_new(seen: Int64s, key: int) -> bool:
-    """Linear probing. The set is never more than half full, and a key is never 0."""
-    slot = key % len(seen)
-    while seen[slot] and seen[slot] != key:
-        slot = (slot + 1) % len(seen)
-    is_new = seen[slot] == 0
-    seen[slot] = key
-    return bool(is_new)
-
-
-@inline
-def is_a_new_game(context: Context) -> bool:
-    key = 0
-    for turn in range(context.plan.tricks):
-        key = mix(key ^ context.cover.tricks[turn])
-    return add_if_new(context.seen, key | 1)
-
-
 @helper
 def find_cover(context: Context, level: Level) -> int:
     """If the answer is YES, the game is in the cover's `tricks`."""
     cover = context.cover
     if not level.cards:
-        return YES if cover.is_relaxed or (level.cost == 0 and is_a_new_game(context)) else NO
+        return (
+            YES
+            if cover.is_relaxed or (level.cost == 0 and is_a_new_game(context.seen, cover.tricks, context.plan.tricks))
+            else NO
+        )
     if must_stop(context.meter):
         return STOPPED
     context.meter.nodes += 1 + (level.stop - level.start) // _OPTIONS_A_NODE

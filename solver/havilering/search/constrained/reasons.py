@@ -5,14 +5,14 @@ import operator
 from collections.abc import Iterator
 from itertools import chain, combinations
 
+from havilering.catalogue.tables import every_trick
 from havilering.compiled.cards import card_set
 from havilering.jit import bit, each_bit
-from havilering.rules.cards import DECK, DEFAULT_DEALER, SUIT_NAMES, deck_of
+from havilering.rules.cards import DECK, SUIT_NAMES, deck_of
 from havilering.rules.combinations import combinations_in
 from havilering.rules.house import Rules, definitions_of
 from havilering.rules.notation import in_words
-from havilering.search.constrained.plan import Wish
-from havilering.search.constrained.relaxation import every_trick
+from havilering.search.constrained.plan import TOO_DEAR, Wish
 
 _VERBS = {"15": "make fifteen", "31": "make thirty-one", "Pair": "make a pair", "Prial": "make a prial"}
 
@@ -59,7 +59,8 @@ def _impossible_winners(wish: Wish) -> Iterator[str]:
             yield f"trick {turn} would have two winners"
     jack = card_set(["J" + wish.suit]) & wish.deck
     with_jack = [seats for seats, cards in zip(winners, domains.cards, strict=False) if (cards & jack).any()]
-    if with_jack and wish.jack_costs[DEFAULT_DEALER] > wish.target and set(with_jack) == {bit(DEFAULT_DEALER)}:
+    dealer = wish.request.dealer
+    if with_jack and wish.jack_costs[dealer] > min(wish.target, TOO_DEAR - 1) and set(with_jack) == {bit(dealer)}:
         yield "the dealer would win Jack Havel"
 
 
@@ -76,8 +77,8 @@ def _broken_voids(wish: Wish) -> Iterator[str]:
 
 
 def _least_points(cards: int, rules: Rules) -> int:
-    sets, _, points = every_trick(rules)
-    return int(points[sets & cards == cards].min())
+    every = every_trick(rules)
+    return int(every.points[every.sets & cards == cards].min())
 
 
 def _what_scores(cards: list[str], rules: Rules) -> str:
@@ -96,20 +97,20 @@ def _what_scores(cards: list[str], rules: Rules) -> str:
 def _excess_points(wish: Wish) -> Iterator[str]:
     room = wish.target - min(wish.jack_costs)
     if room < 0:
-        yield f"every game scores at least {(wish.total or 0) - room}"
+        yield f"every game scores at least {wish.certain_points + min(wish.jack_costs)}"
     least = {group: _least_points(group, wish.rules) for group in _groups(wish)}
     # Two groups that fit in one trick might share it, and its points.
     apart = [points for group, points in least.items() if group.bit_count() > 2]
     if max([sum(apart), *least.values()]) > room:
         causes = [_what_scores(_cards_in(group), wish.rules) for group, points in least.items() if points]
-        yield "; ".join(causes) if wish.total is None else f"{'; '.join(causes)}, which takes the total too high"
+        yield "; ".join(causes) if wish.request.is_pointless else f"{'; '.join(causes)}, which takes the total too high"
 
 
 def short_reason(wish: Wish) -> str | None:
     """Each test takes for granted that those before it found nothing."""
     for constraint in wish.constraints:
         if card_set(constraint.cards) & ~wish.deck or max(constraint.tricks, default=0) > wish.tricks:
-            return f"the pack has only the ranks {wish.rules.ranks}"
+            return f"the pack has only the ranks {wish.request.ranks}"
     return next(
         chain(_misplaced_cards(wish), _impossible_winners(wish), _broken_voids(wish), _excess_points(wish)), None
     )

@@ -1,25 +1,12 @@
 """A quick way to show that there is no game: forget the order of play, and ask if even a partition is possible."""
 
-import functools
-
 import numpy as np
 
-from havilering.catalogue.tables import patterns
-from havilering.compiled.suitings import SUITS_OF_SUITING
+from havilering.catalogue.tables import every_trick
 from havilering.compiled.tricks import pack_trick
 from havilering.jit import Array, as_int64, kernel
-from havilering.rules.house import Rules
 from havilering.search.constrained.plan import Wish
 from havilering.search.constrained.ranks import Context, Level, find_cover
-
-
-@functools.lru_cache(maxsize=2)
-def every_trick(rules: Rules) -> tuple[Array, Array, Array]:
-    """As sets of cards, as packed tricks, and their points."""
-    every = patterns(rules)
-    pattern, suiting = np.nonzero(every.points >= 0)
-    cards = 4 * every.ranks[pattern].astype(np.int64) + SUITS_OF_SUITING[suiting]
-    return (2**cards).sum(axis=1), np.asarray(pack_trick(*cards.T)), every.points[pattern, suiting]
 
 
 def _could_be_played(wish: Wish, tricks: Array) -> Array:
@@ -45,12 +32,12 @@ def _solve(context: Context, size: int, allowed: int) -> int:
 def has_a_partition(wish: Wish, context: Context) -> int:
     """YES, NO or STOPPED."""
     allowed = wish.target - min(wish.jack_costs)
-    sets, packed, points = every_trick(wish.rules)
-    (chosen,) = (points <= allowed).nonzero()
-    chosen = chosen[_could_be_played(wish, sets[chosen])]
+    every = every_trick(wish.rules)
+    chosen = wish.allowed[every.points[wish.allowed] <= allowed]
+    chosen = chosen[_could_be_played(wish, every.sets[chosen])]
     options = context.cover.options[: len(chosen)]
-    options["cards"][:] = sets[chosen]
-    options["trick"][:] = packed[chosen]
-    options["cost"][:] = points[chosen]
+    options["cards"][:] = every.sets[chosen]
+    options["trick"][:] = pack_trick(*every.cards[chosen].astype(np.int64).T)
+    options["cost"][:] = every.points[chosen]
     options["turn"][:] = 0
     return _solve(context, len(chosen), allowed)

@@ -1,4 +1,6 @@
-"""The first layer: choose each trick's suits and winner, in playing order.
+"""Backtracking, for a request with an exact total. Its first layer is here, and its second in `ranks.py`.
+
+The first layer is to choose each trick's suits and winner, in playing order.
 
 Technique: backtracking with forward checking and nogoods, in a random order. A move must have at least one real trick
 that meets the constraints of its turn. Each whole choice goes on to the second layer.
@@ -246,7 +248,7 @@ def _search(context: Context, search: SuitSearch, turn: int) -> int:
 @inline
 def _turn_is_possible(context: Context, search: SuitSearch, turn: int) -> bool:
     plan = context.plan
-    leaders = plan.winners[turn - 1] if turn else 1
+    leaders = plan.winners[turn - 1] if turn else bit(plan.first_leader)
     for leader in each_bit(leaders):
         for pin in each_bit(bits_below(plan.pin_count) | bit(_FREE)):
             for suiting in range(SUITINGS):
@@ -265,6 +267,7 @@ def find_game(context: Context, search: SuitSearch, leaders: Int64s) -> int:
         if not _turn_is_possible(context, search, turn):
             return NO
     start = search.positions[0]
+    start.leader = plan.first_leader
     start.pins = bits_below(plan.pin_count)
     for suit in range(4):
         start.left[suit] = popcount(in_suit(plan.free, suit))

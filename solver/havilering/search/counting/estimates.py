@@ -11,6 +11,7 @@ import numpy as np
 
 from havilering.base.notices import progress
 from havilering.base.splitmix import derive
+from havilering.catalogue.conditions import tricks_meeting
 from havilering.checking.tables import combination_points, labels_of
 from havilering.compiled.cards import card_set, in_rank, rank_of
 from havilering.errors import require_range
@@ -64,17 +65,23 @@ def estimate_count(
     *,
     samples: int = 1_000_000,
     seed: int = 0,
+    where: str | None = None,
     rules: RulesLike = STANDARD,
     workers: int | None = None,
 ) -> Estimate:
-    """Estimate the number of pointless partitions, under any rules."""
+    """Estimate the number of pointless partitions, or of those whose tricks meet the SQL condition `where`."""
     rules = as_rules(rules)
     ranks = pack_for(rules, ranks)
     require_range("samples", samples, 2)
     deck = [CARD_INDEX[card] for card in deck_of(ranks)]
-    tricks = np.array(list(combinations(deck, 4)))
-    pointless = (2 ** tricks[combination_points(labels_of(tricks, rules), rules) == 0]).sum(axis=1)
-    by_card = [pointless[pointless & bit(card) != 0] for card in range(52)]
+    if where is None:
+        tricks = np.array(list(combinations(deck, 4)))
+        tricks = tricks[combination_points(labels_of(tricks, rules), rules) == 0]
+    else:
+        tricks = tricks_meeting(where, rules).astype(np.int64)
+        tricks = tricks[np.isin(tricks, deck).all(axis=1)]
+    allowed = (2**tricks).sum(axis=1)
+    by_card = [allowed[allowed & bit(card) != 0] for card in range(52)]
     sizes = np.array([len(held) for held in by_card])
     holding = np.array([np.pad(held, (0, sizes.max() - len(held))) for held in by_card])
     scarcest = rank_of(min(deck, key=lambda card: sizes[card]))
@@ -88,4 +95,4 @@ def estimate_count(
 
     total, squares = map(math.fsum, zip(*ordered_map(block, range(0, samples, _BLOCK), workers), strict=True))
     variance = max(0.0, squares - total**2 / samples) / (samples - 1)
-    return Estimate(ranks, total / samples, math.sqrt(variance / samples), samples, seed, rules)
+    return Estimate(ranks, total / samples, math.sqrt(variance / samples), samples, seed, rules, where)

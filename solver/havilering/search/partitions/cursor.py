@@ -10,7 +10,7 @@ import zlib
 import numpy as np
 
 from havilering.errors import UsageError, VersionError
-from havilering.jit import Array, Int64s, UInt8s, highest_bit, inline, kernel
+from havilering.jit import Array, Int64s, UInt8s, as_int64, highest_bit, inline, kernel
 
 _VERSION = "1"
 _ZERO, _A, _DOT, _DASH = b"0a.-"
@@ -44,7 +44,7 @@ def _spell(start: int, paths: Int64s, crc_table: Int64s, cursors: UInt8s) -> int
             at = _write_hex(paths[row, index], highest_bit(paths[row, index] | 1) // 4 + 1, text, at)
         crc = _CRC_MASK
         for place in range(at):
-            crc = crc_table[(crc ^ text[place]) & 255] ^ (crc >> 8)
+            crc = crc_table[(crc ^ as_int64(text[place])) & 255] ^ (crc >> 8)
         text[at] = _DASH
         longest = max(longest, _write_hex(crc ^ _CRC_MASK, 4, text, at + 1))
     return longest
@@ -68,7 +68,9 @@ def decode(options: str, cursor: str) -> list[int]:
     if not parts or parts[4] != _checksum(parts[1]):
         raise UsageError("this is not a cursor, or it is cut short or mistyped")
     if parts[2] != options:
-        raise UsageError("this cursor was made with other rules or options; give the same ones to resume")
+        raise UsageError(
+            "this cursor was made with other rules or options, or another condition; give the same ones to resume"
+        )
     return [int(step, 16) for step in parts[3].split(".") if step]
 
 

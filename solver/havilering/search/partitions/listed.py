@@ -31,6 +31,7 @@ from havilering.search.shared.threshold_memo import ThresholdMemo
 class ListSearch(Resumable):
     tricks: int
     by_scarcity: int
+    is_pointless: int  # so that the rank bound applies
     done: int
     left: Annotated[Int64s, 14]  # by level: a set of cards
     must_hold: Annotated[Int64s, 14]  # the level's trick must hold one of these cards
@@ -115,7 +116,11 @@ def fill_listed(
             meter.nodes += 1
         search.step[level] = index + 1
         rest = search.left[level] ^ lists[level, index]
-        if search.by_scarcity and not ranks_allow(costs, search.rank_memo, rank_counts(rest), 0):
+        if (
+            search.by_scarcity
+            and search.is_pointless
+            and not ranks_allow(costs, search.rank_memo, rank_counts(rest), 0)
+        ):
             search.replaying = 0
         elif level + 1 < search.tricks:
             _descend(search, lists, level, index)

@@ -1,9 +1,10 @@
 """CP-SAT models of partitions: first how many tricks of each kind, then their suits.
 
-A kind is a pattern together with a number of points, so these serve pointless and scoring partitions alike.
+A kind is a pattern together with one of the values in its row of `Patterns.points`. Those may be any numbers that tell
+ways of scoring apart, so these models serve pointless and scoring partitions alike.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from havilering.base.splitmix import SplitMix64
 from havilering.catalogue.tables import Patterns
 from havilering.compiled.suitings import SUITS_OF_SUITING
 from havilering.jit import Array
+from havilering.rules.cards import Cards
 from havilering.runtime.limits import Budget
 from havilering.search.shared.cpsat import Visitor, solved
 
@@ -26,20 +28,32 @@ class Kind(NamedTuple):
     points: int
 
 
-class KindModel:
-    """How many tricks of each kind use up the free cards."""
+def kinds_of(patterns: Patterns) -> list[Kind]:
+    return [
+        Kind(index, value) for index, row in enumerate(patterns.points.tolist()) for value in sorted(set(row) - {-1})
+    ]
 
-    def __init__(self, patterns: Patterns, kinds: list[Kind], counts: Array) -> None:
-        self.model = cp_model.CpModel()
+
+class KindModel:
+    """How many tricks of each kind use up the free cards. It may be added to a `model` that has more in it."""
+
+    def __init__(
+        self, patterns: Patterns, kinds: list[Kind], counts: Array, model: cp_model.CpModel | None = None
+    ) -> None:
+        self.model = model or cp_model.CpModel()
         self._kinds = kinds
         needs = patterns.needs()[[kind.pattern for kind in kinds]]
-        self._most = [min(counts[need > 0] // need[need > 0]) for need in needs]
-        self._times = [self.model.new_int_var(0, int(most), "") for most in self._most]
+        most = np.where(needs, counts // np.maximum(needs, 1), 4).min(axis=1, initial=4)
+        self._times = [self.model.new_int_var(0, times, "") for times in most.tolist()]
         for rank in counts.nonzero()[0]:
             (holding,) = needs[:, rank].nonzero()
             used = cp_model.LinearExpr.weighted_sum([self._times[i] for i in holding], needs[holding, rank].tolist())
             self.model.add(used == int(counts[rank]))
-        self.points = cp_model.LinearExpr.weighted_sum(self._times, [kind.points for kind in kinds])
+
+    def sum_of(self, weights: Array) -> Any:
+        """Return the sum over all the tricks of a weight for each kind."""
+        (counted,) = np.nonzero(weights)
+        return cp_model.LinearExpr.weighted_sum([self._times[index] for index in counted], weights[counted].tolist())
 
     def share_out_flushes(self, patterns: Patterns) -> None:
         """Give each flush a suit, with no card in two. Where flushes pay, most outlines would fail on this alone."""
@@ -58,23 +72,46 @@ class KindModel:
         for of_suit in zip(*flushes, strict=True):  # implied, but the linear relaxation would not round down
             self.model.add(sum(of_suit) <= len(users) // 16)
 
-    def start_from(self, outline: list[Kind]) -> None:
-        """A known solution. Where flushes are dear, finding one again can take ten times as long as proving it best."""
-        for kind, times in zip(self._kinds, self._times, strict=True):
-            self.model.add_hint(times, outline.count(kind))
+    def next_outline(self, budget: Budget, **parameters: Any) -> list[Kind] | None:
+        """Return a solution that was not returned before, or None if there is none."""
+        if not (solver := solved(self.model, budget, **_QUICK | parameters)):
+            return None
+        times = [solver.value(variable) for variable in self._times]
+        # The cards are fixed, so any other solution has fewer of one of these kinds.
+        fewer = []
+        for variable, count in zip(self._times, times, strict=True):
+            if count:
+                fewer.append(self.model.new_bool_var(""))
+                self.model.add(variable < count).only_enforce_if(fewer[-1])
+        self.model.add_bool_or(fewer)
+        return [kind for kind, count in zip(self._kinds, times, strict=True) for _ in range(count)]
 
     def outlines(self, budget: Budget, **parameters: Any) -> Iterator[list[Kind]]:
-        """Every solution once, the best first if there is an objective."""
-        while solver := solved(self.model, budget, **_QUICK | parameters):
-            times = [solver.value(variable) for variable in self._times]
-            yield [kind for kind, count in zip(self._kinds, times, strict=True) for _ in range(count)]
-            # The cards are fixed, so any other solution has fewer of one of these kinds.
-            fewer = []
-            for variable, count in zip(self._times, times, strict=True):
-                if count:
-                    fewer.append(self.model.new_bool_var(""))
-                    self.model.add(variable < count).only_enforce_if(fewer[-1])
-            self.model.add_bool_or(fewer)
+        return iter(lambda: self.next_outline(budget, **parameters), None)
+
+
+def suits_add_up(tricks: Array, free_cards: list[int], budget: Budget) -> bool:
+    """Return whether these tricks, each used any number of times, can have just the suits of the free cards."""
+    mixes = np.unique((5 ** (tricks.astype(np.int64) % 4)).sum(axis=1))  # a digit counts each suit
+    model = cp_model.CpModel()
+    times = [model.new_int_var(0, len(free_cards) // 4, "") for _ in mixes]
+    for suit in range(4):
+        used = cp_model.LinearExpr.weighted_sum(times, (mixes // 5**suit % 5).tolist())
+        model.add(used == sum(card % 4 == suit for card in free_cards))
+    return solved(model, budget) is not None
+
+
+def exact_cover_model(tricks: Sequence[Cards], deck: Iterable[str]) -> tuple[cp_model.CpModel, list[Any]]:
+    """Return a model with a Boolean for each trick, which is named after its cards."""
+    model = cp_model.CpModel()
+    chosen = [model.new_bool_var(" ".join(trick)) for trick in tricks]
+    holding: dict[str, list[cp_model.IntVar]] = {card: [] for card in deck}
+    for trick, is_chosen in zip(tricks, chosen, strict=True):
+        for card in trick:
+            holding[card].append(is_chosen)
+    for options in holding.values():
+        model.add_exactly_one(options)
+    return model, chosen
 
 
 class SuitModel:

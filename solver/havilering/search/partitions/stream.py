@@ -1,4 +1,4 @@
-"""Pointless partitions, by any method."""
+"""Partitions that are pointless, or that meet a condition, by any method."""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -7,10 +7,10 @@ import numpy as np
 
 from havilering.base.iterators import Results
 from havilering.base.notices import messages, progress
+from havilering.base.wording import wording
 from havilering.catalogue.database import ORDERS
 from havilering.catalogue.tables import pointless_tricks
 from havilering.checking.batches import PartitionBatch
-from havilering.checking.checks import check_pointless, checked_partitions
 from havilering.errors import NoSolutionError, StoppedError, UsageError, require_choice, require_range
 from havilering.jit import Array, Int8s, Int64s
 from havilering.rules.cards import CARD_INDEX
@@ -21,6 +21,7 @@ from havilering.rules.partition import Partition
 from havilering.rules.tricks import combination_categories
 from havilering.runtime.limits import UNLIMITED, Budget, Limits
 from havilering.search.partitions import cursor
+from havilering.search.partitions.conditional import Conditional
 from havilering.search.partitions.problem import Problem
 from havilering.search.partitions.walks import NO_PATHS, InOrder, Listed, Seeded, Walk
 from havilering.search.shared.methods import METHODS, Method
@@ -44,6 +45,7 @@ class PartitionSearch:
         pinned: Tricks = (),
         ranks: str | None = None,
         uniform: bool = False,
+        where: str | None = None,
         rules: Rules = STANDARD,
     ) -> None:
         require_choice("the method", method, METHODS)
@@ -54,13 +56,20 @@ class PartitionSearch:
             raise UsageError("order, pick and start belong to plain backtracking, not to cpsat or uniform draws")
         if method == "cpsat" and (uniform or resume is not None):
             raise UsageError("the method cpsat can neither draw uniformly nor resume; use backtrack")
-        self.problem = problem = Problem.parse(ranks, pinned, rules)
+        if where is not None and (listed or uniform or method == "cpsat"):
+            raise UsageError(
+                "a condition has a search of its own, so it cannot take order, pick, start, uniform or cpsat"
+            )
+        self.problem = problem = Problem.parse(ranks, pinned, rules, where)
         self.nodes = 0
         self._scope = ""
         self._resumed = resume is not None
         self._walk: Walk
         options: tuple[object, ...]
-        if listed:
+        if where is not None:
+            self._walk = conditional = Conditional(problem, seed or 0)
+            options = ("where", hashlib.sha256(conditional.options.tobytes()).hexdigest(), seed or 0)
+        elif listed:
             tricks = self._list("score" if order is None else order, seed)
             if start is not None:
                 require_range("start", start, 0, max(0, len(tricks) - 1))
@@ -105,7 +114,12 @@ class PartitionSearch:
 
     def _require_some(self, found: int) -> None:
         if not found:
-            what = "are no more pointless partitions" if self._resumed else "is no pointless partition"
+            where = self.problem.where
+            kind = "pointless partition" if where is None else "partition"
+            what = f"are no more {kind}s" if self._resumed else f"is no {kind}"
+            if isinstance(self._walk, Conditional):
+                reason = f": {self._walk.reason}" * bool(self._walk.reason)
+                self._scope = f" whose tricks all pass {wording().given('where', str(where))}{reason}"
             pins = " with those tricks" if self.problem.pinned else ""
             raise NoSolutionError(f"there {what} of the ranks {self.problem.ranks}{pins}{self._scope}")
 
@@ -127,7 +141,7 @@ class PartitionSearch:
             total += found
             progress.info("partitions: %s; nodes: %s", f"{total:,}", f"{self.nodes:,}")
             if found:
-                yield checked_partitions(rows[:found], self._cursors(paths[:found]), problem.ranks, problem.rules)
+                yield problem.checked(rows[:found], self._cursors(paths[:found]))
         self._require_some(total)
 
     def array(self, n: int) -> Array:
@@ -136,7 +150,7 @@ class PartitionSearch:
             # Checking a block while it is still in the processor's cache is much quicker than a second pass.
             block = rows[total : total + _BATCH]
             found = self._fill(block, NO_PATHS, budget)
-            check_pointless(block[:found], self.problem.ranks, self.problem.rules)
+            self.problem.checked(block[:found])
             total += found
         self._require_some(total)
         return rows[:total]
@@ -154,18 +168,19 @@ def partitions(
     pinned: Tricks = (),
     ranks: str | None = None,
     uniform: bool = False,
+    where: str | None = None,
     seconds: float | None = None,
     nodes: int | None = None,
     rules: RulesLike = STANDARD,
 ) -> Results[Partition]:
-    """Up to `n` pointless partitions, or all of them for None.
+    """Up to `n` pointless partitions, or all of them for None. `where` is another condition on their tricks, in SQL.
 
     Raises NoSolutionError if there are none, and StoppedError, with a cursor for `resume`, at a limit.
     """
     rules = as_rules(rules)
     search = PartitionSearch(
         seed=seed, method=method, order=order, pick=pick, start=start, resume=resume, pinned=pinned, ranks=ranks,
-        uniform=uniform, rules=rules,
+        uniform=uniform, where=where, rules=rules,
     )  # fmt: skip
     return Results(search.batches(n, Limits(seconds, nodes)))
 
@@ -178,8 +193,11 @@ def partition_array(
     pinned: Tricks = (),
     ranks: str | None = None,
     uniform: bool = False,
+    where: str | None = None,
     rules: RulesLike = STANDARD,
 ) -> Array:
     """The same partitions as an int8 array of shape (found, tricks, 4), holding places in `DECK`."""
     rules = as_rules(rules)
-    return PartitionSearch(seed=seed, resume=resume, pinned=pinned, ranks=ranks, uniform=uniform, rules=rules).array(n)
+    return PartitionSearch(
+        seed=seed, resume=resume, pinned=pinned, ranks=ranks, uniform=uniform, where=where, rules=rules
+    ).array(n)

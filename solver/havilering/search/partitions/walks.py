@@ -107,6 +107,7 @@ class Listed(Walk):
         fitting = as_sets[as_sets & ~free == 0]
         lead_with_first = by_scarcity and start is not None
         self._search, self._lists = new_listed(fitting, free, by_scarcity=by_scarcity, lead_with_first=lead_with_first)
+        self._search.is_pointless = problem.where is None
         self._costs = pattern_costs(problem.rules)
         self.path_width = problem.free_tricks
 

@@ -1,10 +1,11 @@
-"""The games of one partition: one, several, a fair draw, or how many. Any of them may be under constraints."""
+"""The games of one partition: one, several, a fair draw, or how many.
 
-import sys
+The request may have constraints, but no figures.
+"""
+
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 import numpy as np
 
@@ -13,121 +14,72 @@ from havilering.checking.batches import GameBatch
 from havilering.checking.checks import card_numbers
 from havilering.compiled.cards import card_set
 from havilering.compiled.play import trumps_for
-from havilering.errors import (
-    HavileringError,
-    NoSolutionError,
-    StoppedError,
-    UsageError,
-    require_choice,
-    require_range,
-)
+from havilering.errors import HavileringError, NoSolutionError, StoppedError
 from havilering.jit import Array, bit, has_bit
 from havilering.results.counts import GameCount
-from havilering.results.games import Games
-from havilering.rules.cards import CARD_INDEX, DEFAULT_DEALER, SEATS, seasonal_suit
-from havilering.rules.constraints import Constraints, Given, parse_constraints, require_met
-from havilering.rules.deal import Deal
-from havilering.rules.game import Game
-from havilering.rules.partition import Partition
-from havilering.rules.referee import as_partition
+from havilering.rules.cards import CARD_INDEX, SEATS, deck_of
+from havilering.rules.requests import Request, Want
 from havilering.runtime.limits import Budget, Limits
 from havilering.runtime.threads import interruptible
-from havilering.search.rebuild.backtracking import JACK_WINNERS, JackWinner
-from havilering.search.rebuild.first_games import Terms, first_games
+from havilering.search.rebuild.backtracking import JACK_WINNERS
+from havilering.search.rebuild.first_games import checked_rebuilds, first_games, unplayable
 from havilering.search.rebuild.game_counts import BASE, count_from_start, new_graph, new_memo, unrank
+from havilering.search.rebuild.games import rebuild_array
 from havilering.search.rebuild.plays import Plays, plays_of
-from havilering.search.shared.domains import blame, culprits, domains_of
-from havilering.search.shared.methods import METHODS, Method, undecided
+from havilering.search.shared.domains import culprits, domains_of, no_such_game
+from havilering.search.shared.methods import STOPPED, YES, Method, undecided
 
 _MEMO_BITS = (22, 23)  # 100 MB, and then 200 MB for a partition that needs more
-_QUICK_MEMO_BITS = 16
+_QUICK_MEMO_BITS = (16, 20)
 _BATCH = 1024
 
 
-@dataclass(frozen=True)
-class Question:
-    """Which games of a partition are wanted."""
+def first_leader_of(request: Request) -> int:
+    return (request.dealer + 1) % 4
 
-    partition: Partition
-    jack: JackWinner = "other"
-    suit: str = "D"
-    dealer: int = DEFAULT_DEALER
-    constraints: Constraints = ()
 
-    @classmethod
-    def parse(
-        cls,
-        record: Partition | Game | Deal,
-        jack: str,
-        season: str | None,
-        dealer: int | None,
-        constraints: Constraints,
-    ) -> "Question":
-        """A game supplies its own season and dealer, unless others are given."""
-        own_suit, own_dealer = (
-            (record.seasonal_suit, record.dealer) if isinstance(record, Game) else ("D", DEFAULT_DEALER)
-        )
-        return cls(
-            as_partition(record),
-            require_choice("jack", jack, tuple(JACK_WINNERS)),
-            own_suit if season is None else seasonal_suit(season),
-            own_dealer if dealer is None else require_range("the dealer", dealer, 0, 3),
-            constraints,
-        )
+def plays_for(request: Request) -> Plays:
+    (tricks,), constraints = card_numbers([request.partition]), request.constraints
+    seats = (first_leader_of(request) + seat for seat in SEATS if has_bit(JACK_WINNERS[request.jack], seat))
+    trumps = trumps_for(request.rules.trumps, request.suit)
+    winners = sum(bit(seat % 4) for seat in seats)
+    plays = plays_of(trumps, tricks, domains_of(constraints), CARD_INDEX["J" + request.suit], winners)
+    deck, partition = card_set(deck_of(request.ranks)), set(map(card_set, request.partition))
+    lacks_jack = request.jack == "dealer" and "J" not in request.ranks
+    lacks_a_pin = any(card_set(each.cards) not in partition for each in constraints if each.option == "with")
+    is_beyond = any(card_set(each.cards) & ~deck or max(each.tricks, default=0) > len(tricks) for each in constraints)
+    if lacks_jack or lacks_a_pin or is_beyond:
+        plays.allowed[:] = False
+    return plays
 
-    @property
-    def first_leader(self) -> int:
-        return (self.dealer + 1) % 4
 
-    @property
-    def terms(self) -> Terms:
-        return Terms(self.jack, self.suit, self.partition.ranks, self.partition.rules)
+def _checked(request: Request, cards: Array, leaders: Array) -> GameBatch:
+    batch = checked_rebuilds(request, cards, leaders, card_numbers([request.partition]), request.dealer)
+    for game in batch if request.wants else ():
+        request.require_met(game)
+    return batch
 
-    @property
-    def cards(self) -> Array:
-        """The partition, as a batch of one."""
-        return card_numbers([self.partition.tricks])
 
-    def plays(self) -> Plays:
-        tricks = self.cards[0]
-        winners = sum(bit((self.first_leader + seat) % 4) for seat in SEATS if has_bit(JACK_WINNERS[self.jack], seat))
-        trumps = trumps_for(self.partition.rules.trumps, self.suit)
-        plays = plays_of(trumps, tricks, domains_of(self.constraints), CARD_INDEX["J" + self.suit], winners)
-        deck = card_set(card for trick in self.partition.tricks for card in trick)
-        lacks_jack = self.jack == "dealer" and "J" not in self.partition.ranks
-        if lacks_jack or any(
-            card_set(c.cards) & ~deck or max(c.tricks, default=0) > len(tricks) for c in self.constraints
-        ):
-            plays.allowed[:] = False
-        return plays
+def _impossible(request: Request) -> NoSolutionError:
+    def is_plainly_impossible(wants: tuple[Want, ...]) -> bool:
+        try:
+            return not _Games(replace(request, wants=wants), Budget(), True, _QUICK_MEMO_BITS[:1]).count
+        except StoppedError:
+            return False
 
-    def checked(self, cards: Array, leaders: Array) -> GameBatch:
-        batch = self.terms.checked(cards, leaders, self.cards, self.dealer)
-        for game in batch if self.constraints else ():
-            require_met(game, self.constraints)
-        return batch
-
-    def impossible(self) -> NoSolutionError:
-        def is_plainly_impossible(constraints: Constraints) -> bool:
-            try:
-                return not _Games(replace(self, constraints=constraints), Budget(), True, (_QUICK_MEMO_BITS,)).count
-            except StoppedError:
-                return False
-
-        if not self.constraints:
-            return self.terms.unplayable()
-        at_fault = blame(culprits(self.constraints, is_plainly_impossible))
-        return NoSolutionError(f"proven: no game of these tricks{self.terms.jack_clause} {at_fault}")
+    return (
+        no_such_game(request, culprits(request.wants, is_plainly_impossible)) if request.wants else unplayable(request)
+    )
 
 
 class _Games:
-    """A question's games, counted and so numbered."""
+    """A request's games, counted and so numbered."""
 
     def __init__(
-        self, question: Question, budget: Budget, stop_at_first: bool, memo_bits: Iterable[int] = _MEMO_BITS
+        self, request: Request, budget: Budget, stop_at_first: bool, memo_bits: Iterable[int] = _MEMO_BITS
     ) -> None:
-        self._question = question
-        self._graph = new_graph(question.plays(), question.first_leader, stop_at_first)
+        self._tricks = len(request.partition)
+        self._graph = new_graph(plays_for(request), first_leader_of(request), stop_at_first)
         for bits in memo_bits:
             self._memo = new_memo(bits)
             high, low = interruptible(lambda: self._count(budget))
@@ -142,13 +94,27 @@ class _Games:
         with budget.watching():
             return count_from_start(self._graph, self._memo, budget.meter)
 
-    def ranked(self, ranks: Iterator[int]) -> Iterator[GameBatch]:
-        tricks = len(self._question.partition.tricks)
+    def ranked(self, ranks: Iterator[int]) -> Iterator[tuple[Array, Array]]:
+        """Yield the games of these ranks, unchecked, as arrays of cards and of leaders."""
         while some := [divmod(rank, BASE) for rank in islice(ranks, _BATCH)]:
-            cards = np.zeros((len(some), tricks, 4), np.int8)
-            leaders = np.zeros((len(some), tricks), np.int8)
+            cards = np.zeros((len(some), self._tricks, 4), np.int8)
+            leaders = np.zeros((len(some), self._tricks), np.int8)
             unrank(self._graph, self._memo, np.array(some, np.int64), cards, leaders)
-            yield self._question.checked(cards, leaders)
+            yield cards, leaders
+
+
+def quick_play(request: Request, budget: Budget) -> tuple[Array, Array] | None:
+    """Return one unchecked game, as a batch, or None if there is none. Raises StoppedError if that is hard to tell."""
+    if request.wants or (request.jack == "dealer" and "J" not in request.ranks):
+        games = _Games(request, budget, True, _QUICK_MEMO_BITS)
+        return next(games.ranked(iter(range(games.count))), None)
+    tricks = card_numbers([request.partition])
+    cards, leaders, (status,) = rebuild_array(
+        tricks, request.suit, JACK_WINNERS[request.jack], budget, rules=request.rules
+    )
+    if status == STOPPED:
+        raise undecided(budget)
+    return (cards, (leaders + first_leader_of(request)) % 4) if status == YES else None
 
 
 def _random_ranks(count: int, generator: SplitMix64, independent: bool) -> Iterator[int]:
@@ -162,118 +128,37 @@ def _random_ranks(count: int, generator: SplitMix64, independent: bool) -> Itera
         moved[other] = moved.pop(index, index)
 
 
-def _by_cpsat(question: Question, n: int, seed: int, limits: Limits) -> Iterator[GameBatch]:
+def _by_cpsat(request: Request, n: int, seed: int, limits: Limits) -> Iterator[GameBatch]:
     from havilering.search.rebuild.model import RebuildModel
 
-    model = RebuildModel(question.plays(), question.first_leader)
+    model = RebuildModel(plays_for(request), first_leader_of(request))
     found = 0
     for cards, leaders in islice(model.games(Budget(limits), seed), n):
         found += 1
-        yield question.checked(cards[None], leaders[None])
+        yield _checked(request, cards[None], leaders[None])
     if not found:
-        raise question.impossible()
+        raise _impossible(request)
 
 
 def games_for(
-    question: Question, n: int, seed: int | None, uniform: bool, method: Method, limits: Limits
+    request: Request, n: int, seed: int | None, uniform: bool, method: Method, limits: Limits
 ) -> Iterator[GameBatch]:
     """Raises NoSolutionError if there is none, and StoppedError at a limit."""
     any_will_do = n == 1 and seed is None and not uniform
     if method == "cpsat":
-        yield from _by_cpsat(question, n, seed or 0, limits)
-    elif any_will_do and not question.constraints:
-        ((_, answer),) = first_games(question.cards, np.array([question.dealer]), question.terms, limits)
+        yield from _by_cpsat(request, n, seed or 0, limits)
+    elif any_will_do and not request.wants:
+        ((_, answer),) = first_games(card_numbers([request.partition]), np.array([request.dealer]), request, limits)
         if isinstance(answer, HavileringError):
             raise answer
         yield answer
     else:
-        games = _Games(question, Budget(limits), stop_at_first=any_will_do)
+        games = _Games(request, Budget(limits), stop_at_first=any_will_do)
         if not games.count:
-            raise question.impossible()
-        yield from games.ranked(islice(_random_ranks(games.count, SplitMix64(derive("games", seed or 0)), uniform), n))
+            raise _impossible(request)
+        ranks = islice(_random_ranks(games.count, SplitMix64(derive("games", seed or 0)), uniform), n)
+        yield from (_checked(request, cards, leaders) for cards, leaders in games.ranked(ranks))
 
 
-def count_for(question: Question, limits: Limits) -> GameCount:
-    return GameCount(_Games(question, Budget(limits), stop_at_first=False).count, question.partition.rules)
-
-
-def require_method(method: str, uniform: bool = False, count: bool = False) -> Method:
-    chosen = require_choice("the method", method, METHODS)
-    if chosen == "cpsat" and (uniform or count):
-        raise UsageError("the method cpsat can neither count nor draw uniformly; use backtrack")
-    return chosen
-
-
-def games_of(
-    partition: Partition | Game,
-    n: int = 1,
-    *,
-    seed: int | None = None,
-    uniform: bool = False,
-    method: Method = "backtrack",
-    jack: JackWinner = "other",
-    season: str | None = None,
-    dealer: int | None = None,
-    seconds: float | None = None,
-    nodes: int | None = None,
-    holds: Given = (),
-    play: Given = (),
-    at: Given = (),
-    wins: Given = (),
-) -> Games:
-    """Up to `n` different games made of these tricks; or, with `uniform`, `n` independent draws of equal probability.
-
-    The other arguments are those of `rebuild`.
-    """
-    question = Question.parse(
-        partition, jack, season, dealer, parse_constraints(holds=holds, play=play, at=at, wins=wins)
-    )
-    n = require_range("n", n, 1, sys.maxsize)
-    return Games(games_for(question, n, seed, uniform, require_method(method, uniform), Limits(seconds, nodes)))
-
-
-def rebuild(
-    partition: Partition | Game,
-    *,
-    method: Method = "backtrack",
-    jack: JackWinner = "other",
-    season: str | None = None,
-    dealer: int | None = None,
-    seconds: float | None = None,
-    nodes: int | None = None,
-    seed: int | None = None,
-    holds: Given = (),
-    play: Given = (),
-    at: Given = (),
-    wins: Given = (),
-) -> Game:
-    """A legal game made of these tricks. `jack` says who wins Jack Havel: `other`, `dealer` or `any`.
-
-    A game keeps its own season and dealer unless you give others. For a partition they default to diamonds and seat 3.
-
-    The constraints are written as on the command line, `holds="0:AS KS"`, or as mappings, `wins={0: range(1, 14)}`.
-    Raises NoSolutionError if there is no such game, and StoppedError at a limit.
-    """
-    constraints: dict[str, Any] = {"holds": holds, "play": play, "at": at, "wins": wins}
-    setting: dict[str, Any] = {"method": method, "jack": jack, "season": season, "dealer": dealer}
-    return next(games_of(partition, seed=seed, seconds=seconds, nodes=nodes, **setting | constraints))
-
-
-def count_games(
-    partition: Partition | Game,
-    *,
-    jack: JackWinner = "other",
-    season: str | None = None,
-    dealer: int | None = None,
-    seconds: float | None = None,
-    nodes: int | None = None,
-    holds: Given = (),
-    play: Given = (),
-    at: Given = (),
-    wins: Given = (),
-) -> GameCount:
-    """How many different sequences of cards are games of these tricks. The arguments are those of `rebuild`."""
-    question = Question.parse(
-        partition, jack, season, dealer, parse_constraints(holds=holds, play=play, at=at, wins=wins)
-    )
-    return count_for(question, Limits(seconds, nodes))
+def count_for(request: Request, limits: Limits) -> GameCount:
+    return GameCount(_Games(request, Budget(limits), stop_at_first=False).count, request.rules)

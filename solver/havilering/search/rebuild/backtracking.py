@@ -9,7 +9,7 @@ Nogoods are kept across restarts, and the restart limit grows, so the search is 
 Seats are counted from the first leader, and voids from the present one.
 """
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
 from havilering.compiled.cards import seat_at, set_of
 from havilering.compiled.play import Trumps, trumps_for, winning_place
@@ -33,12 +33,12 @@ from havilering.jit import (
     slot_of,
     without_lowest,
 )
+from havilering.rules.requests import JackWinner
 from havilering.rules.trumps import STANDARD_TRUMPS
 from havilering.runtime.metering import Meter, must_stop
 from havilering.search.rebuild.orders import MOST_NEW_VOIDS, OrderTables, orders_showing
 from havilering.search.shared.methods import NO, STOPPED, YES
 
-JackWinner = Literal["other", "dealer", "any"]
 JACK_WINNERS: dict[JackWinner, int] = {"other": 0b0111, "dealer": 0b1000, "any": 0b1111}  # sets of seats
 _NOGOOD_BITS = 18
 _FIRST_RESTART_LIMIT = 24

@@ -10,8 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from havilering.compiled.cards import ALL_CARDS, card_set
+from havilering.errors import NoSolutionError
 from havilering.jit import Int64s, bit
-from havilering.rules.constraints import Constraint, Constraints
+from havilering.rules.constraints import Constraints
+from havilering.rules.requests import Request, Want
 
 _ALL_SEATS = 0b1111
 _MOST_NAMED = 4
@@ -37,7 +39,7 @@ def domains_of(constraints: Constraints) -> Domains:
             held[constraint.seat] |= cards
             by_seat[np.arange(4) != constraint.seat] &= ~cards
         elif constraint.option == "wins":
-            winners[turns] &= bit(constraint.seat)
+            winners[turns] &= sum(map(bit, constraint.seats))
         elif constraint.option in ("play", "at"):
             required[turns] |= cards
             by_place[np.arange(13) != turns[0]] &= ~cards
@@ -47,24 +49,21 @@ def domains_of(constraints: Constraints) -> Domains:
     return Domains(by_place[:, None, :] & by_seat[seats], required, winners, held)
 
 
-def culprits(constraints: Constraints, is_plainly_impossible: Callable[[Constraints], bool]) -> list[Constraint]:
-    """A few of the constraints that are impossible by themselves, if a quick test can show that of so few.
+def culprits(wants: tuple[Want, ...], is_plainly_impossible: Callable[[tuple[Want, ...]], bool]) -> tuple[Want, ...]:
+    """Return a few of the wants that are impossible by themselves, if a quick test can show that; or else them all.
 
     Each is dropped in turn, and stays dropped if the rest are still impossible.
     """
-    if not is_plainly_impossible(constraints):
-        return []
-    kept = list(constraints)
-    for constraint in constraints:
-        rest = [other for other in kept if other != constraint]
-        if is_plainly_impossible(tuple(rest)):
-            kept = rest
-    return kept if len(kept) <= _MOST_NAMED else []
+    kept = wants
+    if len(wants) > 1 and is_plainly_impossible(wants):
+        for want in wants:
+            if is_plainly_impossible(rest := tuple(other for other in kept if other != want)):
+                kept = rest
+    return kept
 
 
-def blame(at_fault: list[Constraint]) -> str:
-    """Words to follow "no game ..."."""
-    if not at_fault:
-        return "meets these constraints"
-    *others, last = map(str, at_fault)
-    return f"meets {', '.join(others)} together with {last}" if others else f"meets {last}"
+def no_such_game(request: Request, at_fault: tuple[Want, ...], reason: str | None = None) -> NoSolutionError:
+    *others, last = map(str, at_fault) if 0 < len(at_fault) <= _MOST_NAMED else ["these constraints"]
+    named = f"{', '.join(others)} together with {last}" if others else last
+    claim = f"no {request.kind} meets {named}" if at_fault else f"there is no {request.kind}"
+    return NoSolutionError(f"proven: {claim}" + (f": {reason}" if reason else ""))

@@ -37,7 +37,7 @@ _SEED = 2
 _LEAD_DEALS_AT_ONCE = 128
 _SURVEYS: dict[GoalName, tuple[int, int]] = {"min": (200, 2_000_000), "max": (20, 5_000_000)}  # deals, and their nodes
 _DEALS_FOR_A_CHART = 12
-_NODES_FOR_THE_HIGHEST = 300_000
+_NODES_FOR_THE_HIGHEST = 3_000_000
 
 
 def _played(rules: Rules, hands: int, suit: str, bot: Player, workers: int | None) -> Play:

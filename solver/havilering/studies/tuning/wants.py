@@ -11,6 +11,7 @@ from havilering.results.measures import Measure, rounded
 from havilering.results.tunings import WantResult, WantStatus
 from havilering.rules.house_files import points_key
 from havilering.rules.notation import shortened
+from havilering.rules.wants import split_comparison
 
 _NUMBER = r"(?:[0-9]{1,9}(?:\.[0-9]{0,9})?|\.[0-9]{1,9})"
 _BOUND = re.compile(rf"(?P<start>start)?(?:(?P<number>(?(start)[+-]|[+-]?){_NUMBER})(?P<percent>%)?)?", re.IGNORECASE)
@@ -64,18 +65,18 @@ def _key_named(written: str, categories: Sequence[str]) -> str:
 
 
 def parse_want(text: str, categories: Sequence[str]) -> Want:
-    parts = re.fullmatch(r"(.+)([<>])=(.+)", str(text).replace("≥", ">=").replace("≤", "<=").replace("−", "-"))
-    bound = parts and _BOUND.fullmatch(parts[3].replace(" ", ""))
-    if not parts or not bound or not bound[0]:
+    name, comparison, value = split_comparison(text, _FORM)
+    bound = _BOUND.fullmatch(value.replace(" ", ""))
+    if comparison not in ("<=", ">=") or not bound or not bound[0]:
         raise UsageError(f"cannot read the want {shortened(text)}: {_FORM}")
-    key = _key_named(parts[1], categories)
+    key = _key_named(name, categories)
     number = float(bound["number"] or 0) / (100 if bound["percent"] else 1)
-    sign = 1 if parts[2] == ">" else -1
+    sign = 1 if comparison == ">=" else -1
     if bound["percent"] and (unit := definition_of(key).unit) != "share":
         if not bound["start"]:
             raise UsageError(
                 f"the want {shortened(text)} has a percentage, but {key} is in {unit}; "
-                f'give a number, or a change from the start, as in "{key}{parts[2]}=start+10%"'
+                f'give a number, or a change from the start, as in "{key}{comparison}start+10%"'
             )
         return Want(text, key, sign, 0, is_against_start=True, factor=1 + number)
     least, most = definition_of(key).limits

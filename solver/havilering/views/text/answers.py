@@ -138,7 +138,10 @@ def extreme_text(terminal: Terminal, extreme: Extreme) -> str:
     verdict = f"{extreme.value}, proven"
     if extreme.status != "proven":
         verdict = f"the best found is {extreme.value}, and the bound is {extreme.bound}; stopped"
-    lines = [terminal.styled(f"{_EXTREMES[extreme.name]}: {verdict}", "bold")]
+    title = _EXTREMES.get(extreme.name) or printable(extreme.name[0].upper() + extreme.name[1:])
+    lines = [terminal.styled(f"{title}: {verdict}", "bold")]
+    if extreme.request and (extreme.name not in _EXTREMES or extreme.request.wants):
+        lines.append(printable(f"Sought: a {extreme.request.in_words}"))
     if own := extreme.analysis:
         lines.append(f"This deal's own {GOALS[own.goal].noun} is {_span(own.lower, own.upper)} ({own.status})")
     return "\n".join([*lines, "", game_text(terminal, extreme.game)])

@@ -6,7 +6,7 @@ from havilering.results.counts import Count, DealCount, Estimate
 from havilering.rules.house_words import house_sentence
 from havilering.views.text.histograms import histogram_text
 from havilering.views.text.records import caption, counted
-from havilering.views.text.terminal import Terminal
+from havilering.views.text.terminal import Terminal, printable
 
 
 def count_text(terminal: Terminal, count: Count) -> str:
@@ -19,7 +19,10 @@ def count_text(terminal: Terminal, count: Count) -> str:
 
 
 def estimate_text(terminal: Terminal, estimate: Estimate) -> str:
-    headline = f"The ranks {estimate.ranks} have about {estimate.estimate:.6g} pointless partitions"
+    kind = "pointless partitions" if estimate.where is None else f"partitions where {printable(estimate.where)}"
+    headline = f"The ranks {estimate.ranks} have about {estimate.estimate:.6g} {kind}"
+    if not estimate.estimate:
+        headline = f"No sample found any {kind}. That does not prove that there are none, as `partitions` can"
     detail = f"Standard error {estimate.standard_error:.3g}, from {counted(estimate.samples, 'sample')}"
     return "\n".join([terminal.styled(headline, "bold"), detail, *house_sentence(estimate.rules)])
 

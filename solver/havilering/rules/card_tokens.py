@@ -4,9 +4,8 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from havilering.formats.json import fields
-from havilering.formats.text.significant import RANK, normalised
 from havilering.rules.cards import Cards
+from havilering.rules.notation import RANK, normalised
 
 BRIDGE_ORDER = "SHDC"  # of the holdings of a hand that does not name its suits
 _SUIT_OF = dict(zip("♠♥♦♣", BRIDGE_ORDER, strict=True))
@@ -77,7 +76,7 @@ def _token(form: str | None, text: str, gap: str) -> Token:
         case "seat_number":
             return Token(Kind.LABEL, gap, seat=int(text[-1]), is_numbered=True)
         case "seat_name":
-            return Token(Kind.LABEL, gap, seat=fields.seat(text, "the seat"))
+            return Token(Kind.LABEL, gap, seat="NESW".index(upper[0]))
     suit = _SUIT_OF.get(text[0], upper[0])
     ranks = re.sub("^[A-Z]+", "", upper) if form == "after_name" else text[1:]
     return Token(Kind.HOLDING, gap, _cards(ranks, suit), suit)
