@@ -16,6 +16,7 @@ from havilering.errors import NoSolutionError
 from havilering.rules.requests import Request, Want
 from havilering.runtime.limits import Budget, Limits
 from havilering.runtime.threads import interruptible
+from havilering.search.analysis.stakes import stakes_of
 from havilering.search.constrained import methods
 from havilering.search.constrained import tallies as t
 from havilering.search.constrained.plan import Wish
@@ -25,6 +26,7 @@ from havilering.search.shared.domains import culprits, no_such_game
 from havilering.search.shared.methods import Method, undecided
 
 _FIRST_ALLOWANCE = 4000  # nodes, which double at each round
+_FAR_OUT_A_TRICK = 12.5  # points, under the standard rules
 _BLAMING_NODES = 150_000
 _SMALL_PACK = 6  # ranks; the whole model of such a pack is small enough to come early
 
@@ -65,6 +67,11 @@ def _starts_from_points(wish: Wish) -> bool:
     return not (wish.request.is_pointless or wish.pins) and (
         wish.request.where is not None or any(map(t.is_about_points, wish.tallies))
     )
+
+
+def _is_far_out(wish: Wish) -> bool:
+    """Return whether the total must be so high that annealing is unlikely to get there."""
+    return wish.range_of(t.TOTAL).low > _FAR_OUT_A_TRICK * wish.tricks * stakes_of(wish.rules).peak_ratio
 
 
 def _places_cards(wish: Wish) -> bool:
@@ -115,6 +122,9 @@ class Portfolio:
         self._names = [name for name in names or METHODS if METHODS[name].serves(wish)]
         self._running: dict[str, Turns] = {}
         self._next = 0  # the method whose turn it is
+        if "partitions first" in self._names and _is_far_out(wish):
+            self._names.sort(key=lambda name: name != "partitions first")
+            self.round = METHODS["partitions first"].first_round + 2
 
     @property
     def allowance(self) -> int:

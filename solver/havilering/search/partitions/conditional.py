@@ -42,6 +42,20 @@ def _shuffled(count: int, *key: object) -> Array:
     return np.argsort(noise, kind="stable")
 
 
+def _whose_suits_fit(tricks: Array, free_cards: list[int]) -> Array:
+    """Return the tricks whose suits can be one part of a split of the free cards' suits into such tricks' suits.
+
+    If every trick must hold a spade, for instance, then none can hold two.
+    """
+    powers = 32 ** np.arange(4)  # a digit counts each suit
+    mixes, whole = powers[tricks % 4].sum(axis=1), int(powers[np.array(free_cards) % 4].sum())
+    distinct, sums = np.unique(mixes), np.zeros(1, np.int64)
+    for _ in range(len(free_cards) // 4 - 1):
+        sums = np.unique(sums[:, None] + distinct)
+        sums = sums[(sums[:, None] // powers % 32 <= whole // powers % 32).all(axis=1)]
+    return np.asarray(tricks[np.isin(mixes, distinct[np.isin(whole - distinct, sums)])])
+
+
 class _FirstPartition:
     """Each method gives a partition, or None when its turn is over, or raises NoPartitionError."""
 
@@ -60,14 +74,12 @@ class _FirstPartition:
                 raise NoPartitionError("")
         return None
 
-    def _by_projections(self, budget: Budget, round_number: int) -> Array | None:
-        """Forget the ranks, and then the suits. If the ranks can be split, try to give them suits."""
+    def _by_ranks(self, budget: Budget, round_number: int) -> Array | None:
+        """Forget the suits. If the ranks can be split, try to give them suits."""
         with clock.paused():
-            from havilering.search.partitions.models import KindModel, SuitModel, kinds_of, suits_add_up
+            from havilering.search.partitions.models import KindModel, SuitModel, kinds_of
 
         problem, generator = self._problem, SplitMix64(derive("outlines", self._seed, round_number))
-        if not suits_add_up(self._options, problem.free_cards, budget):
-            raise NoPartitionError("whatever their ranks, the suits of such tricks cannot add up to the deck")
         places = every_trick(problem.rules).places_of(self._options)
         patterns = patterns_among(places, np.zeros(len(places)), problem.rules)
         generator.shuffle(kinds := kinds_of(patterns))
@@ -100,21 +112,25 @@ class _FirstPartition:
 
     def find(self, budget: Budget) -> Array | None:
         """Return None if the budget runs out."""
-        if absent := sorted(set(self._problem.free_cards) - set(np.unique(self._options).tolist())):
-            raise NoPartitionError(
-                f"no such trick holds {DECK[absent[0]]}" if len(self._options) else "there is no such trick"
-            )
         return next((found for found in self._turns(budget) if found is not None), None)
 
     def _turns(self, budget: Budget) -> Iterator[Array | None]:
         for round_number in count():
             for restart in range(_RESTARTS_A_ROUND * round_number, _RESTARTS_A_ROUND * (round_number + 1)):
                 yield self._by_algorithm_x(budget, restart, _FIRST_RESTART_NODES * 8**round_number)
-            for method in (self._by_projections, self._by_cpsat):
+            for method in (self._by_ranks, self._by_cpsat):
                 with suppress(StoppedError):
                     yield method(budget, round_number)
             if budget.spent:
                 return
+
+
+def _short_reason(meeting: Array, fitting: Array, free_cards: list[int]) -> str:
+    if not len(meeting):
+        return "there is no such trick"
+    if absent := sorted(set(free_cards) - set(np.unique(meeting).tolist())):
+        return f"no such trick holds {DECK[absent[0]]}"
+    return "" if len(fitting) else "whatever their ranks, the suits of such tricks cannot add up to the deck"
 
 
 class Conditional(Walk):
@@ -122,11 +138,12 @@ class Conditional(Walk):
 
     def __init__(self, problem: Problem, seed: int) -> None:
         self._problem, self._seed = problem, seed
-        self.options = problem.options()
+        meeting = problem.options()
+        self.options = _whose_suits_fit(meeting, problem.free_cards)
+        self.reason = _short_reason(meeting, self.options, problem.free_cards)  # why there is no partition
+        self._is_refuted = bool(self.reason)
         self._head: list[int] = []  # the first partition, as places among the options
         self._walk: Listed | None = None
-        self._is_refuted = False
-        self.reason = ""  # why there is no partition
         self.path_width = 2 * problem.free_tricks
 
     def _start_from(self, head: list[int]) -> Listed:

@@ -90,17 +90,6 @@ class KindModel:
         return iter(lambda: self.next_outline(budget, **parameters), None)
 
 
-def suits_add_up(tricks: Array, free_cards: list[int], budget: Budget) -> bool:
-    """Return whether these tricks, each used any number of times, can have just the suits of the free cards."""
-    mixes = np.unique((5 ** (tricks.astype(np.int64) % 4)).sum(axis=1))  # a digit counts each suit
-    model = cp_model.CpModel()
-    times = [model.new_int_var(0, len(free_cards) // 4, "") for _ in mixes]
-    for suit in range(4):
-        used = cp_model.LinearExpr.weighted_sum(times, (mixes // 5**suit % 5).tolist())
-        model.add(used == sum(card % 4 == suit for card in free_cards))
-    return solved(model, budget) is not None
-
-
 def exact_cover_model(tricks: Sequence[Cards], deck: Iterable[str]) -> tuple[cp_model.CpModel, list[Any]]:
     """Return a model with a Boolean for each trick, which is named after its cards."""
     model = cp_model.CpModel()
