@@ -10,7 +10,6 @@ from itertools import chain
 import numpy as np
 
 import havilering
-from benchmarks import total_model
 from benchmarks.baselines import baseline_output
 from benchmarks.timing import ROOT, Row, one_core, seconds
 from havilering.formats.json.analyses import analysis_from
@@ -20,7 +19,9 @@ from havilering.runtime.limits import Budget, Limits
 from havilering.runtime.threads import ordered_map
 from havilering.search.analysis.analyser import analyser_for
 from havilering.search.analysis.root import Aims
+from havilering.studies.confirming import tested
 from research.endings import played_endings
+from research.proofs import cadical_on
 
 _HOUSE_RULES = {"3-run = 20": {"3-run": 20}, "Pair = 0": {"Pair": 0}}
 
@@ -65,26 +66,45 @@ def least():
     )
 
 
-def least_by_cpsat():
-    small = havilering.rebuild(next(havilering.partitions(ranks="2468J", seed=1))).deal
-    for goal in ("min", "max"):  # the model must be of the same question
-        assert total_model.solve(small, goal, 60)[:2] == (True, havilering.analyse(small, goal).value)
-    deals, limit, answers = list(havilering.deals(3, number=1000)), 10, []
-    ours = statistics.median(each for _, each, _ in _timed(deals, "min", limit))
+def least_beside_cadical():
+    """CaDiCaL gets the two formulas that settle each deal, and is not charged for writing them or for knowing the
+    total.
+    """
+    deals = list(havilering.deals(100, number=2027))
+    results, theirs = _timed(deals, "min", None), []
     with one_core():
-        theirs = statistics.median(
-            min(limit, seconds(lambda deal=deal: answers.append(total_model.solve(deal, "min", limit))))
-            for deal in deals
+        for deal, (analysis, _, _) in zip(deals, results, strict=True):
+            answers = [cadical_on(deal, analysis.value - below) for below in (0, 1)]
+            assert [is_satisfiable for is_satisfiable, _ in answers] == [True, False]
+            theirs.append(sum(taken for _, taken in answers))
+    ours = [taken for _, taken, _ in results]
+    for name, sum_up in (("in all", sum), ("the worst", max)):
+        yield Row(
+            f"least totals of 100 deals, {name}",
+            f"{sum_up(ours):.3f} s",
+            f"CaDiCaL: {sum_up(theirs):.1f} s",
+            sum_up(theirs) / sum_up(ours),
         )
-        _, found, _ = total_model.solve(deals[0], "max", limit)
-    beside = f"CP-SAT, stopped at {limit} s: {theirs:.1f} s, {sum(proven for proven, _, _ in answers)} proven"
-    yield Row(f"median time for the least total of {len(deals)} deals", f"{1000 * ours:.1f} ms", beside, theirs / ours)
-    ((analysis, _, _),) = _timed(deals[:1], "max", limit)
+    lead = min(other / own for own, other in zip(ours, theirs, strict=True))
+    yield Row("our smallest lead on any of them", f"{lead:.1f} times")
+    with one_core():
+        proofs = [seconds(lambda each=each: tested(each, Limits())) for each, _, _ in results[:30]]
     yield Row(
-        f"greatest total of one deal in {limit} s",
-        f"{analysis.value}, bound {analysis.bound}",
-        f"CP-SAT: {found or 'no game'}",
+        "`verify --proofs` on 30 of them",
+        {"median": f"{statistics.median(proofs):.2f} s", "worst": f"{max(proofs):.2f} s"},
     )
+
+
+def greatest_on_two_cores():
+    deals = list(havilering.deals(60, number=2027))
+    _warm_up("max")
+    results = [_timed_analysis(deal, "max", 10, threads=2) for deal in deals]
+    median = statistics.median(each for _, each, _ in results)
+    yield Row("greatest total in 10 s, on two threads", {"proven": _proven(results), "median time": f"{median:.2f} s"})
+    hardest = sorted(range(len(deals)), key=lambda index: results[index][1])[-5:]
+    two = sum(_timed_analysis(deals[index], "max", 120, threads=2)[1] for index in hardest)
+    one = sum(_timed_analysis(deals[index], "max", 120)[1] for index in hardest)
+    yield Row("the five hardest of those, to the end", f"two threads: {two:.1f} s", f"one: {one:.1f} s", one / two)
 
 
 def greatest():

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from research import almanac, deals, figures, match_ends, partitions, play, playable, variants
+from research import almanac, deals, figures, match_ends, partitions, play, playable, proofs, variants
 from research.setting import ROOT, Setting
 
 STUDIES = {
@@ -20,6 +20,7 @@ STUDIES = {
         partitions.games,
         partitions.totals,
         deals.published,
+        proofs.proofs,
         deals.surveys,
         deals.census,
         deals.highest_least,

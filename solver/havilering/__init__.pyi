@@ -31,7 +31,6 @@ from .errors import VersionError as VersionError
 from .errors import WriteError as WriteError
 from .formats.reader import parse as parse
 from .formats.reader import read as read
-from .formats.reader import verify_file as verify_file
 from .formats.writer import write as write
 from .openspiel import register_openspiel as register_openspiel
 from .puzzle_making.numbered import puzzles as puzzles
@@ -92,5 +91,6 @@ from .studies.reviews import review as review
 from .studies.solving import solve as solve
 from .studies.sql.queries import sql as sql
 from .studies.tuning.tune import tune as tune
+from .studies.verifying import verify_file as verify_file
 from .views.files import save_picture as save_picture
 from .views.pages.booklet_file import save_booklet as save_booklet

@@ -150,7 +150,7 @@ RESULTS = {
 def test_verify_checks_every_claim_that_a_replay_can(run, kind, falsified):
     record = RESULTS[kind]().to_json()
     sound = run("verify", "-", stdin=json.dumps(record))
-    assert (sound.code, "was not repeated" in sound.out) == (0, kind != "match")
+    assert (sound.code, "was not repeated" in sound.out or "confirm" in sound.out) == (0, kind != "match")
     assert run("verify", "-", stdin=json.dumps(record | falsified(record))).code == 1
 
 

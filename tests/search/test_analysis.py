@@ -22,6 +22,7 @@ from helpers import (
     balanced_ending,
     random_ending,
     random_position,
+    random_rules,
 )
 
 CORPUS = [json.loads(line) for line in (ROOT / "data/solved-deals.jsonl").read_text().splitlines()]
@@ -156,3 +157,12 @@ def test_the_work_for_the_least_total_does_not_grow_with_the_points():
     (deal,) = havilering.read(SAMPLES / "dear-ending.json")
     analysis = havilering.analyse(deal, "min", nodes=300_000)
     assert (analysis.status, analysis.value) == ("proven", min(naive.card_values(deal, "min").values()))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_threads_do_not_change_a_greatest_total(seed):
+    deal = random_ending(seed, 11, played=seed % 3, rules=random_rules(seed, 13) if seed % 2 else None)
+    alone, together = (havilering.analyse(deal, "max", threads=threads) for threads in (1, 2))
+    assert (together.status, together.value) == ("proven", alone.value)
+    stopped = havilering.analyse(deal, "max", threads=2, nodes=3000)
+    assert stopped.lower <= alone.value <= stopped.upper

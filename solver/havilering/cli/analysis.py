@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain, islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 from typer import Argument, Option
 
 import havilering
+from havilering.base.notices import messages
 from havilering.cli import options as o
 from havilering.errors import UsageError, require_choice
 from havilering.results.goals import goal_named
@@ -44,8 +46,14 @@ def analyse(
     threads: Annotated[
         int | None,
         o.for_experts(
-            help="Threads on one duel or side search. Default: 1, or --workers for one record with --seconds."
+            help="Threads on one max, duel or side search. Default: 1, or --workers for one record with --seconds."
         ),
+    ] = None,
+    export: Annotated[
+        Path | None, o.for_experts(metavar="FILE.cnf", help="For min: only write a formula, for a SAT solver.")
+    ] = None,
+    at_most: Annotated[
+        int | None, o.for_experts(help="The total that the formula asks for. Default: one below the least.")
     ] = None,
     table: Annotated[int, o.for_experts(metavar="MB", min=1, max=4096, help="Size of each worker's table.")] = 64,
     reading: o.Reading,
@@ -63,6 +71,18 @@ def analyse(
     limits = Limits(**limiting)
     require_depth(chosen, depth)
     require_threads(chosen, 1 if threads is None else threads)
+
+    if export:
+        from havilering.formats.reader import read_one
+        from havilering.search.analysis.analyser import export_least_total
+
+        o.warn_unused("with --export", {"--cards": cards, "--json": to.json, "--out": to.out, "--workers": workers})
+        deal = deal_to_play(read_one(file, reading), dealer)
+        total = export_least_total(deal, chosen, export, at_most, lambda: havilering.analyse(deal, **limiting))
+        messages.info("Wrote %s, which is satisfiable just if some line totals %s or less", export, total)
+        return
+    if at_most is not None:
+        raise UsageError("--at-most is the total of an exported formula, so it needs --export")
 
     def answer(record: "Playable") -> "Result":
         return _for_each_dealer(

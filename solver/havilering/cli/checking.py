@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 import havilering
 from havilering.base.notices import messages, tally
@@ -21,19 +21,25 @@ if TYPE_CHECKING:  # --help must not wait for NumPy
 def verify(
     files: Annotated[list[str], Argument(metavar="FILE...", help="Files, or - for standard input.")],
     *,
+    proofs: Annotated[bool, Option("--proofs", help="Prove each claimed least total again, from a formula.")] = False,
+    limiting: o.Limiting,
     reading: o.Reading,
     workers: o.Workers = None,
     to: o.Destination,
 ) -> None:
-    """Replay games and check partitions, with a verdict on each. Over 20 come as the failures and a summary."""
+    """Replay games, check partitions and test claims, with a verdict on each.
+
+    Over 20 come as failures and a summary.
+    """
     from havilering.cli.output import MOST_IN_FULL
-    from havilering.formats.reader import verdicts_on
     from havilering.results.kinds import size_of
     from havilering.runtime.threads import worker_count
+    from havilering.studies.verifying import proof_limits_for, verdicts_on
 
     defaults = replace(reading, workers=worker_count(workers))
+    proof_limits = proof_limits_for(proofs, **limiting)
     with to.open([".csv"], sources=files) as output:
-        verdicts = (each for file in files for each in verdicts_on(file, defaults))
+        verdicts = (each for file in files for each in verdicts_on(file, defaults, proof_limits))
         first = [] if to.json else list(islice(verdicts, MOST_IN_FULL + 1))
         output.is_brief = sum(map(size_of, first)) > MOST_IN_FULL
         held, any_read = [], False
@@ -43,6 +49,8 @@ def verify(
                 output.fail(2, found.problem)
             elif isinstance(found, Verdict) and not found.valid:
                 output.fail(1, to.out and f"{found.source}: {found.problem}")
+            elif isinstance(found, Verdict) and found.claim == "stopped":
+                output.fail(3)
             if to.json or not is_unreadable:
                 output.print(found)
             held.append(found)

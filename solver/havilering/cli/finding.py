@@ -145,7 +145,7 @@ def partitions(
     from havilering.search.partitions.stream import PartitionSearch
 
     if export:
-        from havilering.search.exports import export_partitions
+        from havilering.search.partitions.exports import export_partitions
         from havilering.search.partitions.problem import Problem
 
         searching = {"--seed": seed, "--order": order, "--start": start, "--resume": resume, "--uniform": uniform}

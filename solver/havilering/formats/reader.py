@@ -8,8 +8,6 @@ from functools import partial
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple, TypeVar
 
-import numpy as np
-
 from havilering.base.iterators import Results
 from havilering.checking.batches import DealBatch, GameBatch, RecordBatch
 from havilering.errors import HavileringError, IllegalPlayError, ReadError, TooLargeError
@@ -21,7 +19,7 @@ from havilering.formats.foreign.app_logs import with_seasons
 from havilering.formats.foreign.pbn import has_a_deal_tag, has_tags, pbn_entries
 from havilering.formats.json import fields
 from havilering.formats.json.analyses import analysis_from
-from havilering.formats.json.claims import check_claims
+from havilering.formats.json.claims import checked_claims, makes_claims
 from havilering.formats.json.flat_rows import is_flat_row, object_of
 from havilering.formats.json.keys import VIEWER_KEY
 from havilering.formats.json.matches import match_entries
@@ -34,15 +32,14 @@ from havilering.formats.text.details import details_entries, looks_like_details
 from havilering.formats.text.records import text_entries, trick_entries
 from havilering.formats.text.significant import EXAMPLE
 from havilering.results.analyses import ANALYSIS_FORMAT, Analysis
+from havilering.results.extremes import Extreme
 from havilering.results.kinds import Playable
-from havilering.results.verdicts import Verdicts
 from havilering.rules.cards import Cards
 from havilering.rules.house_files import RulesLike
 from havilering.rules.referee import Verdict, verify
 from havilering.rules.view import View
 
 MOST_FAULTS_IN_A_ROW = 1000
-_NOT_REPEATED = "the {}'s figures agree with a replay, but its search or proof was not repeated"
 _TELLING_LENGTH = 1 << 16  # characters that are enough to tell a file's kind by
 # Not a PBN tag or comment, a Python list, or one hand as a list.
 _JSON_START = re.compile(r"""\{(?![^"{}]*\}\s*\[)|\[(?!\s*\w+\s*"|\w\w\w?[\s,]|[\s\[]*'|\s*"[^"]{2,3}")""")
@@ -155,6 +152,17 @@ class Saved(NamedTuple):
     line: Cards
 
 
+class Claim(NamedTuple):
+    """A result whose figures agree with a replay.
+
+    `best` is there if it also claims that no line or game does better.
+    """
+
+    noun: str
+    verdict: Verdict
+    best: Analysis | Extreme | None = None
+
+
 def _noun_of(value: dict[str, Any]) -> str:
     return str(value["format"]).removeprefix("havilering.").partition("/")[0]
 
@@ -170,12 +178,12 @@ def _record(value: object, defaults: Defaults, also: type | None) -> Any:
             return record
         if also is Analysis and value.get("format") == ANALYSIS_FORMAT:
             return analysis_from(value, defaults)
-        if also is Verdict:
+        if also is Claim and makes_claims(value):
             try:
-                if check_claims(value, replace(defaults, tell=lambda _: None)):
-                    return verify(playable_from(value, defaults))._replace(note=_NOT_REPEATED.format(_noun_of(value)))
+                best = checked_claims(value, replace(defaults, tell=lambda _: None))
             except IllegalPlayError as error:
-                return Verdict(False, None, str(error), _noun_of(value))
+                return Claim(_noun_of(value), Verdict(False, None, str(error), _noun_of(value)))
+            return Claim(_noun_of(value), verify(playable_from(value, defaults)), best)
         if also is Saved and isinstance(link := value.get(VIEWER_KEY), str):
             record_alone = playable_from(value, replace(defaults, tell=lambda _: None))
             return Saved(record_alone, link, fields.cards(value.get("line") or [], "line"))
@@ -187,13 +195,13 @@ def batched_entries(
 ) -> Iterator[Entry[Playable | RecordBatch | Extra]]:
     """Each record of a source, or in its place an error that says where and why. Many may come at once, checked.
 
-    `also` is one more kind of record that the caller takes: `Analysis`, `View`, `Saved`, or a `Verdict` on a result's
-    claims. Otherwise an analysis or a saved record stands for its game or deal, and a view is refused.
+    `also` is one more kind of record that the caller takes: `Analysis`, `View`, `Saved`, or a result's
+    `Claim`. Otherwise an analysis or a saved record stands for its game or deal, and a view is refused.
     Each assumption is told once, at the first record that it is made for.
     """
     assumed: list[str] = []
     told: set[str] = set()
-    noting = replace(defaults, tell=assumed.append, is_for_advice=also is View, is_for_verdicts=also is Verdict)
+    noting = replace(defaults, tell=assumed.append, is_for_advice=also is View, is_for_verdicts=also is Claim)
     for entry in with_seasons(_converted(source, noting, partial(_record, also=also), text_entries), noting):
         for assumption in assumed:
             if assumption not in told and not isinstance(entry.value, HavileringError):
@@ -230,30 +238,6 @@ def parse(text: str, *, season: str | None = None, rules: RulesLike = None) -> l
 def read_tricks(source: Source) -> Iterator[Cards]:
     for entry in _converted(source, Defaults(), tricks_from, trick_entries):
         yield from entry.unwrapped()
-
-
-def verdicts_on(source: Source, defaults: Defaults) -> Iterator[Verdict | Verdicts]:
-    for entry in batched_entries(source, defaults, also=Verdict):
-        place, value = entry.place, entry.value
-        if isinstance(value, HavileringError):
-            kind = "deal" if isinstance(value, IllegalPlayError) else "unreadable"
-            yield Verdict(False, None, str(value), kind, source=str(place))
-        elif isinstance(value, RecordBatch):
-            totals = (
-                None if isinstance(value, DealBatch) else value.totals if isinstance(value, GameBatch) else value.points
-            )
-            numbers = (place.number or 0) + (np.arange(len(value)) if place.lines is None else place.lines)
-            yield Verdicts(value.noun, totals, value.rules, place.source, place.unit, numbers, place.item)
-        else:
-            yield (value if isinstance(value, Verdict) else verify(value))._replace(source=str(place))
-
-
-def verify_file(
-    source: Source, *, season: str | None = None, rules: RulesLike = None, workers: int | None = None
-) -> Iterator[Verdict]:
-    """A verdict on every record. One that cannot be read has the kind "unreadable"."""
-    for found in verdicts_on(source, replace(Defaults.parse(season, rules), workers=workers)):
-        yield from found if isinstance(found, Verdicts) else [found]
 
 
 def read_one(source: Source, defaults: Defaults) -> Playable:

@@ -1,6 +1,7 @@
 """The most or the least of a figure."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Literal, get_args
 
 from havilering.errors import UsageError, require_choice
@@ -11,6 +12,17 @@ from havilering.rules.house import Rules, rules_field
 from havilering.rules.requests import Request
 
 ExtremeName = Literal["min-min", "max-max", "max-min", "min-max"]
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """Card weights, as whole numbers to be divided by the denominator.
+
+    `proofs/card_weights.py` says what they prove.
+    """
+
+    denominator: int
+    weights: Mapping[str, int]
 
 
 def aim_of(name: str, rules: Rules) -> tuple[Figure, int]:
@@ -38,6 +50,7 @@ class Extreme:
     game: Game
     analysis: Analysis | None = None
     request: Request | None = None
+    certificate: Certificate | None = None  # if card weights prove the bound
 
     @property
     def value(self) -> int:
@@ -58,6 +71,7 @@ class Extreme:
             "bound": self.bound,
             **({"deal_status": own.status, "deal_bound": own.bound} if own else {}),
             **({"request": self.request.to_json()} if self.request else {}),
+            **({"certificate": asdict(self.certificate)} if self.certificate else {}),
             "game": self.game.to_json(),
             **rules_field(self.game.rules),
         }

@@ -35,8 +35,11 @@ class Verdict(NamedTuple):
     complete: bool | None = None
     source: str | None = None
     rules: Rules = STANDARD
-    note: str | None = None  # what was not checked
+    note: str | None = None  # what was checked beyond a replay, or was not
     is_cut_short_by_a_win: bool = False  # of the match
+    claim: str | None = (
+        None  # what became of a claim to be best: confirmed, unsettled, or stopped by a limit on a proof
+    )
 
     def __bool__(self) -> bool:
         return self.valid
@@ -46,7 +49,13 @@ class Verdict(NamedTuple):
         return "verdict"
 
     def to_json(self) -> dict[str, Any]:
-        optional = {"kind": self.kind, "complete": self.complete, "source": self.source, "note": self.note}
+        optional = {
+            "kind": self.kind,
+            "complete": self.complete,
+            "source": self.source,
+            "note": self.note,
+            "claim": self.claim,
+        }
         return {
             "format": "havilering.verdict/1",
             "valid": self.valid,

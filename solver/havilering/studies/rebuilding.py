@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from havilering.rules.wants import WantTexts
 from havilering.runtime.limits import Limits
 from havilering.search.rebuild.all_games import count_for, games_for
 from havilering.search.rebuild.first_games import first_games
+from havilering.search.shared.exports import ExportPath
 from havilering.search.shared.methods import METHODS, Method
 
 
@@ -31,6 +33,13 @@ def require_method(method: str, *, uniform: bool = False, count: bool = False, h
     if has_figures and (uniform or count):
         raise UsageError(f"games that meet a {wording().name('want')} can be found, but not counted or drawn uniformly")
     return chosen
+
+
+def export_if_asked(request: Request, path: ExportPath) -> None:
+    if path is not None:
+        from havilering.search.exports import export_request
+
+        export_request(request, Path(path))
 
 
 def rebuilt_games(
@@ -86,12 +95,14 @@ def games_of(
     play: Given = (),
     at: Given = (),
     wins: Given = (),
+    export: ExportPath = None,
 ) -> Games:
     """Up to `n` different games made of these tricks; or, with `uniform`, `n` independent draws of equal probability.
 
     The other arguments are those of `rebuild`.
     """
     request = parse_rebuilding(partition, jack, season, dealer, want=want, holds=holds, play=play, at=at, wins=wins)
+    export_if_asked(request, export)
     way = require_method(method, uniform=uniform, has_figures=bool(request.figure_wants))
     return Games(
         rebuilt_games(request, require_range("n", n, 1, sys.maxsize), seed, uniform, way, Limits(seconds, nodes))
@@ -113,16 +124,18 @@ def rebuild(
     play: Given = (),
     at: Given = (),
     wins: Given = (),
+    export: ExportPath = None,
 ) -> Game:
     """A legal game made of these tricks. `jack` says who wins Jack Havel: `other`, `dealer` or `any`.
 
     A game keeps its own season and dealer unless you give others. For a partition they default to diamonds and seat 3.
     The constraints are written as on the command line, `holds="0:AS KS"`, or as mappings, `wins={0: range(1, 14)}`.
+    `export` first writes the request to a file, as a CP-SAT model.
     Raises NoSolutionError if there is no such game, and StoppedError at a limit.
     """
     wants: dict[str, Any] = {"want": want, "holds": holds, "play": play, "at": at, "wins": wins}
     setting: dict[str, Any] = {"method": method, "jack": jack, "season": season, "dealer": dealer}
-    return next(games_of(partition, seed=seed, seconds=seconds, nodes=nodes, **setting | wants))
+    return next(games_of(partition, seed=seed, seconds=seconds, nodes=nodes, export=export, **setting | wants))
 
 
 def count_games(

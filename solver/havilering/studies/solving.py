@@ -12,7 +12,9 @@ from havilering.rules.house_files import RulesLike, as_rules
 from havilering.rules.requests import parse_request
 from havilering.rules.wants import WantTexts
 from havilering.runtime.limits import Limits
+from havilering.search.shared.exports import ExportPath
 from havilering.search.shared.methods import METHODS, Method
+from havilering.studies.rebuilding import export_if_asked
 
 
 def solve(
@@ -25,6 +27,7 @@ def solve(
     want: WantTexts = (),
     where: str | None = None,
     ranks: str | None = None,
+    export: ExportPath = None,
     season: str = "D",
     seconds: float | None = None,
     nodes: int | None = None,
@@ -43,7 +46,8 @@ def solve(
     `want` takes comparisons such as `"voids=1"`, and `where` a condition on every trick, in SQL. The games are
     pointless unless `where` is given or a figure about points is named. Constraints are written as on the command line,
     `holds="0:AS KS"`, or as mappings, `wins={0: range(1, 14)}`. Under a request the games differ, but their partitions
-    may not. Raises NoSolutionError if there are none, and StoppedError at a limit.
+    may not. `export` writes the request to a file at once, as a CP-SAT model.
+    Raises NoSolutionError if there are none, and StoppedError at a limit.
     """
     rules, limits = as_rules(rules), Limits(seconds, nodes)
     request = parse_request(
@@ -61,6 +65,7 @@ def solve(
     )
     if require_choice("the method", method, METHODS) == "cpsat" and uniform:
         raise UsageError("the method cpsat cannot draw uniformly; use backtrack")
+    export_if_asked(request, export)
     if request.is_pointless and not request.wants and request.ranks == rules.ranks:
         return Games(run(Solve(seed, method, uniform, request.suit, limits, rules), n, workers, store, scheduler))
 

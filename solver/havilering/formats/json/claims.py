@@ -1,4 +1,7 @@
-"""What a result says beside its game or deal, checked as far as a replay can check it. No proof is repeated."""
+"""What a result says beside its game or deal, checked as far as a replay can check it.
+
+`studies/verifying.py` tests more.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,7 +12,8 @@ from havilering.formats.defaults import Defaults
 from havilering.formats.json import fields
 from havilering.formats.json.analyses import analysis_from, require_stated
 from havilering.formats.json.records import playable_from
-from havilering.results.extremes import aim_of
+from havilering.results.analyses import Analysis
+from havilering.results.extremes import Certificate, Extreme, aim_of
 from havilering.results.goals import GOALS
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
@@ -58,7 +62,27 @@ def request_in(value: Object, game: Game) -> Request:
         raise ReadError(f"request: {error}") from None
 
 
-def _check_extreme(value: Object, defaults: Defaults) -> None:
+def _certificate_in(value: Object) -> Certificate | None:
+    if (given := value.get("certificate")) is None:
+        return None
+    if not isinstance(given, dict) or not isinstance(given.get("weights"), dict):
+        raise fields.wrong("certificate", "an object with a denominator and weights", given)
+    weights = {
+        fields.card(card, "certificate.weights"): fields.integer(weight, f"certificate.weights.{card}")
+        for card, weight in given["weights"].items()
+    }
+    return Certificate(fields.integer(given.get("denominator"), "certificate.denominator"), weights)
+
+
+def _record_analysis(value: Object, game: Game) -> Analysis | None:
+    """Return what a record deal's extreme claims of that deal."""
+    if value["name"] not in ("max-min", "min-max"):
+        return None
+    lower, upper = sorted((game.total, fields.integer(value.get("deal_bound", game.total), "deal_bound")))
+    return Analysis(game.deal, "min" if value["name"] == "max-min" else "max", game.total, lower, upper, game.line)
+
+
+def _check_extreme(value: Object, defaults: Defaults) -> Extreme:
     game, bound = _game_in(value, defaults), fields.integer(value.get("bound"), "bound")
     name = fields.text(value.get("name"), "name")
     try:
@@ -67,7 +91,7 @@ def _check_extreme(value: Object, defaults: Defaults) -> None:
         raise ReadError(f"name: {error}") from None
     if not game.complete or (found := figure.of(game)) is None:
         raise IllegalPlayError(f"its own game has no {figure}")
-    if fault := request_in(value, game).unmet_by(game):
+    if fault := (request := request_in(value, game)).unmet_by(game):
         raise IllegalPlayError(f"its own game does not meet {fault}")
     require_stated(value, "value", found)
     for key, direction in (("bound", sign), ("deal_bound", 1 if name.endswith("max") else -1)):
@@ -76,6 +100,7 @@ def _check_extreme(value: Object, defaults: Defaults) -> None:
     is_settled = value.get("deal_bound", found) == found
     require_stated(value, "deal_status", "proven" if is_settled else "stopped")
     require_stated(value, "status", "proven" if is_settled and bound == found else "stopped")
+    return Extreme(name, bound, game, _record_analysis(value, game), request, _certificate_in(value))
 
 
 def _check_move(move: Object, before: Position) -> None:
@@ -138,9 +163,11 @@ _CHECKS: dict[str, Callable[[Object, Defaults], object]] = {
 }
 
 
-def check_claims(value: Object, defaults: Defaults) -> bool:
-    """Whether the object makes any. Raises IllegalPlayError at one that is false."""
-    check = _CHECKS.get(str(value.get("format")))
-    if check:
-        check(value, defaults)
-    return check is not None
+def makes_claims(value: Object) -> bool:
+    return str(value.get("format")) in _CHECKS
+
+
+def checked_claims(value: Object, defaults: Defaults) -> Analysis | Extreme | None:
+    """Raise IllegalPlayError at a claim that a replay shows to be false. Return a result that claims to be best."""
+    result = _CHECKS[value["format"]](value, defaults)
+    return result if isinstance(result, Analysis | Extreme) else None

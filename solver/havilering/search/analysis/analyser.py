@@ -4,11 +4,14 @@ import functools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from havilering.base.notices import messages
 from havilering.base.release import release
 from havilering.base.wording import wording
-from havilering.errors import CheckError, IllegalPlayError, UsageError, require_range
+from havilering.errors import CheckError, IllegalPlayError, StoppedError, UsageError, require_range
+from havilering.files.atomic import replacing
+from havilering.proofs.least_total import LeastTotalFormula
 from havilering.results.analyses import Analysis
 from havilering.results.goals import DUEL, MAX, MIN, SIDE, Goal, GoalName, goal_named
 from havilering.rules.cards import DECK, in_hand_order
@@ -27,6 +30,7 @@ from havilering.search.analysis.greatest.solver import Greatest
 from havilering.search.analysis.least.solver import Least
 from havilering.search.analysis.root import THE_TRUE_VALUE, Aims, Solver, new_search
 from havilering.search.analysis.transposition import TranspositionTable, cleared, new_table
+from havilering.search.shared.exports import ExportPath, export_suffix
 
 TABLE_MEGABYTES = 64
 SOLVER_MEGABYTES = 130  # for `max` on the largest diagrams; a third of that is usual
@@ -127,7 +131,7 @@ def analyse_within(
     """A depth replaces the default limit."""
     with analyser_for(deal, goal, megabytes) as analyser:
         limits = limits if depth else limits_in_force(goal, limits, deal.tricks_left, cards)
-        budget, aims = Budget(limits), Aims(depth=depth, threads=threads)
+        budget, aims = Budget(limits), Aims(depth=depth, threads=1 if goal == MIN else threads)
         found = analyser.with_card_values(budget, aims) if cards else analyser.bounds(budget, aims=aims)
     return replace(found, seconds=limits.seconds, nodes=limits.nodes, release=release())
 
@@ -139,8 +143,25 @@ def require_depth(goal: Goal, depth: int | None) -> int | None:
 
 
 def require_threads(goal: Goal, threads: int) -> None:
-    if require_range("threads", threads, 1, MOST_THREADS) > 1 and not goal.is_contested:
+    if require_range("threads", threads, 1, MOST_THREADS) > 1 and goal == MIN:
         messages.warning("%s makes no difference to the goal %s.", wording().name("threads"), goal.name)
+
+
+def export_least_total(deal: Deal, goal: Goal, path: Path, at_most: int | None, least: Callable[[], Analysis]) -> int:
+    """Write the formula for a total of `at_most`, or by default for one less than the least, and return that total."""
+    if goal != MIN:
+        raise UsageError(f"only the goal min has a formula to export, not {goal.name}")
+    export_suffix(path, [".cnf"])
+    with replacing(path) as file:
+        if at_most is None:
+            if (found := least()).gap:
+                limit = wording().name("at_most")
+                raise StoppedError(
+                    f"the least total lies from {found.lower} to {found.upper}; raise the limit, or give {limit}"
+                )
+            at_most = found.value - 1
+        file.write(LeastTotalFormula(deal, require_range("the total", at_most, -(10**6), 10**6)).dimacs().encode())
+    return at_most
 
 
 def analyse(
@@ -153,12 +174,17 @@ def analyse(
     table_megabytes: int = TABLE_MEGABYTES,
     depth: int | None = None,
     threads: int = 1,
+    export: ExportPath = None,
+    at_most: int | None = None,
 ) -> Analysis:
     """The least (`min`) or greatest (`max`) total still to come, the difference at best play (`duel`), or the
-    most that the side to play can make sure of (`side`). The last two can search on several `threads`.
+    most that the side to play can make sure of (`side`). All but the first can search on several `threads`.
 
     A finished game stands for its deal, and an unfinished one for the position that it has reached. A duel that
     is not proven has an `estimate`, and `depth` makes it look only so many tricks ahead.
+
+    For `min`, `export` also writes a formula in DIMACS CNF that is satisfiable just if some line totals `at_most` or
+    less. By default that is one less than the least total, so that "unsatisfiable" is the proof.
     """
     chosen = goal_named(goal)
     limits = Limits(seconds, nodes)
@@ -166,4 +192,9 @@ def analyse(
     depth = require_depth(chosen, depth)
     require_threads(chosen, threads)
     deal = deal_to_play(position)
-    return interruptible(lambda: analyse_within(deal, chosen, limits, cards, megabytes, depth, threads))
+    if export is None and at_most is not None:
+        raise UsageError("at_most is the total of an exported formula, so it needs export")
+    found = interruptible(lambda: analyse_within(deal, chosen, limits, cards, megabytes, depth, threads))
+    if export is not None:
+        export_least_total(deal, chosen, Path(export), at_most, lambda: found)
+    return found

@@ -7,6 +7,7 @@ from typing import Any, get_args
 from havilering.base.notices import messages
 from havilering.base.wording import wording
 from havilering.errors import UsageError, require_choice
+from havilering.proofs.card_weights import best_certificate, bound_proven_by
 from havilering.results.extremes import Extreme, ExtremeName, aim_of
 from havilering.results.goals import goal_named
 from havilering.rules.constraints import Given, Pinned
@@ -111,7 +112,17 @@ def find_extreme(
             pass
     finally:
         if best:
-            keep(Extreme(name, best.bound, best.game, request=request))
+            keep(_with_certificate(Extreme(name, best.bound, best.game, request=request), request))
+
+
+def _with_certificate(found: Extreme, request: Request) -> Extreme:
+    """Attach card weights if they prove the bound on a total, or a better one than a stopped search had."""
+    figure, sign = aim_of(found.name, request.rules)
+    if figure.name != "total":
+        return found
+    certificate = best_certificate(request, sign)
+    bound = bound_proven_by(certificate, request, sign)
+    return replace(found, bound=bound, certificate=certificate) if sign * bound <= sign * found.bound else found
 
 
 def _find_record_deal(

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import numpy as np
 
@@ -22,8 +23,10 @@ from havilering.rules.tricks import combination_categories
 from havilering.runtime.limits import UNLIMITED, Budget, Limits
 from havilering.search.partitions import cursor
 from havilering.search.partitions.conditional import Conditional
+from havilering.search.partitions.exports import export_partitions
 from havilering.search.partitions.problem import Problem
 from havilering.search.partitions.walks import NO_PATHS, InOrder, Listed, Seeded, Walk
+from havilering.search.shared.exports import ExportPath
 from havilering.search.shared.methods import METHODS, Method
 
 Tricks = Iterable[str | Iterable[str]]
@@ -169,12 +172,14 @@ def partitions(
     ranks: str | None = None,
     uniform: bool = False,
     where: str | None = None,
+    export: ExportPath = None,
     seconds: float | None = None,
     nodes: int | None = None,
     rules: RulesLike = STANDARD,
 ) -> Results[Partition]:
     """Up to `n` pointless partitions, or all of them for None. `where` is another condition on their tricks, in SQL.
 
+    `export` writes the problem to a file at once, for another solver.
     Raises NoSolutionError if there are none, and StoppedError, with a cursor for `resume`, at a limit.
     """
     rules = as_rules(rules)
@@ -182,6 +187,8 @@ def partitions(
         seed=seed, method=method, order=order, pick=pick, start=start, resume=resume, pinned=pinned, ranks=ranks,
         uniform=uniform, where=where, rules=rules,
     )  # fmt: skip
+    if export is not None:
+        export_partitions(search.problem, Path(export))
     return Results(search.batches(n, Limits(seconds, nodes)))
 
 

@@ -1,14 +1,18 @@
 """Running CP-SAT repeatably, within a budget, and so that Ctrl-C stops it."""
 
 import math
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 from ortools.sat.python import cp_model
 
-from havilering.errors import CheckError, StoppedError
+from havilering.errors import CheckError, StoppedError, WriteError
+from havilering.files.atomic import replacing
 from havilering.runtime.limits import UNLIMITED, Budget, cancellation
 from havilering.runtime.threads import interruptible
+from havilering.search.shared.exports import MODEL_SUFFIXES, export_suffix
 
 
 class Visitor(cp_model.CpSolverSolutionCallback):
@@ -23,6 +27,27 @@ class Visitor(cp_model.CpSolverSolutionCallback):
         if not self.has_enough and self._visit(self.value):
             self.has_enough = True
             self.stop_search()
+
+
+def model_of_clauses(variables: int, clauses: Iterable[Iterable[int]]) -> cp_model.CpModel:
+    """Clauses are as in DIMACS. CP-SAT counts its variables from 0, and so calls "not variable 0" -1 too."""
+    lists = (str([literal - (literal > 0) for literal in clause]) for clause in clauses)
+    model = cp_model.CpModel()
+    model.proto.parse_text_format(
+        "variables{domain:[0,1]}" * variables
+        + "".join([f"constraints{{bool_or{{literals:{each}}}}}" for each in lists])
+    )
+    return model
+
+
+def export_model(model: Callable[[], cp_model.CpModel], path: Path) -> None:
+    """OR-Tools writes only to a name, and takes the format from it."""
+    suffix = export_suffix(path, MODEL_SUFFIXES)
+    with replacing(path) as file, tempfile.TemporaryDirectory() as folder:
+        draft = Path(folder, "model" + suffix)
+        if not model().export_to_file(str(draft)):
+            raise WriteError(f"cannot write {path}: OR-Tools could not export the model")
+        file.write(draft.read_bytes())
 
 
 def _run(

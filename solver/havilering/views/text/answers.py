@@ -1,6 +1,7 @@
 """The answers of searches, bots and reports, as text for a person."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from havilering.results.analyses import Analysis, goal_of
 from havilering.results.extremes import Extreme
@@ -142,6 +143,11 @@ def extreme_text(terminal: Terminal, extreme: Extreme) -> str:
     lines = [terminal.styled(f"{title}: {verdict}", "bold")]
     if extreme.request and (extreme.name not in _EXTREMES or extreme.request.wants):
         lines.append(printable(f"Sought: a {extreme.request.in_words}"))
+    if certificate := extreme.certificate:
+        by_rank = {card[0]: Fraction(weight, certificate.denominator) for card, weight in certificate.weights.items()}
+        lines.append(
+            "Card weights prove the bound: " + ", ".join(f"{rank}={weight}" for rank, weight in by_rank.items())
+        )
     if own := extreme.analysis:
         lines.append(f"This deal's own {GOALS[own.goal].noun} is {_span(own.lower, own.upper)} ({own.status})")
     return "\n".join([*lines, "", game_text(terminal, extreme.game)])

@@ -52,7 +52,7 @@ def failures_text(terminal: Terminal, result: Result) -> str:
     match result:
         case Several():
             return "\n".join(filter(None, (failures_text(terminal, item) for item in result)))
-        case Verdict(valid=False):
+        case Verdict(valid=False) | Verdict(claim="stopped"):
             return records.verdict_text(terminal, result)
         case Analysis(status="stopped"):
             origin = [f"{key} {result.deal.origin[key]}" for key in ("number", "hand") if key in result.deal.origin]

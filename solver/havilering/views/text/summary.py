@@ -14,6 +14,11 @@ from havilering.views.text.histograms import histogram_text
 from havilering.views.text.records import counted
 from havilering.views.text.terminal import Terminal, printable
 
+_CLAIMS: dict[str | None, str] = {
+    "confirmed": "with a claim that was confirmed",
+    "unsettled": "with a claim that a brief search could not settle",
+    "stopped": "with a proof that was stopped",
+}
 _PLURALS = {"analysis": "analyses", "match": "matches"}
 
 
@@ -40,7 +45,7 @@ class Summary:
                     "valid" if result.valid else "unreadable" if result.kind == "unreadable" else "invalid"
                 ] += 1
                 if result.note:
-                    self._notes["with a search or proof that was not repeated"] += 1
+                    self._notes[_CLAIMS.get(result.claim, "with a search that was not repeated")] += 1
                 if result.complete is False:
                     self._notes["unfinished"] += 1
                 elif result.total is not None:

@@ -4,7 +4,9 @@ Each opening suit is a problem of its own, and the work always goes to the one w
 are tuned at falling temperatures. Then each search aspires to a little less than its bound, until a line is close.
 """
 
+import functools
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,11 +15,13 @@ import numpy as np
 from havilering.base.notices import progress
 from havilering.jit import Array, Int64s
 from havilering.rules.house import LAST, Rules
-from havilering.runtime.limits import UNLIMITED, Budget
+from havilering.runtime.limits import UNLIMITED, Budget, new_meter
 from havilering.runtime.metering import must_stop
+from havilering.runtime.threads import ordered_map, worker_count
 from havilering.search.analysis.lagrangian.branch_and_bound import (
     BranchAndBound,
     Question,
+    Team,
     build_root,
     find_greedy_line,
     relax_root,
@@ -28,9 +32,9 @@ from havilering.search.analysis.lagrangian.candidates import UNIT
 from havilering.search.analysis.lagrangian.card_weights import weigh_cards
 from havilering.search.analysis.lagrangian.effort import Effort
 from havilering.search.analysis.lagrangian.openings import opening_suits
-from havilering.search.analysis.root import Aims, Bounds, Search, forced_cards, found_line
+from havilering.search.analysis.root import Aims, Bounds, Line, Search, forced_cards, found_line
 from havilering.search.analysis.stakes import Stakes, stakes_of
-from havilering.search.analysis.transposition import INFINITY
+from havilering.search.analysis.transposition import INFINITY, TranspositionTable, cleared, new_table
 
 
 class Stage(NamedTuple):
@@ -54,6 +58,7 @@ class Schedule(NamedTuple):
     sweeps: int  # of the card weights, at each position
 
 
+_CLAIMS_MEGABYTES = 8
 _ROUNDS = 3  # of tuning, at each position below the root
 _ROOT_ROUNDS = 10
 _TUNINGS = 2  # through all the stages, for a bound that is wanted with its fraction
@@ -81,7 +86,17 @@ class _Opening:
 class _Problem:
     """One position's search. The best line is kept in the search."""
 
-    def __init__(self, search: Search, work: BranchAndBound, rules: Rules, schedule: Schedule, enough: int) -> None:
+    def __init__(
+        self,
+        search: Search,
+        work: BranchAndBound,
+        rules: Rules,
+        schedule: Schedule,
+        enough: int,
+        helpers: "_Helpers | None" = None,
+    ) -> None:
+        self._helpers = helpers
+        self._team = Team(1, _claims(), np.full(1, -INFINITY))
         self._search = search
         self._work = work
         self._schedule = schedule
@@ -156,7 +171,9 @@ class _Problem:
         schedule = self._schedule
         easing = round(schedule.easing * self._stakes.mean_ratio * UNIT)
         effort = self._effort(schedule.temperature, _ROUNDS, schedule.steps)
-        return Question(opening.suit, opening.source, self._forced, aspiration, easing, self._enough, effort)
+        return Question(
+            opening.suit, opening.source, self._forced, aspiration, easing, self._enough, effort, self._team
+        )
 
     def _turn_to(self, opening: _Opening) -> None:
         """Bound the whole diagram at this opening's multipliers, and try the line that they suggest."""
@@ -164,8 +181,43 @@ class _Problem:
         opening.upper = min(opening.upper, relax_root(self._search, self._work, opening.source) // UNIT)
         find_greedy_line(self._search, self._work, self._question(opening, 0))
 
+    def take_part(self, question: Question, effort: Effort, multipliers: Int64s, budget: Budget) -> bool:
+        """Search beside another thread, from that thread's multipliers."""
+        search = self._search._replace(meter=budget.meter)
+        budget.allow(UNLIMITED)
+        self._multipliers(0)[:] = multipliers
+        with budget.watching():
+            relax_root(search, self._work, question.source)
+            return search_root(search, self._work, question, effort, True)
+
+    def _search_together(self, helpers: "_Helpers", question: Question, effort: Effort, multipliers: Int64s) -> bool:
+        team = Team(1 + len(helpers.works), cleared(_claims()), np.full(1, self.lower))
+        question, budgets = (
+            question._replace(team=team),
+            [Budget(helpers.budget.share(team.size)) for _ in range(team.size)],
+        )
+
+        def take_part(index: int) -> bool:
+            return (helpers.problem(index - 1) if index else self).take_part(
+                question, effort, multipliers, budgets[index]
+            )
+
+        finished = list(ordered_map(take_part, range(team.size), team.size))
+        helpers.budget.charge(sum(budget.nodes for budget in budgets))
+        best = max([self, *helpers.problems.values()], key=lambda problem: problem._work.own_value)
+        self._search.line.cards[:] = best._search.line.cards
+        self._search.line.value = self._work.own_value = best._work.own_value
+        if not all(finished):  # it was stopped, or one thread used up its share of the nodes
+            helpers.budget.give_up()
+        return all(finished)
+
     def _ask(self, opening: _Opening, aspiration: int, effort: Effort, may_branch: bool) -> None:
-        if search_root(self._search, self._work, self._question(opening, aspiration), effort, may_branch):
+        question = self._question(opening, aspiration)
+        if may_branch and self._helpers:
+            is_finished = self._search_together(self._helpers, question, effort, opening.multipliers)
+        else:
+            is_finished = search_root(self._search, self._work, question, effort, may_branch)
+        if is_finished:
             opening.upper = min(opening.upper, aspiration - 1)
         opening.multipliers = self._multipliers(1).copy()
 
@@ -193,10 +245,30 @@ class _Problem:
         opening.last_cost = cost
 
 
+@functools.cache
+def _claims() -> TranspositionTable:
+    """Searches on different threads may share it, since each has a generation of its own."""
+    return new_table(_CLAIMS_MEGABYTES)
+
+
+class _Helpers:
+    """The other threads of one search. Each builds its own diagram, when it is first needed."""
+
+    def __init__(self, works: list[BranchAndBound], make: Callable[[BranchAndBound], _Problem], budget: Budget) -> None:
+        self.works, self._make, self.budget = works, make, budget
+        self.problems: dict[int, _Problem] = {}
+
+    def problem(self, index: int) -> _Problem:
+        if index not in self.problems:
+            self.problems[index] = self._make(self.works[index])
+        return self.problems[index]
+
+
 class Lagrangian:
     def __init__(self, schedule: Schedule) -> None:
         self._schedule = schedule
         self._work = BranchAndBound()
+        self._helpers_work: list[BranchAndBound] = []
 
     def solve(self, search: Search, rules: Rules, budget: Budget, aims: Aims, nodes: int = UNLIMITED) -> Bounds:
         """It takes at most so many nodes of the budget."""
@@ -204,7 +276,14 @@ class Lagrangian:
         last = rules[LAST]
         enough = INFINITY if aims.enough is None else sign * (aims.enough - last)
         budget.allow(nodes)
-        problem = _Problem(search, self._work, rules, self._schedule, enough)
+        others = worker_count(aims.threads) - 1
+        self._helpers_work += [BranchAndBound() for _ in range(others - len(self._helpers_work))]
+
+        def helpers_problem(work: BranchAndBound) -> _Problem:
+            return _Problem(search._replace(line=Line(), meter=new_meter()), work, rules, self._schedule, enough)
+
+        helpers = _Helpers(self._helpers_work[:others], helpers_problem, budget) if others else None
+        problem = _Problem(search, self._work, rules, self._schedule, enough, helpers)
         while problem.lower < min(problem.upper, enough) and not (budget.spent or must_stop(search.meter)):
             problem.advance()
             progress.info(
