@@ -40,13 +40,16 @@ class WriteError(HavileringError):
 
 
 class IllegalPlayError(HavileringError):
-    """Well-formed input that breaks the rules. `trick` is the number of the trick at fault, if one is."""
+    """Well-formed input that breaks the rules.
+
+    `trick` is the number of the trick at fault, and `card` the card, if known.
+    """
 
     exit_code = 1
 
-    def __init__(self, message: str = "", trick: int | None = None) -> None:
+    def __init__(self, message: str = "", trick: int | None = None, card: str | None = None) -> None:
         super().__init__(message if trick is None else f"trick {trick}: {message}")
-        self.trick = trick
+        self.trick, self.card = trick, card
 
 
 class BotError(HavileringError):

@@ -105,7 +105,11 @@ def test_the_samples(name):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_the_game(layout):
     game, told = read(LAYOUTS[layout])
-    assert (game.line, game.scores, told, havilering.verify(game).valid) == (GAME.line, GAME.scores, [], True)
+    assert (game.line, game.scores, havilering.verify(game).valid) == (GAME.line, GAME.scores, True)
+    passed_over = {"a remark to each": "'North was not pleased' (line 4)", "a spreadsheet's": "'Thursday' (line 1)"}
+    assert told == [
+        f"the text: this text is passed over: {text}" for name, text in passed_over.items() if name == layout
+    ]
 
 
 @pytest.mark.parametrize("layout", [name for name in LAYOUTS if name != "a spreadsheet's"])
@@ -121,7 +125,7 @@ def test_a_stray_token_is_refused_or_told_with_its_line(layout):
             said = " ".join(read(text)[1])
         except HavileringError as error:
             said = str(error)
-        assert re.search(rf"line {at + 1}\b", said), (text, said)
+        assert re.search(rf"line {at + 1}\b", said), (said, text.split("\n")[at])
 
 
 @pytest.mark.parametrize("top", [TOP, TOP + "Played:\n", "Dealer: Andy\n", TOP + HANDS])
@@ -212,7 +216,7 @@ def test_a_typed_score_is_that_after_the_cards_played(run):
     ):
         assert read(view + score)[0].match_scores == (115, 115)
     assert "whose" in run("hint", "-", stdin=view + "Score: 118-120").err
-    assert "not used" in run("verify", "-", stdin=LAYOUTS["bare"] + "Score: 118-120").err
+    assert "whose" in run("verify", "-", stdin=LAYOUTS["bare"] + "Score: 118-120").err
 
 
 def test_the_review_page_has_each_reason_as_text(run, tmp_path):

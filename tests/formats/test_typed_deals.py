@@ -127,7 +127,7 @@ def test_dealers_and_seasons(text, expected):
         (f"{PLAIN}\nOpening lead: KS", 5),
         (f"{PLAIN}\n\nthen came the AS and more words than cards", 6),
         (f"Dealer: N\nDealer: E\n{PLAIN}", 2),
-        (f"South to play\n{PLAIN}", 2),
+        (f"South to play\n{PLAIN}", 1),
         (f"{PLAIN}\ndealer: 2\n{PLAIN}", 5),
         (f"{PLAIN}\n\ndealer: 2\n\n{PLAIN}", 6),
         (f"season: H\n\n{PLAIN}\n\n{PLAIN}", 8),

@@ -1,20 +1,23 @@
 """Bytes in: files, standard input and open streams, and their text."""
 
 import codecs
+import gzip
 import io
 import json
 import os
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain
-from typing import IO
+from typing import IO, cast
 
-from havilering.errors import ReadError
+from havilering.errors import ReadError, TooLargeError, at_line
 
 Source = str | os.PathLike[str] | IO[bytes]
 ORDINARY_BYTES = 16 << 20  # a longer input was written by a program
+GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"  # how such files begin
 _BLOCK_BYTES = 2 << 20
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
@@ -41,6 +44,30 @@ def read_head(file: IO[bytes]) -> bytes:
     return file.read(ORDINARY_BYTES + 1)
 
 
+class _Rejoined(io.RawIOBase):
+    """A stream, with the head that was already read from it put back in front."""
+
+    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
+        self._head, self._rest = io.BytesIO(head), rest
+
+    def read(self, size: int = -1) -> bytes:
+        return self._head.read(size) or self._rest.read(size)
+
+
+@contextmanager
+def gunzipped(head: bytes, rest: IO[bytes], max_bytes: int | None) -> Iterator[IO[bytes]]:
+    try:
+        with gzip.GzipFile(fileobj=_Rejoined(head, rest), mode="rb") as file:
+            if max_bytes is None:
+                yield cast(IO[bytes], file)
+            elif len(data := file.read(max_bytes + 1)) <= max_bytes:
+                yield io.BytesIO(data)
+            else:
+                raise TooLargeError(f"unpacked, it is longer than the limit of {max_bytes >> 20} MB")
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise ReadError(f"the compressed file is damaged or cut short: {error}") from None
+
+
 def _encoding_of(head: bytes) -> str:
     if len(head) > ORDINARY_BYTES:
         return json.detect_encoding(head)
@@ -52,17 +79,16 @@ def _encoding_of(head: bytes) -> str:
 
 def decoded(head: bytes, rest: IO[bytes]) -> Iterator[str]:
     """A stream's text, in pieces, with every line ending made a line feed. A byte-order mark may still lead it."""
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(_encoding_of(head))(), translate=True)
+    encoding = _encoding_of(head)
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
     line = 1
     for block in chain(_blocks_of(io.BytesIO(head)), _blocks_of(rest), [b""]):
         try:
             piece = decoder.decode(block, final=not block)
         except UnicodeDecodeError as error:
-            line += error.object[: error.start].decode(error.encoding).count("\n")
-            byte = error.object[error.start]
-            raise ReadError(
-                f"line {line}: the byte 0x{byte:02X} is not {error.encoding.upper()}; save it as UTF-8"
-            ) from None
+            with at_line(line + error.object[: error.start].decode(error.encoding).count("\n")):
+                name = encoding.upper().removesuffix("-SIG").replace("CP1252", "Windows-1252")
+                raise ReadError(f"the byte 0x{error.object[error.start]:02X} is not {name}; save it as UTF-8") from None
         line += _line_feeds_in(piece.encode())
         yield piece
 

@@ -23,7 +23,7 @@ class Defaults:
     rules: Rules | None = None
     tell: Callable[[str], None] = messages.warning
     own_rules_win: bool = False  # or else a record whose own are not the given ones is refused
-    is_for_advice: bool = False  # which cannot pass over a match's score
+    max_unpacked: int | None = None  # bytes that a compressed file may hold
     is_for_verdicts: bool = False  # whose reader wants to hear of what was checked
     workers: int | None = None  # threads that read long JSON
 

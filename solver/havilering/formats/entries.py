@@ -47,6 +47,17 @@ class Place(NamedTuple):
         return type(error)(f"{place}: {error}" + (f" ({key})" if key else ""))
 
 
+class Notice(str):
+    """A message with a place of its own. Any other is about the record that was being read."""
+
+    place: Place | int  # A number is a line of that record's file.
+
+    def __new__(cls, text: str, place: Place | int) -> "Notice":
+        notice = super().__new__(cls, text)
+        notice.place = place
+        return notice
+
+
 @dataclass(frozen=True)
 class Entry(Generic[Value_co]):
     place: Place

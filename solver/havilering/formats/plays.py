@@ -3,28 +3,30 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from havilering.errors import IllegalPlayError, ReadError
+from havilering.errors import IllegalPlayError, ReadError, at_line
 from havilering.formats.defaults import Defaults
+from havilering.formats.entries import Notice
 from havilering.formats.json import fields
 from havilering.formats.json.records import hand_from, origin_in, record_from
-from havilering.formats.json.standings import SCORE_KEY, with_standing
-from havilering.formats.sheets import SheetRow, differences, in_playing_order
+from havilering.formats.json.standings import SCORE_KEY, TypedScore, with_standing
+from havilering.formats.sheets import Replay, SheetRow, in_playing_order
 from havilering.rules.cards import COMPASS_POINTS, SEATS, Cards, deck_of, in_deck_order
 from havilering.rules.deal import ORIGIN_FIELDS, Deal, with_fourth_hand
 from havilering.rules.game import GAME_FORMAT, NO_PLAYERS, Game, PlayedTrick
-from havilering.rules.histories import cards_of, view_from
+from havilering.rules.histories import ONLOOKER, cards_of, onlookers_view, view_from
 from havilering.rules.house import Rules, pack_for
 from havilering.rules.house_files import rules_from
 from havilering.rules.notation import in_words
 from havilering.rules.position import Position, finished_trick
+from havilering.rules.referee import Verdict, verify
 from havilering.rules.seats import seat_names
-from havilering.rules.standing import STANDING_KEYS
+from havilering.rules.standing import STANDING_KEYS, added, ending_of
 from havilering.rules.view import View
 
 _KEYS = {"hands", "played", "dealer", "leader", "trick", "seasonal_suit", "ranks", "rules", "players"}
-_MOST_TOLD = 5  # differences of one sheet
+_MAX_TOLD = 5  # differences of one sheet
 AS_AN_ENDING = "is an ending"  # a key: the hands are what was left when the cards played began
 
 
@@ -62,30 +64,15 @@ def _given_hands(given: object) -> dict[int, Cards]:
 def _require_each_card_once(played: Cards, pack: Cards) -> None:
     for index, card in enumerate(played):
         if card not in pack:
-            raise IllegalPlayError(f"{card} cannot have been played: it is not in the pack", index // 4 + 1)
+            raise IllegalPlayError(f"{card} cannot have been played: it is not in the pack", index // 4 + 1, card)
         if (first := played.index(card)) < index:
             reason = f"it was played before, in trick {first // 4 + 1}"
-            raise IllegalPlayError(f"{card} cannot have been played: {reason}", index // 4 + 1)
+            raise IllegalPlayError(f"{card} cannot have been played: {reason}", index // 4 + 1, card)
 
 
 def _hands_as_dealt(known: dict[int, Cards], played: Cards, dealer: int, suit: str, rules: Rules) -> list[Cards]:
     """A hand may be given as it was dealt, as it is now, or, once all its cards are played, not at all."""
-    pack, size = deck_of(rules.ranks), len(rules.ranks)
-    _require_each_card_once(played, pack)
-    if len(known) < 3 and len(played) < len(pack):
-        unplayed = [card for card in pack if card not in played]
-        lacking = in_words(unplayed) if len(unplayed) <= 4 else f"{len(unplayed)} cards"
-        next_card = (*played, unplayed[0])
-        to_play = next(
-            seat for seat in SEATS if unplayed[0] in cards_of(seat, (dealer + 1) % 4, next_card, suit, rules)
-        )
-        raise ReadError(
-            f"the play lacks {lacking}; a game that stops short needs all four hands, "
-            f"or for advice that of {COMPASS_POINTS[to_play]}, whose turn it is"
-        )
-    if len(known) < 4:
-        for seat, hand in known.items():
-            view_from(seat, hand, played, dealer, suit, rules)
+    size = len(rules.ranks)
     shown = [tuple(cards_of(seat, (dealer + 1) % 4, played, suit, rules)) for seat in SEATS]
     dealt = {seat: hand + shown[seat] if len(hand + shown[seat]) == size else hand for seat, hand in known.items()}
     if len(dealt) == 3:
@@ -100,7 +87,7 @@ def _at_the_line_of_the_card(played: list[tuple[str, int]]) -> Iterator[None]:
         yield
     except IllegalPlayError as error:
         if error.trick and (trick := played[4 * error.trick - 4 : 4 * error.trick]):
-            error.line = next((line for card, line in trick if card in str(error)), trick[0][1])
+            error.line = next((line for card, line in trick if card == error.card), trick[0][1])
         raise
 
 
@@ -117,9 +104,10 @@ def _tricks_of(record: Game | View | Position) -> list[PlayedTrick]:
 
 def _game_or_view(given: dict[str, Any], played: Cards, dealer: int, suit: str, defaults: Defaults) -> Game | View:
     rules, known = rules_with_pack(given, defaults), _given_hands(given.get("hands", {}))
-    if len(known) == 1 and len(played) < 4 * len(rules.ranks):
-        ((seat, hand),) = known.items()
-        return view_from(seat, hand, played, dealer, suit, rules)
+    _require_each_card_once(played, deck_of(rules.ranks))
+    views = [view_from(seat, hand, played, dealer, suit, rules) for seat, hand in known.items() if len(known) < 4]
+    if len(known) < 3 and len(played) < 4 * len(rules.ranks):
+        return views[0] if len(views) == 1 else onlookers_view(played, dealer, suit, rules)
     hands = tuple(_hands_as_dealt(known, played, dealer, suit, rules))
     if len(known) == 4:  # then, as in JSON, `ranks` only says what the hands show
         rules = rules_with_pack({key: item for key, item in given.items() if key != "ranks"}, defaults)
@@ -147,25 +135,96 @@ def _rows_in(played: object) -> list[SheetRow]:
     return [SheetRow(0, fields.cards(played, "played"))]
 
 
-def play_in(value: dict[str, Any], defaults: Defaults) -> Game | View | Deal:
+class Sheet(NamedTuple):
+    """A play that was read, with the first way in which its sheet differs from the replay."""
+
+    record: Game | View | Deal
+    seats: tuple[str, ...] = COMPASS_POINTS
+    misstatement: str | None = None
+    match_winner: int | None = None
+
+
+def _with_scores_sorted(rows: list[SheetRow], given: dict[str, Any], target: int) -> list[SheetRow]:
+    """Make a winning `Final score` the match's score. Where the standing is known already, that score is checked."""
+    for row in rows:
+        if row.is_final and len(row.sides) == 2 and max(row.sides.values()) >= target:
+            row.is_of_the_match = True
+            figures = row.sides[0], row.sides[1]
+            given.setdefault(
+                SCORE_KEY, TypedScore("Final score", figures, "seats" if row.says_whose else None, line=row.line)
+            )
+    if (typed := given.get(SCORE_KEY)) and given.get("match_scores") is not None:
+        sides = dict(enumerate(typed.figures))
+        return [*rows, SheetRow(typed.line, sides=sides, says_whose=typed.order == "seats", is_of_the_match=True)]
+    return rows
+
+
+def play_in(value: dict[str, Any], defaults: Defaults) -> Sheet:
     """What a sheet says beside its cards is told of where it is wrong, and kept for `verify`."""
     fields.require_shallow(value)
     given = {key: item for key, item in value.items() if item is not None}
     rows = _rows_in(given.get("played", []))
     if given.get(AS_AN_ENDING):
-        return _ending_after(given, rows, defaults)
+        return Sheet(_ending_after(given, rows, defaults))
     rules, dealer = rules_with_pack(given, defaults), _dealer(given, rows, defaults)
     suit = defaults.suit_for(fields.suit(given["seasonal_suit"], "seasonal_suit") if "seasonal_suit" in given else None)
     played = in_playing_order(rows, (dealer + 1) % 4, suit, rules)
     with _at_the_line_of_the_card(played):
         record = _game_or_view(given, tuple(card for card, _ in played), dealer, suit, defaults)
-    record = with_standing(record, given, defaults)
+    rows = _with_scores_sorted(rows, given, fields.integer(given.get("target", rules.target), "target"))
+    record = with_standing(record, given)
     seats = seat_names(record.players if isinstance(record, Game) else given.get("players", ()), COMPASS_POINTS)
-    faults = differences(rows, _tricks_of(record), (dealer + 1) % 4, record.match_scores or (0, 0), seats)
+    replay = Replay(_tricks_of(record), (dealer + 1) % 4, record.match_scores, ending_of(record, rules), seats)
+    faults = replay.differences(rows)
+    for row in rows:
+        # It may be the match's score, which would change any advice.
+        if (
+            row.unlabelled
+            and row.total is None
+            and any(line == row.line for line, _ in faults)
+            and not defaults.is_for_verdicts
+        ):
+            with at_line(row.line):
+                raise ReadError(
+                    f"{row.unlabelled!r} is not the points of this play; for the match's, put `Score:` before it"
+                )
     first_told = 1 if defaults.is_for_verdicts else 0  # a verdict names the first itself
-    for fault in faults[first_told:_MOST_TOLD]:
-        defaults.tell(fault)
+    for line, fault in faults[first_told:_MAX_TOLD]:
+        defaults.tell(Notice(fault, line))
+    misstatement = "line {}: {}".format(*faults[0]) if faults else None
+    if isinstance(record, Game):
+        is_a_persons = any(row.line for row in rows) and all(row.categories is None for row in rows)  # we print those
+        record = replace(record, is_from_a_sheet=is_a_persons, misstatement=misstatement)
+    return Sheet(record, seats, misstatement, replay.match_winner)
+
+
+def verdict_on(sheet: Sheet) -> Verdict:
+    """Give each side's points too. A play whose hands are not known has been checked as far as it can be."""
+    record = sheet.record
     if isinstance(record, View):
-        return record
-    is_a_persons = any(row.line for row in rows) and all(row.categories is None for row in rows)  # we print those
-    return replace(record, is_from_a_sheet=is_a_persons, misstatement=faults[0] if faults else None)
+        note = "its hands are not all known, so it is checked only as far as it can be"
+        verdict = Verdict(True, sum(record.scores), None, "game", False, rules=record.rules, note=note)
+        verdict = (
+            Verdict(False, None, sheet.misstatement, "game", rules=record.rules) if sheet.misstatement else verdict
+        )
+    else:
+        verdict = verify(record)
+    if isinstance(record, Deal) or not verdict.valid:
+        return verdict
+    return verdict._replace(
+        scores=record.scores,
+        match_scores=None if record.match_scores is None else added(record.match_scores, record.scores),
+        match_winner=sheet.match_winner,
+        seats=sheet.seats,
+        is_cut_short_by_a_win=not verdict.complete and sheet.match_winner is not None,
+    )
+
+
+def playable_in(sheet: Sheet) -> Game | View | Deal:
+    if isinstance(view := sheet.record, View) and view.seat == ONLOOKER:
+        lacking = in_words(view.unseen) if len(view.unseen) <= 4 else f"{len(view.unseen)} cards"
+        raise ReadError(
+            f"the play lacks {lacking}; `verify` can check it, but anything else needs all four hands, "
+            f"or for advice that of {sheet.seats[view.turn]}, whose turn it is"
+        )
+    return sheet.record

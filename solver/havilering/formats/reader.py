@@ -10,11 +10,11 @@ from typing import IO, Any, NamedTuple, TypeVar
 
 from havilering.base.iterators import Results
 from havilering.checking.batches import DealBatch, GameBatch, RecordBatch
-from havilering.errors import HavileringError, IllegalPlayError, ReadError, TooLargeError
-from havilering.files.streams import Source, decoded, name_of, opened, read_head, text_up_to
+from havilering.errors import HavileringError, IllegalPlayError, ReadError, TooLargeError, at_line
+from havilering.files.streams import GZIP, ZIP, Source, decoded, gunzipped, name_of, opened, read_head, text_up_to
 from havilering.formats.csv.reader import CsvStream, our_header
 from havilering.formats.defaults import MOST_DOCUMENT, MOST_RECORD, Defaults
-from havilering.formats.entries import Entry, Place, RawEntry
+from havilering.formats.entries import Entry, Notice, Place, RawEntry
 from havilering.formats.foreign.app_logs import with_seasons
 from havilering.formats.foreign.pbn import has_a_deal_tag, has_tags, pbn_entries
 from havilering.formats.json import fields
@@ -26,11 +26,11 @@ from havilering.formats.json.matches import match_entries
 from havilering.formats.json.records import playable_from, record_from, tricks_from
 from havilering.formats.json.seat_views import is_a_view, view_in
 from havilering.formats.json.stream import BETWEEN_RECORDS, JsonStream
-from havilering.formats.plays import is_a_play, play_in
+from havilering.formats.plays import Sheet, is_a_play, play_in, playable_in, verdict_on
 from havilering.formats.record_folders import is_a_record_folder, match_files
 from havilering.formats.text.details import details_entries, looks_like_details
+from havilering.formats.text.leftovers import EXAMPLE
 from havilering.formats.text.records import text_entries, trick_entries
-from havilering.formats.text.significant import EXAMPLE
 from havilering.results.analyses import ANALYSIS_FORMAT, Analysis
 from havilering.results.extremes import Extreme
 from havilering.results.kinds import Playable
@@ -50,16 +50,30 @@ TextReader = Callable[[str, str, Defaults], Iterator[RawEntry]]
 Convert = Callable[[object, Defaults], Value]
 
 
-def _raw_entries(name: str, file: IO[bytes], defaults: Defaults, read_plain: TextReader) -> Iterator[RawEntry]:
+def _raw_entries(
+    name: str, file: IO[bytes], defaults: Defaults, read_plain: TextReader, is_unpacked: bool = False
+) -> Iterator[RawEntry]:
     head = read_head(file)
     if head.startswith(b"PAR1"):
         from havilering.formats.parquet.files import parquet_entries
 
         yield from parquet_entries(name, head, file, defaults)
         return
-    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
-        raise ReadError("this is a workbook or a compressed file; unpack it, or save it as CSV")
-    pieces = decoded(head, file)
+    if head.startswith(GZIP) and not is_unpacked:
+        with gunzipped(head, file, defaults.max_unpacked) as inner:
+            yield from _raw_entries(name, inner, defaults, read_plain, is_unpacked=True)
+    elif head.startswith(ZIP):
+        from havilering.formats.foreign.workbooks import sheets_in
+
+        for title, table in sheets_in(head, defaults.max_unpacked or MOST_DOCUMENT):
+            yield from _text_entries(f"{name}, sheet {title!r}", iter([table]), defaults, read_plain)
+    elif head.startswith((GZIP, b"\xd0\xcf\x11\xe0")):
+        raise ReadError("this is an old or a locked workbook, or is compressed twice; save it as .xlsx or CSV")
+    else:
+        yield from _text_entries(name, decoded(head, file), defaults, read_plain)
+
+
+def _text_entries(name: str, pieces: Iterator[str], defaults: Defaults, read_plain: TextReader) -> Iterator[RawEntry]:
     text = text_up_to(pieces, _TELLING_LENGTH).removeprefix("\ufeff")
     start = text[:_TELLING_LENGTH]
     if _JSON_START.match(BETWEEN_RECORDS.sub("", start, 1)) and not has_a_deal_tag(start):
@@ -74,8 +88,8 @@ def _raw_entries(name: str, file: IO[bytes], defaults: Defaults, read_plain: Tex
     if not text.strip():
         raise ReadError("it is empty")
     if long_line := _LONG_LINE.search(text):
-        line = text.count("\n", 0, long_line.start()) + 1
-        raise TooLargeError(f"line {line} is longer than the limit of {MOST_RECORD >> 20} MB")
+        with at_line(text.count("\n", 0, long_line.start()) + 1):
+            raise TooLargeError(f"it is longer than the limit of {MOST_RECORD >> 20} MB for a line")
     if looks_like_details(text):
         yield from details_entries(name, text)
     elif has_tags(text):
@@ -170,12 +184,16 @@ def _noun_of(value: dict[str, Any]) -> str:
 def _record(value: object, defaults: Defaults, also: type | None) -> Any:
     if isinstance(value, RecordBatch):
         return value
+    if isinstance(value, dict) and is_a_play(value) and not is_a_view(value):
+        value = play_in(value, defaults)
+    if isinstance(value, Sheet) and also is Claim:
+        return Claim("sheet", verdict_on(value))
+    if isinstance(value, Sheet) or (isinstance(value, dict) and is_a_view(value)):
+        record = playable_in(value) if isinstance(value, Sheet) else view_in(value, defaults)
+        if isinstance(record, View) and also is not View:
+            raise ReadError("this is one seat's view, for `hint` or `review`; a deal needs all four hands")
+        return record
     if isinstance(value, dict):
-        if is_a_view(value) or is_a_play(value):
-            record = view_in(value, defaults) if is_a_view(value) else play_in(value, defaults)
-            if isinstance(record, View) and also is not View:
-                raise ReadError("this is one seat's view, for `hint` or `review`; a deal needs all four hands")
-            return record
         if also is Analysis and value.get("format") == ANALYSIS_FORMAT:
             return analysis_from(value, defaults)
         if also is Claim and makes_claims(value):
@@ -201,15 +219,22 @@ def batched_entries(
     """
     assumed: list[str] = []
     told: set[str] = set()
-    noting = replace(defaults, tell=assumed.append, is_for_advice=also is View, is_for_verdicts=also is Claim)
-    for entry in with_seasons(_converted(source, noting, partial(_record, also=also), text_entries), noting):
+
+    def tell_those_of(place: Place) -> None:
         for assumption in assumed:
-            if assumption not in told and not isinstance(entry.value, HavileringError):
-                told.add(assumption)
-                place = entry.place.source + "," if assumption.startswith("line ") else f"{entry.place}:"
-                defaults.tell(f"{place} {assumption}")
+            where = assumption.place if isinstance(assumption, Notice) else place
+            message = f"{place._replace(number=where) if isinstance(where, int) else where}: {assumption}"
+            if (key := message if isinstance(assumption, Notice) else assumption) not in told:
+                told.add(key)
+                defaults.tell(message)
+
+    noting = replace(defaults, tell=assumed.append, is_for_verdicts=also is Claim)
+    for entry in with_seasons(_converted(source, noting, partial(_record, also=also), text_entries), noting):
+        if not isinstance(entry.value, HavileringError):
+            tell_those_of(entry.place)
         assumed.clear()
         yield entry
+    tell_those_of(Place(name_of(source)))
 
 
 def entries(source: Source, defaults: Defaults, also: type[Extra] | None = None) -> Iterator[Entry[Playable | Extra]]:

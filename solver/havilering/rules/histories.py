@@ -13,6 +13,8 @@ from havilering.rules.standing import ending_of, standing
 from havilering.rules.tricks import winning_position
 from havilering.rules.view import View
 
+ONLOOKER = -1
+
 
 def _require_room(view: View, pack_tricks: int) -> None:
     """Hall's condition: the unseen cards of any suits must fit the seats that may still hold one of those."""
@@ -58,9 +60,9 @@ def _replayed(start: View, played: Cards) -> View:
         seat, trick = view.turn, len(view.tricks)
         try:
             view = _after(view, card)
-            _require_room(view, len(start.hand))
+            _require_room(view, (len(start.hand) + len(start.unseen)) // 4)
         except IllegalPlayError as error:
-            raise IllegalPlayError(f"seat {seat} cannot have played {card}: {error}", trick) from None
+            raise IllegalPlayError(f"seat {seat} cannot have played {card}: {error}", trick, card) from None
     return view
 
 
@@ -89,9 +91,15 @@ def view_from(seat: int, hand: Cards, played: Cards, dealer: int, suit: str, rul
     if len(dealt) < size:
         card = next(card for index, card in enumerate(own) if card in (*hand, *own[:index]) or card not in dealt)
         fault = "it is not in the pack" if card not in dealt else "it is still in the hand, or was played before"
-        raise IllegalPlayError(f"seat {seat} cannot have played {card}: {fault}", played.index(card) // 4 + 1)
+        raise IllegalPlayError(f"seat {seat} cannot have played {card}: {fault}", played.index(card) // 4 + 1, card)
     unseen = tuple(card for card in deck_of(rules.ranks) if card not in dealt)
     return _replayed(View(seat, in_deck_order(dealt), unseen, ((leader, ()),), (0, 0), dealer, suit, rules), played)
+
+
+def onlookers_view(played: Cards, dealer: int, suit: str, rules: Rules) -> View:
+    """Check a play in which no hand is known. The view's seat is `ONLOOKER`, and it is of no use for advice."""
+    start = View(ONLOOKER, (), deck_of(rules.ranks), (((dealer + 1) % 4, ()),), (0, 0), dealer, suit, rules)
+    return _replayed(start, played)
 
 
 def checked_view(view: View) -> View:

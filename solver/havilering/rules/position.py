@@ -87,7 +87,7 @@ class Position:
         if not isinstance(card, str) or card not in hand:
             card = self._held_card(card)
         if trick and card[1] != trick[0][1] and card not in legal_cards(hand, trick):
-            raise self.fault(f"seat {seat} played {card} but holds a {SUIT_NAMES[trick[0][1]]}")
+            raise self.fault(f"seat {seat} played {card} but holds a {SUIT_NAMES[trick[0][1]]}", card)
         place = hand.index(card)
         del hand[place]
         self._places_in_hand.append(place)
@@ -106,7 +106,7 @@ class Position:
         except (HavileringError, TypeError, ValueError):
             raise self.fault(f"seat {self.turn} played {shortened(written)}, which is not a card") from None
         if card not in self.hands[self.turn]:
-            raise self.fault(f"seat {self.turn} played {card} but does not hold it")
+            raise self.fault(f"seat {self.turn} played {card} but does not hold it", card)
         return card
 
     def undo(self) -> str:
@@ -155,8 +155,8 @@ class Position:
             **standing_of(start),
         )
 
-    def fault(self, what: str) -> IllegalPlayError:
-        return IllegalPlayError(what, trick=len(self.tricks) + 1)
+    def fault(self, what: str, card: str | None = None) -> IllegalPlayError:
+        return IllegalPlayError(what, len(self.tricks) + 1, card)
 
     def as_deal(self) -> Deal:
         """The ending that is left."""

@@ -41,6 +41,12 @@ class Verdict(NamedTuple):
         None  # what became of a claim to be best: confirmed, unsettled, or stopped by a limit on a proof
     )
 
+    # These are given for a score sheet. `match_scores` are the running score after this hand.
+    scores: tuple[int, int] | None = None
+    match_scores: tuple[int, int] | None = None
+    match_winner: int | None = None
+    seats: tuple[str, ...] = ()
+
     def __bool__(self) -> bool:
         return self.valid
 
@@ -55,6 +61,9 @@ class Verdict(NamedTuple):
             "source": self.source,
             "note": self.note,
             "claim": self.claim,
+            "scores": self.scores and list(self.scores),
+            "match_scores": self.match_scores and list(self.match_scores),
+            "match_winner": self.match_winner,
         }
         return {
             "format": "havilering.verdict/1",

@@ -7,11 +7,11 @@ from havilering.errors import UsageError
 from havilering.rules.cards import COMPASS_POINTS, SEAT_NUMBERS, SEATS
 from havilering.rules.notation import as_card, shortened
 
-_NAME = re.compile(r"[^\W\d_]\w{0,23}(?:[ '’-]\w{1,24}){0,3}")
+_NAME = re.compile(r"[^\W\d_]\w{0,23}(?:(?:[ '’-]|\. )\w{1,24}){0,3}")
 # Words that mean something else in a typed record.
 _TAKEN = re.compile(
     r"na|[nesw]|ns|ew|us|them|we|they|north|east|south|west|seat\d?|[akqjt0-9x]{1}|(?-i:[AKQJT0-9]+)"
-    r"|(?:(?:10|[2-9tjqka])[shdc])+|spades|hearts|diamonds|clubs|winter|spring|summer|autumn|season|in|is|and|to|by"
+    r"|(?:(?:10|[2-9tjqka])[shdc])+|spades|hearts|diamonds|clubs|season|in|is|and|to|by"
     r"|deals?|dealer|dealt|leads?|leader|led|wins?|winner|won|tricks?|cards?|play(?:ed|ers?)?|points?|scores?|total"
     r"|hand|style|random|whist|manille|reward|ranks|house|rules|this|so|far",
     re.IGNORECASE,
@@ -32,7 +32,7 @@ def usable_names(players: Sequence[str]) -> dict[int, str]:
 
 def _words_that_count(name: str) -> list[str]:
     """An initial after a name, as in "Sam W", is a part of it."""
-    first, *rest = re.split("[ '’-]", name)
+    first, *rest = re.split(r"\.? |['’-]", name)
     return [name] if not rest else [word for word in (first, *rest) if len(word) > 1] or [first]
 
 

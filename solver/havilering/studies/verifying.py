@@ -30,7 +30,7 @@ def _verdicts_on_batch(batch: RecordBatch, place: Place) -> Verdicts:
 
 
 def _verdict_on_claim(claim: Claim, proof_limits: Limits | None) -> Verdict:
-    if not claim.verdict.valid:
+    if not claim.verdict.valid or claim.noun == "sheet":
         return claim.verdict
     if claim.best is None:
         return claim.verdict._replace(

@@ -15,7 +15,7 @@ from havilering.formats.csv.cells import Row, RowKind
 from havilering.formats.csv.game_rows import GAME_ROWS
 from havilering.formats.defaults import MOST_RECORD, Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
-from havilering.formats.text.significant import first_that_matters
+from havilering.formats.text.leftovers import first_that_matters
 from havilering.rules.notation import normalised, parse_trick, shortened
 
 if TYPE_CHECKING:

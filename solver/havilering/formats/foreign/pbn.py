@@ -13,7 +13,7 @@ from havilering.formats.json import fields
 from havilering.formats.json.fields import COMPASS
 from havilering.formats.plays import AS_AN_ENDING
 from havilering.formats.sheets import SheetRow
-from havilering.formats.text.significant import UNNAMED_CARD, first_that_matters, not_understood
+from havilering.formats.text.leftovers import UNNAMED_CARD, first_that_matters, not_understood
 from havilering.rules.card_tokens import BRIDGE_ORDER
 from havilering.rules.cards import COMPASS_POINTS, RANKS
 from havilering.rules.deal import Deal, with_fourth_hand

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from havilering.errors import ReadError
-from havilering.formats.text.significant import first_that_matters
+from havilering.formats.text.leftovers import first_that_matters
 from havilering.rules.deal import ORIGIN_FIELDS
 from havilering.rules.game import ROWS_KEY
 from havilering.rules.notation import normalised, shortened

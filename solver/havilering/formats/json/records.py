@@ -73,8 +73,8 @@ def record_from(value: object, defaults: Defaults) -> Playable | LoggedHand:
         game = _game(value | {"complete": None}, "D", rules, defaults)
         return LoggedHand(game, None if value.get("gameID") is None else str(derive(value["gameID"])), suit)
     if kind == "deal":
-        return with_standing(_deal(value, defaults.suit_for(suit), rules, defaults), value, defaults)
-    return with_standing(_game(value, defaults.suit_for(suit), rules, defaults), value, defaults)
+        return with_standing(_deal(value, defaults.suit_for(suit), rules, defaults), value)
+    return with_standing(_game(value, defaults.suit_for(suit), rules, defaults), value)
 
 
 def _kind(value: dict[str, Any]) -> str:

@@ -38,4 +38,4 @@ def view_in(value: dict[str, Any], defaults: Defaults) -> View:
         defaults.suit_for(fields.suit(given["seasonal_suit"], "seasonal_suit") if "seasonal_suit" in given else None),
         rules_with_pack(given, defaults),
     )
-    return with_standing(view, given, defaults)
+    return with_standing(view, given)

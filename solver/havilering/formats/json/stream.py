@@ -14,7 +14,7 @@ from havilering.formats.bulk.scanned import FIELDS
 from havilering.formats.defaults import MOST_RECORD, Defaults
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.json.fields import TOO_DEEP
-from havilering.formats.text.significant import first_that_matters, not_understood
+from havilering.formats.text.leftovers import first_that_matters, not_understood
 from havilering.rules.notation import normalised, shortened
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from havilering.dealing.table_matches import MatchOptions, replayed_hands
 from havilering.errors import HavileringError, ReadError, UsageError, VersionError, require_choice
 from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.json import fields
-from havilering.formats.text.significant import first_that_matters
+from havilering.formats.text.leftovers import first_that_matters
 from havilering.rules.cards import Cards
 from havilering.rules.house import STANDARD, Rules
 from havilering.rules.house_files import rules_from_json

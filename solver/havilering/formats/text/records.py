@@ -1,129 +1,175 @@
-"""The records of a text, as the objects that JSON would hold."""
+"""The records of a text. A deal or a partition becomes the object that JSON would hold, and a play is replayed."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, pairwise, permutations
 from typing import Any
 
-from havilering.errors import ReadError
+from havilering.errors import HavileringError, IllegalPlayError, ReadError, at_line
 from havilering.formats.defaults import Defaults
-from havilering.formats.entries import Entry, Place, RawEntry
-from havilering.formats.text.grouping import Draft, drafts_of
-from havilering.formats.text.lines import lines_of
-from havilering.formats.text.names import sources_of
-from havilering.formats.text.plays import with_plays
-from havilering.formats.text.rows import Row, rows_and_lines
-from havilering.formats.text.significant import EXAMPLE
+from havilering.formats.entries import Entry, Notice, Place, RawEntry
+from havilering.formats.plays import Sheet, play_in, rules_with_pack
+from havilering.formats.text.drafts import Draft, Drafts
+from havilering.formats.text.evenings import Evening, season_on
+from havilering.formats.text.forms import Facts
+from havilering.formats.text.hands import seats_of
+from havilering.formats.text.leftovers import EXAMPLE, TO_GIVE_FIGURES, TO_NAME_THE_PLAYERS
+from havilering.formats.text.statements import Statements
 from havilering.rules.deal import ORIGIN_FIELDS, with_fourth_hand
+from havilering.rules.game import NO_PLAYERS
 from havilering.rules.notation import shortened
+from havilering.rules.tricks import combination_points
 from havilering.rules.view import VIEW_FORMAT
 
-_COMPASS_SHAPE = [1, 2, 2, 1]
-_COMPASS_SEATS = [0, 3, 1, 2]  # north; west and east; south
+_NOT_IN_JSON = ("seats_by_number", "label", "date", "is_a_partition")
 
 
-def _seats(draft: Draft, defaults: Defaults) -> list[int]:
-    """The seat of each of four rows."""
-    rows = draft.rows
-    labels = [row.label for row in rows if row.label]
-    numbers = [label.seat for label in labels] if labels else [row.index for row in rows if row.index is not None]
-    if sorted(numbers) == [0, 1, 2, 3]:
-        return numbers
-    if sorted(numbers) == [1, 2, 3, 4] and all(label.is_numbered for label in labels):
-        if draft.facts.get("seats_by_number"):
-            raise ReadError(
-                "the hands are numbered from 1 but seats from 0, so the dealer or leader is unclear; use N, E, S and W"
-            )
-        return [number - 1 for number in numbers]
-    if labels:
-        raise ReadError("the labels must name each of the four seats once")
-    shape = [row.abreast for row in rows]
-    if shape == _COMPASS_SHAPE:
-        return _COMPASS_SEATS
-    if shape not in ([1] * 4, [4] * 4):
-        raise ReadError(f"cannot tell whose hands these are; {EXAMPLE}")
-    if all(row.is_named for row in rows):
-        defaults.tell("the hands' names are not seats, so the first hand is taken as seat 0's")
-    return [0, 1, 2, 3]
-
-
-def _deal_or_game(draft: Draft, defaults: Defaults) -> dict[str, Any]:
-    rows = draft.rows
-    if len(rows) == 4:
-        rows = [row for _, row in sorted(zip(_seats(draft, defaults), rows, strict=True), key=lambda pair: pair[0])]
-    hands = [list(row.cards) for row in rows]
-    by_seat = {row.label.seat: row.cards for row in rows if row.label and row.label.seat < 4}
-    if len(rows) == len(by_seat) == 3:
-        if 0 not in by_seat and any(row.label and row.label.is_numbered for row in rows):
-            raise ReadError("three hands numbered 1 to 3 leave it unclear whose the fourth is; use N, E, S and W")
-        hands = with_fourth_hand(by_seat)
-    value = {"hands": hands, **draft.facts}
-    if value.keys() & ORIGIN_FIELDS.keys():
-        value["format"] = "havilering.deal/1"
-    return value
-
-
-def _play(draft: Draft, defaults: Defaults) -> dict[str, Any]:
-    """The cards played, with whichever hands are given."""
-    rows = [row for row in draft.rows if not row.is_play]
-    if len(rows) == 4:
-        seats = _seats(draft, defaults)
+def _hands_by_seat(draft: Draft, defaults: Defaults) -> dict[int, list[str]]:
+    if len(draft.hands) == 4:
+        seats = seats_of(draft.hands, "seats_by_number" in draft.facts, defaults.tell)
     else:
-        seats = [row.label.seat for row in rows if row.label and row.label.seat < 4]
-    if len(set(seats)) != len(rows):
-        raise ReadError("beside the cards played, each hand needs a seat of its own, as in `S: AJ84.K93.QT62.75`")
-    return {"hands": {str(seat): list(row.cards) for seat, row in zip(seats, rows, strict=True)}, **draft.facts}
+        seats = [hand.seat for hand in draft.hands if hand.seat is not None and hand.seat < 4]
+    if len(set(seats)) != len(draft.hands):
+        count = (
+            "this hand needs its seat"
+            if len(draft.hands) == 1
+            else f"each of these {len(draft.hands)} hands needs a seat of its own"
+        )
+        raise ReadError(f"{count}, as in `S: AJ84.K93.QT62.75`")
+    return {seat: list(hand.cards) for seat, hand in zip(seats, draft.hands, strict=True)}
+
+
+def _deal_or_view(draft: Draft, facts: Facts, defaults: Defaults) -> dict[str, Any]:
+    by_seat = _hands_by_seat(draft, defaults)
+    if len(by_seat) == 1:
+        ((seat, hand),) = by_seat.items()
+        return {"format": VIEW_FORMAT, "seat": seat, "hand": hand, **facts}
+    if len(by_seat) == 3 and 0 not in by_seat and any(hand.is_numbered for hand in draft.hands):
+        raise ReadError("three hands numbered 1 to 3 leave it unclear whose the fourth is; use N, E, S and W")
+    hands = with_fourth_hand(by_seat) if len(by_seat) == 3 else [by_seat[seat] for seat in sorted(by_seat)]
+    return {"hands": hands, **facts} | ({"format": "havilering.deal/1"} if facts.keys() & ORIGIN_FIELDS.keys() else {})
+
+
+def _partition(draft: Draft, facts: Facts, defaults: Defaults) -> dict[str, Any]:
+    rows = [row for row in draft.rows if row.cards]
+    for row in [*draft.figures_above, *draft.rows]:
+        with at_line(row.line):
+            if row.sides or row.winner is not None or row.winning_side is not None:
+                raise ReadError("tricks with no dealer are a partition, which has no sides; name the dealer")
+            if row.cards and len(row.cards) != 4:
+                raise ReadError(f"a trick has 4 cards, not {len(row.cards)}; {EXAMPLE}")
+            if not row.cards:
+                facts["points"] = row.points if row.total is None else row.total
+            elif row.points is not None and len(set(row.cards)) == 4:
+                if row.points != (points := combination_points(row.cards, rules_with_pack(facts, defaults))):
+                    fault = f"as a trick of a partition this scores {points}, not the {row.points} written"
+                    raise IllegalPlayError(f"{fault}; if it was played, name the dealer")
+    return {"tricks": [list(row.cards) for row in rows], **facts}
+
+
+def _require_no_seat_columns(draft: Draft, given: Facts, defaults: Defaults) -> None:
+    """Under words that may be names, rows in playing order must not also be legal with a seat to each column."""
+    heading, rows = draft.possible_heading, [row for row in draft.rows if row.cards]
+    if not heading or any(row.seats for row in rows) or not rows or (len(rows) < 7 and len(heading.text.split()) > 5):
+        return
+    quiet = replace(defaults, tell=lambda _: None)
+    for seats in permutations(range(4)):
+        by_seat = [replace(row, seats=seats[: len(row.cards)]) for row in rows if len(row.cards) == 4]
+        with suppress(HavileringError):
+            play_in({"dealer": 3} | given | {"played": by_seat}, quiet)
+            break
+    else:
+        return
+    with at_line(heading.line):
+        raise ReadError(
+            f"{shortened(heading.text)} may head a column for each player; {TO_NAME_THE_PLAYERS}, or put # before a title"
+        )
+
+
+def _play(draft: Draft, facts: Facts, defaults: Defaults) -> Sheet:
+    if draft.fault_in_a_play:
+        raise draft.fault_in_a_play
+    if "date" in facts and "seasonal_suit" not in facts and defaults.suit is None:
+        facts["seasonal_suit"] = season_on(facts["date"], defaults)
+    with_points = [row for row in draft.rows if row.cards and row.points is not None]
+    if len(with_points) == 1 and with_points[0].lone_rank:  # With no other points in sight, it may be half of a card.
+        with at_line(with_points[0].line):
+            raise ReadError(f"{with_points[0].lone_rank!r} is not a card; write points in brackets")
+    hands = {str(seat): hand for seat, hand in _hands_by_seat(draft, defaults).items()}
+    given = {key: fact for key, fact in facts.items() if key not in _NOT_IN_JSON} | {"hands": hands}
+    _require_no_seat_columns(draft, given, defaults)
+    return play_in(given | {"played": [*draft.rows, *draft.figures_above]}, defaults)
+
+
+def _record(draft: Draft, following: Draft | None, evening: Evening, defaults: Defaults) -> object:
+    is_followed = following is not None and following.facts.get("label") == 2 and following.is_play
+    try:
+        facts = evening.facts_for(draft, is_followed) if draft.is_play else dict(draft.facts)
+    except ReadError as error:
+        raise draft.fault or error from None
+    if draft.fault or not draft.line:
+        raise draft.fault or ReadError(f"it gives facts, but no cards; {EXAMPLE}")
+    lacking = (
+        draft.set_apart
+        - facts.keys()
+        - (set() if draft.hands or draft.is_play else {"dealer", "leader", "seasonal_suit"})
+    )
+    if (
+        draft.is_play
+        and defaults.suit is None
+        and evening.has_named_a_season()
+        and not facts.keys() & {"seasonal_suit", "date"}
+    ):
+        lacking |= {"season"}
+    if lacking:
+        raise ReadError(
+            f"the {min(lacking).replace('_', ' ')} above may be meant for this record too; "
+            "give each its own, or number the hands of a match, as in `Hand 2`"
+        )
+    facts |= {} if draft.players == NO_PLAYERS else {"players": list(draft.players)}
+    is_bare = not (draft.hands or draft.shows_play or "ranks" in facts or any(row.number for row in draft.rows))
+    if is_bare and len(draft.rows) == 4:
+        raise ReadError(
+            "four lines of four cards could be hands or tricks; label the hands N:, E:, S: and W:, put `Played:` "
+            "above a play, or put a line such as `ranks: 2356` above a small partition"
+        )
+    if draft.is_play:
+        evening.add(sheet := _play(draft, facts, defaults))
+        return sheet
+    if "date" in facts:
+        defaults.tell(f"the date {shortened(facts['date'])} is passed over")
+    facts = {key: fact for key, fact in facts.items() if key not in _NOT_IN_JSON}
+    if draft.hands and draft.figures_above:
+        with at_line(draft.figures_above[0].line):
+            raise ReadError(f"there is no play to check this against; {TO_GIVE_FIGURES}")
+    return _deal_or_view(draft, facts, defaults) if draft.hands else _partition(draft, facts, defaults)
 
 
 def _names_compass_points(draft: Draft) -> bool:
-    labels = [row.label for row in draft.rows if row.label]
-    if labels:
-        return not any(label.is_numbered for label in labels)
-    return bool(draft.facts.keys() & {"dealer", "played"}) and not draft.facts.get("seats_by_number")
-
-
-def _value(draft: Draft, defaults: Defaults) -> dict[str, Any]:
-    for text in draft.unused:
-        defaults.tell(f"the line {shortened(text)} is not used")
-    if "played" in draft.facts:
-        value = _play(draft, defaults)
-    elif len(draft.rows) == 1 and (label := draft.rows[0].label):
-        value = {"format": VIEW_FORMAT, "seat": label.seat, "hand": list(draft.rows[0].cards), **draft.facts}
-    elif draft.is_deal:
-        value = _deal_or_game(draft, defaults)
-    elif len(draft.rows) == 4 and "ranks" not in draft.facts:
-        raise ReadError(
-            "four lines of four cards could be hands or tricks; label the hands N:, E:, S: and W:, "
-            "or put a line such as `ranks: 2356` above a small partition"
-        )
-    elif "dealer" in draft.facts:
-        raise ReadError(
-            "tricks with no hands are a partition, which has no dealer; "
-            "if these cards are in playing order, put the line `Played:` above them to make them a game"
-        )
-    else:
-        value = {"tricks": [list(row.cards) for row in draft.rows], **draft.facts}
-    return {key: fact for key, fact in value.items() if key not in ("remarks", "line", "seats_by_number")}
+    if labelled := [hand for hand in draft.hands if hand.seat is not None]:
+        return not any(hand.is_numbered for hand in labelled)
+    return (draft.is_play or "dealer" in draft.facts) and "seats_by_number" not in draft.facts
 
 
 def text_entries(name: str, text: str, defaults: Defaults) -> Iterator[RawEntry]:
-    for draft in drafts_of(rows_and_lines(with_plays(sources_of(text)))):
-        if not draft.is_deal and "played" not in draft.facts:
-            for row in draft.rows:
-                if len(row.cards) != 4:
-                    draft.refuse(row.line, ReadError(f"a trick has 4 cards, not {len(row.cards)}; {EXAMPLE}"))
-        if draft.fault:
-            yield Entry(Place(name, draft.fault[0]), draft.fault[1])
-            continue
-        place = Place(name, draft.rows[0].line, compass=_names_compass_points(draft))
+    drafts, evening = Drafts(), Evening(defaults)
+    statements = Statements(text, drafts)
+    gathered = chain(chain.from_iterable(map(drafts.take, statements)), drafts.finish(), [None])
+    for draft, following in pairwise(gathered):
+        assert draft
+        place = Place(name, draft.line or None, compass=_names_compass_points(draft), players=draft.players)
         try:
-            yield Entry(place, _value(draft, defaults))
-        except ReadError as error:
+            yield Entry(place, _record(draft, following, evening, defaults))
+        except HavileringError as error:
             yield Entry(place, error)
+    if statements.notice:
+        defaults.tell(Notice(statements.notice, Place(name)))
 
 
 def trick_entries(name: str, text: str, defaults: Defaults) -> Iterator[RawEntry]:
-    """Each row as a trick of its own, for a saved order."""
-    for item in rows_and_lines(lines_of(text)):
-        if isinstance(item, Row):
-            yield Entry(Place(name, item.line), item.fault or [list(item.cards)])
-        elif item.fault:
-            yield Entry(Place(name, item.number), item.fault)
+    """Yield each row as a trick of its own, for a saved order."""
+    for statement in Statements(text, Drafts()):
+        groups = [hand.cards for hand in statement.hands] or ([statement.row.cards] if statement.row else [])
+        if statement.fault or any(groups):
+            yield Entry(Place(name, statement.line), statement.fault or list(map(list, groups)))

@@ -115,6 +115,16 @@ def trick_text(terminal: Terminal, trick: Trick) -> str:
     ])  # fmt: skip
 
 
+def _sides_of(verdict: Verdict) -> str:
+    if verdict.scores is None:
+        return ""
+    sides = [printable(side_name(side, verdict.seats)) for side in (0, 1)]
+    text = f" ({sides[0]}: {verdict.scores[0]}, {sides[1]}: {verdict.scores[1]})"
+    if verdict.match_scores is not None:
+        text += "; the match stands at {} to {}".format(*verdict.match_scores)
+    return text + ("" if verdict.match_winner is None else f", and {sides[verdict.match_winner]} win it")
+
+
 def verdict_text(terminal: Terminal, verdict: Verdict) -> str:
     place = f"{verdict.source}: " if verdict.source else ""
     if not verdict.valid:
@@ -123,6 +133,7 @@ def verdict_text(terminal: Terminal, verdict: Verdict) -> str:
         )
     if verdict.kind == "game":
         detail = f", total {verdict.total}" + _cut_short(bool(verdict.complete), verdict.is_cut_short_by_a_win)
+        detail += _sides_of(verdict)
     else:
         detail = {None: "", 0: ", pointless"}.get(verdict.total, f", not pointless: it scores {verdict.total}")
     return f"{printable(place)}valid {verdict.kind}{detail}" + (f"; {verdict.note}" if verdict.note else "")
