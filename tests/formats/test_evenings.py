@@ -115,7 +115,8 @@ def test_every_token_gets_a_fate_and_no_line_is_lexed_more_than_twice(monkeypatc
     [
         ("NS win", 0), ("Bea & Dee won", 1), ("Andy and Cal won by 19", 0), ("NS won 28-8", 1), ("Winners: EW", 1),
         ("Final score: NS 28, EW 9", 0), ("Final score: NS 27, EW 9", 1), ("Final score: NS 123, EW 90", 0),
-        ("Total: 37", 0), ("Total: -37", 1), ("37 points", 0), ("Andy 28", 2), ("Scorer: Dee", 0), ("Tricks won: NS 9", 2),
+        ("Total: 37", 0), ("Total: -37", 1), ("37 points", 0), ("Andy 28", 2), ("Scorer: Dee", 0),
+        ("Tricks won: NS 9", 2),
         ("Andy & Bea v Cal & Dee", 2), ("Dealer: Dee or Cal", 2), ("# Dealer: Andy", 0), ("Played in summer", 2),
     ],
 )  # fmt: skip

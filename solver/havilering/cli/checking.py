@@ -61,15 +61,15 @@ def verify(
                 tally.info("%s records checked", f"{output.summary.count:,}")
 
 
-def _show_rules(file: str | None, reading: o.Reading, to: o.Destination) -> None:
+def _show_rules(file: str | None, score_sheet: bool, reading: o.Reading, to: o.Destination) -> None:
     from havilering.results.rule_sheets import RuleSheet
-    from havilering.views.files import RULES_WRITERS
+    from havilering.views.files import RULES_WRITERS, SCORE_SHEET_WRITERS
 
     if file is not None and reading.rules is not None:
         raise UsageError(f"give the rules as {file} or with --rules, not both")
     rules = (reading.rules or havilering.Rules()) if file is None else havilering.load_rules(file)
-    with to.open(sources=[file], writers=RULES_WRITERS) as output:
-        output.add(RuleSheet(rules, reading.suit or "D"))
+    with to.open(sources=[file], writers=SCORE_SHEET_WRITERS if score_sheet else RULES_WRITERS) as output:
+        output.add(RuleSheet(rules, reading.suit or "D", names_its_season=reading.suit is not None))
 
 
 def show(
@@ -78,13 +78,17 @@ def show(
         Argument(metavar="[FILE]", help="Records, or - for standard input; or RULES.toml. Default: the rules."),
     ] = None,
     *,
+    score_sheet: Annotated[bool, Option("--score-sheet", help="Write a blank score sheet, as .html or .csv.")] = False,
     reading: o.Reading,
     workers: o.Workers = None,
     to: o.Destination,
 ) -> None:
     """Draw games, deals and partitions, or say the rules in words. --out also takes .svg, .html, .pbn and .csv."""
-    if file is None or file.lower().endswith(".toml"):
-        return _show_rules(file, reading, to)
+    shows_rules = file is None or file.lower().endswith(".toml")
+    if score_sheet and not (shows_rules and str(to.out).lower().endswith((".html", ".csv"))):
+        raise UsageError("--score-sheet takes no records, and needs --out FILE.html to print or FILE.csv to fill in")
+    if file is None or shows_rules:
+        return _show_rules(file, score_sheet, reading, to)
     from havilering.checking.batches import RecordBatch
     from havilering.formats.reader import batched_entries
     from havilering.views.files import PICTURE_WRITERS

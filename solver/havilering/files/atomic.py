@@ -35,7 +35,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             raise WriteError(f"cannot write {path}: it is read-only")
         if not target.parent.is_dir():
             raise WriteError(f"cannot write {path}: the folder {path.parent} does not exist")
-        with draft.open("xb") as file:
+        with draft.open("x+b") as file:
             try:
                 yield file
             except Unfinished as interruption:

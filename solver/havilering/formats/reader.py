@@ -20,7 +20,7 @@ from havilering.formats.foreign.pbn import has_a_deal_tag, has_tags, pbn_entries
 from havilering.formats.json import fields
 from havilering.formats.json.analyses import analysis_from
 from havilering.formats.json.claims import checked_claims, makes_claims
-from havilering.formats.json.flat_rows import is_flat_row, object_of
+from havilering.formats.json.flat_rows import is_flat_row, object_of, rows_of_columns
 from havilering.formats.json.keys import VIEWER_KEY
 from havilering.formats.json.matches import match_entries
 from havilering.formats.json.records import playable_from, record_from, tricks_from
@@ -99,7 +99,14 @@ def _text_entries(name: str, pieces: Iterator[str], defaults: Defaults, read_pla
 
 
 def _unpacked(defaults: Defaults, entry: RawEntry) -> Iterable[RawEntry]:
-    """A flat row stands for its object, and a match for its games."""
+    """A flat row stands for its object, a frame of columns for its rows, and a match for its games."""
+    if isinstance(entry.value, dict) and isinstance(entry.value.get("format"), dict):
+        rows = [
+            (key, row) for key, row in rows_of_columns(entry.value).items() if not isinstance(row.get("format"), dict)
+        ]
+        return chain.from_iterable(
+            _unpacked(defaults, Entry(entry.place.inside(f"row {key:.20}"), row)) for key, row in rows
+        )
     if isinstance(entry.value, dict) and is_flat_row(entry.value):
         try:
             entry = Entry(entry.place, object_of(entry.value))

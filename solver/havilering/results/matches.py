@@ -1,5 +1,6 @@
 """A match, between bots or at a shared table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -7,6 +8,16 @@ from havilering.rules.game import Game
 from havilering.rules.house import rules_field
 from havilering.rules.match import match_scores
 from havilering.rules.standing import Ending, Finish
+
+
+def stand_ins_of(games: Sequence[Game]) -> list[dict[str, int]]:
+    """Return each hand and seat in which a bot played a card for a person."""
+    return [
+        {"hand": hand, "seat": seat}
+        for hand, game in enumerate(games, 1)
+        for seat, cards in enumerate(game.hands)
+        if set(cards) & set(game.stand_in_cards)
+    ]
 
 
 @dataclass(frozen=True)
@@ -32,13 +43,7 @@ class Match:
         return Ending(self.target, self.finish).winner(self.scores, hand_is_over=True)
 
     def _shared_fields(self) -> dict[str, Any]:
-        stand_ins = [
-            {"hand": hand, "seat": seat}
-            for hand, game in enumerate(self.games, 1)
-            for seat, cards in enumerate(game.hands)
-            if set(cards) & set(game.stand_in_cards)
-        ]
-        return {"secret_hash": self.secret_hash, "secret": self.secret, "stand_ins": stand_ins}
+        return {"secret_hash": self.secret_hash, "secret": self.secret, "stand_ins": stand_ins_of(self.games)}
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -12,6 +12,7 @@ class RuleSheet:
     noun: ClassVar[str] = "rule sheet"
     rules: Rules
     seasonal_suit: str  # of its worked tricks
+    names_its_season: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return {"format": "havilering.rules/1", "rules": self.rules.to_json(), "changes": changes_in_words(self.rules)}

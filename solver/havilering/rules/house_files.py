@@ -103,9 +103,16 @@ def _toml_fault(error: Exception, text: str) -> str:
     return f"not valid TOML: {error}, in {shortened(line)}. {advice}".removesuffix(". ")
 
 
+def _without_nulls(value: object, depth: int = 4) -> object:
+    """A database gives every row the keys of all the others, with nulls where it had none."""
+    if not isinstance(value, dict) or not depth:
+        return value
+    return {key: _without_nulls(item, depth - 1) for key, item in value.items() if item is not None}
+
+
 def rules_from(fields: object, place: str) -> Rules:
     try:
-        return _rules_of_mapping(fields)
+        return _rules_of_mapping(_without_nulls(fields))
     except UsageError as error:
         raise ReadError(f"{place}: {error}") from None
 

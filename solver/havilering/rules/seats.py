@@ -41,6 +41,12 @@ def seat_names(players: Sequence[str], fallback: Sequence[str] = SEAT_NUMBERS) -
     return tuple(names.get(seat, fallback[seat]) for seat in SEATS)
 
 
+def seats_of(record: object) -> tuple[str, ...]:
+    """Return what a record's seats are called. Simulated games name their bots, which are no people."""
+    is_by_bots = "reward" in getattr(record, "origin", ())
+    return seat_names(() if is_by_bots else getattr(record, "players", ()))
+
+
 def seat_named(given: int | str, players: Sequence[str] = ()) -> int:
     """From its number, its compass point or its player's name."""
     choices = {name.casefold(): seat for seat, name in usable_names(players).items()}

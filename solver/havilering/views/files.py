@@ -75,11 +75,22 @@ def _rules_sheet(sheets: list[RuleSheet]) -> str:
     return rules_sheet(sheets[0].rules, sheets[0].seasonal_suit)
 
 
+def _score_sheet(is_a_page: bool, sheets: list[RuleSheet]) -> str:
+    from havilering.views.pages.score_sheet import score_sheet_csv, score_sheet_page
+
+    (sheet,) = sheets
+    suit = sheet.seasonal_suit if sheet.names_its_season else None
+    return (score_sheet_page if is_a_page else score_sheet_csv)(sheet.rules, suit)
+
+
 def _rules_file(results: list[Tuning]) -> str:
     return rules_file_text(results[0].balances[-1].rules)
 
 
 RULES_WRITERS: Writers = {".html": partial(PageWriter, _rules_sheet)}
+SCORE_SHEET_WRITERS: Writers = {
+    extension: partial(PageWriter, partial(_score_sheet, extension == ".html")) for extension in (".html", ".csv")
+}
 TUNING_WRITERS: Writers = {".html": partial(PageWriter, _tuning_page), ".toml": partial(PageWriter, _rules_file)}
 REVIEW_WRITERS: Writers = {".html": partial(PageWriter, _review_page)}
 BALANCE_WRITERS: Writers = {".html": partial(PageWriter, _balance_page)}

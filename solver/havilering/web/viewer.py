@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from havilering.base.wording import wording
@@ -9,6 +10,7 @@ from havilering.dealing.shuffles import new_number
 from havilering.errors import HavileringError, NoSolutionError, UsageError
 from havilering.files.streams import Source
 from havilering.formats.defaults import Defaults
+from havilering.formats.entries import Place
 from havilering.formats.json import fields
 from havilering.formats.json.lines import json_text
 from havilering.formats.reader import Saved, entries
@@ -16,24 +18,27 @@ from havilering.results.analyses import Analysis, goal_of
 from havilering.results.goals import goal_named
 from havilering.results.kinds import Playable
 from havilering.rules.deal import Deal
-from havilering.rules.game import Game
+from havilering.rules.game import NO_PLAYERS, Game
 from havilering.rules.house import Rules
 from havilering.rules.notation import parse_trick
 from havilering.rules.position import Position
 from havilering.rules.referee import as_partition, checked
+from havilering.rules.seats import seat_names
 from havilering.views.pages.replay import replay_data
 from havilering.views.text.answers import analysis_title, sign_for_people
 from havilering.web.asking import SEARCH_SECONDS, Question
 
 MOST_RECORDS = 200
 _MOST_CHARACTERS = 16 << 20
+_MAX_UNPACKED = 2 << 20  # bytes, so that a small compressed file cannot make more work than a plain one
 _CONSTRAINTS = ("pinned", "holds", "play", "at", "wins", "want")  # and never a condition, which would be SQL
 
 
-def _shown(record: Playable | Saved) -> dict[str, Any]:
+def _shown(place: Place, record: Playable | Saved) -> dict[str, Any]:
+    seats = seat_names(place.players)
     if isinstance(record, Saved):
-        return replay_data(checked(record.record), record.line or None) | {"link": record.link}
-    return replay_data(checked(record))
+        return replay_data(checked(record.record), record.line or None, seats) | {"link": record.link}
+    return replay_data(checked(record), seats=seats)
 
 
 def open_source(source: Source, season: str | None, rules: Rules | None) -> dict[str, Any]:
@@ -41,12 +46,14 @@ def open_source(source: Source, season: str | None, rules: Rules | None) -> dict
     problems: list[str] = []
     assumed: list[str] = []
     size = 0
-    defaults = replace(Defaults.parse(season, rules), tell=assumed.append, own_rules_win=True)
+    defaults = replace(
+        Defaults.parse(season, rules), tell=assumed.append, own_rules_win=True, max_unpacked=_MAX_UNPACKED
+    )
     for index, entry in enumerate(entries(source, defaults, also=Saved)):
         if index == MOST_RECORDS or size > _MOST_CHARACTERS:
             problems.append(f"Only the first {index} records are shown.")
             break
-        shown = entry.then(_shown).value
+        shown = entry.then(partial(_shown, entry.place)).value
         if isinstance(shown, HavileringError):
             problems.append(str(shown))
         else:
@@ -100,14 +107,16 @@ def _playable(question: Question) -> Game | Deal:
     return record
 
 
+def _players(question: Question) -> tuple[str, ...]:
+    names = question.items("players") or list(NO_PLAYERS)
+    return tuple(fields.text(name, "a name") for name in fields.items(names, "players", 4))
+
+
 def follow(question: Question) -> dict[str, Any]:
     """A line played from a deal. With `players` it is their game."""
     record, line = _playable(question), question.cards("line")
     if question.has("players") and isinstance(record, Deal) and record.is_whole:
-        first, second, third, fourth = (
-            fields.text(name, "a name") for name in fields.items(question.items("players"), "players", 4)
-        )
-        return replay_data(Position(record, line).as_game((first, second, third, fourth)))
+        return replay_data(Position(record, line).as_game(_players(question)))
     return replay_data(record, line) if line or isinstance(record, Game) else replay_data(record)
 
 
@@ -134,7 +143,7 @@ def analyse(question: Question) -> dict[str, Any]:
     scored = goal.for_turn(position.turn).value_of(position.scores)
     return {
         "goal": goal.name,
-        "title": analysis_title(analysis),
+        "title": analysis_title(analysis, seat_names(_players(question))),
         "seat": position.turn,
         "sign": sign_for_people(analysis),
         "scored": scored,

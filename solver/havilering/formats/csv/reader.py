@@ -28,6 +28,10 @@ _MOST_ROWS_ABOVE = 20
 _UP_TO_LAST_ROW = re.compile(r".*\n", re.DOTALL)
 
 
+class _CannotGoOnError(TooLargeError):
+    """A fault after which no later row can be read."""
+
+
 class Header(NamedTuple):
     line: int
     delimiter: str
@@ -41,11 +45,13 @@ class Header(NamedTuple):
         width = len(self.columns)
         if "".join(cells[width:]).strip():
             raise ReadError(f"the row has {len(cells)} cells, but the header only {width}")
-        return dict(zip_longest(self.columns, map(str.strip, cells[:width]), fillvalue=""))
+        row = dict(zip_longest(self.columns, map(str.strip, cells[:width]), fillvalue=""))
+        # R writes NA in an empty cell, but that is also what we call a player who has no name.
+        return {name: "" if cell == "NA" and not name.startswith("player") else cell for name, cell in row.items()}
 
 
 def _column_names(cells: list[str]) -> list[str]:
-    return [name.strip().strip('"').strip().lower().replace(" ", "_") for name in cells]
+    return [name.strip().lstrip("\ufeff").strip('"').strip().lower().replace(" ", "_") for name in cells]
 
 
 def our_header(text: str) -> Header | None:
@@ -64,10 +70,12 @@ def our_header(text: str) -> Header | None:
 def _require_our_columns(header: Header, kind: RowKind, above: list[str], defaults: Defaults) -> None:
     for number, line in enumerate(above, 1):
         if first_that_matters(normalised(line)):
-            raise ReadError(f"line {number}: {shortened(line)} stands above the header, and may matter")
+            with at_line(number):
+                raise ReadError(f"{shortened(line)} stands above the header, and may matter")
     for column in kind.columns:
         if (times := header.columns.count(column)) != 1:
-            raise ReadError(f"line {header.line}: the column {column} is {'given twice' if times else 'missing'}")
+            with at_line(header.line):
+                raise ReadError(f"the column {column} is {'given twice' if times else 'missing'}")
     ours = {*kind.columns, *kind.optional, ""}
     if others := [column for column in header.columns if column not in ours]:
         defaults.tell(f"these columns are not ours, and are passed over: {', '.join(map(shortened, others))}")
@@ -103,16 +111,18 @@ class CsvStream(TextStream):
                 yield self._taken(run)
                 continue
             place = Place(self._name, self._line)
-            cells, end = self._row_here()
-            if self._is_passed_over(cells):
-                self._move(end)
-                continue
             try:
+                cells, end = self._row_here()
+                if self._is_passed_over(cells):
+                    self._move(end)
+                    continue
                 if self._header.kind is None:
                     value: object = self._partition()
                 else:
                     self._move(end)
                     value = self._header.kind.object_of(self._header.row_of(cells))
+            except _CannotGoOnError:
+                raise
             except HavileringError as error:
                 value = error
             yield Entry(place, value)
@@ -122,7 +132,11 @@ class CsvStream(TextStream):
         return self._at < len(self._text)
 
     def _is_passed_over(self, cells: list[str]) -> bool:
-        return not "".join(cells).strip()
+        """Pass over an empty row, and the header of another file that was joined on."""
+        if (names := _column_names(cells)) != self._header.columns and our_header(",".join(names)):
+            with at_line(self._line):
+                raise _CannotGoOnError("this header has other columns than the first, so the rest was not read")
+        return names == self._header.columns or not any(names)
 
     def _row_here(self) -> tuple[list[str], int]:
         """Return the cells of the next row, and where it ends, without moving past it."""
@@ -133,20 +147,29 @@ class CsvStream(TextStream):
             nonlocal end
             while end < len(self._text):
                 start, end = end, self._text.find("\n", end) + 1 or len(self._text)
-                if end - self._at > MOST_RECORD:
-                    raise TooLargeError(f"line {self._line} is longer than the limit of {MOST_RECORD >> 20} MB")
+                if end - start > MOST_RECORD:
+                    raise _CannotGoOnError(f"a line is longer than the limit of {MOST_RECORD >> 20} MB")
                 yield self._text[start:end]
 
-        try:
-            return next(self._header.cells_of(lines()), []), end
-        except csv.Error as error:
-            raise ReadError(f"line {self._line}: {error}") from None
+        with at_line(self._line):
+            try:
+                cells = next(self._header.cells_of(lines()), [])
+                swallows_rows = any("\n" in cell and cell.count(self._header.delimiter) > 3 for cell in cells)
+                fault = "a quote opens a cell here, and is not closed in this row" if swallows_rows else None
+            except csv.Error as error:
+                fault = f"a cell is too long, or its quote is not closed: {error}"
+            if fault:
+                self._move(self._text.find("\n", self._at) + 1 or len(self._text))  # The next line is the next row.
+                raise ReadError(fault)
+        return cells, end
 
     def _partition(self) -> list[list[str]]:
         """Read the rows that have one number. A row with no number goes on from the one above."""
         rows: list[tuple[int, list[str]]] = []
         while self._has_more() and len(rows) < MOST_RECORD >> 6:
             cells, end = self._row_here()
+            if rows and _column_names(cells) == self._header.columns:
+                break
             if not self._is_passed_over(cells):
                 if rows and cells[0].strip() not in ("", rows[0][1][0].strip()):
                     break

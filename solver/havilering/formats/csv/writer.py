@@ -1,7 +1,9 @@
 """Results as rows of a spreadsheet."""
 
+import codecs
 import csv
 import io
+import mmap
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
@@ -80,6 +82,7 @@ class CsvWriter(Writer):
         super().__init__(file)
         self._columns: list[str] | None = None
         self._partitions = 0
+        self._is_ascii = True
         self._speller = Speller(self._template_of)
 
     def _template_of(self, batch: ArrayBatch) -> list[Part]:
@@ -98,10 +101,24 @@ class CsvWriter(Writer):
         if isinstance(result, GameBatch) and is_spelt(result):  # partitions must wait for their numbers
             self._speller.prepare(result)
 
+    def _put(self, text: bytes | memoryview) -> None:
+        self._is_ascii = self._is_ascii and np.frombuffer(text, np.uint8).max(initial=0) < 0x80
+        self.file.write(text)
+
+    def finish(self) -> None:
+        """Excel reads a file with accents as UTF-8 only if it starts with a byte-order mark."""
+        if not self._is_ascii:
+            length = self.file.tell()
+            self.file.write(codecs.BOM_UTF8)
+            self.file.flush()
+            with mmap.mmap(self.file.fileno(), 0) as whole:
+                whole.move(len(codecs.BOM_UTF8), 0, length)
+                whole[: len(codecs.BOM_UTF8)] = codecs.BOM_UTF8
+
     def _columns_for(self, rows: list[dict[str, Any]]) -> list[str]:
         if self._columns is None:
             self._columns = list(rows[0])
-            self.file.write(_lines([self._columns]))
+            self._put(_lines([self._columns]))
         if not all(row.keys() <= set(self._columns) for row in rows):
             raise WriteError("these results do not share their columns; use .jsonl")
         return self._columns
@@ -111,13 +128,13 @@ class CsvWriter(Writer):
             if self._columns_for(first := list(self._rows(next(each(result))))) != list(first[0]):
                 raise WriteError("these results do not share their columns; use .jsonl")
             with self._speller.text_of(result) as text:
-                self.file.write(text)
+                self._put(text)
             return
         if isinstance(result, Rows):
             rows, columns = list(result), self._columns_for([dict.fromkeys(result.batch.schema.names)])
         elif rows := [row for item in each(result) for row in self._rows(item)]:
             columns = self._columns_for(rows)
-        self.file.write(_lines([row.get(column) for column in columns] for row in rows))
+        self._put(_lines([row.get(column) for column in columns] for row in rows))
 
     def _rows(self, item: Item) -> Iterator[dict[str, Any]]:
         if isinstance(item, Deal):

@@ -15,6 +15,16 @@ def is_flat_row(value: dict[str, Any]) -> bool:
     )
 
 
+def rows_of_columns(columns: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """Turn pandas' default layout, which has an object for each column, into records by their index."""
+    if not all(isinstance(cells, dict) for cells in columns.values()):
+        raise ReadError('these columns are not all alike; in pandas, write to_json(orient="records")')
+    return {
+        index: {name: cells[index] for name, cells in columns.items() if cells.get(index) is not None}
+        for index in columns["format"]
+    }
+
+
 def _game_rows(fields: dict[str, Any]) -> list[Any]:
     rows = []
     for cards, leader, winner, score, categories in zip(*(fields.pop(key) for key in _ROW_COLUMNS), strict=True):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from havilering.dealing.secret_deals import SECRET_BYTES, SecretTerms, hash_of
@@ -13,6 +14,7 @@ from havilering.formats.entries import Entry, Place, RawEntry
 from havilering.formats.json import fields
 from havilering.formats.json.analyses import require_stated
 from havilering.formats.json.records import playable_from
+from havilering.results.matches import stand_ins_of
 from havilering.rules.game import Game
 from havilering.rules.house import TARGET
 from havilering.rules.match import as_far_as_played, match_scores
@@ -49,9 +51,26 @@ def _require_dealt_from_its_secret(match: dict[str, Any], games: list[Game]) -> 
             raise IllegalPlayError(f"hand {hand} is not the one that the secret deals")
 
 
+def _require_one_table(match: dict[str, Any], games: list[Game]) -> None:
+    """The hands are numbered in order, and nobody changes seats.
+
+    At a shared table, a newcomer may take a bot's seat.
+    """
+    for hand, game in enumerate(games, 1):
+        if game.origin.get("hand", hand) != hand:
+            raise IllegalPlayError(f"hand {hand} is numbered {game.origin['hand']}")
+    for hand, (before, after) in enumerate(pairwise(game.players for game in games), 2):
+        newcomers = {new for old, new in zip(before, after, strict=True) if new != old}
+        if newcomers & set(before) or (newcomers and match.get("secret_hash") is None):
+            raise IllegalPlayError(f"the players of hand {hand} do not sit where they did in hand {hand - 1}")
+    if match.get("stand_ins") not in (None, stand_ins_of(games)):
+        raise IllegalPlayError("its stand_ins are not those of the cards that its hands say a bot played")
+
+
 def _checked_games(match: dict[str, Any], games: list[Game]) -> list[Game]:
     ending, scores = _ending_of(match), match_scores(games)
     placed = list(_with_standings(games, ending))
+    _require_one_table(match, games)
     require_stated(match, "scores", list(scores))
     require_stated(match, "winner", ending.winner(scores, games[-1].complete) if games else None)
     if match.get("secret") is not None:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from havilering.errors import ReadError, TooLargeError
+from havilering.errors import ReadError, TooLargeError, at_line
 from havilering.formats.bulk.pieces import TextStream, pieces_of
 from havilering.formats.bulk.scanned import FIELDS
 from havilering.formats.defaults import MOST_RECORD, Defaults
@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 BETWEEN_RECORDS = re.compile(r"(?:[\s\ufeff]+|(?:```|//|#)[^\n]*)*+")
 # A list of records, rather than one partition's list of tricks.
 _LIST_OF_RECORDS = re.compile(r'\[\s*(?:[{\]]|\[\s*(?:\[|"[^"]{7,}"))')
-_RECORD_AT_MARGIN = re.compile(r"\n(?=\{|\[\[)")
+_NEXT_IN_A_LINE = r'\}\s*,\s*(?=\{\s*"format")'
+_STRING_OR_ODD_SPACE = re.compile(r'("(?:[^"\\\n]|\\.)*+")|[^\S\x00-\x7f]')
 _UP_TO_LAST_RECORD = re.compile(r".*\}\s*,?\s*(?=\{)", re.DOTALL)
 _TO_THE_END = re.compile(r",?\s*\Z")
 _TOO_LONG = f"one record is longer than the limit of {MOST_RECORD >> 20} MB"
@@ -65,6 +66,7 @@ class JsonStream(TextStream):
 
     def __iter__(self) -> Iterator[RawEntry]:
         index: int | None = None  # within a list of records
+        lacks_a_comma = False
         while (character := self._peek()) or self._comment_fault:
             if self._comment_fault:
                 line, comment = self._comment_fault
@@ -74,20 +76,29 @@ class JsonStream(TextStream):
                 index = 0
                 self._move(self._at + 1)
             elif index is not None and character in ",]":
-                index = index if character == "," else None
+                index, lacks_a_comma = index if character == "," else None, False
                 self._move(self._at + 1)
-            elif (run := self._run_here()) and (index is not None or not run.commas):
+            elif lacks_a_comma:
+                lacks_a_comma = False
+                fault = f"not valid JSON at column {self._column_of(self._at)}: a comma is missing before this record"
+                yield Entry(Place(self._name, self._line, item=index), ReadError(fault))
+            elif (run := self._run_here()) and run.commas == (0 if index is None else len(run.batch) - 1):
                 yield self._taken(run, index)
-                index = None if index is None else index + len(run.batch)
+                index, lacks_a_comma = None if index is None else index + len(run.batch), index is not None
             else:
-                place = Place(self._name, self._line, item=index)
+                place, indent = Place(self._name, self._line, item=index), self._column_of(self._at) - 1
                 index = None if index is None else index + 1
                 try:
                     yield Entry(place, self._decode())
+                    lacks_a_comma = index is not None
                 except ReadError as error:
-                    yield Entry(place, error)
-                    if not self._skip_to_next_record():
-                        return
+                    if self._skip_to_next_record(indent):
+                        yield Entry(place, error)
+                        continue
+                    with_the_rest = type(error)(f"{error}; anything after it was not read")
+                    with_the_rest.line = error.line
+                    yield Entry(place, with_the_rest)
+                    return
         if index is not None:
             yield Entry(Place(self._name, self._line), ReadError("the list is cut short: there is no closing ]"))
 
@@ -120,14 +131,21 @@ class JsonStream(TextStream):
         except json.JSONDecodeError as error:
             found = self._text[error.pos : error.pos + 1]
             if found.isspace() and not found.isascii():
-                self._text = self._text.replace(found, " ")
-                return self._decode()
+                rest = _STRING_OR_ODD_SPACE.sub(lambda part: part[1] or " ", self._text[self._at :])
+                if rest != self._text[self._at :]:
+                    self._text = self._text[: self._at] + rest
+                    return self._decode()
             unclosed = error.msg.startswith("Unterminated") and len(self._text) - self._at > MOST_RECORD
             if unclosed or error.pos - self._at >= MOST_RECORD - 16:
                 raise TooLargeError(_TOO_LONG) from None
             line = self._line + self._text.count("\n", self._at, error.pos)
             cause = error.msg.removesuffix(" at").lower() if found else "it is cut short"
-            raise ReadError(f"not valid JSON at line {line}, column {self._column_of(error.pos)}: {cause}") from None
+            starts_a_later_line = line > self._line and self._text[error.pos - 1 : error.pos + 1] == "\n{"
+            with at_line(self._line if starts_a_later_line or not found else line):
+                where = "" if starts_a_later_line else f" at column {self._column_of(error.pos)}"
+                raise ReadError(
+                    f"not valid JSON{where}: {'it is cut short' if starts_a_later_line else cause}"
+                ) from None
         except ValueError:
             raise TooLargeError("it holds a number with thousands of digits") from None
         if end - self._at > MOST_RECORD:
@@ -135,11 +153,13 @@ class JsonStream(TextStream):
         self._move(end)
         return value
 
-    def _skip_to_next_record(self) -> bool:
-        while not (margin := _RECORD_AT_MARGIN.search(self._text, self._at)):
+    def _skip_to_next_record(self, indent: int) -> bool:
+        """Find a record that is indented as the bad one was, or is at the margin, or is next in a list on one line."""
+        start = re.compile(rf"\n(?:[ \t]{{{min(indent, 99)}}})?(?=\{{|\[\[)|{_NEXT_IN_A_LINE}")
+        while not (margin := start.search(self._text, self._at)):
             if self._ended:
                 return False
-            self._move(max(self._at, len(self._text) - 2))
+            self._move(max(self._at, len(self._text) - 200))
             self._refill()
         self._move(margin.end())
         return True

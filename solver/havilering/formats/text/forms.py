@@ -225,12 +225,13 @@ FIGURES = Grammar("checked", {
 # These are checked even in a remark beside a trick.
 STATED = Grammar("checked", {"SEAT (?:LEADS|LEADER) | LEADER SEAT": _leader, **_WINNERS, **_POINTS})
 BEFORE_CARDS = Grammar("checked", {
-    "(?:TRICK|INDEX)? NUMBER": _figure("number"),
+    "(?:TRICK|INDEX)? NUMBER(?!NUMBER)": _figure("number"),
     "LEADER? SEAT (?:LEADS|LEADER)?": _leader,
 })  # fmt: skip
 AFTER_CARDS = Grammar("checked", {
     "SEAT (?:LEADS|LEADER) | LEADER SEAT": _leader,
-    f"(?:SCORE|TOTAL|POINTS)? (?:{_BOTH_SIDES} | NUMBER TO NUMBER) | SIDE POINTS? NUMBER | NUMBER POINTS? TO SIDE": _sides,
+    f"(?:SCORE|TOTAL|POINTS)? (?:{_BOTH_SIDES} | NUMBER TO NUMBER)": _sides,
+    "SIDE POINTS? NUMBER | NUMBER POINTS? TO SIDE": _sides,
     "(?:SEAT|SIDE) WINS TRICK? | (?:WINS|TO)? (?:SEAT|SIDE)": _winner,
     "TOTAL NUMBER": _figure("total"),
     "AND? (?:POINTS|SCORE|TO)? NUMBER POINTS?": _figure("points"),

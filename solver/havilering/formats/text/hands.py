@@ -94,7 +94,8 @@ def read_round_the_hands(text: str, tokens: Sequence[Token], hands: list[Hand]) 
     words = [token for token in tokens if token.kind not in PUNCTUATION]
     places = [index for index, token in enumerate(words) if token.kind in CARD_KINDS] or [len(words)]
     left = [(index, token) for index, token in enumerate(words) if not token.fate]
-    if len(left) > max(3, sum(len(hand.cards) for hand in hands)) or any(token.kind == "ROLE" for _, token in left):
+    is_prose = len(left) > max(3, sum(len(hand.cards) for hand in hands))
+    if is_prose or any(token.kind in ("ROLE", "SCRAP") for _, token in left):
         raise not_understood(text)
     for index, token in left:
         is_in_a_label = {each.kind for each in words[max(0, index - 1) : index + 2]} & {"SEAT"} and token.kind == "WORD"

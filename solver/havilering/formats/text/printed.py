@@ -33,10 +33,9 @@ class Printed:
 
     def read(self, as_written: str, text: str, statement: Statement) -> str:
         plain = text.strip()
-        if plain.lower().startswith("house rules:"):  # A category's name is kept just as it is.
-            statement.facts["rules"] = changes_in(
-                without_colour(as_written).partition(":")[2].replace("\xa0", " ").strip()
-            )
+        if plain.lower().lstrip('"').startswith("house rules:"):  # A category's name is kept just as it is.
+            changes = without_colour(as_written).partition(":")[2].replace("\xa0", " ").strip().rstrip(",;")
+            statement.facts["rules"] = changes_in(changes.removesuffix('"') if plain[0] == '"' else changes)
         elif cursor := _CURSOR.fullmatch(plain):
             statement.facts["cursor"], statement.is_trailing = cursor[1], True
         elif title := _PARTITION.fullmatch(plain):

@@ -11,7 +11,7 @@ from havilering.formats.defaults import Defaults
 from havilering.formats.entries import Entry, Notice, Place, RawEntry
 from havilering.formats.plays import Sheet, play_in, rules_with_pack
 from havilering.formats.text.drafts import Draft, Drafts
-from havilering.formats.text.evenings import Evening, season_on
+from havilering.formats.text.evenings import Evening, may_be_shared, season_on
 from havilering.formats.text.forms import Facts
 from havilering.formats.text.hands import seats_of
 from havilering.formats.text.leftovers import EXAMPLE, TO_GIVE_FIGURES, TO_NAME_THE_PLAYERS
@@ -57,15 +57,16 @@ def _partition(draft: Draft, facts: Facts, defaults: Defaults) -> dict[str, Any]
         with at_line(row.line):
             if row.sides or row.winner is not None or row.winning_side is not None:
                 raise ReadError("tricks with no dealer are a partition, which has no sides; name the dealer")
-            if row.cards and len(row.cards) != 4:
+            if len(row.cards) not in (0, 4) and len(rows) > 1:
                 raise ReadError(f"a trick has 4 cards, not {len(row.cards)}; {EXAMPLE}")
             if not row.cards:
                 facts["points"] = row.points if row.total is None else row.total
             elif row.points is not None and len(set(row.cards)) == 4:
-                if row.points != (points := combination_points(row.cards, rules_with_pack(facts, defaults))):
+                points = combination_points(row.cards, rules_with_pack(facts, defaults))
+                if row.points != points:
                     fault = f"as a trick of a partition this scores {points}, not the {row.points} written"
                     raise IllegalPlayError(f"{fault}; if it was played, name the dealer")
-    return {"tricks": [list(row.cards) for row in rows], **facts}
+    return {"tricks": [draft.played[start : start + 4] for start in range(0, len(draft.played), 4)], **facts}
 
 
 def _require_no_seat_columns(draft: Draft, given: Facts, defaults: Defaults) -> None:
@@ -83,7 +84,8 @@ def _require_no_seat_columns(draft: Draft, given: Facts, defaults: Defaults) -> 
         return
     with at_line(heading.line):
         raise ReadError(
-            f"{shortened(heading.text)} may head a column for each player; {TO_NAME_THE_PLAYERS}, or put # before a title"
+            f"{shortened(heading.text)} may head a column for each player; "
+            f"{TO_NAME_THE_PLAYERS}, or put # before a title"
         )
 
 
@@ -115,18 +117,8 @@ def _record(draft: Draft, following: Draft | None, evening: Evening, defaults: D
         - facts.keys()
         - (set() if draft.hands or draft.is_play else {"dealer", "leader", "seasonal_suit"})
     )
-    if (
-        draft.is_play
-        and defaults.suit is None
-        and evening.has_named_a_season()
-        and not facts.keys() & {"seasonal_suit", "date"}
-    ):
-        lacking |= {"season"}
     if lacking:
-        raise ReadError(
-            f"the {min(lacking).replace('_', ' ')} above may be meant for this record too; "
-            "give each its own, or number the hands of a match, as in `Hand 2`"
-        )
+        raise may_be_shared(min(lacking))
     facts |= {} if draft.players == NO_PLAYERS else {"players": list(draft.players)}
     is_bare = not (draft.hands or draft.shows_play or "ranks" in facts or any(row.number for row in draft.rows))
     if is_bare and len(draft.rows) == 4:

@@ -72,6 +72,10 @@ class Line:
         return bool(self.cards) and all(token.kind == "CARD" or len(token.cards) == 1 for token in self.cards)
 
     @property
+    def is_by_suit(self) -> bool:
+        return bool(self.cards) and not any(token.kind == "CARD" or len(token.cards) == 1 for token in self.cards[:2])
+
+    @property
     def is_short(self) -> bool:
         """Whether it could be one trick."""
         return self.is_card_by_card and len(cards_of(self.cards)) <= 4
@@ -129,11 +133,9 @@ class Statements:
     def _settle(self, statement: Statement, tokens: list[Token]) -> None:
         settle(statement.text, tokens)
         passed = [token for token in tokens if token.fate == "passed over"]
-        if any(token.kind not in ("AND", "TO", "CARDS", "TRICK", "LABEL") for token in passed):
-            if len(self._passed_over) <= _MAX_LISTED:
-                self._passed_over.setdefault(
-                    shortened(statement.text[passed[0].start : passed[-1].end]), statement.line
-                )
+        is_worth_telling = any(token.kind not in ("AND", "TO", "CARDS", "TRICK", "LABEL") for token in passed)
+        if is_worth_telling and len(self._passed_over) <= _MAX_LISTED:
+            self._passed_over.setdefault(shortened(statement.text[passed[0].start : passed[-1].end]), statement.line)
         has_content = statement.hands or statement.row or statement.is_play
         statement.is_break |= not has_content and bool(passed or statement.facts.keys() & {"label", "number"})
 
@@ -151,8 +153,11 @@ class Statements:
             line.tokens = kept
         if not any(token.kind not in PUNCTUATION for token in line.tokens):
             statement.is_blank = statement.is_break = not (statement.facts or statement.is_trailing)
+            if self._table and self._table.ends_at_a_blank_line:
+                self._table = None
         elif table := Table.headed_by(line.text, line.tokens, line.source.players):
             self._table, statement.is_break = table, True
+            table.ends_at_a_blank_line = statement.is_announcement  # Each game that we print has its own heading.
             mark(line.tokens, "used")
         elif not (tokens := without_comment(line.tokens)):
             pass
@@ -207,10 +212,12 @@ class Statements:
         """Return the next lines, if they are a sheet with a row for each seat."""
         first, draft = self._ahead[0], self._drafts.current
         numbers_tricks = re.match(r"\W*tricks?\W+1\W+2\W+3\b", first.text, re.IGNORECASE)
-        if not (numbers_tricks or (draft.is_announced and not draft.rows)):
+        if not (
+            numbers_tricks or (draft.is_announced and not (draft.rows or self._table or self._drafts.has_moved_on(())))
+        ):
             return []
         lines = list(takewhile(lambda line: column_under(line.words[:1], "").kind in _SIDE_HEADS, self._following()))
-        seats = [line.label for line in lines if line.label is not None and (line.is_card_by_card or not line.cards)]
+        seats = [line.label for line in lines if line.label is not None and not line.is_by_suit]
         return (
             lines
             if sorted(seats) == [0, 1, 2, 3] and all(line.label is not None or not line.cards for line in lines)
@@ -221,9 +228,16 @@ class Statements:
         table = Table([column_under(line.words[:1], line.words[0].text) for line in lines])
         items = [[each for token in line.words[1:] for each in _one_by_one(token)] for line in lines]
         first = next(line.source for line in lines if line.label is not None)
-        for line in lines:
+        for _ in lines:
             self._ahead.popleft()
-        for trick in range(max(map(len, items))):
+        if (longest := max(map(len, items))) > 13:
+            line = lines[[len(each) for each in items].index(longest)]
+            yield Statement(
+                line.source.number,
+                fault=ReadError(f"it has {longest} items, but a hand has 13 tricks"),
+                is_trailing=True,
+            )
+        for trick in range(min(longest, 13)):
             statement = Statement(first.number, is_play=True, players=first.players)
             cells = [each[trick : trick + 1] for each in items]
             try:
@@ -233,7 +247,8 @@ class Statements:
                 table.read(statement, cells)
                 self._place_row(statement, table)
             except ReadError as error:
-                statement.fault = error
+                yield Statement(first.number, fault=error, is_trailing=True)
+                return
             yield statement
 
     # Lines with cards
@@ -252,7 +267,7 @@ class Statements:
         if self._short_hands:
             self._short_hands -= 1
             return False
-        is_among_tricks = bool(draft.rows) and self._drafts.is_touching and not draft.has_all_its_rows
+        is_among_tricks = bool(draft.rows) and not self._drafts.has_moved_on(cards)
         if is_among_tricks and len(cards) < 7 and sum(token.kind == "CARD" for token in line.cards) > 2:
             return line.label is None or draft.rows[0].leader is not None or not draft.is_announced
         if (
@@ -333,6 +348,8 @@ class Statements:
         for hand in hands:
             hand.abreast, hand.index = len(hands), statement.facts.get("label")
         read_round_the_hands(line.text, tokens, hands)
+        if len(hands) > 4 and all(len(hand.cards) == 4 and hand.seat is None for hand in hands):
+            statement.claims().cards, statement.hands = cards_of(line.cards), []  # They are tricks, all on one line.
 
     # Lines with no cards
 

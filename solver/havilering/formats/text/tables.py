@@ -18,7 +18,8 @@ from havilering.rules.notation import shortened
 
 # What a column holds, by the kind of the token that heads it.
 _COLUMNS = {
-    "SEAT": "seat", "SIDE": "side", "PLACE": "card", "CARDS": "card", "PLAYED": "card", "SUIT": "suit", "HOLDING": "suit",
+    "SEAT": "seat", "SIDE": "side", "PLACE": "card", "CARDS": "card", "PLAYED": "card",
+    "SUIT": "suit", "HOLDING": "suit",
     "TRICK": "number", "INDEX": "number", "HASH": "number", "LEADER": "leader", "LEADS": "leader", "WINS": "winner",
     "POINTS": "points", "SCORE": "points", "TOTAL": "total", "DEALER": "dealer", "SEASON": "seasonal_suit",
     "JACK": "seasonal_suit", "RANKS": "ranks", "LABEL": "label", "DATE": "date", "WHOSE": "whose", "NOTES": "remark",
@@ -93,7 +94,7 @@ class Table:
             4,
         }:  # Then Lead heads the first card.
             columns = [each._replace(kind="card") if each.text.lower() in ("lead", "led") else each for each in columns]
-        self.columns, self.delimiter = columns, delimiter
+        self.columns, self.delimiter, self.ends_at_a_blank_line = columns, delimiter, False
         self.kinds = {column.kind for column in columns}
         self.seats = [column.head for column in columns if column.kind == "seat" and column.head]
         self.has_cards = bool(self.kinds & {*_OF_CARDS})
@@ -240,7 +241,10 @@ class Table:
                 whose += words
             elif words:
                 others.append((column, words))
-        is_a_trick = all(len(cards_of(words)) <= (1 if column.kind == "seat" else 4) for column, words in with_cards)
+        is_a_trick = all(
+            len(cards_of(words)) <= (8 if self.is_play else 1 if column.kind == "seat" else 4)
+            for column, words in with_cards
+        )
         if is_a_trick and self.has_cards and not (whose or "suit" in self.kinds):
             self._read_trick(statement, with_cards)
         else:
@@ -261,6 +265,8 @@ class Table:
             if len(token.cards) == 0 and not (token.kind == "TOTAL" and not row.cards):
                 raise not_a_card(token)
             token.fate = "used"
+        if self.seats and len(row.seats or ()) != len(row.cards):
+            raise ReadError("each seat's cell must have one card, and here one has more")
         filled = [bool(words) for _, words in cells]
         if not self.seats and filled != sorted(filled, reverse=True):
             raise ReadError("a cell is empty among cards that are in playing order")

@@ -99,10 +99,10 @@ def read_round_the_cards(statement: Statement, before: list[Token], after: list[
     BEFORE_CARDS.read(statement, before)
     AFTER_CARDS.read(statement, after)
     for token in before:
-        if not token.fate and token.kind in ("WORD", "SIDE", "ODD"):
+        if not token.fate and token.kind in ("WORD", "SIDE", "ODD", "NUMBER"):
             form = "a trick may follow its number and its leader, as in `Trick 3: South leads KD AD TD 2D`"
             statement.fault_in_a_play = not_understood(token.text, form)
-    for token in [*before, *after]:
+    for token in after if len(statement.claims().cards) == 4 else [*before, *after]:
         is_too_short = token.kind == "WORD" and len(token.text) < 3
         if not token.fate and (token.kind in ("ODD", "NUMBER") or is_too_short or token.text.lower() in _CARD_WORDS):
             raise not_a_card(token)

@@ -5,7 +5,7 @@ _NUMBERED = r"[ _]?(?:no\.?|nr\.?|number|#)"
 VOCABULARY = {
     "SIDE": r"n[-/&+]?s|e[-/&+]?w|seats [0-3] and [0-3]|(?<=score[ _])(?:02|13)(?=\W*(?:$|[,;|\t]))|us|we|them|they",
     "SEAT": r"north|east|south|west|seat[ _:=]{0,3}[0-9]|(?-i:[NESW])|[nesw](?=[*_\"]{0,2}(?:[:,;\t]|\s|$))",
-    "FILLER": r"when the match was won|the game is unfinished|so far|(?:cards )?in playing order|is|are|was|were|the|it",
+    "FILLER": r"when the match was won|the game is unfinished|so far|in playing order|is|are|was|were|the|it",
     "JACK": r"j(?:ack|\.)? ?havel",
     "LED_THIS": r"led this trick",
     "DEALER": r"dealer|dlr|dealt by|who deal[ts]",
@@ -23,7 +23,8 @@ VOCABULARY = {
     "TOTAL": r"running(?: total| score)?|(?:grand |hand )?totals?(?: points| score)?|results?|sums?",
     "POINTS": r"(?:trick )?points?(?: won| scored)?|pts?|scoring|worth",
     "SCORE": r"(?:match )?scores?",
-    "WINS": r"(?:trick )?(?:won|taken) by|who won|(?:trick )?winners?|winning (?:side|seat|player|team)|wins?|won|takes",
+    "WINS": r"(?:trick )?(?:won|taken) by|who won|(?:trick )?winners?|"
+    r"winning (?:side|seat|player|team)|wins?|won|takes",
     "PLACE": r"cards?[ _]?[1-4]|c1|(?:1st|2nd|3rd|4th|first|second|third|fourth)(?: card)?",
     "CARDS": r"cards?|play|holds",
     "TRICK": rf"trick{_NUMBERED}|tricks?",

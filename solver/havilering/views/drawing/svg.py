@@ -10,6 +10,7 @@ from havilering.rules.deal import Deal
 from havilering.rules.game import NO_PLAYERS, Game
 from havilering.rules.house_words import house_sentence
 from havilering.rules.partition import Partition
+from havilering.rules.seats import heading, seats_of, side_name
 from havilering.rules.tricks import combination_categories, points_of
 from havilering.views.text.records import caption, counted
 from havilering.views.text.terminal import printable
@@ -56,11 +57,11 @@ def _headings(headings: Sequence[str]) -> _Panel:
 
 
 def _hands(record: Game | Deal, top: int) -> _Panel:
-    shapes = []
+    shapes, seats = [], seats_of(record)
     for seat in SEATS:
         y = top + 48 * seat
-        shapes.append(_text(_MARGIN, y + 18, f"Seat {seat}" + " (dealer)" * (seat == record.dealer), 13))
-        if isinstance(record, Game) and record.players != NO_PLAYERS:
+        shapes.append(_text(_MARGIN, y + 18, heading(seats[seat])[:14] + " (dealer)" * (seat == record.dealer), 13))
+        if isinstance(record, Game) and record.players[seat] not in (NO_PLAYERS[seat], seats[seat][:14]):
             shapes.append(_text(_MARGIN, y + 35, record.players[seat][:22], 11))
         shapes += [_card(200 + _STEP * place, y, card) for place, card in enumerate(in_hand_order(record.hands[seat]))]
     return _Panel(shapes, top + 48 * 4 + 8)
@@ -87,33 +88,35 @@ def _panel(record: Game | Deal | Partition) -> _Panel:
     notes = house_sentence(record.rules)
     if isinstance(record, Partition):
         title = f"Partition worth {counted(record.points, 'point')}" if record.points else "Pointless partition"
-        heading = _headings([title, *notes])
+        top = _headings([title, *notes])
         found = [combination_categories(trick, record.rules) for trick in record.tricks]
         rows = [
             (f"{number}", trick, None, _scored(points_of(names, record.rules), names))
             for number, (trick, names) in enumerate(zip(record.tricks, found, strict=True), 1)
         ]
-        panels = [heading, _tricks(rows, heading.bottom)]
+        panels = [top, _tricks(rows, top.bottom)]
     elif isinstance(record, Deal):
-        heading = _headings([caption(record), f"Seat {record.turn} to play", *notes])
-        panels = [heading, hands := _hands(record, heading.bottom)]
+        top = _headings([caption(record), f"Seat {record.turn} to play", *notes])
+        panels = [top, hands := _hands(record, top.bottom)]
         if record.trick:
             panels.append(_tricks([(f"Seat {record.first_seat} led", record.trick, None, "")], hands.bottom))
     else:
+        seats = seats_of(record)
+        short = [name.removeprefix("seat ")[:8] for name in seats]
         total = f"Total {record.total}" + ("" if record.is_over else " so far")
-        heading = _headings(
-            [total + " (seats 0 and 2: {}, seats 1 and 3: {})".format(*record.scores), caption(record), *notes]
-        )
+        sides = ", ".join(f"{side_name(side, seats)}: {points}" for side, points in enumerate(record.scores))
+        top = _headings([f"{total} ({sides})", caption(record, seats), *notes])
         played = [
             (
-                f"{number}. Seat {trick.seats[0]} leads" + ("" if trick.winner is None else f", {trick.winner} wins"),
+                f"{number}. {heading(seats[trick.seats[0]])[:8]} leads"
+                + ("" if trick.winner is None else f", {short[trick.winner]} wins"),
                 trick.cards,
                 next((card for card, seat in zip(trick.cards, trick.seats, strict=True) if seat == trick.winner), None),
                 _scored(trick.score, trick.categories),
             )
             for number, trick in enumerate(record.tricks, 1)
         ]
-        panels = [heading, hands := _hands(record, heading.bottom), _tricks(played, hands.bottom)]
+        panels = [top, hands := _hands(record, top.bottom), _tricks(played, hands.bottom)]
     return _Panel([shape for panel in panels for shape in panel.shapes], panels[-1].bottom + 4)
 
 

@@ -6,13 +6,13 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from havilering.rules.cards import SEAT_NUMBERS, Cards, in_hand_order
+from havilering.rules.cards import Cards, in_hand_order
 from havilering.rules.deal import Deal
 from havilering.rules.game import NO_PLAYERS, Game
 from havilering.rules.house_words import house_sentence
 from havilering.rules.partition import Partition
 from havilering.rules.position import Position
-from havilering.rules.seats import heading, side_name
+from havilering.rules.seats import heading, seats_of, side_name
 from havilering.rules.tricks import combination_categories, points_of, why_won
 from havilering.rules.view import View
 from havilering.views.pages.shell import asset, html_file
@@ -44,18 +44,18 @@ def _legal_at_each_step(position: Position) -> list[list[str]]:
     return steps
 
 
-def _played_json(position: Position) -> dict[str, Any]:
+def _played_json(position: Position, players: tuple[str, ...]) -> dict[str, Any]:
     """An ending is no game, so its cards go beside it."""
     if position.deal.is_whole:
-        return position.as_game().to_json()
+        return position.as_game(players).to_json()
     return position.deal.to_json() | {"line": list(position.line)}
 
 
 def replay_data(
-    record: Game | Deal | Partition, line: Cards | None = None, seats: Sequence[str] = SEAT_NUMBERS
+    record: Game | Deal | Partition, line: Cards | None = None, seats: Sequence[str] | None = None
 ) -> dict[str, Any]:
     """`line`, when given, is played from the record's deal in place of its own cards."""
-    notes = house_sentence(record.rules)
+    notes, seats = house_sentence(record.rules), seats or seats_of(record)
     if isinstance(record, Partition):
         found = [combination_categories(trick, record.rules) for trick in record.tricks]
         tricks = [
@@ -88,7 +88,7 @@ def replay_data(
         "tricks": trick_rows(position),
         "legal": _legal_at_each_step(position),
         "start": deal.to_json(),
-        "json": record.to_json() if line is None else _played_json(position),
+        "json": record.to_json() if line is None else _played_json(position, getattr(record, "players", NO_PLAYERS)),
     }
 
 

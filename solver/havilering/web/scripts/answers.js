@@ -24,7 +24,7 @@ export function annotationsOf(answer) {
   return { badges: Object.fromEntries(values.filter(([, text]) => !text.includes(" to "))), best: answer.best };
 }
 
-export function answerPanel(answer, follow, close) {
+export function answerPanel(answer, name, follow, close) {
   const bounds = [answer.lower, answer.upper];
   const isProven = answer.lower === answer.upper;
   const isEstimate = !isProven && answer.estimate !== null;
@@ -36,7 +36,7 @@ export function answerPanel(answer, follow, close) {
     element("div", { class: "titled" },
       element("h2", {}, `${answer.title}: ${valueText(answer, bounds, answer.estimate)} (${status})`),
       element("button", { class: "small", "aria-label": `Close: ${answer.title}`, onclick: close }, "×")),
-    element("p", { class: "quiet" }, `${proven}That counts ${answer.sign * answer.scored} so far. If seat ${answer.seat} now plays:`),
+    element("p", { class: "quiet" }, `${proven}That counts ${answer.sign * answer.scored} so far. If ${name.replace(/^Seat (?=\d)/, "seat ")} now plays:`),
     element("div", { class: "bar" }, Object.keys(answer.cards).map(option)),
     element("button", { onclick: follow }, isProven ? "Follow the best line" : "Follow the best line found"));
 }

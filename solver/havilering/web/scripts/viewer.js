@@ -96,7 +96,7 @@ function drawAnswers() {
   const answers = Object.values(tree().answers[playedSoFar().join("")] ?? {}).toReversed();
   const follow = (answer) => playOn(answer.line, 0).then(() => replay.refocus());
   const close = (answer) => changeTree((own) => delete own.answers[playedSoFar().join("")][answer.goal]);
-  fill(answerBox, answers.map((answer) => answerPanel(answer, () => follow(answer), () => close(answer))));
+  fill(answerBox, answers.map((answer) => answerPanel(answer, replay.nameOf(answer.seat), () => follow(answer), () => close(answer))));
   if (answers.length) replay.annotate(annotationsOf(answers[0]));
 }
 
@@ -121,7 +121,7 @@ function playOn(cards, steps = cards.length) {
   const own = tree();
   const { record, step } = replay;
   const whole = [...replay.line.slice(0, step), ...cards];
-  const question = { record: record.start, line: whole.slice(record.given) };
+  const question = { record: record.start, line: whole.slice(record.given), players: own.lines[0].players };
   const before = own.on;
   return work.change(() => (lineWith(own, whole) === undefined ? ask("follow", question) : null), (line) => {
     const on = line ? addLine(own, line) : lineWith(own, whole);
@@ -134,7 +134,7 @@ function playOn(cards, steps = cards.length) {
 // An answer stays with its position, the latest last. Each question has a channel of its own, so that none cancels another.
 async function analyse(goal) {
   const [own, line] = [tree(), playedSoFar()];
-  const question = { record: replay.record.start, line, goal };
+  const question = { record: replay.record.start, line, goal, players: own.lines[0].players };
   const channel = JSON.stringify(question);
   const answer = !isPending(channel) && await ask("analyse", question, channel);
   if (!answer) return;
@@ -191,7 +191,7 @@ async function linkedTree(link) {
   }
   const { record, line, players, others = [], main = 0, on = 0, step = 0, marks = [] } = linked;
   const lines = [];
-  for (const question of [{ record, line, players }, ...others.map((other) => ({ record, line: other }))]) {
+  for (const question of [{ record, line, players }, ...others.map((other) => ({ record, line: other, players }))]) {
     lines.push(await ask(line ? "follow" : "show", question, "records", damaged));
     if (!lines.at(-1)) return undefined;
   }
