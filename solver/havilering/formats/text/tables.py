@@ -29,6 +29,7 @@ _FIGURES = ("side", "points", "total")
 _OF_CARDS = ("seat", "card", "suit")
 _OF_SEATS = ("leader", "winner", "dealer", "whose")
 _NEVER_PASSED_OVER = {*CARD_KINDS, "SCRAP", "SEAT", "SIDE", "SUIT"}
+_SPREADSHEET_NUMBER = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?(?:[eE][-+][0-9]{2})?")
 _MAX_HEADING = 2000  # characters
 
 
@@ -138,8 +139,8 @@ class Table:
             text = text or ""
             if column and column.kind == "suit":
                 text = "♠♥♦♣"[BRIDGE_ORDER.index(fields.suit(column.text, "the heading"))] + text
-            elif column and column.kind in (*_FIGURES, "number"):
-                text = re.sub(r"^(-?[0-9]+),([0-9]+)$", r"\1.\2", text)  # a decimal comma
+            elif column and column.kind in (*_FIGURES, "number", "label") and _SPREADSHEET_NUMBER.fullmatch(text):
+                text = f"{float(text.replace(',', '.')):.9g}"
             cells.append(lex(text, players))
             for token in cells[-1]:
                 token.start, token.end = token.start + offset, token.end + offset
