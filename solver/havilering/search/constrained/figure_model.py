@@ -137,6 +137,7 @@ class RankModel(FigureModel):
     reason = "however they are played, the ranks cannot be split into such tricks"
     parameters: ClassVar[dict[str, Any]] = {
         "linearization_level": 2,
+        "add_lp_constraints_lazily": False,  # The model has few rows, and its bound needs them all at once.
         "cp_model_presolve": False,
         "cp_model_probing_level": 0,
         "symmetry_level": 0,

@@ -132,8 +132,10 @@ class _Optimiser:
             and not self.is_done
         ):
             self._ask_models()
-        if self._models is not None and self._bound > self._value + 1 and not self.is_done:
+        while self._models is not None and self._bound > self._value + 1 and not self.is_done:
             self._try_the_bound()
+            if self._summit:  # While each bound falls in one round, that is the quicker way on.
+                break
         progress.info("the best is %s, and the bound is %s", self._sign * self._value, self._sign * self._bound)
 
 

@@ -30,7 +30,7 @@ from havilering.search.shared.domains import culprits, domains_of, no_such_game
 from havilering.search.shared.methods import STOPPED, YES, Method, undecided
 
 _MEMO_BITS = (22, 23)  # 100 MB, and then 200 MB for a partition that needs more
-_QUICK_MEMO_BITS = (16, 20)
+_QUICK_MEMO_BITS = (16, 20, 23)
 _BATCH = 1024
 
 
