@@ -3,7 +3,10 @@
 import http.client
 import json
 import socket
+from contextlib import suppress
 from urllib.parse import urlsplit
+
+from websockets.sync.client import connect
 
 from helpers import started
 
@@ -32,7 +35,8 @@ class SharedSite:
 
 class Guest:
     def __init__(self, site, link=None):
-        self.site, self.cookie, self.table, self.replies = site, "", None, []
+        self.site, self.cookie, self.table, self.replies = site, "", "", []
+        self.socket, self.state, self.sent = None, None, 0
         if link != "":
             self.open(link or site.invitation)
 
@@ -51,23 +55,53 @@ class Guest:
         return json.loads(self.replies[-1])
 
     def make(self, name, level="standard"):
-        self.table = self.ask("friends", action="make", name=name, level=level, pace="instant", season="H")["table"]
+        self.table = self.ask("friends", name=name, level=level, pace="instant", season="H")["table"]
         return self.table
 
-    def act(self, action, **fields):
-        return self.ask("friends-table", table=self.table, action=action, **fields)
+    def connect(self, **options):
+        """Open the page of `table`, in place of any other."""
+        self.leave()
+        place = f"127.0.0.1:{self.site.port}"
+        options = {"origin": f"http://{place}", "additional_headers": {"Cookie": self.cookie}, "proxy": None} | options
+        self.socket = connect(
+            f"ws://{place}/api/friends-socket?table={self.table}", max_queue=None, **options
+        ).__enter__()
+        self.connected_to = self.table, self.site.child
+        return self.receive()
 
-    def stream(self):
-        """Each state that the server sends."""
-        with self.send("GET", f"/api/friends-events?table={self.table}") as response:
-            yield from (json.loads(line[5:]) for line in response if line.startswith(b"data:"))
+    def leave(self):
+        if self.socket:
+            self.socket.close()
+        self.socket = None
+
+    def receive(self, timeout=240):
+        self.replies.append(self.socket.recv(timeout))
+        self.state = json.loads(self.replies[-1])
+        return self.state
+
+    def act(self, action, **fields):
+        """Return the table as it stands after the action, or its error."""
+        if not self.socket or self.connected_to != (self.table, self.site.child):
+            self.connect()
+        self.sent += 1
+        message = {"id": str(self.sent), "action": action} | fields
+        self.socket.send(json.dumps(message))
+        while not (acks := [ack for ack in self.receive()["acks"] if ack["id"] == message["id"]]):
+            pass
+        return acks[0] if acks[0]["error"] else self.state
 
     def move(self):
         """Do whatever is due, if anything is."""
-        state = self.act("look")
+        if not self.socket or self.connected_to != (self.table, self.site.child):
+            self.connect()
+        with suppress(TimeoutError):
+            while True:
+                self.receive(0.002)
+        state = self.state
         if state["own"]["legal"]:
             return self.act("play", card=state["own"]["legal"][0], cards_played=state["cards_played"])
-        return self.act("next", hands=state["hands"]) if state["felt"]["finished"] else state
+        is_awaited = state["felt"]["finished"] and not (state["is_over"] or state["seats"][state["seat"]]["is_ready"])
+        return self.act("next", hands=state["hands"]) if is_awaited else state
 
 
 def seated(site, names, **options):
@@ -78,6 +112,8 @@ def seated(site, names, **options):
         guest.table = first.table
         guest.act("sit", seat=seat, name=names[seat])
     first.act("start")
+    for guest in others:
+        guest.act("look")
     return guests
 
 

@@ -12,6 +12,7 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 import psutil
+from websockets.asyncio.client import connect
 
 import havilering
 from benchmarks.timing import HAVILERING, Row, on_cores, one_core
@@ -46,28 +47,34 @@ class Player:
         assert "error" not in answer, answer
         return answer
 
-    async def play(self, table, sent, delays, tasks):
+    async def sit_at(self, table):
+        place = self.invitation.netloc
+        address, cookie = f"ws://{place}/api/friends-socket?table={table}", {"Cookie": self.cookie}
+        self.socket = await connect(address, origin=f"http://{place}", additional_headers=cookie, proxy=None)
+
+    async def act(self, **action):
+        await self.socket.send(json.dumps({"id": str(random.random()), **action}))
+
+    async def play(self, sent, delays, tasks):
         """`sent` is when each of the table's cards was sent, and by whom."""
-        _, reader, _open = await self.send("GET", f"/api/friends-events?table={table}")
         seen, acted = 0, None
-        async for line in reader:
-            if line.startswith(b"data:"):
-                state = json.loads(line[5:])
-                for number in range(seen, seen := state["cards_played"]):
-                    if sent[number][1] is not self:
-                        delays.setdefault((table, number), []).append(time.perf_counter() - sent[number][0])
-                is_due = state["own"]["legal"] or (state["felt"]["finished"] and not state["is_over"])
-                if is_due and acted != (acted := (seen, state["hands"])):
-                    tasks.create_task(self.move(state, sent))
+        async for message in self.socket:
+            if not (state := json.loads(message))["felt"]:
+                continue
+            for number in range(seen, seen := state["cards_played"]):
+                if sent[number][1] is not self:
+                    delays.setdefault((state["table"], number), []).append(time.perf_counter() - sent[number][0])
+            is_due = state["own"]["legal"] or (state["felt"]["finished"] and not state["is_over"])
+            if is_due and acted != (acted := (seen, state["hands"])):
+                tasks.create_task(self.move(state, sent))
 
     async def move(self, state, sent):
         await asyncio.sleep(random.uniform(0, 2 * THINKING_SECONDS))
         if legal := state["own"]["legal"]:
             sent[state["cards_played"]] = time.perf_counter(), self
-            move = {"action": "play", "card": random.choice(legal), "cards_played": state["cards_played"]}
+            await self.act(action="play", card=random.choice(legal), cards_played=state["cards_played"])
         else:
-            move = {"action": "next", "hands": state["hands"]}
-        await self.ask("friends-table", table=state["table"], **move)
+            await self.act(action="next", hands=state["hands"])
 
     async def search(self):
         while True:
@@ -75,12 +82,15 @@ class Player:
 
 
 async def _seated(invitation):
-    first, *others = players = [await Player(invitation).join() for _ in range(4)]
-    table = (await first.ask("friends", action="make", name="P0", level="easy", pace="instant", season="D"))["table"]
-    for seat, player in enumerate(others, 1):
-        await player.ask("friends-table", table=table, action="sit", seat=seat, name=f"P{seat}")
-    await first.ask("friends-table", table=table, action="start")
-    return table, players
+    players = [await Player(invitation).join() for _ in range(4)]
+    table = (await players[0].ask("friends", name="P0", level="easy", pace="instant", season="D"))["table"]
+    for seat, player in enumerate(players):
+        await player.sit_at(table)
+        await player.act(action="sit", seat=seat, name=f"P{seat}")
+        while not json.loads(await player.socket.recv())["acks"]:
+            pass
+    await players[0].act(action="start")
+    return players
 
 
 async def _delays(invitation, tables, searchers):
@@ -91,10 +101,10 @@ async def _delays(invitation, tables, searchers):
     seated = [await _seated(invitation) for _ in range(tables)]
     with suppress(TimeoutError):
         async with asyncio.timeout(SECONDS), asyncio.TaskGroup() as tasks:
-            for table, players in seated:
+            for players in seated:
                 sent = {}
                 for player in players:
-                    tasks.create_task(player.play(table, sent, delays, tasks))
+                    tasks.create_task(player.play(sent, delays, tasks))
             for _ in range(searchers):
                 tasks.create_task(asker.search())
     return [max(each) for each in delays.values() if len(each) == 3]

@@ -102,3 +102,9 @@ def test_a_whole_match_with_a_reload_and_a_killed_server(site, pages, tmp_path):
         assert page.locator("img").count() == 0
     press(bea, "Review my cards")
     expect(bea.locator("#reviewed")).to_contain_text(f"of your {len(games[-1].tricks)} cards")
+    expect(bea.locator("#reviewed")).to_contain_text(f"Hand {len(games)}:")
+    press(bea, "Rematch")
+    andy.get_by_role("link", name="Join the rematch").click()
+    for page in (andy, bea):
+        expect(page.locator("#seats")).to_contain_text("North: Andy")
+        expect(page.locator("#results")).to_contain_text(f"{max(scores)} to {min(scores)}")

@@ -13,6 +13,7 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
+from websockets.exceptions import InvalidStatus
 
 import havilering
 from guests import Guest, SharedSite, play_until, seated
@@ -40,7 +41,7 @@ def test_nothing_is_served_without_the_invitation(shared):
         "/join",
         "/join?key=0",
         "/nothing",
-        "/api/friends-events",
+        "/api/friends-socket",
         "/api/status",
     ]
     name, token = guest.cookie.partition(".")[0].split("=")
@@ -49,28 +50,31 @@ def test_nothing_is_served_without_the_invitation(shared):
     assert guest.send("GET", "/friends").status == 200
     assert guest.send("GET", "/friends", Host="elsewhere.invalid").status == 403
     assert guest.send("POST", "/api/friends", "{}", Origin="http://127.0.0.1:1").status == 403
-    assert (guest.ask("opened"), guest.ask("friends", action="list")["invitation"]) == (None, None)
+    assert (guest.ask("opened"), guest.connect()["invitation"]) == (None, None)
     host.open(shared.invitation)
     assert host.ask("opened")["records"]
-    assert host.ask("friends", action="list")["invitation"]["link"] == shared.invitation
+    assert host.connect()["invitation"]["link"] == shared.invitation
+    assert "<h1>You need an invitation" in stranger.send("GET", "/friends").read().decode()
+    for who, origin in ((stranger, f"http://127.0.0.1:{shared.port}"), (guest, "http://127.0.0.1:1"), (guest, None)):
+        with pytest.raises(InvalidStatus):
+            who.connect(origin=origin)
 
 
 def test_no_reply_of_a_whole_match_holds_an_unseen_card(shared):
     guests, watcher = seated(shared, NAMES[:3]), Guest(shared)
-    watcher.table, streamed = guests[0].table, []
-    stream = guests[1].stream()
+    watcher.table = guests[0].table
+    watcher.connect()
 
     def is_over(state):
-        watcher.act("look")
-        watcher.act("record")
-        while not streamed or streamed[-1]["event"] < state["event"]:
-            streamed.append(next(stream))
+        if state["cards_played"] % 10 == 0:
+            watcher.ask("friends-record", table=watcher.table)
         return state["is_over"]
 
     last = play_until(guests, is_over)
+    watcher.act("look")
     terms = SecretTerms(bytes.fromhex(last["secret"]), "H", havilering.Rules())
     seen = [(seat, json.loads(text)) for seat, guest in [*enumerate(guests), (None, watcher)] for text in guest.replies]
-    states = [(seat, state) for seat, state in seen + [(1, state) for state in streamed] if state.get("felt")]
+    states = [(seat, state) for seat, state in seen if state.get("felt")]
     for seat, state in states:
         played = {card for trick in state["felt"]["tricks"] for card in trick["cards"]}
         own = set() if seat is None else set(terms.deal(state["hands"]).hands[seat])
@@ -84,30 +88,33 @@ def test_no_reply_of_a_whole_match_holds_an_unseen_card(shared):
 
 
 def test_a_seat_is_its_owners_alone(shared):
-    (andy, bea), other = seated(shared, NAMES[:2]), Guest(shared)
-    other.table = andy.table
-    state = andy.act("look")
-    move = {"card": state["own"]["legal"][0], "cards_played": 0}
+    guests, other = seated(shared, NAMES[:2]), Guest(shared)
+    other.table = guests[0].table
+    wait_until(lambda: any(guest.act("look")["own"]["legal"] for guest in guests))
+    andy, bea = sorted(guests, key=lambda guest: not guest.state["own"]["legal"])
+    state, seat = andy.state, andy.state["seat"]
+    move = {"card": state["own"]["legal"][0], "cards_played": state["cards_played"]}
     refusals = {
         "no seat": other.act("play", **move),
         "not your turn": bea.act("play", **move),
         "settled": bea.act("sit", seat=2, name="Bea"),
-        "disconnected": bea.act("stand-in", seat=0),
-        "still connected": other.act("claim", seat=0),
-        "another seat": bea.act("claim", seat=0),
+        "disconnected": bea.act("stand-in", seat=seat),
+        "still connected": other.act("claim", seat=seat),
+        "another seat": bea.act("claim", seat=seat),
         "a bot's": other.act("claim", seat=3),
         "only the host": andy.act("close"),
         "once it is over": andy.ask("friends-review", table=andy.table, hand=1),
         "must be": andy.act("hint"),
     }
     assert {cause: reply for cause, reply in refusals.items() if cause not in reply["error"]} == {}
-    assert andy.act("play", **move)["cards_played"] == 1
-    assert "moved on" in andy.act("play", **move)["error"]
+    for _ in range(2):  # The second is what a page would send if it had lost the first one's ack.
+        assert len(andy.act("play", **move)["own"]["hand"]) == 12
+    assert "moved on" in andy.act("play", **move | {"card": andy.state["own"]["hand"][0]})["error"]
 
 
 def test_names_tables_and_training_are_limited(shared):
-    guest, making = Guest(shared), {"action": "make", "level": "easy", "pace": "steady", "season": "D"}
-    for name in ("", " ", "x" * 25, "a\u202eb", "master", "NA"):
+    guest, making = Guest(shared), {"level": "easy", "pace": "steady", "season": "D"}
+    for name in ("", " ", "x" * 25, "a\u202eb", "master", "NA", "you", "Bot  West", "\u200d", "\u3164", "\u2800"):
         assert "name" in guest.ask("friends", name=name, **making)["error"]
     assert ["table" in guest.ask("friends", name="Eve", **making) for _ in range(6)] == [True] * 5 + [False]
     options = {"deal": 1, "season": "D", "style": "random", "finish": "trick", "address": "", "moves": []}
@@ -119,17 +126,16 @@ def test_names_tables_and_training_are_limited(shared):
 def test_a_bot_stands_in_and_the_host_gives_a_seat_back(shared):
     (andy, bea), new_phone, host = seated(shared, NAMES[:2]), Guest(shared), Guest(shared, shared.hosts_link)
     new_phone.table = host.table = andy.table
-    with closing(bea.stream()) as stream:
-        next(stream)
+    bea.leave()
     wait_until(lambda: "error" not in andy.act("stand-in", seat=1))
     play_until([andy], lambda state: state["cards_played"] > 8)
-    (claim,) = new_phone.act("claim", seat=1)["claims"]
-    assert (new_phone.act("look")["own"], andy.act("look")["claims"]) == (None, [])
+    claim = new_phone.act("claim", seat=1)["own_request"]
+    assert (new_phone.act("look")["own"], andy.act("look")["requests"]) == (None, [])
     assert "only the host" in new_phone.act("give-back", code=claim["code"])["error"]
     assert not host.act("give-back", code=claim["code"])["seats"][1]["has_stand_in"]
     assert (new_phone.act("look")["seat"], bea.act("look")["own"]) == (1, None)
     play_until([andy, new_phone], lambda state: state["finished_hands"])
-    record = andy.act("record")
+    record = andy.ask("friends-record", table=andy.table)
     assert (record["stand_ins"], record["secret"], record["winner"]) == ([{"hand": 1, "seat": 1}], None, None)
     (game,) = havilering.parse(json.dumps(record))
     assert len(havilering.review(game, seat="Bea", bot="expert:8").moves) == 13 - len(game.stand_in_cards) < 13
@@ -180,6 +186,8 @@ def test_the_draws_are_those_that_the_docs_give():
         other = next(word for word in words if word < 2**64 - 2**64 % (place + 1)) % (place + 1)
         pack[place], pack[other] = pack[other], pack[place]
     deal = SecretTerms(secret, "D", havilering.Rules()).deal(3)
+    first_dealer = int(hmac.new(secret, b"0:0", hashlib.sha256).hexdigest()[:16], 16) % 4
+    assert SecretTerms(secret, "D", havilering.Rules(), draws_dealer=True).deal(1).dealer == first_dealer
     assert (deal.dealer, *map(set, deal.hands)) == (1, *(set(pack[start : start + 13]) for start in range(0, 52, 13)))
 
 
@@ -214,13 +222,12 @@ def test_the_released_folder_opens_and_its_match_goes_on(site, run):
     kept = json.loads((RELEASED / "guest.txt").read_text())
     guest = Guest(site.start(), "")
     guest.cookie, guest.table = kept["cookie"], kept["table"]
-    stream = guest.stream()
-    assert next(stream)["own"] == kept["own"]
+    assert guest.connect()["own"] == kept["own"]
     site.child.send_signal(signal.SIGINT)
     assert ("ERROR" in site.child.communicate()[1], site.child.returncode) == (False, 130)
-    stream.close()
+    guest.leave()
     with closing(sqlite3.connect(site.folder / "private.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     assert "newer" in run("web", "--share", "--listen", "127.0.0.1", "--port", 0, "--record", site.folder).err
 
 
@@ -230,6 +237,8 @@ def test_the_home_network_is_found_from_the_interfaces(monkeypatch):
         "docker0": "172.17.0.1",
         "eth0": "192.168.9.9",
         "eth1": "169.254.1.1",
+        "VMware Network Adapter VMnet8": "192.168.80.1",
+        "lxdbr0": "192.168.7.1",
         "wlan0": "10.0.0.7",
     }
     listed = {name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, address in known.items()}
@@ -237,6 +246,7 @@ def test_the_home_network_is_found_from_the_interfaces(monkeypatch):
     monkeypatch.setattr("psutil.net_if_stats", lambda: {name: SimpleNamespace(isup=name != "eth0") for name in known})
     found = addresses.addresses_of(addresses.address_in("0.0.0.0"), 8121)
     assert (found.own, found.for_guests) == ("http://127.0.0.1:8121", "http://10.0.0.7:8121")
+    assert (len(found.others), "http://192.168.80.1:8121" in found.others) == (3, True)
     assert addresses.origin_of("https://Cards.example.org:443/") == "https://cards.example.org"
 
 

@@ -38,6 +38,7 @@ class SecretTerms(NamedTuple):
     secret: bytes
     season: str
     rules: Rules
+    draws_dealer: bool = False  # or else seat 3 deals first
 
     @property
     def ending(self) -> Ending:
@@ -46,4 +47,5 @@ class SecretTerms(NamedTuple):
     def deal(self, hand: int, before: Game | None = None) -> Deal:
         """The hand `before` plays no part: what was seen of it would give this one away."""
         hands = random_hands(deck_of(self.rules.ranks), _SecretDraws(self.secret, hand))
-        return Deal(hands, self.season, dealer_of(hand), rules=self.rules, origin={"hand": hand, "style": SHARED_STYLE})
+        dealer = (_SecretDraws(self.secret, 0).below(4) + hand - 1) % 4 if self.draws_dealer else dealer_of(hand)
+        return Deal(hands, self.season, dealer, rules=self.rules, origin={"hand": hand, "style": SHARED_STYLE})

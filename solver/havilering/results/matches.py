@@ -32,6 +32,7 @@ class Match:
     finish: Finish
     secret_hash: str | None = None
     secret: str | None = None  # once the match is over
+    draws_dealer: bool = False  # whether the secret also chose the first dealer
 
     @property
     def scores(self) -> tuple[int, int]:
@@ -43,7 +44,8 @@ class Match:
         return Ending(self.target, self.finish).winner(self.scores, hand_is_over=True)
 
     def _shared_fields(self) -> dict[str, Any]:
-        return {"secret_hash": self.secret_hash, "secret": self.secret, "stand_ins": stand_ins_of(self.games)}
+        drawn = {"first_dealer": "drawn"} if self.draws_dealer else {}
+        return {"secret_hash": self.secret_hash, "secret": self.secret, **drawn, "stand_ins": stand_ins_of(self.games)}
 
     def to_json(self) -> dict[str, Any]:
         return {

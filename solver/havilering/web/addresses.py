@@ -4,6 +4,7 @@ import ipaddress
 import os
 import re
 import socket
+import sys
 from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -13,9 +14,17 @@ import psutil
 from havilering.base.wording import wording
 from havilering.errors import UsageError
 
+# With SO_REUSEADDR, BSD and macOS let one program bind a port on every address while another has it on one.
+_REUSE_HIDES_OVERLAPS = sys.platform not in ("linux", "win32")
 LOOPBACK = "127.0.0.1"
 EVERY_INTERFACE = "0.0.0.0"
-_VIRTUAL = re.compile(r"docker|br-|veth|virbr|vbox|vmnet|vethernet|u?tun|tap|wg|tailscale|bridge", re.IGNORECASE)
+_VIRTUAL = re.compile(
+    r"^(?:br-|veth|virbr|u?tun|tap|wg|zt|cni|bridge)|docker|podman|vbox|virtualbox|vmnet|vmware|vethernet|hyper-v|wsl"
+    r"|lx[cd]|incus|tailscale|zerotier",
+    re.IGNORECASE,
+)
+# Windows gives some virtual adapters names like any other's, but their hardware addresses show their makers.
+_VIRTUAL_HARDWARE = re.compile(r"0a.00.27|00.50.56.c0", re.IGNORECASE)
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 
 
@@ -25,6 +34,8 @@ class Addresses(NamedTuple):
     own: str  # for this machine's browser
     for_guests: str
     by_host: Mapping[str, str]  # all of them, by their `Host` header
+    others: tuple[str, ...] = ()  # at which guests might also reach this machine
+    is_proxied: bool = False
 
     def admit(self, host: str, origin: str | None) -> bool:
         """A proxy may put our own address in `Host`, and leave the guests' in `Origin`."""
@@ -38,11 +49,19 @@ def address_in(text: str) -> Address:
         raise UsageError(f"{wording().name('listen')} takes an IP address of this machine, not {text!r}") from None
 
 
+def _overlapping(address: Address) -> list[Address]:
+    return _interface_addresses(address.version) if address.is_unspecified else [type(address)(0)]
+
+
 def listening_socket(address: Address, port: int) -> socket.socket:
+    family = socket.AF_INET if address.version == 4 else socket.AF_INET6
     try:
-        return socket.create_server(
-            (str(address), port), family=socket.AF_INET if address.version == 4 else socket.AF_INET6
-        )
+        for other in _overlapping(address) if port and _REUSE_HIDES_OVERLAPS else ():
+            socket.create_server((str(other), port), family=family).close()
+        listener = socket.create_server((str(address), port), family=family)
+        # Accepted sockets inherit this. Without it, each reply on a kept-alive connection waits for a delayed ACK.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
     except OSError as error:
         cause, option = os.strerror(error.errno or 0), wording().name("port")
         raise UsageError(f"cannot listen on port {port} of {address}: {cause}; {option} chooses another port") from None
@@ -51,9 +70,10 @@ def listening_socket(address: Address, port: int) -> socket.socket:
 def _interface_addresses(version: int) -> list[Address]:
     """The likeliest to reach a home network first, and loopback last."""
     is_up = {name: stats.isup for name, stats in psutil.net_if_stats().items()}
+    interfaces = psutil.net_if_addrs()
     found = [
         (name, ipaddress.ip_address(each.address.partition("%")[0]))
-        for name, addresses in psutil.net_if_addrs().items()
+        for name, addresses in interfaces.items()
         for each in addresses
         if each.family in (socket.AF_INET, socket.AF_INET6) and is_up.get(name, True)
     ]
@@ -61,7 +81,8 @@ def _interface_addresses(version: int) -> list[Address]:
     def unlikeliness(named: tuple[str, Address]) -> tuple[bool, ...]:
         name, address = named
         is_usual = str(address).startswith("192.168.")
-        return address.is_loopback, bool(_VIRTUAL.match(name)), not address.is_private, not is_usual
+        is_virtual = _VIRTUAL.search(name) or any(_VIRTUAL_HARDWARE.match(each.address) for each in interfaces[name])
+        return address.is_loopback, bool(is_virtual), not address.is_private, not is_usual
 
     return [each for _, each in sorted(found, key=unlikeliness) if each.version == version and not each.is_link_local]
 
@@ -89,4 +110,7 @@ def addresses_of(listening: Address, port: int, guests_origin: str | None = None
     origins = [_origin("http", name, port) for name in (*map(str, reached), *["localhost"] * bool(local))]
     own = _origin("http", local[0], port) if local else origins[0]
     by_host = {urlsplit(origin).netloc: origin for origin in (*origins, guests_origin or own)}
-    return Addresses(own, guests_origin or origins[0], by_host)
+    others = (
+        () if guests_origin else tuple(_origin("http", str(each), port) for each in reached[1:] if not each.is_loopback)
+    )
+    return Addresses(own, guests_origin or origins[0], by_host, others, guests_origin is not None)

@@ -6,15 +6,17 @@ from typing import Any, TypedDict
 from havilering.bots.advice import seen_move
 from havilering.bots.levels import BuiltIn
 from havilering.dealing.table_matches import Terms, hand_is_over, winning_side
-from havilering.results.reviews import chance_lost_by
+from havilering.results.reviews import SeenMove, chance_lost_by
 from havilering.rules.cards import SUIT_NAMES, Cards, in_hand_order
 from havilering.rules.game import Game
 from havilering.rules.house_words import changes_in_words
 from havilering.rules.match import match_scores
 from havilering.rules.position import Position
+from havilering.runtime.limits import cancellation
 from havilering.runtime.threads import ordered_map
 from havilering.studies.reviews import before_each_card
 from havilering.views.pages.replay import trick_rows
+from havilering.web.working import stop_if_abandoned
 
 _LEAST_CLEAR_LOSS = 0.15  # points beyond its margin; a smaller loss would round to no more than that
 
@@ -65,7 +67,13 @@ def in_the_hand(position: Position, seat: int, turn: int | None) -> InTheHand:
 def reviewed(game: Game, seat: int, adviser: BuiltIn, workers: int | None) -> dict[str, Any]:
     """A person's cards, each judged by what they could see when they played it."""
     own = [(at, card) for at, card in before_each_card(game) if at.turn == seat and card not in game.stand_in_cards]
-    moves = list(ordered_map(lambda turn: seen_move(adviser, turn[0].view(), turn[1]), own, workers))
+    stopper = cancellation()
+
+    def judged(turn: tuple[Position, str]) -> SeenMove:
+        stop_if_abandoned(stopper)
+        return seen_move(adviser, turn[0].view(), turn[1])
+
+    moves = list(ordered_map(judged, own, workers))
     blamed = [
         move for move in moves if move.better and (move.chance_loss or move.loss - move.margin >= _LEAST_CLEAR_LOSS)
     ]

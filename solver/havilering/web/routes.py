@@ -2,11 +2,13 @@
 
 from asyncio import CancelledError
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from havilering.bots.suited import is_training
 from havilering.errors import HavileringError, TooLargeError
@@ -16,11 +18,11 @@ from havilering.web import free_play, lab, numbered_puzzles, rules_page, table, 
 from havilering.web.addresses import Addresses
 from havilering.web.asking import Question, Setting
 from havilering.web.sharing.invitations import JOIN, Visitor
-from havilering.web.site import Site
+from havilering.web.site import Site, refusal_page
 from havilering.web.warm_up import start_warm_up
 from havilering.web.working import Threads, body_of
 
-if TYPE_CHECKING:  # a site that is not shared need not load QR codes and event streams
+if TYPE_CHECKING:  # a site that is not shared need not load QR codes
     from havilering.web.sharing.lobby import Lobby
 
 _HEADERS = {
@@ -49,7 +51,20 @@ _SEARCHES: dict[str, Callable[[Question], Any]] = {
     "review": table.review,
 }
 _NAMES = {"open", "opened", "status", *_QUICK, *_SEARCHES}
-_SHARED_NAMES = {"friends", "friends-table", "friends-review"}
+_SHARED_NAMES = {"friends", "friends-record", "friends-review"}
+_NOT_INVITED = "This table is by invitation. Open the latest link that your host sent you."
+_WHAT_TO_DO = {
+    401: (
+        "You need an invitation",
+        "If you played here before, use the same browser: a link opened inside a chat app may use another. "
+        "If the link no longer works, ask your host for a new one.",
+    ),
+    403: (
+        "This is not the server's address",
+        "Use the address that the server printed. A host behind a proxy must give --url.",
+    ),
+    404: ("Page not found", "Check that the whole link was copied."),
+}
 _ALONE = Visitor("", is_host=True)
 
 
@@ -57,7 +72,8 @@ def _refusal(request: Request, status: int, cause: object) -> Response:
     message = str(cause).encode(errors="replace").decode()
     if request.method == "POST":
         return JSONResponse({"error": message}, status)
-    return PlainTextResponse(message, status)
+    title, advice = _WHAT_TO_DO.get(status, ("That did not work", "Go back, and try again."))
+    return HTMLResponse(refusal_page(title, message, advice), status)
 
 
 class Routes:
@@ -81,6 +97,17 @@ class Routes:
         response.headers.update(_HEADERS)
         return response
 
+    async def connect(self, socket: WebSocket) -> None:
+        """Any site can ask a browser to open a socket with our cookie, so the handshake must name our own origin."""
+        origin = socket.headers.get("origin", "")
+        is_ours = self._addresses.admit(socket.headers.get("host", "").lower(), origin)
+        if not (is_ours and self._lobby and (visitor := self._lobby.invitations.visitor(socket))):
+            return await socket.close()
+        from havilering.web.sharing.sockets import Page
+
+        with suppress(CancelledError, WebSocketDisconnect):  # The first would be logged with a traceback.
+            await Page(self._lobby, socket, visitor).serve()
+
     async def _guarded(self, request: Request) -> Response:
         host = request.headers.get("host", "").lower()
         if not self._addresses.admit(host, request.headers.get("origin")):
@@ -91,7 +118,7 @@ class Routes:
         if request.scope["path"] == JOIN and (welcome := invitations.welcome(request, self._addresses.by_host[host])):
             return welcome
         if not (visitor := invitations.visitor(request)):
-            return _refusal(request, 401, "This table is by invitation. Open the latest link that your host sent you.")
+            return _refusal(request, 401, _NOT_INVITED)
         return await self._served(request, visitor)
 
     async def _served(self, request: Request, visitor: Visitor) -> Response:
@@ -105,8 +132,6 @@ class Routes:
             rules = rules_from_json(given["rules"], "the rules in this link")
             page = await threads.answer(request, partial(self._site.page_of_rules, rules), is_a_search=False)
             return Response(page, media_type="text/html")
-        elif path == "/api/friends-events" and self._lobby:
-            return self._lobby.events(given.get("table", ""), visitor)
         elif path in self._site.files:
             text, kind = self._site.files[path]
             return Response(text, media_type=kind)
@@ -125,5 +150,5 @@ class Routes:
         if self._lobby and name == "friends-review":
             return await threads.answer(request, self._lobby.review(question, visitor), is_a_search=True)
         if self._lobby and name in _SHARED_NAMES:
-            return (self._lobby.answer if name == "friends" else self._lobby.act)(question, visitor)
+            return self._lobby.make_table(question, visitor) if name == "friends" else self._lobby.record(question)
         return await threads.answer(request, partial((_QUICK | _SEARCHES)[name], question), name in _SEARCHES)

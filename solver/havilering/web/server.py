@@ -1,6 +1,8 @@
 """Starting the server: for this machine alone, or shared."""
 
 import os
+import signal
+import socket
 import sys
 import threading
 import webbrowser
@@ -11,10 +13,11 @@ from typing import NamedTuple
 
 import uvicorn
 from starlette.applications import Starlette
-from starlette.routing import Route
+from starlette.routing import Route, WebSocketRoute
 
 from havilering.errors import ReadError
 from havilering.rules.house import STANDARD, Rules
+from havilering.runtime.interrupts import STOP_SIGNALS
 from havilering.web import table, viewer
 from havilering.web.addresses import EVERY_INTERFACE, LOOPBACK, address_in, addresses_of, listening_socket, origin_of
 from havilering.web.asking import Setting
@@ -23,7 +26,9 @@ from havilering.web.sharing.invitations import Invitations
 from havilering.web.sharing.store import opened_store, usual_folder
 
 _MOST_CONNECTIONS = 600
-_STREAMS_CLOSE_IN = 2  # seconds, after Ctrl-C
+_MAX_MESSAGE_BYTES = 4096
+_PING_SECONDS, _PONG_SECONDS = 10, 15
+_SOCKETS_CLOSE_IN = 2  # seconds, after Ctrl-C
 
 
 class Sharing(NamedTuple):
@@ -39,17 +44,44 @@ def _has_a_screen() -> bool:
 
 
 def _server(routes: Routes, closing_seconds: int) -> uvicorn.Server:
-    app = Starlette(routes=[Route("/{path:path}", routes.respond, methods=["GET", "POST"])])
+    pages = Route("/{path:path}", routes.respond, methods=["GET", "POST"])
+    app = Starlette(routes=[WebSocketRoute("/api/friends-socket", routes.connect), pages])
     config = uvicorn.Config(
         app,
         log_level="error",
-        ws="none",
+        ws="websockets-sansio",
+        ws_max_size=_MAX_MESSAGE_BYTES,
+        ws_ping_interval=_PING_SECONDS,
+        ws_ping_timeout=_PONG_SECONDS,
+        ws_per_message_deflate=False,  # A reply's compressed size could tell an eavesdropper of the cards in it.
         lifespan="off",
         timeout_graceful_shutdown=closing_seconds,
         limit_concurrency=_MOST_CONNECTIONS,
         proxy_headers=False,
     )
     return uvicorn.Server(config)
+
+
+def _run(server: uvicorn.Server, listener: socket.socket) -> None:
+    """Uvicorn stops cleanly at Ctrl-C and SIGTERM, and then raises the signal again.
+
+    This does the same for the others.
+    """
+    caught: list[int] = []
+
+    def stop(number: int, _: object) -> None:
+        caught.append(number)
+        server.should_exit = True
+
+    handled = [number for number in STOP_SIGNALS if callable(signal.getsignal(number)) and number != signal.SIGINT]
+    handlers = {number: signal.signal(number, stop) for number in handled}
+    try:
+        server.run([listener])
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    for number in caught[:1]:
+        signal.raise_signal(number)
 
 
 def serve(
@@ -76,7 +108,7 @@ def serve(
 
             store = stack.enter_context(opened_store(sharing.record or usual_folder()))
             invitations = Invitations(store.keys(are_new=sharing.new_key), addresses)
-            server = _server(Routes(addresses, setting, opened, Lobby(store, invitations, setting)), _STREAMS_CLOSE_IN)
+            server = _server(Routes(addresses, setting, opened, Lobby(store, invitations, setting)), _SOCKETS_CLOSE_IN)
             announce(invitations, addresses, store.folder)
             address = invitations.hosts_link
         else:
@@ -84,4 +116,4 @@ def serve(
             print(address := f"{addresses.own}/", flush=True)
         if browser and _has_a_screen():
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        server.run([listener])
+        _run(server, listener)

@@ -34,6 +34,11 @@ def _links(titles: Mapping[str, str], current: str) -> str:
     return "".join(f'<a href="{to}"{" aria-current=page" * (to == current)}>{text}</a>' for to, text in titles.items())
 
 
+def refusal_page(title: str, cause: str, advice: str) -> str:
+    """It needs no other file, since a stranger is refused those too."""
+    return Template(_TEMPLATES["refusal"]).substitute(title=escape(title), cause=escape(cause), advice=escape(advice))
+
+
 class Site:
     def __init__(self, setting: Setting, guests_origin: str | None) -> None:
         """With an origin for guests, the site is shared, and the links that its pages make lead there."""

@@ -31,6 +31,7 @@ from havilering.rules.position import Position
 from havilering.rules.standing import FINISHES
 from havilering.web.asking import Question, Setting, rules_in_a_link
 from havilering.web.felt import InTheHand, InTheOpen, in_the_hand, in_the_open, reviewed
+from havilering.web.working import stop_if_abandoned
 
 _LEVELS = ("easy", "standard", "expert", "master")
 
@@ -153,6 +154,7 @@ class _Match:
         """The bots play until it is the person's turn."""
         key = chance_key(self._options.number, len(self._hands))
         while self._position.turn != 0 and not self._is_over:
+            stop_if_abandoned()
             level = self._options.players[self._position.turn]
             bot = self._question.setting.bots.get(level) or suited(built_in(level), self._options.rules)
             self._position.play(card_of(bot, self._position.view(), key))

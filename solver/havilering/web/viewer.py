@@ -27,6 +27,7 @@ from havilering.rules.seats import seat_names
 from havilering.views.pages.replay import replay_data
 from havilering.views.text.answers import analysis_title, sign_for_people
 from havilering.web.asking import SEARCH_SECONDS, Question
+from havilering.web.working import stop_if_abandoned
 
 MOST_RECORDS = 200
 _MOST_CHARACTERS = 16 << 20
@@ -50,6 +51,7 @@ def open_source(source: Source, season: str | None, rules: Rules | None) -> dict
         Defaults.parse(season, rules), tell=assumed.append, own_rules_win=True, max_unpacked=_MAX_UNPACKED
     )
     for index, entry in enumerate(entries(source, defaults, also=Saved)):
+        stop_if_abandoned()
         if index == MOST_RECORDS or size > _MOST_CHARACTERS:
             problems.append(f"Only the first {index} records are shown.")
             break

@@ -46,7 +46,7 @@ def _require_dealt_from_its_secret(match: dict[str, Any], games: list[Game]) -> 
     if hash_of(secret := bytes.fromhex(text)) != match.get("secret_hash"):
         raise IllegalPlayError("the secret does not have the hash that was shown at the start")
     for hand, game in enumerate(games, 1):
-        dealt = SecretTerms(secret, game.seasonal_suit, game.rules).deal(hand)
+        dealt = SecretTerms(secret, game.seasonal_suit, game.rules, match.get("first_dealer") == "drawn").deal(hand)
         if (dealt.dealer, *map(set, dealt.hands)) != (game.dealer, *map(set, game.hands)):
             raise IllegalPlayError(f"hand {hand} is not the one that the secret deals")
 

@@ -26,7 +26,9 @@ _TOTAL = "all points"
 
 
 def _name_of(game: Game, seat: int) -> str:
-    return COMPASS_POINTS[seat] if game.players[seat] == NO_PLAYERS[seat] else game.players[seat]
+    if names_a_bot(name := game.players[seat]) and game.origin.get("style") == "shared":  # as its table called it
+        return f"Bot {COMPASS_POINTS[seat]}"
+    return COMPASS_POINTS[seat] if name == NO_PLAYERS[seat] else name
 
 
 def people_in(game: Game) -> list[int]:

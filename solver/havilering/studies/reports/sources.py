@@ -81,6 +81,7 @@ class Tallies:
             game = checked(record)
             if people_in(game) and game.line:
                 self.peoples.setdefault(game.rules, []).append(game)
+                self._report.games += not game.complete  # A whole one is counted with its batch.
             record = as_batch(game) if game.complete else game
         if isinstance(record, GameBatch):
             title = _title(

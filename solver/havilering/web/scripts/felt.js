@@ -24,8 +24,9 @@ const verdict = (state, names) => (state.hand ? `You ${state.winner ? "lose" : "
 function headline(state, shown, names) {
   if (state.hint) return `${adviserName(state.adviser)} would play ${cardText(state.hint)}.`;
   if (state.turn !== null) return state.turn === 0 && state.hand ? "Your turn." : `${names[state.turn]} to play.`;
+  const scores = state.hand ? scoresAt(state, shown) : scoresAt(state, shown).toSorted((a, b) => b - a); // a watcher hears of the winners
   const hand = `This hand: ${bothSides(state, names, thisHand(state))}.`;
-  return state.winner === null ? hand : `${verdict(state, names)} the match, ${scoresAt(state, shown).join(" to ")}. ${hand}`;
+  return state.winner === null ? hand : `${verdict(state, names)} the match, ${scores.join(" to ")}. ${hand}`;
 }
 
 const trickChips = (trick) => trick.cards.map((card, place) => cardChip(card, trick.seats[place] === trick.winner));
@@ -49,7 +50,7 @@ function matchEnd(state, shown, names) {
   const hands = [...state.earlier, thisHand(state)];
   const row = (side) => element("tr", {}, element("th", {}, capital(sidesOf(state, names)[side])), hands.map((scores) => element("td", {}, scores[side])));
   return element("div", { id: "match-end", class: `match-end${state.hand && state.winner ? " lost" : ""}` },
-    element("div", {}, element("h2", {}, `${verdict(state, names)}!`), element("p", { class: "final" }, scoresAt(state, shown).join(" – "))),
+    element("div", {}, element("h2", {}, state.hand ? `${verdict(state, names)}!` : "Match over"), element("p", { class: "final" }, scoresAt(state, shown).join(" – "))),
     element("div", { class: "course", tabindex: 0 }, element("table", {},
       element("tr", {}, element("th", {}, "Hand"), hands.map((_, index) => element("th", {}, index + 1))), row(0), row(1))));
 }
@@ -132,12 +133,21 @@ const percent = (share) => `${(100 * share).toFixed(0)}%`;
 export const costOf = ({ loss, margin, chance_loss: chance, chance_margin: doubt }) =>
   (chance ? `${percent(chance)} ± ${percent(doubt)} of your chance of the match` : `${loss.toFixed(1)} ± ${margin.toFixed(1)}`);
 
-export function drawReview({ cards, blamed }) {
+// The menu beside Review has every finished hand, with the latest chosen.
+export function listHandsToReview(count) {
+  const menu = byId("hand");
+  byId("review").disabled = menu.disabled = count === 0;
+  if (menu.dataset.count === String(count)) return;
+  menu.dataset.count = count;
+  fill(menu, Array.from({ length: count || 1 }, (_, index) => element("option", { value: index + 1, selected: index + 1 === count }, `Hand ${index + 1}`)));
+}
+
+export function drawReview({ cards, blamed, hand }) {
   const blame = ({ trick, card, better, reason, ...figures }) =>
     element("li", {}, `Trick ${trick}: `, cardChip(card), ` cost ${costOf(figures)}; `, cardChip(better), " was better.",
       reason && element("p", { class: "quiet" }, withCards(reason.why)));
   fill(byId("reviewed"), element("div", { class: "panel" },
-    element("h2", {}, `${blamed.length || "None"} of your ${cards} cards clearly cost points`),
+    element("h2", {}, `Hand ${hand}: ${blamed.length || "none"} of your ${cards} cards clearly cost points`),
     element("p", { class: "quiet" }, `These are estimates, the costliest first, over many deals that fit what you could see.`),
     blamed.length > 0 && element("ul", {}, blamed.map(blame))));
   byId("reviewed").scrollIntoView({ block: "nearest" });

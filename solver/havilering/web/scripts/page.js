@@ -28,6 +28,9 @@ export function showWorking(isOut) {
   if (["", WORKING].includes(box.textContent)) notice("");
 }
 
+// The one guard before anything that cannot be undone. It says what would be lost, and returns whether to go on.
+export const mayDiscard = (question) => confirm(question);
+
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const noticeText = () => box.textContent;
 

@@ -14,6 +14,7 @@ export function cancel(channel) {
   pending.delete(channel);
 }
 
+/** @param {AbortSignal} [signal] */
 export function post(name, question = {}, signal = undefined) {
   return fetch(`/api/${name}`, { method: "POST", body: question instanceof Blob ? question : JSON.stringify(question), signal });
 }

@@ -164,6 +164,7 @@ function replayHand() {
 
 async function review() {
   reviewed = await ask("review", question(current(), "review"));
+  if (reviewed) reviewed.hand = state.moves.length;
   if (reviewed) drawReview(reviewed);
 }
 

@@ -1,5 +1,6 @@
 """What the host is told when a shared site starts."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -17,10 +18,14 @@ def announce(invitations: Invitations, addresses: Addresses, folder: Path) -> No
         reach = "Friends can use that invitation only if they can reach its address."
     else:
         reach = "Send your friends the invitation, or let them scan it."
-    lines = [
-        reach,
-        f"Your own link, as the host; keep it to yourself: {invitations.hosts_link}",
-        f"Matches are kept in {folder}",
-        "This machine knows every card, so your friends must trust you.",
-    ]
+    lines = [reach]
+    if invitations.other_links:
+        lines.append("If it does not open for them, check your firewall, or try this machine's other addresses:")
+        lines += [f"  {link}" for link in invitations.other_links]
+    if "WSL_DISTRO_NAME" in os.environ:
+        lines.append("Under WSL, friends can reach you only if its networking is mirrored, or if you forward the port.")
+    lines.append(f"Your own link, as the host; keep it to yourself: {invitations.hosts_link}")
+    if addresses.is_proxied:
+        lines.append(f"The same through your proxy: {invitations.hosts_link_through_the_proxy}")
+    lines += [f"Matches are kept in {folder}", "This machine knows every card, so your friends must trust you."]
     print(*lines, sep="\n", file=sys.stderr, flush=True)

@@ -6,13 +6,14 @@ import re
 import secrets
 from typing import NamedTuple
 
-from starlette.requests import Request
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import RedirectResponse, Response
 
 from havilering.web.addresses import Addresses
 from havilering.web.sharing.store import Keys
 
 JOIN = "/join"
+_TOKEN = "[0-9a-f]{32}"
 _COOKIE_SECONDS = 365 * 24 * 3600
 
 
@@ -32,14 +33,17 @@ def _are_equal(given: str, secret: str) -> bool:
 class Invitations:
     def __init__(self, keys: Keys, addresses: Addresses) -> None:
         self._keys, self._cookie = keys, f"havilering-{keys.site}"
+        self._addresses = addresses
+        self.other_links = [f"{origin}{JOIN}?key={keys.guests}" for origin in addresses.others]
         self.link = f"{addresses.for_guests}{JOIN}?key={keys.guests}"
         self.hosts_link = f"{addresses.own}{JOIN}?key={keys.host}"
+        self.hosts_link_through_the_proxy = f"{addresses.for_guests}{JOIN}?key={keys.host}"
 
-    def _token(self, request: Request) -> str | None:
-        found = re.match(r"[0-9a-f]{32}(?=\.)", request.cookies.get(self._cookie, ""))
+    def _token(self, request: HTTPConnection) -> str | None:
+        found = re.match(rf"{_TOKEN}(?=\.)", request.cookies.get(self._cookie, ""))
         return found[0] if found else None
 
-    def visitor(self, request: Request) -> Visitor | None:
+    def visitor(self, request: HTTPConnection) -> Visitor | None:
         if token := self._token(request):
             for key in (self._keys.guests, self._keys.host):
                 if _are_equal(request.cookies[self._cookie], _signed(token, key)):
@@ -53,10 +57,19 @@ class Invitations:
         known = self.visitor(request)
         if not key and not known:
             return None
-        response = RedirectResponse("/friends", 303)  # which takes the key out of the address bar
+        token, then = (
+            self._token(request) or secrets.token_hex(16),
+            "/friends",
+        )  # which takes the key out of the address
+        own, for_guests = self._addresses.own, self._addresses.for_guests
+        if key == self._keys.host and own != for_guests:
+            # A cookie belongs to one address. So the host calls at the guests' too, where their copied links lead.
+            if origin == own and not self._addresses.is_proxied:
+                then = f"{for_guests}{JOIN}?key={key}&token={token}"
+            elif re.fullmatch(_TOKEN, passed := request.query_params.get("token", "")):
+                token, then = self._token(request) or passed, f"{own}/friends"
+        response = RedirectResponse(then, 303)
         if key and not (known and known.is_host):
-            cookie = _signed(self._token(request) or secrets.token_hex(16), key)
-            response.set_cookie(
-                self._cookie, cookie, _COOKIE_SECONDS, secure=origin.startswith("https:"), httponly=True
-            )
+            is_secure = origin.startswith("https:")
+            response.set_cookie(self._cookie, _signed(token, key), _COOKIE_SECONDS, secure=is_secure, httponly=True)
         return response

@@ -1,39 +1,31 @@
 """A shared table's seats and cards. Each change is stored before it takes effect, so none that is seen is lost."""
 
-import unicodedata
 from dataclasses import replace
 
 from msgspec.structs import replace as changed
 
 from havilering.base.notices import messages
-from havilering.bots.names import names_a_bot
 from havilering.dealing.secret_deals import SHARED_STYLE, SecretTerms, hash_of
 from havilering.dealing.table_matches import hand_is_over, next_hand, play_in_match, replayed_hands, winning_side
 from havilering.errors import IllegalPlayError, UsageError, WriteError
 from havilering.formats.record_folders import match_file
 from havilering.formats.writer import writing
 from havilering.results.matches import Match
-from havilering.rules.game import NO_PLAYERS, Game
+from havilering.rules.cards import COMPASS_POINTS
+from havilering.rules.game import Game
 from havilering.rules.house_files import rules_from
+from havilering.rules.match import match_scores
 from havilering.rules.referee import checked
+from havilering.web.sharing.names import comparable
 from havilering.web.sharing.store import Description, Seat, Store, StoredCard
-
-_LONGEST_NAME = 24
-
-
-def checked_name(given: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", given).split())
-    if not 0 < len(name) <= _LONGEST_NAME or not name.replace("\u200d", "").isprintable():  # the joiner of emoji
-        raise UsageError(f"a name must be from 1 to {_LONGEST_NAME} letters or signs")
-    if names_a_bot(name) or name in (*NO_PLAYERS, "human"):
-        raise UsageError(f"“{name}” has another meaning in the record; choose another name")
-    return name
 
 
 class SharedMatch:
     def __init__(self, store: Store, table: Description) -> None:
         self._store, self.table = store, table
-        self.terms = SecretTerms(table.secret, table.season, rules_from(table.rules, "the table's rules"))
+        self.terms = SecretTerms(
+            table.secret, table.season, rules_from(table.rules, "the table's rules"), table.draws_dealer
+        )
         self._cards = store.cards(table.id)
         lines = [tuple(each.card for each in self._cards if each.hand == hand) for hand in range(1, table.hands + 1)]
         self.hands = list(replayed_hands(self.terms, lines))
@@ -61,8 +53,21 @@ class SharedMatch:
         return len(self.hands) - bool(self.hands and not hand_is_over(self.terms, self.hands))
 
     @property
-    def players(self) -> tuple[str, ...]:
-        return tuple(seat.name or self.table.bot_name for seat in self.table.seats)
+    def names(self) -> tuple[str, ...]:
+        return tuple(seat.name or f"Bot {point}" for seat, point in zip(self.table.seats, COMPASS_POINTS, strict=True))
+
+    @property
+    def scores(self) -> tuple[int, int]:
+        return match_scores(self.hands)
+
+    @property
+    def maker(self) -> str:
+        """The maker's browser. Their powers go with their seat, if that is given back to another browser."""
+        first = self.table.maker
+        return next((seat.browsers[-1] for seat in self.table.seats if first in seat.browsers), first)
+
+    def has_played(self, number: int, card: str) -> bool:
+        return [each.card for each in self._cards[number : number + 1]] == [card]
 
     @property
     def shown_secret(self) -> str | None:
@@ -87,18 +92,23 @@ class SharedMatch:
         return [Seat() if browser in seat.browsers else seat for seat in self.table.seats]
 
     def sit(self, browser: str, place: int, name: str) -> None:
-        self._require_unbegun()
+        """Once the match has begun, only someone who has seen no hand of it can take a bot's seat."""
+        if self.is_over or (self.hands and any(browser in seat.browsers for seat in self.table.seats)):
+            raise UsageError("the match has begun, so your seat is settled")
         seats = self._seats_without(browser)
         if seats[place].name is not None:
             raise UsageError(f"{seats[place].name} has that seat")
-        if name.casefold() in [seat.name.casefold() for seat in seats if seat.name]:
+        if comparable(name) in [comparable(seat.name) for seat in seats if seat.name]:
             raise UsageError(f"there is a {name} at this table already")
-        seats[place] = Seat(name, (browser,))
+        seats[place] = Seat(name, (browser,), first_hand=self.finished_hands + 1, first_card=self.cards_played)
         self._keep(seats=tuple(seats))
 
-    def leave(self, browser: str) -> None:
+    def free(self, place: int) -> None:
         self._require_unbegun()
-        self._keep(seats=tuple(self._seats_without(browser)))
+        self._keep_seat(place, name=None, browsers=())
+
+    def set_rematch(self, table: str) -> None:
+        self._keep(rematch=table)
 
     def require_free_to_take(self, browser: str, place: int) -> None:
         """A browser that has seen one hand may never see another."""
@@ -142,14 +152,33 @@ class SharedMatch:
 
     def game(self, hand: int) -> Game:
         """A finished hand, from 1."""
-        stand_ins = tuple(each.card for each in self._cards if each.hand == hand and each.by_stand_in)
-        return checked(replace(self.hands[hand - 1].as_game(self.players), stand_in_cards=stand_ins))
+        position, seats = self.hands[hand - 1], self.table.seats
+        players = tuple(seat.name if seat.name and seat.first_hand <= hand else self.table.bot_name for seat in seats)
+        # In the hand in which a latecomer sat down, the bot's earlier cards count as those of a stand-in.
+        first_cards = {
+            card: seat.first_card if seat.first_hand == hand else 0
+            for seat, cards in zip(seats, position.deal.hands, strict=True)
+            for card in cards
+        }
+        stand_ins = tuple(
+            each.card
+            for number, each in enumerate(self._cards)
+            if each.hand == hand and (each.by_stand_in or number < first_cards[each.card])
+        )
+        return checked(replace(position.as_game(players), stand_in_cards=stand_ins))
 
     def record(self) -> Match:
         """Of the finished hands alone."""
         games, ending = tuple(map(self.game, range(1, self.finished_hands + 1))), self.terms.ending
         return Match(
-            None, SHARED_STYLE, games, ending.target, ending.finish, hash_of(self.table.secret), self.shown_secret
+            None,
+            SHARED_STYLE,
+            games,
+            ending.target,
+            ending.finish,
+            hash_of(self.table.secret),
+            self.shown_secret,
+            self.table.draws_dealer,
         )
 
     def export(self) -> None:

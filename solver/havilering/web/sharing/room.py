@@ -1,112 +1,106 @@
 """One table while the server runs. Only the event loop's thread touches it.
 
-Each change is numbered, and every page is sent the table as its seat then sees it. So a page that reconnects has
-nothing to catch up on.
+After each change, every page is sent the table as its seat then sees it. So a page that reconnects has nothing to catch
+up on.
 """
 
 import asyncio
-import json
-import secrets
-import time
-from collections import defaultdict, deque
-from collections.abc import AsyncIterator
+from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import anyio
+import msgspec
 
-from havilering.bots.advice import card_of
+from havilering.base.notices import messages
 from havilering.bots.levels import BuiltIn
-from havilering.bots.suited import suited
 from havilering.dealing.secret_deals import hash_of
-from havilering.errors import HavileringError, UsageError
-from havilering.rules.view import View
+from havilering.errors import HavileringError, IllegalPlayError, UsageError
+from havilering.rules.cards import SEATS
 from havilering.web.felt import in_the_hand, in_the_open
+from havilering.web.sharing.bots import TableBots
 from havilering.web.sharing.invitations import Visitor
 from havilering.web.sharing.match import SharedMatch
+from havilering.web.sharing.requests import SeatRequests
 
-_SILENT_SECONDS = 25  # a page speaks every ten, and a locked phone may never close its connection
-_RELOAD_SECONDS = 3
-_STREAMS_OF_A_BROWSER = 4  # a newer one ends the oldest
-_MOST_CLAIMS = 8
-_CARD_PAUSE, _TRICK_PAUSE = 0.6, 1.5  # seconds before a bot's card, so that people can follow
-
-
-class Claim(NamedTuple):
-    """A request for a lost seat. The host checks the code against the person's screen."""
-
-    seat: int
-    code: str
+IDLE_SECONDS = 60.0
+RELOAD_SECONDS = 3.0  # for which a browser still counts as here after its last page has closed
 
 
 class Room:
-    def __init__(self, match: SharedMatch, bot: BuiltIn, thinkers: anyio.CapacityLimiter) -> None:
-        self.match, self._bot, self._thinkers = match, bot, thinkers
-        self._run, self._event = secrets.token_hex(4), 0
-        self._changed = asyncio.Event()
-        self._in_common: dict[str, Any] | None = None
-        self._timers: dict[str, asyncio.TimerHandle] = {}  # of the browsers that are here
-        self._streams: dict[str, deque[object]] = defaultdict(lambda: deque(maxlen=_STREAMS_OF_A_BROWSER))
-        self._opened = time.monotonic()
+    def __init__(
+        self, match: SharedMatch, bot: BuiltIn, thinkers: anyio.CapacityLimiter, on_change: Callable[["Room"], None]
+    ) -> None:
+        self.match, self._on_change = match, on_change
+        self._bots = TableBots(match, bot, thinkers, self.publish)
+        self.requests = SeatRequests(self.publish)
+        self._pages: Counter[str] = Counter()  # by browser, including those that have only just closed
         self._ready: set[int] = set()
-        self._claims: dict[str, Claim] = {}
-        self._bots_task: asyncio.Task[None] | None = None
-        self._problem: str | None = None
-
-    @property
-    def streams(self) -> int:
-        return sum(map(len, self._streams.values()))
+        self._in_common: dict[str, Any] | None = None
+        self._stage: tuple[int, int] | None = None  # the hands and cards at which the wait for a person began
+        self._idle_timer: asyncio.TimerHandle | None = None
+        self._is_stalled = False
 
     def publish(self) -> None:
-        self._event += 1
         self._in_common = None
-        self._changed.set()
-        self._changed = asyncio.Event()
-        self._wake_bots()
+        if (stage := (len(self.match.hands), self.match.cards_played)) != self._stage:
+            self._stage = stage
+            self._restart_the_wait()
+        self._bots.wake()
+        self._on_change(self)
 
     # Who is here
 
+    @property
+    def is_watched(self) -> bool:
+        return bool(self._pages)
+
     def is_away(self, place: int) -> bool:
         browsers = self.match.table.seats[place].browsers
-        return bool(browsers) and browsers[-1] not in self._timers
+        return bool(browsers) and browsers[-1] not in self._pages
 
-    def greet(self, browser: str) -> None:
-        """Whatever its page does shows that it is here."""
-        is_new = browser not in self._timers
-        self._expect_within(browser, _SILENT_SECONDS)
-        if is_new:
-            if (place := self.match.seat_of(browser)) is not None:
+    def arrive(self, browser: str) -> None:
+        self._pages[browser] += 1
+        if self._pages[browser] == 1 and (place := self.match.seat_of(browser)) is not None:
+            self.requests.drop(lambda request: request.seat == place)
+            if self._awaits(place):
+                self._restart_the_wait()
+            with suppress(HavileringError):  # They can still take over by hand, and are then told why not.
                 self.match.set_stand_in(place, False)
-            self.publish()
-        self._wake_bots()
-
-    def _expect_within(self, browser: str, seconds: float) -> None:
-        if browser in self._timers:
-            self._timers[browser].cancel()
-        self._timers[browser] = asyncio.get_running_loop().call_later(seconds, self._miss, browser)
-
-    def _miss(self, browser: str) -> None:
-        del self._timers[browser]
-        self._streams.pop(browser, None)
-        self._claims.pop(browser, None)
-        with suppress(HavileringError):  # whoever presses Next hand again is told
-            self._begin_hand_if_ready()
         self.publish()
 
-    async def events(self, visitor: Visitor) -> AsyncIterator[str]:
-        self.greet(visitor.browser)
-        streams = self._streams[visitor.browser]
-        streams.append(own := object())
-        try:
-            while own in streams and visitor.browser in self._timers:
-                changed = self._changed
-                yield json.dumps(self.seen_by(visitor))
-                await changed.wait()
-        finally:
-            with suppress(ValueError):
-                streams.remove(own)
-            if not self._streams.get(visitor.browser) and visitor.browser in self._timers:
-                self._expect_within(visitor.browser, _RELOAD_SECONDS)
+    def depart(self, browser: str) -> None:
+        asyncio.get_running_loop().call_later(RELOAD_SECONDS, self._miss, browser)
+
+    def _miss(self, browser: str) -> None:
+        self._pages -= Counter([browser])
+        if browser not in self._pages:
+            self.requests.by_browser.pop(browser, None)
+            with suppress(HavileringError):  # Whoever presses Next hand again is told.
+                self._begin_hand_if_ready()
+            self.publish()
+
+    def _restart_the_wait(self) -> None:
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        self._is_stalled = False
+        self._idle_timer = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._stall)
+
+    def _stall(self) -> None:
+        self._is_stalled = True
+        self.publish()
+
+    def _awaits(self, place: int) -> bool:
+        """Whether the others are waiting for the person in this seat."""
+        match, seat = self.match, self.match.table.seats[place]
+        is_between_hands = match.turn is None and bool(self._ready) and place not in self._ready
+        return (
+            bool(seat.name) and not (seat.has_stand_in or match.is_over) and (match.turn == place or is_between_hands)
+        )
+
+    def is_idle(self, place: int) -> bool:
+        return self._is_stalled and self._awaits(place)
 
     # What people do
 
@@ -116,20 +110,39 @@ class Room:
         return place
 
     def is_run_by(self, visitor: Visitor) -> bool:
-        return visitor.is_host or visitor.browser == self.match.table.maker
+        return visitor.is_host or visitor.browser == self.match.maker
+
+    def may_start(self, visitor: Visitor) -> bool:
+        is_seated = self.match.seat_of(visitor.browser) is not None
+        return self.is_run_by(visitor) or (is_seated and self.match.maker not in self._pages)
 
     def start(self, visitor: Visitor) -> None:
-        if not self.is_run_by(visitor):
-            raise UsageError("only the table's maker, or the host, can start the match")
+        if not self.may_start(visitor):
+            raise UsageError("while the table's maker is here, only they or the host can start the match")
         if not any(seat.name for seat in self.match.table.seats):
             raise UsageError("nobody has a seat yet")
         if not self.match.hands:
             self.match.begin_hand()
 
+    def free(self, visitor: Visitor, place: int) -> None:
+        if place != self.match.seat_of(visitor.browser) and not self.is_away(place):
+            raise UsageError("only a seat whose owner has gone can be freed")
+        self.match.free(place)
+        self.requests.drop(lambda request: request.seat == place)
+
     def close(self, visitor: Visitor) -> None:
         if not visitor.is_host and (self.match.hands or not self.is_run_by(visitor)):
             raise UsageError("only the host can close this table")
         self.match.abandon()
+
+    def play(self, visitor: Visitor, card: str, cards_played: int) -> None:
+        """A card is meant for the position that its player saw. So it counts once, even across a restart."""
+        place = self.own_seat(visitor)
+        if cards_played == self.match.cards_played:
+            self.match.set_stand_in(place, False)
+            self.match.play(place, card)
+        elif not self.match.has_played(cards_played, card):
+            raise IllegalPlayError("the table had moved on, so that card was not played")
 
     def ask_for_next_hand(self, visitor: Visitor, after: int) -> None:
         if after == len(self.match.hands) == self.match.finished_hands > 0:
@@ -137,65 +150,42 @@ class Room:
             self._begin_hand_if_ready()
 
     def _begin_hand_if_ready(self) -> None:
-        """Once all who are here have seen how the last one ended."""
-        here = {place for place, seat in enumerate(self.match.table.seats) if seat.name and not self.is_away(place)}
-        if here and here <= self._ready and not self.match.is_over:
+        """Begin once all who are here, and are playing for themselves, have seen how the last hand ended."""
+        if (
+            self._ready
+            and not self.match.is_over
+            and not any(self._awaits(each) and not self.is_away(each) for each in SEATS)
+        ):
             self.match.begin_hand()
             self._ready.clear()
 
     def let_a_bot_stand_in(self, visitor: Visitor, place: int) -> None:
-        if not visitor.is_host:
-            self.own_seat(visitor)
-        if not self.is_away(place) or time.monotonic() - self._opened < _RELOAD_SECONDS:
-            raise UsageError("a bot can stand in only for someone who is disconnected")
-        self.match.set_stand_in(place, True)
+        is_own = place == (self.match.seat_of(visitor.browser) if visitor.is_host else self.own_seat(visitor))
+        if not (is_own or self.is_away(place) or self.is_idle(place)):
+            raise UsageError("a bot can stand in only for someone who is disconnected, or has been idle for a minute")
+        if self.match.hands:
+            self.match.set_stand_in(place, True)
+            self._begin_hand_if_ready()
+
+    def take_over(self, visitor: Visitor) -> None:
+        self.match.set_stand_in(self.own_seat(visitor), False)
+        self._restart_the_wait()
 
     def claim(self, visitor: Visitor, place: int) -> None:
         self.match.require_free_to_take(visitor.browser, place)
         if not self.is_away(place):
             raise UsageError("that player is still connected")
-        if len(self._claims) >= _MOST_CLAIMS:
-            raise UsageError("too many people are asking for seats here")
-        taken = {claim.code for claim in self._claims.values()}
-        code = secrets.choice([text for number in range(1000, 10_000) if (text := str(number)) not in taken])
-        self._claims[visitor.browser] = Claim(place, code)
+        code = self.requests.add(visitor.browser, place).code
+        messages.warning("Someone with the code %s asks for a seat. Answer on the page Friends.", code)
 
-    def give_back(self, visitor: Visitor, code: str) -> None:
+    def answer_request(self, visitor: Visitor, code: str, is_granted: bool) -> None:
         if not visitor.is_host:
             raise UsageError("only the host can give a seat back")
-        browser = next((browser for browser, claim in self._claims.items() if claim.code == code), None)
-        if browser is None or not self.is_away(place := self._claims[browser].seat):
-            raise UsageError("that request no longer stands")
-        self.match.give_back(browser, place)
-        self._claims = {other: claim for other, claim in self._claims.items() if claim.seat != place}
-
-    # The bots
-
-    def _wake_bots(self) -> None:
-        if self.match.awaits_a_bot and (not self._bots_task or self._bots_task.done()):
-            self._bots_task = asyncio.create_task(self._play_for_bots())
-
-    def _bots_card(self, view: View) -> str:
-        return card_of(suited(self._bot, view.rules), view, secrets.randbits(62))
-
-    async def _play_for_bots(self) -> None:
-        """After a failure they wait for the next word from any page."""
-        match = self.match
-        while match.awaits_a_bot:
-            view, played = match.hands[-1].view(), match.cards_played
-            await asyncio.sleep(match.table.is_paced * (_CARD_PAUSE if played % 4 else _TRICK_PAUSE))
-            try:
-                card = await anyio.to_thread.run_sync(
-                    self._bots_card, view, limiter=self._thinkers, abandon_on_cancel=True
-                )
-                if match.awaits_a_bot and match.cards_played == played:  # or else the person has come back
-                    match.play(view.seat, card)
-                self._problem = None
-            except HavileringError as error:
-                self._problem = str(error)
-                return
-            finally:
-                self.publish()
+        if not is_granted:
+            return self.requests.refuse(code)
+        browser, request = self.requests.with_code(code)
+        self.match.give_back(browser, request.seat)
+        self.requests.drop(lambda other: other.seat == request.seat)
 
     # What is shown
 
@@ -205,6 +195,7 @@ class Room:
             {
                 "name": seat.name,
                 "is_away": self.is_away(place),
+                "is_idle": self.is_idle(place),
                 "has_stand_in": seat.has_stand_in,
                 "is_ready": place in self._ready,
             }
@@ -212,7 +203,10 @@ class Room:
         ]
         return {
             "table": table.id,
+            "date": table.made[:10],
             "seats": seats,
+            "names": match.names,
+            "scores": match.scores,
             "bot": table.bot_name,
             "hands": len(match.hands),
             "is_over": match.is_over,
@@ -222,15 +216,15 @@ class Room:
     def _seen_by_all(self) -> dict[str, Any]:
         match = self.match
         return self.summary() | {
-            "run": self._run,
-            "event": self._event,
             "season": match.table.season,
             "rules": match.table.rules,
             "secret_hash": hash_of(match.table.secret),
             "secret": match.shown_secret,
             "cards_played": match.cards_played,
             "finished_hands": match.finished_hands,
-            "problem": self._problem,
+            "earlier": msgspec.to_builtins(match.table.earlier),
+            "rematch": match.table.rematch,
+            "problem": self._bots.problem,
             "felt": in_the_open(match.terms, match.hands) | {"turn": match.turn} if match.hands else None,
         }
 
@@ -238,11 +232,12 @@ class Room:
         """The only unplayed cards in it are those of the visitor's own seat."""
         self._in_common = self._in_common or self._seen_by_all()
         match, place = self.match, self.match.seat_of(visitor.browser)
-        claims = [claim for browser, claim in self._claims.items() if visitor.is_host or browser == visitor.browser]
+        request = self.requests.by_browser.get(visitor.browser)
         return self._in_common | {
             "seat": place,
             "own": None if place is None or not match.hands else in_the_hand(match.hands[-1], place, match.turn),
             "is_host": visitor.is_host,
             "runs_it": self.is_run_by(visitor),
-            "claims": [claim._asdict() for claim in claims],
+            "may_start": self.may_start(visitor),
+            "own_request": request and request._asdict(),
         }

@@ -18,7 +18,7 @@ from havilering.bots.levels import BuiltIn, learner
 from havilering.errors import UsageError, VersionError, WriteError
 from havilering.formats.record_folders import PRIVATE_FILE
 
-_VERSION = 1
+_VERSION = 2  # Version 1 has the same tables. Its descriptions lack the later fields, whose defaults give its meaning.
 _SCHEMA = f"""
 CREATE TABLE keys (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE tables (id TEXT PRIMARY KEY, is_filed INTEGER NOT NULL, description BLOB NOT NULL);
@@ -41,6 +41,16 @@ class Seat(msgspec.Struct, frozen=True):
     name: str | None = None  # None for a bot's
     browsers: tuple[str, ...] = ()  # all that have held it; the last owns it
     has_stand_in: bool = False
+    # A latecomer takes over from a bot in this hand, after so many cards of the match.
+    first_hand: int = 1
+    first_card: int = 0
+
+
+class Result(msgspec.Struct, frozen=True):
+    """An earlier match of the same evening."""
+
+    names: tuple[str, ...]
+    scores: tuple[int, int]
 
 
 class Description(msgspec.Struct, frozen=True):
@@ -58,6 +68,9 @@ class Description(msgspec.Struct, frozen=True):
     seats: tuple[Seat, ...]
     hands: int = 0  # that have begun
     is_abandoned: bool = False
+    draws_dealer: bool = False
+    earlier: tuple[Result, ...] = ()
+    rematch: str | None = None  # the id of the table that follows this one
 
 
 class StoredCard(NamedTuple):
@@ -80,12 +93,17 @@ class Store:
         except sqlite3.Error as error:  # guests see this, so it names no path
             raise WriteError(f"the host's machine cannot save the match: {error}") from None
 
+    def _empty_the_log(self) -> None:
+        """Keep keys and secrets in the one file that hosts are told of, and out of the write-ahead log beside it."""
+        self._write("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def keys(self, are_new: bool) -> Keys:
         for name in Keys._fields:
             keeping = "REPLACE" if are_new and name != "site" else "IGNORE"
             self._write(
                 f"INSERT OR {keeping} INTO keys VALUES (?, ?)", name, secrets.token_hex(4 if name == "site" else 16)
             )
+        self._empty_the_log()
         return Keys(**dict(self._database.execute("SELECT name, value FROM keys")))
 
     def keep(self, table: Description) -> None:
@@ -93,6 +111,7 @@ class Store:
             "INSERT INTO tables VALUES (?, 0, ?) ON CONFLICT (id) DO UPDATE SET description = excluded.description"
         )
         self._write(statement, table.id, msgspec.json.encode(table))
+        self._empty_the_log()
 
     def keep_card(self, table: str, number: int, card: StoredCard) -> None:
         self._write("INSERT INTO cards VALUES (?, ?, ?, ?, ?)", table, number, *card)
@@ -100,6 +119,7 @@ class Store:
     def mark_filed(self, table: str) -> None:
         """Its match is over, and in its file."""
         self._write("UPDATE tables SET is_filed = 1 WHERE id = ?", table)
+        self._empty_the_log()
 
     def keep_bot(self, level: str, bot: BuiltIn) -> None:
         """So that a match goes on with its trained bot, whatever the server is next started with."""
@@ -137,6 +157,7 @@ def _prepare(database: sqlite3.Connection, path: Path) -> None:
     database.execute("PRAGMA synchronous = FULL")
     if not version:
         database.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
+    database.execute(f"PRAGMA user_version = {_VERSION}")
 
 
 @contextmanager

@@ -45,7 +45,8 @@ export function cardToPlay(card, { isLegal, ledCard, onplay, onbarred, marks = [
 
 // After a redraw: if the focused control is gone, focus the first of these that can take it.
 export function keepFocus(...candidates) {
-  const isUsable = (control) => control && control !== document.body && !control.disabled && control.checkVisibility();
+  const isUsable = (control) => control && control !== document.body && !control.disabled && control.getClientRects().length > 0 &&
+    !control.closest("details:not([open]) > :not(summary)");
   if (!isUsable(document.activeElement)) candidates.find(isUsable)?.focus({ preventScroll: true });
 }
 
