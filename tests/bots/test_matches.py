@@ -93,7 +93,8 @@ def test_a_reasons_parts_add_up_and_a_kept_card_is_explained():
     moves = [move for game in GAMES[:2] for move in havilering.review(game, bot="master:64").moves if move.reason]
     sums = [
         re.search(
-            r"does ([0-9.]+) better than ..: ([0-9.]+) (\w+) in this trick, and ([0-9.]+) (\w+) later", move.reason.why
+            r"does ([0-9.]+) points better .*: ([0-9.]+) (\w+) in this trick, and ([0-9.]+) (\w+) later",
+            move.reason.why,
         )
         for move in moves
     ]

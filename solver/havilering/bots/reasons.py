@@ -14,6 +14,7 @@ from havilering.rules.category_words import as_something_scored
 from havilering.rules.notation import in_words
 from havilering.rules.view import View
 
+_NO_SIMPLE_REASON = "There is no simple reason: that is how the sampled deals played out."
 _LEAST_GAP = 0.05  # points; a smaller one would be printed as 0.0
 _LEAST_CHANGE_OF_CHANCE = 0.15
 _LEAST_PART = 0.25  # of a gap, for a category to be named as its cause
@@ -111,9 +112,9 @@ class _Pair:
     def _sum(self) -> str:
         """The parts are rounded so that they add up."""
         whole, now = round(self.gap.mean, 1), round(self.gap_now.mean, 1)
-        gain = f"{self.good_card} does {whole:.1f} better than {self.bad_card}"
+        gain = f"{self.good_card} does {whole:.1f} points better than {self.bad_card} on average"
         if not (later := round(whole - now, 1)) or not now:
-            return f"{gain}, all {'later' if later else 'in this trick'}."
+            return f"{gain}, all {'in later tricks' if later else 'in this trick'}."
         parts = [f"{abs(part):.1f} {'better' if part > 0 else 'worse'}" for part in (now, later)]
         return f"{gain}: {parts[0]} in this trick, and {parts[1]} later."
 
@@ -147,7 +148,10 @@ class _Pair:
     def why(self) -> str:
         if not is_clearly_behind(self.gap, self.chance_gap):
             return f"{self.good_card} and {self.bad_card} are close."
-        return " ".join(filter(None, self._for_the_match() if self.chance_gap else [self._cause(), self._sum()]))
+        if self.chance_gap:
+            return " ".join(filter(None, self._for_the_match()))
+        cause = self._cause()
+        return f"{cause} {self._sum()}" if cause else f"{self._sum()} {_NO_SIMPLE_REASON}"
 
 
 def _percent(prospect: Prospect) -> str:

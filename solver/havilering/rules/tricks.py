@@ -28,8 +28,8 @@ def legal_cards(hand: Iterable[str], trick: Sequence[str]) -> list[str]:
 
 
 def winning_position(trick: Sequence[str], rules: Rules, season: str) -> int:
-    first, second, third, fourth = trick
-    suits = contending_suits(rules.trumps, season, first[1] + second[1] + third[1] + fourth[1])
+    """Return the place of the winning card, or in an unfinished trick that of the card which is winning so far."""
+    suits = contending_suits(rules.trumps, season, "".join([card[1] for card in trick]))
     winner, highest = 0, -1
     for position, card in enumerate(trick):
         if card[1] in suits and (rank := CARD_INDEX[card] // 4) >= highest:

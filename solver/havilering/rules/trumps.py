@@ -7,7 +7,7 @@ a contending suit wins, and of equal ranks the last played. A new kind needs onl
 import functools
 from abc import ABC, abstractmethod
 
-from havilering.rules.cards import SUIT_NAMES, SUITS
+from havilering.rules.cards import SUIT_NAMES, SUIT_SYMBOLS, SUITS
 
 
 class TrumpRule(ABC):
@@ -25,6 +25,10 @@ class TrumpRule(ABC):
     @abstractmethod
     def statement(self) -> list[str]:
         """The whole rule, in sentences for a newcomer."""
+
+    def reminder(self, season: str) -> str:
+        """Return the rule in one short line, to keep in sight at the table."""
+        return self.summary.capitalize()
 
 
 def _nothing_trumps(led: str) -> str:
@@ -56,6 +60,10 @@ class _Cycle(TrumpRule):
                 return f"{name}s trump {SUIT_NAMES[suit]}s and nothing here trumps {name}s"
         return _nothing_trumps(winning)
 
+    def reminder(self, season: str) -> str:
+        lowest_first = [*self._trumped_by, next(iter(self._trumped_by))]
+        return " › ".join(SUIT_SYMBOLS[suit] for suit in reversed(lowest_first)) + " (each trumps the next)"
+
     def statement(self) -> list[str]:
         pairs = ", ".join(f"{SUIT_NAMES[high]}s trump {SUIT_NAMES[low]}s" for low, high in self._trumped_by.items())
         return [
@@ -70,6 +78,9 @@ class _Cycle(TrumpRule):
 
 class _Seasonal(TrumpRule):
     summary = "the suit in season is trumps"
+
+    def reminder(self, season: str) -> str:
+        return f"{SUIT_NAMES[season].capitalize()}s are trumps."
 
     def contending(self, suits: str, season: str) -> str:
         return season if season in suits else suits[0]

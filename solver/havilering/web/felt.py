@@ -7,11 +7,12 @@ from havilering.bots.advice import seen_move
 from havilering.bots.levels import BuiltIn
 from havilering.dealing.table_matches import Terms, hand_is_over, winning_side
 from havilering.results.reviews import SeenMove, chance_lost_by
-from havilering.rules.cards import SUIT_NAMES, Cards, in_hand_order
+from havilering.rules.cards import Cards, in_hand_order
 from havilering.rules.game import Game
 from havilering.rules.house_words import changes_in_words
 from havilering.rules.match import match_scores
 from havilering.rules.position import Position
+from havilering.rules.trumps import TRUMPS
 from havilering.runtime.limits import cancellation
 from havilering.runtime.threads import ordered_map
 from havilering.studies.reviews import before_each_card
@@ -33,7 +34,9 @@ class InTheOpen(TypedDict):
     target: int
     hand_size: int
     house: str
-    trumps: str  # only where the season decides them
+    trumps: str
+    season: str
+    jack: str | None  # Jack Havel, if the pack has jacks
     winner: int | None
 
 
@@ -54,7 +57,9 @@ def in_the_open(terms: Terms, hands: Sequence[Position]) -> InTheOpen:
         target=rules.target,
         hand_size=len(rules.ranks),
         house="; ".join(changes_in_words(rules)),
-        trumps=f"{SUIT_NAMES[position.deal.seasonal_suit].capitalize()}s are trumps." * (rules.trumps == "season"),
+        trumps=TRUMPS[rules.trumps].reminder(position.deal.seasonal_suit),
+        season=position.deal.seasonal_suit,
+        jack="J" + position.deal.seasonal_suit if "J" in rules.ranks else None,
         winner=winning_side(terms, hands),
     )
 

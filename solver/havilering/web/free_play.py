@@ -6,6 +6,7 @@ from havilering.formats.json import fields
 from havilering.puzzle_making.attempts import Attempt
 from havilering.puzzle_making.free import free_puzzle
 from havilering.results.puzzles import LAST_PUZZLE
+from havilering.rules.game import PlayedTrick
 from havilering.rules.house import STANDARD
 from havilering.rules.partition import Partition
 from havilering.rules.tricks import why_won
@@ -18,6 +19,15 @@ def _attempt(question: Question, partition: Partition) -> Attempt:
     attempt = Attempt(partition, [])
     take_steps(question, lambda step: attempt.play(fields.cards(step, "a trick")))
     return attempt
+
+
+def _reason_for(trick: PlayedTrick, is_last: bool) -> str:
+    """The search finds one way to finish, and does not learn why other tricks would fail."""
+    keeps_the_jack = ", which keeps Jack Havel from the dealer" if "JD" in trick.cards else ""
+    outcome = f"Seat {trick.winner} wins it{keeps_the_jack}."
+    return (
+        outcome if is_last else f"{outcome} There is no simple reason: a search found that the rest can then be played."
+    )
 
 
 def sheet(question: Question) -> dict[str, Any]:
@@ -60,4 +70,5 @@ def answer(question: Question) -> dict[str, Any]:
             state["game"] = game.to_json()
         elif game and ask == "hint":
             state["hint"] = game.tricks[len(attempt.steps)].cards
+            state["why"] = _reason_for(game.tricks[len(attempt.steps)], is_last=len(attempt.left) == 1)
     return state

@@ -34,6 +34,7 @@ _HEADERS = {
 _QUICK: dict[str, Callable[[Question], Any]] = {
     "score": rules_page.answer,
     "rules": rules_page.described,
+    "rules-in-words": rules_page.in_words,
     "puzzle-sheet": free_play.sheet,
     "grid": numbered_puzzles.grid,
     "ending": numbered_puzzles.ending,

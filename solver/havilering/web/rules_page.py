@@ -3,6 +3,7 @@
 from html import escape
 from typing import Any
 
+from havilering.rules.cards import seasonal_suit
 from havilering.rules.house import JACK, LAST, TRICK, Rules
 from havilering.rules.house_words import changes_in_words
 from havilering.rules.tricks import points_of, score, why_won
@@ -28,6 +29,11 @@ def described(question: Question) -> dict[str, Any]:
     """A link's or a backup's rules, checked, and in the one spelling by which the pages tell rules apart."""
     rules = question.rules
     return {"rules": rules.to_json(), "house": "; ".join(changes_in_words(rules)), "target": rules.target}
+
+
+def in_words(question: Question) -> dict[str, str]:
+    """Return a match's own rules as HTML, to show over its table."""
+    return {"html": rules_html(question.rules, seasonal_suit(question.text("season")))}
 
 
 def answer(question: Question) -> dict[str, Any]:

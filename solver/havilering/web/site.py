@@ -58,6 +58,9 @@ class Site:
         menu = {to: text for to, (_, text) in self._pages.items() if _IN_THE_MENU_AS.get(to, to) == to}
         links = _links(menu | {"/grid": "Puzzles"}, _IN_THE_MENU_AS.get(address, address))
         figures = rules_page.figures(setting.rules or STANDARD) | {"levels": table.level_options(setting)}
+        figures["next_step"] = (
+            '<a href="/friends">join your friends</a>' if self._origin else '<a href="/table">play a match</a>'
+        )
         body = Template(_TEMPLATES[name]).substitute(
             figures, seasons=_TEMPLATES["seasons"], kinds=_links(_PUZZLES, address)
         )

@@ -83,7 +83,7 @@ def _options(question: Question) -> MatchOptions:
     opponents, partner = (_level(question, key) for key in ("opponents", "partner"))
     return MatchOptions(
         number,
-        seasonal_suit(question.text("season"), date),
+        seasonal_suit(question.text("season"), date or question.date("today")),
         question.choice("style", STYLE_NAMES),
         opponents,
         partner,
@@ -221,6 +221,8 @@ def answer(question: Question) -> Reply:
 
 
 def review(question: Question) -> dict[str, Any]:
-    """Of the latest hand."""
-    *_, position = replayed_hands(_options(question), question.card_lists("moves") or [()])
-    return reviewed(position.as_game(), 0, adviser_for(question.rules, _adviser(question)), None)
+    """Review the last of the hands that the page sends."""
+    *earlier, position = replayed_hands(_options(question), question.card_lists("moves") or [()])
+    return reviewed(position.as_game(), 0, adviser_for(question.rules, _adviser(question)), None) | {
+        "hand": len(earlier) + 1
+    }

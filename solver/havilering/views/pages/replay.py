@@ -13,7 +13,7 @@ from havilering.rules.house_words import house_sentence
 from havilering.rules.partition import Partition
 from havilering.rules.position import Position
 from havilering.rules.seats import heading, seats_of, side_name
-from havilering.rules.tricks import combination_categories, points_of, why_won
+from havilering.rules.tricks import combination_categories, points_of, why_won, winning_position
 from havilering.rules.view import View
 from havilering.views.pages.shell import asset, html_file
 from havilering.views.text.categories import item_rows
@@ -22,7 +22,8 @@ from havilering.views.text.records import caption
 
 def trick_rows(position: Position) -> list[dict[str, Any]]:
     """Each trick so far, the one in progress too, with the score of both sides after it."""
-    rows, scores = [], [0, 0]
+    rows: list[dict[str, Any]] = []
+    scores = [0, 0]
     for trick in position.tricks:
         scores[(trick.winner or 0) % 2] += trick.score
         items = item_rows(trick.cards, trick.categories or (), position.deal.seasonal_suit, position.deal.rules)
@@ -32,6 +33,11 @@ def trick_rows(position: Position) -> list[dict[str, Any]]:
         rows.append(
             {"cards": position.trick, "seats": [(position.leader + place) % 4 for place in range(len(position.trick))]}
         )
+    rules, suit = position.deal.rules, position.deal.seasonal_suit
+    for row in rows:  # `leading` has the place of the card that is winning, after each card.
+        row["leading"] = [
+            winning_position(row["cards"][: count + 1], rules, suit) for count in range(len(row["cards"]))
+        ]
     return rows
 
 

@@ -1,6 +1,6 @@
 // The ending puzzle: the person plays both hands of the side on lead, against the best defence.
 import { cardText, element, fill, pointsText } from "./cards.js";
-import { byId, click, notice, withCards } from "./page.js";
+import { byId, click, mayDiscard, notice, withCards } from "./page.js";
 import { PuzzlePage } from "./puzzle-page.js";
 import { Replay } from "./replay.js";
 
@@ -14,9 +14,11 @@ function play(card) {
   const { step, turn } = replay;
   const { finished, record, side, steps, target } = page.state;
   const isSolved = finished && record.tricks.at(-1).scores[side] >= target;
-  if (finished && card === steps[step]) replay.go(step + 1);
+  const lost = steps.length - step;
+  const question = `Try another card here? That takes the place of ${isSolved ? "your solution" : `the ${lost} cards that were played from here`}.`;
+  if (card === steps[step]) replay.go(step + 1);
   else if (turn % 2 !== side) notice("That hand is the defence's. Press Next to see its card.");
-  else if (!isSolved || confirm("Try another card here? That takes the place of your solution.")) page.change((kept) => [...kept.slice(0, step), card]);
+  else if (lost === 0 || mayDiscard(question)) page.change((kept) => [...kept.slice(0, step), card]);
 }
 
 // Back to the latest card that was a choice of the person's.

@@ -1,8 +1,11 @@
 // Draws a match as it stood after `shown` cards of the present hand, as seat 0 sees it.
-import { SUITS, cardChip, cardFace, cardText, cardToPlay, element, fan, fill, pointsText, scoredItems, suitSymbol, trickOnTable, whyBarred } from "./cards.js";
+import { SUITS, cardChip, cardFace, cardText, cardToPlay, element, fan, fill, keepFocus, pointsText, scoredItems, suitSymbol, trickOnTable, whyBarred } from "./cards.js";
 import { inWords } from "./house.js";
 import { byId, capital, notice, withCards } from "./page.js";
 import { LEVELS } from "./storage.js";
+import { drawFacts } from "./teaching.js";
+
+const WORST_SHOWN = 3;
 
 export const NAMES = ["You", "West", "Partner", "East"];
 const adviserName = (adviser) => `The ${adviser.includes(" ") ? adviser : capital(adviser)}`;
@@ -66,7 +69,7 @@ function ownHand(state, mayPlay, play) {
   return hand;
 }
 
-// `seating` has the seats' `names`, a few words of `notes` beside each, and any `remarks` for under the headline.
+// `seating` has the seats' `names`, a few words of `notes` beside each, any `remarks` for under the headline, and the `rules`.
 export function drawFelt(state, shown, play, seating) {
   const { names, notes } = seating;
   const played = seatsPlayed(state);
@@ -80,11 +83,14 @@ export function drawFelt(state, shown, play, seating) {
       seat === 0 && state.hand ? ownHand(state, settled && turn === 0, play) : backs());
   });
   const index = Math.ceil(shown / 4) - 1;
+  const focused = document.activeElement.closest("#felt .playable")?.dataset.card;
   fill(byId("felt"), seats, trickOnTable(state.tricks[index], shown - 4 * index), settled && state.winner !== null && matchEnd(state, shown, names));
   fill(byId("caption"), story(state, shown, settled, seating));
   const scores = scoresAt(state, shown);
   fill(byId("score"), sidesOf(state, names).map((side, place) => element("div", {}, capital(side), element("strong", { id: ["us", "them"][place] }, scores[place]))));
-  byId("trumps").textContent = state.trumps;
+  const partner = names[2] === NAMES[2] ? "Your partner sits opposite" : `Your partner is ${names[2]}`;
+  drawFacts(state, seating.rules, state.hand ? partner : sidesOf(state, names).join(" against "));
+  if (focused) keepFocus(byId("felt").querySelector(`.playable[data-card="${focused}"]`), byId("felt"));
   fill(byId("tricks"), state.tricks.slice(0, Math.floor(shown / 4)).map((trick, number) => element("tr", {},
     element("td", {}, number + 1),
     element("td", {}, names[trick.winner]),
@@ -96,7 +102,8 @@ export function moveByArrowKeys() {
   byId("felt").addEventListener("keydown", ({ key, target }) => {
     const cards = [...byId("felt").querySelectorAll(".playable")];
     const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-    if (step) cards.at((cards.indexOf(target) + step) % cards.length)?.focus();
+    const from = cards.includes(target) ? cards.indexOf(target) : Math.min(0, -step);
+    if (step) cards.at((from + step) % cards.length)?.focus();
   });
 }
 
@@ -112,7 +119,7 @@ export function drawMatch(state, shown, play) {
     state.winner !== null && !state.counts && element("p", {}, notCounted(state)),
     state.all_hands && state.winner === null && state.counts && element("p", {}, "Now that you have seen the hands, Undo would stop this match counting."),
   ];
-  drawFelt(state, shown, play, { names: NAMES, notes, remarks });
+  drawFelt(state, shown, play, { names: NAMES, notes, remarks, rules: options.rules });
   byId("about").textContent = `${state.date ? `The daily deal of ${state.date}. ` : ""}Deal ${options.deal}, hand ${state.moves.length}. ${capital(options.style)} dealing. ` +
     `${seasonInWords(options.season)} ` +
     (options.finish === "trick" ? `The first side to reach ${state.target} wins.` : `A side must end a hand past ${state.target}.`) +
@@ -120,18 +127,19 @@ export function drawMatch(state, shown, play) {
   fill(byId("all-hands"), state.all_hands && element("div", { class: "felt" }, state.all_hands.map((hand, seat) =>
     element("div", { class: "seat" }, element("div", { class: "name" }, NAMES[seat]), fan(hand.map((card) => cardFace(card)))))));
   const ended = settled && state.finished;
-  byId("hint").hidden = ended;
-  byId("hint").disabled = !settled;
-  for (const id of ["reveal", "review", "view"]) byId(id).hidden = !ended;
-  byId("next").hidden = !ended || state.winner !== null;
-  byId("again").hidden = !ended || state.winner === null;
+  // Each control keeps its place, and is disabled while it does not apply.
+  byId("hint").disabled = ended || !settled;
+  byId("next").disabled = !ended || state.winner !== null;
+  byId("again").disabled = !ended || state.winner === null;
+  byId("reveal").disabled = byId("view").disabled = !ended;
+  listHandsToReview(state.earlier.length + ended);
   byId("replay-hand").disabled = !state.can_undo;
   byId("undo").disabled = !state.can_undo || state.winner !== null;
 }
 
 const percent = (share) => `${(100 * share).toFixed(0)}%`;
 export const costOf = ({ loss, margin, chance_loss: chance, chance_margin: doubt }) =>
-  (chance ? `${percent(chance)} ± ${percent(doubt)} of your chance of the match` : `${loss.toFixed(1)} ± ${margin.toFixed(1)}`);
+  (chance ? `${percent(chance)} ± ${percent(doubt)} of your chance of the match` : `${loss.toFixed(1)} ± ${margin.toFixed(1)} points`);
 
 // The menu beside Review has every finished hand, with the latest chosen.
 export function listHandsToReview(count) {
@@ -147,9 +155,11 @@ export function drawReview({ cards, blamed, hand }) {
     element("li", {}, `Trick ${trick}: `, cardChip(card), ` cost ${costOf(figures)}; `, cardChip(better), " was better.",
       reason && element("p", { class: "quiet" }, withCards(reason.why)));
   fill(byId("reviewed"), element("div", { class: "panel" },
-    element("h2", {}, `Hand ${hand}: ${blamed.length || "none"} of your ${cards} cards clearly cost points`),
-    element("p", { class: "quiet" }, `These are estimates, the costliest first, over many deals that fit what you could see.`),
-    blamed.length > 0 && element("ul", {}, blamed.map(blame))));
+    element("h2", {}, `Hand ${hand}: ${blamed.length > WORST_SHOWN ? "the three worst" : blamed.length || "none"} of your ${cards} cards${blamed.length > WORST_SHOWN ? "" : " clearly cost points"}`),
+    blamed.length > 0 && element("ul", {}, blamed.slice(0, WORST_SHOWN).map(blame)),
+    blamed.length > WORST_SHOWN && element("details", {}, element("summary", {}, `${blamed.length - WORST_SHOWN} more that cost less`),
+      element("ul", {}, blamed.slice(WORST_SHOWN).map(blame))),
+    element("p", { class: "quiet" }, "These are estimates, the costliest first, over many deals that fit what you could see.")));
   byId("reviewed").scrollIntoView({ block: "nearest" });
 }
 

@@ -3,7 +3,7 @@ import { puzzleWork, replacePuzzleWork } from "./attempts.js";
 import { element, fill } from "./cards.js";
 import { drawStatistics, scoresAt } from "./felt.js";
 import { ORIGIN, PAGE, STANDARD_RULES, inWords, isSameRules, rulesAddress } from "./house.js";
-import { byId, click, copy, notice, noticeText, onReturn, setFields, today } from "./page.js";
+import { byId, click, copy, mayDiscard, notice, noticeText, onReturn, setFields, today } from "./page.js";
 import { ask } from "./server.js";
 import * as storage from "./storage.js";
 
@@ -93,7 +93,7 @@ async function restore() {
   }
   const { game, statistics, variants } = storage.load();
   const hasWork = game || statistics.played || variants.length || (puzzles && Object.keys(puzzleWork().attempts).length);
-  if (hasWork && !confirm(`Replace your saved match${puzzles ? ", puzzles" : ""} and statistics with this backup's?`)) return;
+  if (hasWork && !mayDiscard(`Replace your saved match${puzzles ? ", puzzles" : ""} and statistics with this backup's?`)) return;
   if (puzzles) replacePuzzleWork(puzzles);
   storage.replace(kept);
   actions.showLobby();

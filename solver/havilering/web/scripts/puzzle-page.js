@@ -2,7 +2,7 @@
 import { keepAttempt, puzzleWork } from "./attempts.js";
 import { download } from "./cards.js";
 import { STANDARD_RULES, linkToRules } from "./house.js";
-import { byId, click, notice, setFields, today } from "./page.js";
+import { byId, click, mayDiscard, notice, setFields, today } from "./page.js";
 import { ask } from "./server.js";
 import { applySettings } from "./storage.js";
 import { Work } from "./work.js";
@@ -22,7 +22,7 @@ export class PuzzlePage {
     click("random", () => this.open({ ...chosen(), number: 1 + Math.floor(Math.random() * 9999) }));
     byId("today")?.addEventListener("click", () => this.open({ ...chosen(), date: today() }));
     for (const question of ["check", "hint"]) click(question, () => this.change((steps) => steps, { ask: question, ...onShow() }));
-    click("restart", () => confirm("Clear your work on this puzzle?") && this.change(() => []));
+    click("restart", () => mayDiscard("Clear your work on this puzzle?") && this.change(() => []));
     applySettings();
   }
 

@@ -14,7 +14,6 @@ function show(answer, isNew) {
   picked = [];
   if (isNew) drawSheet(state.number, state.sheet);
   draw();
-  if (state.hint) byId("left").querySelector(`[data-card="${state.hint[0]}"]`).focus({ preventScroll: true });
 }
 
 async function pick(card, trick) {
@@ -34,7 +33,7 @@ function undo() {
 function status() {
   if (state.game) return `Solved: a legal game with a total of ${state.game.total}.`;
   if (state.possible === false) return "It cannot be finished from here. Undo a trick or more.";
-  if (state.hint) return `Try ${state.hint.map(cardText).join(", then ")}.`;
+  if (state.hint) return `Try ${state.hint.map(cardText).join(", then ")}. ${state.why}`;
   return state.possible ? "Yes, it can still be finished." : `Pick the cards of a trick in playing order. Seat ${state.leader} leads.`;
 }
 
@@ -68,12 +67,12 @@ function draw() {
     element("td", {}, trick.leader), element("td", {}, trick.winner))));
   const last = state.played.at(-1);
   byId("why").textContent = last ? `Seat ${last.winner} won: ${last.why}.` : "Nothing is played yet.";
-  byId("save").hidden = !state.game;
-  byId("check").hidden = byId("hint").hidden = Boolean(state.game);
+  byId("save").disabled = !state.game;
+  byId("check").disabled = byId("hint").disabled = Boolean(state.game);
   byId("undo").disabled = byId("restart").disabled = !state.played.length && !picked.length;
   byId("status").textContent = status();
   const cardButton = (card) => byId("left").querySelector(`[data-card="${card}"]`);
-  if (hadFocus) keepFocus(cardButton(focused), byId("left").querySelector("button"), byId("save"));
+  if (hadFocus) keepFocus(cardButton(focused), byId("left"));
 }
 
 click("print", () => state && print());

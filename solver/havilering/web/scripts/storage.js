@@ -190,6 +190,9 @@ export function keepMatch(kept, slot, rules, match) {
 const revealedAs = ({ options, moves }) => `${options.deal}/${options.style}/${moves.length}/${JSON.stringify(options.rules)}`;
 export const isRevealed = (kept, match) => kept.revealed.includes(revealedAs(match));
 
+export const hasRevealedAHand = (kept, { deal, style, rules }) =>
+  kept.revealed.some((name) => name.startsWith(`${deal}/${style}/`) && name.endsWith(`/${JSON.stringify(rules)}`));
+
 export function noteRevealed(kept, match) {
   if (!isRevealed(kept, match)) kept.revealed = [...kept.revealed, revealedAs(match)].slice(-MATCHES_REMEMBERED);
 }

@@ -4,14 +4,14 @@ import { NAMES, costOf, drawMatch, drawReview, moveByArrowKeys, scoresAt } from 
 import { PAGE, linkToRules } from "./house.js";
 import { linkTo } from "./links.js";
 import { drawKept, matchName, offerRules, optionsForm, question, rulesOnOffer, setUpLobby } from "./lobby.js";
-import { byId, click, copy, notice, setFields, today } from "./page.js";
+import { byId, click, copy, mayDiscard, notice, setFields, today } from "./page.js";
 import { ask, cancel } from "./server.js";
 import * as storage from "./storage.js";
 import { Work } from "./work.js";
 
 const PAUSES = { slow: 1000, normal: 550, fast: 220, instant: 0 };
 let state = null; // the server's latest answer, with the `date` of a daily deal, whether it `isSpoilt` by cards seen, and whether it `counts`
-let reviewed = null; // the review of the hand on show
+let reviewed = null; // the review on show, of any finished hand of this match
 let linked = null; // a shared link's options, until it is started or declined
 let showing = 0; // counts up, so that an older showing stops
 
@@ -25,7 +25,7 @@ function showLobby() {
   work.abandon();
   cancel("table");
   cancel("review");
-  setFields(optionsForm, { ...storage.load().settings.options, deal: "" });
+  setFields(optionsForm, { ...storage.load().settings.options, season: "today", deal: "" });
   linked = null;
   offerRules();
   linkToRules(PAGE.rules);
@@ -60,8 +60,7 @@ async function show(from) {
     if (mine !== showing) return;
   }
   drawMatch(state, total, play);
-  byId("felt").querySelector(".hinted")?.focus({ preventScroll: true });
-  keepFocus(byId("felt").querySelector(".playable"), byId("next"), byId("review"));
+  keepFocus(byId("felt"));
 }
 
 // Another tab has written since this one last did, so this one shows that match and overwrites nothing.
@@ -75,18 +74,19 @@ function catchUp() {
 // `plan` gives the match, the action, any card, and how many cards to show at once; it is called when its turn comes.
 function act(plan, { isSaved = true, replaces = false } = {}) {
   let planned;
-  const asked = () => {
+  const asked = async () => {
     planned = plan();
-    return planned ? ask("table", { ...question(planned.game, planned.action), card: planned.card }) : undefined;
+    const answer = planned ? await ask("table", { ...question(planned.game, planned.action), card: planned.card }) : undefined;
+    return answer && planned.isNew && !mayPlaySeenCards(answer) ? undefined : answer;
   };
   return work.change(asked, (answer) => {
     const { game, action, from = Infinity } = planned;
-    if (action !== "reveal") {
+    if (replaces && action !== "reveal" || reviewed?.hand > answer.earlier.length + answer.finished) {
       cancel("review");
       fill(byId("reviewed"));
       reviewed = null;
     }
-    const isSpoilt = game.isSpoilt || (!answer.finished && storage.isRevealed(storage.load(), answer));
+    const isSpoilt = game.isSpoilt || (planned.isNew && storage.hasRevealedAHand(storage.load(), answer.options)) || (!answer.finished && storage.isRevealed(storage.load(), answer));
     const counts = !isSpoilt && (action === "reveal" ? state.counts : !isSaved || !storage.isCounted(storage.load(), answer.options));
     state = { ...answer, date: game.date ?? (answer.is_todays ? today() : null), isSpoilt, counts };
     if (action === "reveal") storage.update((all) => storage.noteRevealed(all, answer));
@@ -108,12 +108,19 @@ function play(card) {
 function mayGiveUp(rules) {
   const game = kept("game", rules);
   const hasBegun = game && game.moves.flat().length > 3;
-  return !hasBegun || confirm(`Give up your match in progress, in hand ${game.moves.length} of ${matchName(game)}?`);
+  return !hasBegun || mayDiscard(`Give up your match in progress, in hand ${game.moves.length} of ${matchName(game)}?`);
+}
+
+// The number of a new match, such as today's, is known only from the server's answer.
+function mayPlaySeenCards({ options }) {
+  const wouldCount = !storage.isCounted(storage.load(), options);
+  return !wouldCount || !storage.hasRevealedAHand(storage.load(), options) ||
+    mayDiscard("You have seen all the cards of a hand of this deal, so this match would not count in your statistics. Play it anyway?");
 }
 
 function start(options, date = null) {
   const game = { options: { ...options, finish: "trick" }, date, moves: [] };
-  return mayGiveUp(options.rules) && open(options.rules, () => ({ game, action: "resume", from: 0 }));
+  return mayGiveUp(options.rules) && open(options.rules, () => ({ game, action: "resume", from: 0, isNew: true }));
 }
 
 // Put a match of these rules on show.
@@ -125,9 +132,10 @@ function open(rules, plan, isSaved = true) {
 // Only options that the person chose, for a match that began, become the defaults.
 async function startFromForm(date = null) {
   const { deal, ...options } = Object.fromEntries(new FormData(optionsForm));
-  const chosen = Object.entries(options).filter(([name, value]) => linked?.[name] !== value);
+  const chosen = Object.entries(options).filter(([name, value]) => name !== "season" && linked?.[name] !== value);
+  const forEveryone = date && { season: "today", style: "random" };
   const number = date || !deal.trim() ? null : deal.replace(/[\s,]/g, "");
-  if (!(await start({ ...options, deal: number, rules: rulesOnOffer() }, date))) return;
+  if (!(await start({ ...options, ...forEveryone, deal: number, rules: rulesOnOffer() }, date))) return;
   storage.update((kept) => Object.assign(kept.settings.options, Object.fromEntries(chosen)));
   linked = null;
 }
@@ -153,23 +161,22 @@ const wouldSpoil = () => state.counts && state.winner === null && storage.isReve
 const SPOILING = "You have seen all the hands, so this match would no longer count in your statistics.";
 
 function undo() {
-  if (!wouldSpoil() || confirm(`Take back a card? ${SPOILING}`)) goOn("undo", () => state.can_undo && state.winner === null);
+  if (!wouldSpoil() || mayDiscard(`Take back a card? ${SPOILING}`)) goOn("undo", () => state.can_undo && state.winner === null);
 }
 
 function replayHand() {
   const isOver = state.winner !== null;
-  if (isOver ? !mayGiveUp(rulesInHand) : !confirm(`Take back all your cards of this hand?${wouldSpoil() ? ` ${SPOILING}` : ""}`)) return;
+  if (isOver ? !mayGiveUp(rulesInHand) : !mayDiscard(`Take back all your cards of this hand?${wouldSpoil() ? ` ${SPOILING}` : ""}`)) return;
   act(() => ({ game: { ...current(), moves: [...state.moves.slice(0, -1), []] }, action: "resume", from: 0 }), { replaces: isOver });
 }
 
 async function review() {
-  reviewed = await ask("review", question(current(), "review"));
-  if (reviewed) reviewed.hand = state.moves.length;
+  reviewed = await ask("review", question({ ...current(), moves: state.moves.slice(0, byId("hand").value) }, "review"));
   if (reviewed) drawReview(reviewed);
 }
 
 async function openInViewer() {
-  const marks = (reviewed?.blamed ?? []).map((move) => [move.card, move.loss, move.better, move.reason?.why, move.chance_loss ? costOf(move) : null]);
+  const marks = (reviewed?.hand === state.moves.length ? reviewed.blamed : []).map((move) => [move.card, move.loss, move.better, move.reason?.why, move.chance_loss ? costOf(move) : null]);
   const answer = await ask("table", question(current(), "reveal"), "viewer");
   if (!answer) return;
   storage.update((all) => storage.noteRevealed(all, answer));
@@ -178,8 +185,9 @@ async function openInViewer() {
   location.assign(linkTo(deal, answer.moves.at(-1), { players: NAMES, marks }));
 }
 
-// A link never replaces a saved match unasked. One that names no rules has the server's.
-async function openLink({ rules, ...options }) {
+// A link never replaces a saved match unasked. One that names no rules has the server's, and one with no season has winter.
+async function openLink({ rules, ...given }) {
+  const options = { season: "D", ...given };
   const described = rules ? await ask("rules", { rules }, "table", (why) => `This link is damaged: its rules cannot be read: ${why}.`) : PAGE;
   if (!described) return;
   linked = { ...options, rules: described.rules };
@@ -211,7 +219,7 @@ click("view", openInViewer);
 click("replay", () => start(state.options, state.date));
 click("leave", () => {
   showLobby();
-  keepFocus(byId("resume"), byId("start"));
+  keepFocus(byId("lobby"));
 });
 click("copy-link", () => copy(byId("copied"), state.link));
 click("copy-details", () => copy(byId("copied"), state.details));

@@ -4,7 +4,7 @@ import { cardText, element, fill } from "./cards.js";
 import { chosenSeason, constraints } from "./constraints.js";
 import { ORIGIN, STANDARD_RULES, linkToRules } from "./house.js";
 import { linkToTree, pastedLink, readLink } from "./links.js";
-import { byId, click, copy, notice, onReturn } from "./page.js";
+import { byId, click, copy, mayDiscard, notice, onReturn } from "./page.js";
 import { Place } from "./places.js";
 import { Replay, lineOf } from "./replay.js";
 import { ask, isPending } from "./server.js";
@@ -40,6 +40,9 @@ const tree = () => trees[index];
 const playedSoFar = () => replay.line.slice(replay.record.given, replay.step);
 const season = () => byId("season").value;
 
+// A file can be opened again, but pasted text, variations and answers may exist nowhere else.
+const hasWork = (own) => own.lines.length > 1 || own.isPasted || Object.values(own.answers).some((answers) => Object.keys(answers).length);
+
 function showTree(chosen = index) {
   index = chosen;
   const { lines, main, on, step, marks } = tree();
@@ -55,7 +58,7 @@ function labelOf(record, chosen) {
 }
 
 function closeTree() {
-  if (tree().lines.length > 1 && !confirm("Close this record, and lose its variations?")) return;
+  if (hasWork(tree()) && !mayDiscard(`Close this record, and lose ${tree().lines.length > 1 ? "its variations" : "the work on it"}?`)) return;
   deleted.push(...tree().lines.map((_, line) => nameOfLine(tree(), line)).slice(1));
   trees.splice(index, 1);
   showTree(Math.min(index, trees.length - 1));
@@ -86,7 +89,7 @@ const LINE_ACTIONS = {
     Object.assign(own, { on: line, step: line === own.main ? Math.min(own.step, left) : branch + 1 });
   }),
   onpromote: (line) => changeTree((own) => (own.main = line)),
-  ondelete: (line) => confirm("Delete this line?") && changeTree((own) => {
+  ondelete: (line) => mayDiscard("Delete this line?") && changeTree((own) => {
     deleted.push(nameOfLine(own, line));
     deleteLine(own, line);
   }),
@@ -125,6 +128,7 @@ function playOn(cards, steps = cards.length) {
   const before = own.on;
   return work.change(() => (lineWith(own, whole) === undefined ? ask("follow", question) : null), (line) => {
     const on = line ? addLine(own, line) : lineWith(own, whole);
+    deleted = deleted.filter((name) => !name.startsWith(nameOfLine(own, on))); // it has been played again
     if (own.on === before && own.step === step) Object.assign(own, { on, step: step + steps });
     if (on === before && !line && steps === 0) notice("That is how this line goes on. Press Next to see it.");
     showTree();
@@ -141,6 +145,7 @@ async function analyse(goal) {
   const { [goal]: replaced, ...others } = own.answers[line.join("")] ?? {};
   own.answers[line.join("")] = { ...others, [goal]: answer };
   if (replay.record.kind === "play") drawAnswers();
+  answerBox.firstElementChild?.scrollIntoView({ block: "nearest" });
   remember();
 }
 
@@ -155,22 +160,25 @@ function rebuild() {
   });
 }
 
-// New records take the place of the open ones, but for those that have variations. One that is open already keeps its own.
-function showTrees(opened, problems = [], isFirstGame = false) {
-  let kept = trees.filter((each) => each.lines.length > 1);
+// New records come first. Those that `stays` lets go are closed, unless there is work on them. One that is open already
+// keeps its own. Each opening is an entry in the tab's history, so that Back undoes it.
+function showTrees(opened, { problems = [], stays = () => false, isFirstGame = false, isInHistory = false } = {}) {
+  let kept = trees.filter((each) => hasWork(each) || stays(each));
   if (opened.length) {
+    if (replay.record && !isInHistory) history.pushState(null, "");
+    const known = isInHistory && kept.find((other) => isSameRecord(opened[0], other));
     const merged = opened.map((each) => {
       const same = kept.find((other) => isSameRecord(each, other));
-      kept = kept.filter((other) => other !== same);
+      if (!known) kept = kept.filter((other) => other !== same);
       return same ? merge(same, each) : each;
     });
-    trees = [...merged, ...kept];
-    showTree(0);
+    trees = known ? kept : [...merged, ...kept];
+    showTree(trees.indexOf(merged[0]));
     if (!(isFirstGame && byId("opener").open)) closeOpener(); // someone may already be pasting their own
   }
   const more = problems.length > MOST_PROBLEMS ? [`and ${problems.length - MOST_PROBLEMS} more`] : [];
   if (problems.length) notice([...problems.slice(0, MOST_PROBLEMS), ...more].join("\n"), true);
-  else if (kept.length) notice("Your earlier variations are kept, in the Record menu.");
+  else if (kept.some(hasWork) && !isInHistory) notice("Your earlier work is kept, in the Record menu.");
 }
 
 function closeOpener() {
@@ -199,34 +207,35 @@ async function linkedTree(link) {
 }
 
 async function openLink(link = location.hash) {
-  const isFromHistory = link === location.hash && history.state?.wasShown;
+  const isInHistory = link === location.hash;
+  const isFromHistory = isInHistory && history.state?.wasShown;
   const linked = await linkedTree(link);
   if (linked && isFromHistory) dropLines(linked, deleted);
-  if (linked) showTrees([linked]);
+  if (linked) showTrees([{ ...linked, isFound: isFromHistory }], { stays: (other) => isFromHistory || !other.isFound, isInHistory });
   else if (replay.record) remember();
 }
 
 // A download holds the link to its tree, which counts unless the file has been edited since.
-async function showFile({ records, problems }) {
+async function showFile({ records, problems }, isPasted = false) {
   const opened = [];
   for (const record of records) {
     const linked = record.link && await linkedTree(record.link);
     const shape = (shown) => JSON.stringify([shown.start, lineOf(shown)]);
     const isTrue = linked && shape(linked.lines[linked.on]) === shape(record);
     if (record.link && !isTrue) problems.push("A record was changed after the viewer saved it, so it is open without its variations.");
-    opened.push(isTrue ? linked : newTree(record));
+    opened.push({ ...(isTrue ? linked : newTree(record)), isPasted });
   }
-  showTrees(opened, problems);
+  showTrees(opened, { problems });
 }
 
 async function find(isFirstGame = false) {
   const game = await ask("solve", { season: season(), ...constraints() }, "records");
-  if (game) showTrees([newTree(game)], [], isFirstGame);
+  if (game) showTrees([{ ...newTree(game), isFound: true }], { stays: (other) => !other.isFound, isFirstGame });
 }
 
 async function open(blob) {
   const answer = await ask(`open?${new URLSearchParams({ season: chosenSeason, name: blob.name ?? "" })}`, blob, "records");
-  if (answer) await showFile(answer);
+  if (answer) await showFile(answer, !blob.name);
 }
 
 // The kept trees are taken up before any request, so that nothing opened meanwhile can overwrite them.

@@ -5,6 +5,8 @@
 // for what the person saw, so it is dropped if one before it failed, or is putting other work on show.
 import { notice } from "./page.js";
 
+const BURST_MILLISECONDS = 500; // Presses that are closer together than this were all decided on at once.
+
 export class Work {
   // `stored` gives the part of the storage that holds this work. `catchUp` shows what another tab has put there.
   constructor({ stored = () => null, catchUp = () => {} } = {}) {
@@ -29,6 +31,7 @@ export class Work {
   // With `replaces`, the change does not build on what this tab has seen, so only a write during its request matters.
   // With `mayWait`, it is for whatever is being opened.
   change(ask, commit, { replaces = false, mayWait = false } = {}) {
+    if (!replaces && this.isInAStaleBurst()) return Promise.resolve(false);
     if (this.replacing && !replaces && !mayWait) {
       notice("That was not done, since something else is being opened.");
       return Promise.resolve(false);
@@ -54,8 +57,17 @@ export class Work {
     return turn;
   }
 
+  // Whether this press goes on from one that was made before the page caught up with another tab.
+  isInAStaleBurst() {
+    const now = performance.now();
+    this.isBurstStale &&= this.replacing > 0 || now - this.lastPress < BURST_MILLISECONDS;
+    this.lastPress = now;
+    return this.isBurstStale;
+  }
+
   giveWay() {
     this.abandon();
+    this.isBurstStale = true;
     Promise.resolve(this.catchUp()).then((isShown) => isShown && notice("This had moved on in another tab. Here is where it stands now.", true));
     return false;
   }

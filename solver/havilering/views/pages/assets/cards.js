@@ -43,7 +43,8 @@ export function cardToPlay(card, { isLegal, ledCard, onplay, onbarred, marks = [
   return cardFace(card, { onclick: () => onbarred(title), marks: ["barred"], title, "aria-disabled": "true", tabindex: -1, ...attributes });
 }
 
-// After a redraw: if the focused control is gone, focus the first of these that can take it.
+// After a redraw: if the focused control is gone, focus the first of these that can take it. Give only the same control,
+// drawn afresh, or something that does not act, since the next press of Enter may already be on its way.
 export function keepFocus(...candidates) {
   const isUsable = (control) => control && control !== document.body && !control.disabled && control.getClientRects().length > 0 &&
     !control.closest("details:not([open]) > :not(summary)");
@@ -76,7 +77,9 @@ export function fanBySuit(faces) {
 export function trickOnTable(trick, count) {
   const faces = (trick?.cards ?? []).slice(0, count).map((card, place) => {
     const seat = trick.seats[place];
-    return cardFace(card, { marks: [`from-${seat}`, count === 4 && seat === trick.winner && "won"] });
+    const isWinning = count < 4 && trick.leading?.[count - 1] === place;
+    const marks = [`from-${seat}`, count === 4 && seat === trick.winner && "won", isWinning && "winning"];
+    return cardFace(card, { marks, ...(isWinning && { "aria-label": `${cardName(card)}, winning so far` }) });
   });
   return element("div", { class: "middle" }, faces);
 }

@@ -60,18 +60,16 @@ export class Replay {
   show(changes) {
     Object.assign(this, changes);
     const hadFocus = this.root.contains(document.activeElement);
-    const wasOnFelt = this.felt?.contains(document.activeElement);
     const wasChoosing = hadFocus && document.activeElement.tagName === "SELECT";
     fill(this.root, !this.isBare && this.heading(), this.record.kind === "play" ? this.playLayout() : this.partitionLayout());
     if (this.record.kind === "play") this.go(this.step);
     else this.onchange();
     if (wasChoosing) this.root.querySelector("select")?.focus();
-    if (wasOnFelt) keepFocus(this.felt.querySelector(".playable"));
     if (hadFocus) this.refocus();
   }
 
   refocus() {
-    keepFocus(...[".primary", ".playable", ".steps button"].flatMap((selector) => [...this.root.querySelectorAll(selector)]));
+    keepFocus(this.root.querySelector(".felt"));
   }
 
   heading() {
@@ -89,11 +87,11 @@ export class Replay {
   partitionLayout() {
     const tricks = this.record.tricks.map((trick) =>
       element("div", { class: "group" }, element("div", { class: "row" }, trick.cards.map((card) => cardFace(card))), trick.score > 0 && scoredItems(trick)));
-    return [this.tools, element("div", { class: "felt groups" }, tricks)];
+    return [this.tools, element("div", { class: "felt groups", tabindex: -1 }, tricks)];
   }
 
   playLayout() {
-    this.felt = element("div", { class: "felt table open" });
+    this.felt = element("div", { class: "felt table open", tabindex: -1 });
     this.caption = element("div", { id: "caption", class: "caption", "aria-live": "polite", tabindex: 0 });
     this.list = element("tbody");
     const moves = { Start: () => 0, Back: () => this.step - 1, Next: () => this.step + 1, End: () => 52 };
@@ -127,7 +125,7 @@ export class Replay {
     start.disabled = back.disabled = step === record.given;
     next.disabled = end.disabled = step === this.line.length;
     if (wasInList) this.list.querySelector(".current button")?.focus();
-    if (wasOnFelt || wasStepping) keepFocus(wasOnFelt && this.felt.querySelector(".playable"), next, back);
+    if (wasOnFelt || wasStepping) keepFocus(this.felt);
   }
 
   seat(hand, seat, turn, trick) {
@@ -172,7 +170,7 @@ export class Replay {
   // What a review said of a card, if anything.
   markOf(played) {
     const [card, loss, better, why, cost] = (this.record.marks ?? this.marks).find((mark) => mark[0] === played) ?? [];
-    return card && element("div", { class: "mark" }, cardChip(card), ` cost ${cost ?? `about ${loss.toFixed(1)}`}`,
+    return card && element("div", { class: "mark" }, cardChip(card), ` cost ${cost ?? `about ${loss.toFixed(1)} points`}`,
       better ? ["; ", cardChip(better), " was better."] : ".", why && element("p", { class: "quiet" }, String(why)));
   }
 
