@@ -48,7 +48,7 @@ def test_a_variation_survives_a_reload_and_leaves_the_game_alone(page):
     page.goto("/")
     paste(page, json.dumps(game.to_json()))
     expect(page.locator(".seat-0 .name")).to_contain_text("Ann")
-    expect(page.get_by_role("button", name="Next")).to_be_focused()
+    expect(page.locator(".felt")).to_be_focused()
     other = next(card for card in havilering.Position(game.deal).legal_cards if card != game.line[0])
     page.locator(f".playable[data-card='{other}']").press("Enter")
     expect(page.locator("#variation")).to_be_visible()
@@ -95,7 +95,7 @@ def test_best_play_on_an_ending_downloads_with_its_line(page):
     press(page, "Best play from here")
     expect(page.locator("#answer h2")).to_contain_text(f": {best.value * (-1) ** ending.turn} (proven)")
     press(page, "Follow the best line")
-    expect(page.get_by_role("button", name="Next")).to_be_focused()
+    expect(page.locator(".felt")).to_be_focused()
     with page.expect_download() as download:
         press(page, "Download JSON")
     even, odd = havilering.Position(ending, json.loads(download.value.path().read_text())["line"]).scores
@@ -108,7 +108,7 @@ def test_rebuilding_keeps_the_other_partitions_and_a_bad_file_is_named(page):
     paste(page, json.dumps([partition.to_json() for partition in PARTITIONS[:3]]))
     press(page, "Rebuild into a game")
     expect(page.get_by_label("Record").locator("option")).to_have_count(4)
-    expect(page.get_by_role("button", name="Next")).to_be_focused()
+    expect(page.locator(".felt")).to_be_focused()
     page.set_input_files("#file", {"name": "mine.txt", "mimeType": "text/plain", "buffer": b"nothing"})
     expect(page.locator("#notice")).to_contain_text("mine.txt")
 
@@ -185,4 +185,4 @@ def test_new_match_is_heard_while_an_answer_is_pending(page):
     press(page, "Hint")
     with page.expect_event("requestfailed"):
         press(page, "New match")
-    expect(page.locator("#resume")).to_be_focused()
+    expect(page.locator("#lobby")).to_be_focused()

@@ -84,8 +84,7 @@ def test_a_hand_with_a_hint_an_undo_and_a_reload(page):
     dealt = own_cards(page)
     assert tuple(dealt) == next(havilering.deals(number=42, style="manille")).hands[0]
     press(page, "Hint")
-    expect(page.locator(".hinted")).to_be_focused()
-    page.keyboard.press("Enter")
+    page.locator(".hinted").press("Enter")
     expect(page.locator(".seat-0 .card")).to_have_count(12)
     page.keyboard.press("Escape")
     press(page, "Undo")

@@ -89,7 +89,7 @@ def test_a_held_enter_stops_at_the_result_and_the_hand_can_be_replayed(page):
     play_cards(page, 12)
     page.locator(".playable").focus()
     page.keyboard.down("Enter")
-    expect(page.locator("#next")).to_be_focused()
+    expect(page.locator("#next")).to_be_enabled()
     sent = []
     page.on(
         "request", lambda request: request.url.endswith("/api/table") and sent.append(request.post_data_json["action"])

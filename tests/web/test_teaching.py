@@ -42,6 +42,7 @@ def test_a_new_match_follows_the_date_and_todays_deal_is_everyones(page):
     page.select_option("[name=style]", "whist")
     press(page, "Today's deal")
     expect(page.locator("#about")).to_contain_text("Random dealing. Spades are in season")
+    page.goto("/lab")
     page.evaluate("localStorage.clear()")
     page.goto("/table?deal=42")
     expect(page.locator("#facts")).to_contain_text("J♦")

@@ -36,7 +36,7 @@ class InTheOpen(TypedDict):
     house: str
     trumps: str
     season: str
-    jack: str | None  # Jack Havel, if the pack has jacks
+    has_jacks: bool
     winner: int | None
 
 
@@ -59,7 +59,7 @@ def in_the_open(terms: Terms, hands: Sequence[Position]) -> InTheOpen:
         house="; ".join(changes_in_words(rules)),
         trumps=TRUMPS[rules.trumps].reminder(position.deal.seasonal_suit),
         season=position.deal.seasonal_suit,
-        jack="J" + position.deal.seasonal_suit if "J" in rules.ranks else None,
+        has_jacks="J" in rules.ranks,
         winner=winning_side(terms, hands),
     )
 

@@ -35,17 +35,17 @@ function setUp() {
 }
 
 /**
- * @param {{trumps: string, jack: string | null, season: string, target: number, earlier: unknown[]}} state
+ * @param {{trumps: string, has_jacks: boolean, season: string, target: number, earlier: unknown[]}} state
  * @param {object} rules
  * @param {string} partners says who plays with whom
  */
-export function drawFacts({ trumps, jack, season, target, earlier }, rules, partners) {
+export function drawFacts({ trumps, has_jacks, season, target, earlier }, rules, partners) {
   if (!facts.isConnected) setUp();
   match = { rules, season };
   fill(
     facts,
     element("span", { id: "trumps" }, trumps.replace(/[♦♥♠♣]/g, "$&\uFE0E")),
-    jack && element("span", {}, "Jack Havel ", cardChip(jack)),
+    has_jacks && element("span", {}, "Jack Havel ", cardChip(`J${season}`)),
     element("span", {}, `Hand ${earlier.length + 1}, to ${target}`),
     element("span", {}, partners),
   );
