@@ -15,10 +15,11 @@ function play(card) {
   const { finished, record, side, steps, target } = page.state;
   const isSolved = finished && record.tricks.at(-1).scores[side] >= target;
   const lost = steps.length - step;
+  const ownLost = seatsOf(record).slice(step).filter((seat) => seat % 2 === side).length;
   const question = `Try another card here? That takes the place of ${isSolved ? "your solution" : `the ${lost} cards that were played from here`}.`;
   if (card === steps[step]) replay.go(step + 1);
   else if (turn % 2 !== side) notice("That hand is the defence's. Press Next to see its card.");
-  else if (lost === 0 || mayDiscard(question)) page.change((kept) => [...kept.slice(0, step), card]);
+  else if ((!isSolved && ownLost < 2) || mayDiscard(question)) page.change((kept) => [...kept.slice(0, step), card]);
 }
 
 // Back to the latest card that was a choice of the person's.
