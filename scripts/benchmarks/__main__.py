@@ -7,6 +7,7 @@ import sys
 from benchmarks import (
     analysis,
     batches,
+    compiling,
     constraints,
     cores,
     exporting,
@@ -64,6 +65,7 @@ BENCHMARKS = {
         batches.million,
         batches.workers,
         sharing.shared_tables,
+        compiling.linker,
     )
 }
 

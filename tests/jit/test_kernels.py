@@ -1,5 +1,4 @@
 import os
-import platform
 import resource
 import shutil
 import subprocess
@@ -9,7 +8,7 @@ import pytest
 
 import havilering
 from havilering.jit.source_digest import imported_modules
-from helpers import GAME_FILES, ROOT, SAMPLES, process, started
+from helpers import ROOT, SAMPLES, process, started
 
 
 def test_the_cache_is_shared_reused_mended_and_optional(tmp_path):
@@ -84,22 +83,18 @@ def python(tmp_path):
     return output
 
 
-def test_both_starts_share_one_cache_and_survive_its_faults(python, tmp_path):
+def test_the_cache_survives_a_full_disk_and_damaged_code(python, tmp_path):
     script = "try: hashed(-1)\nexcept MemoryError: print('raised', hashed(5) == hashed(1))"
-    raised, plain = "raised True\n", {"HAVILERING_FAST_START": "0"}
+    raised = "raised True\n"
 
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
-    assert python(script, fill_the_disk, PYTHONDONTWRITEBYTECODE="1", **plain) == (raised, True)
-    assert [python(script), python(script), python(script, **plain)] == [
-        (raised, True),
-        (raised, False),
-        (raised, False),
-    ]
+    assert python(script, fill_the_disk, PYTHONDONTWRITEBYTECODE="1") == (raised, True)
+    assert [python(script), python(script)] == [(raised, True), (raised, False)]
     (entry,) = (tmp_path / "cache").glob("kernel-*")
     entry.write_bytes(entry.read_bytes().replace(b"\x48", b"\xcc"))
-    assert [python(script, **plain), python(script)] == [(raised, True), (raised, False)]
+    assert [python(script), python(script)] == [(raised, True), (raised, False)]
 
 
 def test_an_edit_under_a_running_process_does_not_poison_the_cache(python, tmp_path):
@@ -134,7 +129,6 @@ from havilering.jit.decorators import _Kernel
 logging.basicConfig(level="INFO")
 for part in PARTS:
     part.use()
-print("numba" in sys.modules)
 for module in pkgutil.walk_packages(havilering.__path__, "havilering."):
     if "@kernel(" in open(importlib.util.find_spec(module.name).origin, encoding="utf-8").read():
         importlib.import_module(module.name)
@@ -143,21 +137,15 @@ print(*(each._function.__module__ for each in kernels if not each._entry_points)
 """
 
 
-def test_after_compile_every_kernel_loads_both_ways_and_none_compiles():
+def test_after_compile_every_kernel_loads_and_none_compiles():
     assert process("compile").returncode == 0
-    for switch in "01":
-        env = os.environ | {"HAVILERING_FAST_START": switch}
-        done = subprocess.run([sys.executable, "-c", EVERY_KERNEL], env=env, capture_output=True, text=True)
-        assert (done.returncode, "Compiling" in done.stderr) == (0, False), done.stderr
-        imported_numba, *unused = done.stdout.split()
-        assert imported_numba == str(switch == "0" or (sys.platform, platform.machine()) != ("linux", "x86_64"))
-        assert unused == []
+    done = subprocess.run([sys.executable, "-c", EVERY_KERNEL], capture_output=True, text=True)
+    assert (done.returncode, "Compiling" in done.stderr, done.stdout.split()) == (0, False, []), done.stderr
 
 
-def test_the_plain_start_gives_the_same_answers():
-    for arguments in (("solve", "-n", 3), ("analyse", GAME_FILES[5], "--goal", "min")):
-        plain = process(*arguments, "--json", env=os.environ | {"HAVILERING_FAST_START": "0"})
-        assert plain.stdout == process(*arguments, "--json").stdout != ""
+def test_stock_numba_gives_the_same_answers():
+    stock = process("solve", "-n", 3, "--json", env=os.environ | {"HAVILERING_STOCK_NUMBA": "1"})
+    assert stock.stdout == process("solve", "-n", 3, "--json").stdout != ""
 
 
 def test_sigterm_in_the_middle_of_compiling_exits_143(tmp_path):

@@ -5,30 +5,18 @@ each function stops as a `Fragment`, and `linker.py` optimises a whole kernel on
 a user's bot that uses Numba compiles as it always does.
 """
 
-import functools
 import gc
 from collections.abc import Callable
 from typing import Any
 
-import numba
 from numba.core import compiler, typed_passes, untyped_passes
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import PassManager
-from numba.core.registry import CPUDispatcher
 
-from havilering.jit.decorators import inline_functions
+from havilering.jit.dispatchers import WideningDispatcher, compile_result
 from havilering.jit.linker import Fragment, machine_code_of
 from havilering.jit.loader import MachineCode
-from havilering.jit.lowering import define_intrinsics
 
-types: Any = numba.types
-_OPTIONS = {
-    "nopython": True,
-    "_nrt": False,
-    "error_model": "numpy",
-    "no_cpython_wrapper": True,
-    "no_cfunc_wrapper": True,
-}
 # Numba's usual passes, less those for what kernels never use: closures, `with`, literal unrolling and parallel loops.
 _PASSES = (
     untyped_passes.TranslateByteCode,
@@ -60,55 +48,25 @@ class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
         return super().compile_extra(function)
 
 
-def _widened(kind: Any) -> Any:
-    """Every integer is passed as 64 bits, or Numba would compile a function again for each literal and each width."""
-    return types.int64 if isinstance(kind, types.Integer) else types.unliteral(kind)
-
-
-def _all_widened(arguments: Any, keywords: Any) -> tuple[Any, Any]:
-    return tuple(map(_widened, arguments)), {name: _widened(kind) for name, kind in dict(keywords).items()}
-
-
-class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
-    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
-        return super().get_call_template(*_all_widened(arguments, keywords))
-
-    def fold_argument_types(self, arguments: Any, keywords: Any) -> Any:
-        """Numba asks this of a function that calls itself."""
-        return super().fold_argument_types(*_all_widened(arguments, keywords))
-
+class _Dispatcher(WideningDispatcher):
     def add_overload(self, result: Any) -> None:
         """Numba files a compiled function under its entry point. A fragment has none, so it is filed under itself."""
         result.target_context.insert_user_function(result.library, result.fndesc, [result.library])
         self.overloads[tuple(result.signature.args)] = result._replace(entry_point=result.library)
 
 
-def new_dispatcher(function: Callable[..., Any], is_inline: bool = False) -> Any:
-    return _Dispatcher(function, targetoptions=_OPTIONS | {"forceinline": is_inline}, pipeline_class=_Pipeline)
-
-
-def _define_inline(function: Any) -> None:
-    function._dispatcher = new_dispatcher(function, is_inline=True)  # Numba's type keeps only a weak reference
-    function._numba_type_ = function._dispatcher._numba_type_
-
-
-@functools.cache
-def _define_intrinsics_once() -> None:
-    define_intrinsics(_define_inline)
+def fragment_dispatcher(function: Callable[..., Any], options: dict[str, Any]) -> Any:
+    without_wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return _Dispatcher(function, targetoptions=options | without_wrappers, pipeline_class=_Pipeline)
 
 
 def compiled(dispatcher: Callable[[], Any], arguments: tuple[object, ...]) -> MachineCode:
     """The kernel's machine code, for arguments like these."""
     with global_compiler_lock:
-        _define_intrinsics_once()
-        while inline_functions:
-            _define_inline(inline_functions.pop())
-        signature = tuple(map(numba.typeof, arguments))
         was_collecting = gc.isenabled()
         gc.disable()  # Numba makes millions of objects, and keeps most of them
         try:
-            dispatcher().compile(signature)
-            return machine_code_of(dispatcher().overloads[signature])
+            return machine_code_of(compile_result(dispatcher, arguments))
         finally:
             if was_collecting:
                 gc.enable()

@@ -1,7 +1,7 @@
 """The decorators that compile kernels.
 
 Kernels never allocate, so Numba's reference counting is off. Their state is the arrays and records of `layouts.py`; a
-record costs one pointer to pass. Importing Numba takes longer than most commands do, so no decorator imports it.
+record costs one pointer to pass. No decorator imports Numba, so a command that runs no kernel starts quickly.
 """
 
 import functools
@@ -18,6 +18,7 @@ from havilering.jit.loader import MachineCode
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _IS_OFF = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
+USES_STOCK_NUMBA = os.environ.get("HAVILERING_STOCK_NUMBA", "0") not in ("", "0")
 inline_functions: list[Callable[..., Any]] = []  # those that the compiler has not yet been told of
 
 
@@ -41,7 +42,7 @@ class _Helper:
 
     @functools.cached_property
     def _dispatcher(self) -> Any:
-        from havilering.jit.compiler import new_dispatcher
+        from havilering.jit.dispatchers import new_dispatcher
 
         return new_dispatcher(self._function)
 
@@ -65,10 +66,15 @@ class _Kernel(_Helper):
         if kinds not in self._entry_points:
             with clock.paused(), self._lock:
                 if kinds not in self._entry_points:
-                    self._entry_points[kinds] = entry_point_for(
-                        self._function, kinds, self._subject, lambda: self._compiled(arguments)
-                    )
+                    self._entry_points[kinds] = self._entry_point(kinds, arguments)
         return self._entry_points[kinds](*arguments)
+
+    def _entry_point(self, kinds: object, arguments: tuple[object, ...]) -> Any:
+        if not USES_STOCK_NUMBA:
+            return entry_point_for(self._function, kinds, self._subject, lambda: self._compiled(arguments))
+        from havilering.jit.dispatchers import compile_result
+
+        return compile_result(lambda: self._dispatcher, arguments).entry_point
 
     def _compiled(self, arguments: tuple[object, ...]) -> MachineCode:
         from havilering.jit.compiler import compiled
