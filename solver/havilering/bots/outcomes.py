@@ -15,7 +15,8 @@ from havilering.base.splitmix import derive
 from havilering.bots.kernels.decisions import MASTER
 from havilering.bots.kernels.playouts import Playout, Race, expert_playouts, master_playouts
 from havilering.bots.kernels.rule_tables import tables_for
-from havilering.bots.kernels.trials import Adviser, Trial, expert_trials, master_trials
+from havilering.bots.kernels.sampled_deals import Adviser
+from havilering.bots.kernels.trials import Trial, expert_trials, master_trials
 from havilering.bots.learning.endgame import EXACT_TRICKS
 from havilering.bots.learning.policy import new_brain
 from havilering.bots.levels import BuiltIn

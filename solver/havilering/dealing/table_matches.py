@@ -1,4 +1,4 @@
-"""A match at the browser's table, which is replayed from its terms and the cards played."""
+"""The course of a match, for bots and for the browser's tables: when it is over, and how its next hand begins."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,9 +11,8 @@ from havilering.rules.cards import Cards, deck_of
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import STANDARD, Rules
-from havilering.rules.match import match_scores
 from havilering.rules.position import Position
-from havilering.rules.standing import Ending, Finish, standing
+from havilering.rules.standing import Ending, Finish, Scores, added, standing
 
 
 class Terms(Protocol):
@@ -24,6 +23,20 @@ class Terms(Protocol):
     @property
     def ending(self) -> Ending: ...
     def deal(self, hand: int, before: Game | None) -> Deal: ...
+
+
+class NumberedTerms(NamedTuple):
+    """The hands of one deal number."""
+
+    number: int
+    season: str
+    style: str
+    rules: Rules
+    ending: Ending
+
+    def deal(self, hand: int, before: Game | None) -> Deal:
+        style = Style.parse(self.style, deck_of(self.rules.ranks))
+        return numbered_deal(style, self.number, hand, before, self.season, self.rules)
 
 
 class MatchOptions(NamedTuple):
@@ -46,12 +59,24 @@ class MatchOptions(NamedTuple):
         return "You", self.opponents, self.partner, self.opponents
 
     def deal(self, hand: int, before: Game | None) -> Deal:
-        style = Style.parse(self.style, deck_of(self.rules.ranks))
-        return numbered_deal(style, self.number, hand, before, self.season, self.rules)
+        return NumberedTerms(self.number, self.season, self.style, self.rules, self.ending).deal(hand, before)
 
 
-def winning_side(terms: Terms, hands: Sequence[Position]) -> int | None:
-    return terms.ending.winner(match_scores(hands), hand_is_over=not hands or hands[-1].finished)
+def _scores_after(hands: Sequence[Position | Game]) -> Scores:
+    """Each hand knows the score at which it began."""
+    if not hands:
+        return 0, 0
+    return added(
+        (hands[-1].deal if isinstance(hands[-1], Position) else hands[-1]).match_scores or (0, 0), hands[-1].scores
+    )
+
+
+def _is_played_out(hands: Sequence[Position | Game]) -> bool:
+    return not hands or (hands[-1].finished if isinstance(hands[-1], Position) else hands[-1].complete)
+
+
+def winning_side(terms: Terms, hands: Sequence[Position | Game]) -> int | None:
+    return terms.ending.winner(_scores_after(hands), _is_played_out(hands))
 
 
 def hand_is_over(terms: Terms, hands: Sequence[Position]) -> bool:
@@ -59,7 +84,7 @@ def hand_is_over(terms: Terms, hands: Sequence[Position]) -> bool:
     return hands[-1].finished or winning_side(terms, hands) is not None
 
 
-def _require_unfinished(terms: Terms, hands: Sequence[Position]) -> None:
+def _require_unfinished(terms: Terms, hands: Sequence[Position | Game]) -> None:
     if winning_side(terms, hands) is not None:
         raise IllegalPlayError("the match was already over")
 
@@ -70,12 +95,13 @@ def play_in_match(terms: Terms, hands: Sequence[Position], card: str) -> None:
     hands[-1].play(card)
 
 
-def next_hand(terms: Terms, hands: Sequence[Position]) -> Position:
+def next_hand(terms: Terms, hands: Sequence[Position | Game]) -> Position:
     _require_unfinished(terms, hands)
-    if hands and not hands[-1].finished:
+    if not _is_played_out(hands):
         raise IllegalPlayError("the hand before is unfinished")
-    deal = terms.deal(len(hands) + 1, hands[-1].as_game() if hands else None)
-    return Position(replace(deal, **standing(match_scores(hands), terms.ending, terms.rules)))
+    before = hands[-1] if hands else None
+    deal = terms.deal(len(hands) + 1, before.as_game() if isinstance(before, Position) else before)
+    return Position(replace(deal, **standing(_scores_after(hands), terms.ending, terms.rules)))
 
 
 def replayed_hands(terms: Terms, lines: Sequence[Cards]) -> Iterator[Position]:

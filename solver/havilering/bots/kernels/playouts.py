@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Annotated, NamedTuple
 
-from havilering.bots.kernels.determinise import determinise, prepare_sampler
-from havilering.bots.kernels.trials import Adviser, by_heuristic, by_policy
+from havilering.bots.kernels.sampled_deals import Adviser, masters_deal, try_in_each_deal, uniform_deal
+from havilering.bots.kernels.trials import by_heuristic, by_policy
 from havilering.bots.kernels.world import (
     Turn,
     World,
@@ -16,8 +16,6 @@ from havilering.bots.kernels.world import (
     turn_in,
     turn_of,
 )
-from havilering.bots.learning.inference import next_world
-from havilering.bots.learning.master import start_sampling
 from havilering.compiled.cards import side_of
 from havilering.compiled.scoring import Scoring
 from havilering.jit import Float64s, Int8s, Layout, Records, each_bit, helper, inline, kernel, popcount
@@ -127,25 +125,21 @@ def _play_out(
     playout.chance = _best_chance(scoring, world, race, turn_in(world), world.scores[0], world.scores[1], 0.0, 1.0)
 
 
+@inline
+def _masters_playout(adviser: Adviser, race: Race, card: int, playout: Playout) -> None:
+    _play_out(by_policy, adviser, race, card, playout)
+
+
+@inline
+def _experts_playout(adviser: Adviser, race: Race, card: int, playout: Playout) -> None:
+    _play_out(by_heuristic, adviser, race, card, playout)
+
+
 @kernel("the master's advice")
 def master_playouts(adviser: Adviser, race: Race, cards: int, playouts: Records[Playout]) -> None:
-    """From the same chance as `master_trials`, these are in the same deals."""
-    _, brain, known, work = adviser
-    prepare_sampler(known, work.sampler)
-    start_sampling(brain, known, work)
-    for index in range(0, len(playouts), popcount(cards)):
-        next_world(brain, known, work.chain, work.scratch.world, work.scratch.generator)
-        for card in each_bit(cards):
-            _play_out(by_policy, adviser, race, card, playouts[index])
-            index += 1
+    try_in_each_deal(masters_deal, _masters_playout, adviser, race, cards, playouts)
 
 
 @kernel("the expert's advice")
 def expert_playouts(adviser: Adviser, race: Race, cards: int, playouts: Records[Playout]) -> None:
-    _, _, known, work = adviser
-    prepare_sampler(known, work.sampler)
-    for index in range(0, len(playouts), popcount(cards)):
-        determinise(known, work.sampler, work.scratch.generator, work.scratch.world)
-        for card in each_bit(cards):
-            _play_out(by_heuristic, adviser, race, card, playouts[index])
-            index += 1
+    try_in_each_deal(uniform_deal, _experts_playout, adviser, race, cards, playouts)
