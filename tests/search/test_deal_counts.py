@@ -37,26 +37,39 @@ def test_the_least_and_greatest_totals_are_those_of_analyse(seed):
     assert (min(totals), max(totals)) == tuple(havilering.analyse(deal, goal).value for goal in ("min", "max"))
 
 
+def covers(low, high, true):
+    return low * (1 - 1e-9) <= true <= high * (1 + 1e-9)
+
+
 def test_the_intervals_cover_exact_counts():
-    solved = havilering.solve(4, seed=1)
+    """These deals and seeds played no part in fitting the intervals."""
+    solved = havilering.solve(4, seed=2)
     endings = [Position(game.deal, game.line[: 28 + index]).as_deal() for index, game in enumerate(solved)]
     covered = {"games": [], "pointless": [], "totals": [], "rare totals": []}
-    for deal in [*endings, *(random_position(seed, 28).as_deal() for seed in range(2))]:
+    for deal in [*endings, *(random_position(seed, 28).as_deal() for seed in range(2, 4))]:
         true = count_deal(deal)
-        for seed in range(12):
+        for seed in range(100, 120):
             found = estimated_count(deal, 32_000, seed, NO_LIMITS, 1)
-            errors = found.standard_errors
+            low, high = found.low, found.high
             assert 0 not in found.totals.values()
             assert (found.pointless == 0) == (true.pointless == 0)
             assert found.totals.keys() <= true.totals.keys()
-            covered["games"].append(abs(found.games - true.games) <= 2.04 * errors.games + 1e-6)
-            covered["pointless"].append(abs(found.pointless - true.pointless) <= 2.04 * errors.pointless + 1e-6)
-            for total, games in found.totals.items():
+            covered["games"].append(covers(low.games, high.games, true.games))
+            covered["pointless"] += [covers(low.pointless, high.pointless, true.pointless)] * bool(true.pointless)
+            for total in found.totals:
                 kind = "totals" if true.totals[total] > true.games / 10_000 else "rare totals"
-                covered[kind].append(abs(games - true.totals[total]) <= 2.04 * errors.totals[total] + 1e-6)
+                covered[kind].append(covers(low.totals[total], high.totals[total], true.totals[total]))
     shares = {kind: sum(hits) / len(hits) for kind, hits in covered.items()}
-    assert shares.pop("rare totals") > 0.6  # their estimates are skewed, as docs/counting.md says
-    assert all(0.86 <= share <= 0.995 for share in shares.values()), shares
+    print(shares)
+    assert all(0.9 <= share <= 0.99 for share in shares.values()), shares
+
+
+def test_the_intervals_cover_a_whole_deals_pointless_games():
+    """No exact count is within reach, but the estimates are unbiased, so the mean of them all stands for it."""
+    deal = next(havilering.solve(seed=11)).deal
+    runs = [estimated_count(deal, 64_000, seed, NO_LIMITS, 1) for seed in range(100, 130)]
+    true = sum(found.pointless for found in runs) / len(runs)
+    assert sum(covers(found.low.pointless, found.high.pointless, true) for found in runs) >= 26
 
 
 def test_the_articles_deal(run):

@@ -98,15 +98,18 @@ class DealCount:
     pointless: float | None
     totals: Mapping[int, float]
     standard_errors: Counts | None = None
+    low: Counts | None = None  # With `high`, these are the ends of 95% intervals.
+    high: Counts | None = None
 
     @property
     def exact(self) -> bool:
         return self.standard_errors is None
 
     def to_json(self) -> dict[str, Any]:
-        if self.standard_errors:
+        if self.standard_errors and self.low and self.high:
             counts = Counts(self.games, self.pointless, self.totals).to_json()
             counts["standard_errors"] = self.standard_errors.to_json()
+            counts |= {"low": self.low.to_json(), "high": self.high.to_json()}
         else:
             totals = {str(total): str(games) for total, games in self.totals.items()}
             counts = {"games": str(self.games), "pointless": str(self.pointless), "totals": totals}

@@ -11,7 +11,7 @@ from havilering.base.wording import wording
 from havilering.errors import StoppedError, require_range
 from havilering.jit import Array
 from havilering.results.counts import Counts, DealCount
-from havilering.results.measures import mean_and_error
+from havilering.results.measures import mean_and_error, student_quantile
 from havilering.rules.deal import Deal
 from havilering.rules.game import Game
 from havilering.rules.house import DEALERS_JACK, JACK, LAST, TRICK
@@ -30,7 +30,9 @@ from havilering.search.deal_counts.pointless import (
 from havilering.search.deal_counts.sampling import sampled_totals
 
 USUAL_SAMPLES = 4_000_000
-_POPULATIONS = 32  # at least; their spread gives the standard error
+_POPULATIONS = 32  # unless time runs out; their spread gives the intervals
+_FEWEST_POPULATIONS = 8
+_SKEW_ALLOWANCE = 4  # fitted so that intervals cover about 95% of true counts, on endings and on whole deals
 _LARGEST_POPULATION = 62_500
 _LINES_FOR_A_POINTLESS_ONE = 64  # each of which takes every pointless trick, and so costs that much more
 
@@ -76,6 +78,17 @@ def _populations(deal: Deal, samples: int | None, seed: int, budget: Budget, wor
     return found
 
 
+def _estimate_from(samples: Sequence[float]) -> tuple[float, float, float, float]:
+    """Return the mean, its standard error, and the ends of a 95% interval.
+
+    A rare count is mostly underestimated, together with its error, because most runs miss its few heavy lines. So the
+    interval is Student's on a logarithmic scale, and its upper arm grows further with the relative error.
+    """
+    mean, error = mean_and_error(samples)
+    reach = student_quantile(len(samples) - 1) * error / mean
+    return mean, error, mean * math.exp(-reach), mean * math.exp(reach * (1 + _SKEW_ALLOWANCE * error / mean))
+
+
 def _summed_up(deal: Deal, populations: Sequence[_Population]) -> DealCount:
     by_total = {
         total: [float(each.totals[total]) if total < len(each.totals) else 0.0 for each in populations]
@@ -85,19 +98,20 @@ def _summed_up(deal: Deal, populations: Sequence[_Population]) -> DealCount:
     has_none = not pointless
     if not has_none and (total := _pointless_total(deal)) is not None:
         by_total[total] = pointless  # the same games, by the better method
-    games = mean_and_error([sum(each) for each in zip(*by_total.values(), strict=True)])
-    met = {total: mean_and_error(samples) for total, samples in sorted(by_total.items()) if any(samples)}
-    of_pointless = (0, 0) if has_none else mean_and_error(pointless) if any(pointless) else (None, None)
-    means, errors = (
-        Counts(games[part], of_pointless[part], {total: pair[part] for total, pair in met.items()}) for part in (0, 1)
+    games = _estimate_from([sum(each) for each in zip(*by_total.values(), strict=True)])
+    met = {total: _estimate_from(samples) for total, samples in sorted(by_total.items()) if any(samples)}
+    of_pointless = (0,) * 4 if has_none else _estimate_from(pointless) if any(pointless) else (None,) * 4
+    means, errors, lows, highs = (
+        Counts(games[part], of_pointless[part], {total: parts[part] for total, parts in met.items()})
+        for part in range(4)
     )
-    return DealCount(deal, *means, errors)
+    return DealCount(deal, *means, errors, lows, highs)
 
 
 def estimated_count(deal: Deal, samples: int | None, seed: int, limits: Limits, workers: int | None) -> DealCount:
     """With no number of samples, it goes on until the limit."""
     populations = _populations(deal, samples, seed, Budget(limits), workers)
-    if len(populations) < 8:
+    if len(populations) < _FEWEST_POPULATIONS:
         raise StoppedError(f"too few games were sampled to give a standard error; raise {wording().name('seconds')}")
     return _summed_up(deal, populations)
 

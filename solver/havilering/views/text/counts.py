@@ -1,8 +1,9 @@
 """Counts as text."""
 
 from collections.abc import Sequence
+from typing import cast
 
-from havilering.results.counts import Count, DealCount, Estimate
+from havilering.results.counts import Count, Counts, DealCount, Estimate
 from havilering.rules.house_words import house_sentence
 from havilering.views.text.histograms import histogram_text
 from havilering.views.text.records import caption, counted
@@ -32,20 +33,19 @@ def _exact_lines(count: DealCount) -> list[str]:
 
 
 def _estimated_lines(count: DealCount) -> list[str]:
-    errors = count.standard_errors
-    assert errors
+    errors, low, high = cast(tuple[Counts, Counts, Counts], (count.standard_errors, count.low, count.high))
     if count.pointless is None:
         pointless = "none was met, but there may be some"
     else:
         pointless = (
-            f"about {count.pointless:.2g} (standard error {errors.pointless:.1g})"
+            f"about {count.pointless:.2g} (95% interval {low.pointless:.2g} to {high.pointless:.2g})"
             if count.pointless
             else "none, proven"
         )
     rough = sum(errors.totals[total] > games / 3 for total, games in count.totals.items())
     of_the_rough = f" {rough} of the rarest are only rough." if rough else ""
     return [
-        f"About {count.games:.3g} legal games (standard error {errors.games:.2g})",
+        f"About {count.games:.3g} legal games (95% interval {low.games:.3g} to {high.games:.3g})",
         f"Pointless: {pointless}",
         f"Totals that are not listed were not met, and may still occur.{of_the_rough}",
     ]
