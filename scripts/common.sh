@@ -38,5 +38,8 @@ test_each_file() {
 test_compiled() (
   "$1" -m havilering compile >/dev/null || exit
   export HAVILERING_ALL_COMPILED=1
-  test_each_file 2 "not alone" "$@" && test_each_file 1 alone "$@"
+  status=0
+  test_each_file 2 "not alone" "$@" || status=$?
+  test_each_file 1 alone "$@" || status=$?
+  exit $status
 )

@@ -2,22 +2,28 @@
 
 import json
 from collections import Counter
+from pathlib import Path
 
 from havilering.measuring.counters import AnalysisTally
 from havilering.results.documents import Chart, Series
 from havilering.rules.cards import RANKS
 from havilering.views.charts import games as charts
 
+ROOT = Path(__file__).resolve().parents[2]
+
 
 def _counts(histogram):
     return Counter({int(value): times for value, times in histogram.items()})
 
 
+def _summary(setting, name):
+    """Return a study's summary from the output folder, or else the one that the clone keeps."""
+    place = f"data/findings/{name}.json"
+    return json.loads((setting.out / place if (setting.out / place).exists() else ROOT / place).read_text())
+
+
 def figures(setting):
-    surveys, play, dealing = (
-        json.loads(setting.path(f"data/findings/{name}.json").read_text())
-        for name in ("surveys", "self_play", "table_dealing")
-    )
+    surveys, play, dealing = (_summary(setting, name) for name in ("surveys", "self_play", "table_dealing"))
     for name, goal in (("least-totals", "min"), ("greatest-totals", "max")):
         proven, stopped, gaps = (_counts(surveys[goal][key]) for key in ("proven", "stopped_at", "gaps"))
         reach = max(gaps) if goal == "max" else -max(gaps)

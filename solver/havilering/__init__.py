@@ -9,6 +9,7 @@ from typing import Any
 import lazy_loader
 
 from havilering.base import source_files  # noqa: F401 (it must note the files before any is imported)
+from havilering.base.release import VERSION as __version__  # noqa: F401 (Dask asks workers for this)
 
 _imported, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 

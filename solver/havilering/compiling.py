@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import havilering
-from havilering.base.notices import showing_time
+from havilering.base.notices import showing_time, without_messages
 from havilering.errors import UsageError, WriteError
 from havilering.files import cache
 from havilering.results.goals import GoalName
@@ -30,7 +30,8 @@ def _ending() -> havilering.Position:
 
 def _deal() -> None:
     next(havilering.deals(number=1))
-    next(havilering.deals(number=1, want="voids>0"))
+    with without_messages():
+        next(havilering.deals(number=1, want="voids>0"))
 
 
 def _play(bot: str) -> None:

@@ -24,6 +24,21 @@ def without_progress() -> AbstractContextManager[None]:
 
 
 @contextmanager
+def without_messages() -> Iterator[None]:
+    """Drop this thread's remarks on work that the user did not ask for."""
+    thread = threading.get_ident()
+
+    def is_anothers(record: logging.LogRecord) -> bool:
+        return record.thread != thread
+
+    messages.addFilter(is_anothers)
+    try:
+        yield
+    finally:
+        messages.removeFilter(is_anothers)
+
+
+@contextmanager
 def with_progress(is_shown: bool = True) -> Iterator[None]:
     token = _shows_progress.set(is_shown)
     try:

@@ -5,7 +5,7 @@ import hashlib
 
 from havilering.base.source_files import as_imported, source_paths
 
-VERSION = "0.5.0"
+VERSION = "0.6.0"
 
 
 @functools.cache

@@ -8,6 +8,8 @@ from contextvars import ContextVar
 class Wording:
     """Python's."""
 
+    parses_arguments = False  # If so, their types are known, and the type checker need not be loaded.
+
     def name(self, keyword: str) -> str:
         return f"{keyword[3:]}=False" if keyword.startswith("no_") else keyword
 

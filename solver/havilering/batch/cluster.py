@@ -1,10 +1,10 @@
 """Tasks on Dask distributed. Results come back to the client, so workers need no shared disk."""
 
 import logging
+import pickle
 import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
-from functools import partial
+from collections.abc import Generator, Iterator
 from typing import Any
 
 from havilering.base.notices import messages
@@ -17,42 +17,34 @@ _POLL_SECONDS = 1
 _AHEAD = 3  # tasks in hand for each of the cluster's threads
 
 
-# Workers get this as text: bytecode would crash another version of Python, and a name would not be found where
-# havilering is older or missing. It does the pickled work only if the worker's software is the wanted one.
-_GUARD = """
-import importlib.metadata, pickle, sys
-
-try:
-    from havilering.base.release import release
-    own = release()
-except ImportError:
-    own = next((found.version for found in importlib.metadata.distributions(name="havilering")), "none")
-software = {"Python": "%d.%d" % sys.version_info[:2], "havilering": own}
-result = None
-if software == wanted and work is not None:
-    function, *arguments = pickle.loads(work)
-    result = function(*arguments)
-"""
-_GUARDED = "(exec(guard, scope), scope['software'], scope['result'])[1:]"
-
-
 def _software() -> dict[str, str]:
     return {"Python": f"{sys.version_info.major}.{sys.version_info.minor}", "havilering": release()}
 
 
-def _guarded(work: bytes | None) -> Callable[[], Any]:
-    """A call for a worker, made only of built-in functions and data, which every version of Python unpickles."""
-    return partial(eval, _GUARDED, {"guard": _GUARD, "scope": {"wanted": _software(), "work": work}})
-
-
-def _accepted(worker: str, software: dict[str, str], result: Any) -> Any:
+def _require_same(worker: str, software: dict[str, str]) -> None:
     for name, wanted in _software().items():
-        if software[name] != wanted:
+        if software.get(name, wanted) != wanted:
             raise UsageError(
                 f"the Dask worker {worker} has another version of {name}: {software[name]}, not {wanted}; "
                 "install the same one on every machine"
             )
-    return result
+
+
+def _require_same_workers(client: Any) -> None:
+    """Dask's own report needs none of our code on a worker, so it works where havilering is missing."""
+    for worker, versions in client.get_versions(packages=["havilering"])["workers"].items():
+        packages = versions["packages"]
+        missing = {} if packages.get("havilering") else {"havilering": "none that gives its version"}
+        _require_same(worker, {"Python": ".".join(packages["python"].split(".")[:2])} | missing)
+
+
+def _run_if_same(wanted: dict[str, str], work: bytes) -> tuple[dict[str, str], Done | None]:
+    """Run on a worker, which may have joined late, or be a clone that differs under the same version number.
+
+    The work stays pickled until then, since a bot's bytecode would crash another version of Python.
+    """
+    software = _software()
+    return software, run_task(*pickle.loads(work)) if software == wanted else None
 
 
 def _result_of(client: Any, future: Any) -> Done:
@@ -67,7 +59,8 @@ def _result_of(client: Any, future: Any) -> Done:
                 messages.warning("The scheduler has no workers now. Waiting for one; Ctrl-C keeps what is done.")
         else:
             workers = [] if software == _software() else client.who_has([future])[future.key]
-            done: Done = _accepted(" or ".join(workers), software, result)
+            _require_same(" or ".join(workers), software)
+            done: Done = result
             return done
 
 
@@ -85,11 +78,9 @@ def cluster_map(job: Job, tasks: Iterator[Task], address: str) -> Generator[Done
     pending: deque[Any] = deque()
     with client:
         try:
-            # Each task checks again, for the sake of workers that join later.
-            for worker, answer in client.run(_guarded(None), on_error="ignore").items():
-                _accepted(worker, *answer)
+            _require_same_workers(client)
             for task in tasks:
-                pending.append(client.submit(_guarded(cloudpickle.dumps((run_task, job, task))), pure=False))
+                pending.append(client.submit(_run_if_same, _software(), cloudpickle.dumps((job, task)), pure=False))
                 while len(pending) >= _AHEAD * max(1, sum(client.nthreads().values())):
                     yield _result_of(client, pending.popleft())
             while pending:

@@ -7,6 +7,8 @@ _QUOTED = ("pinned", "holds", "play", "at", "want", "where")  # as the docs writ
 
 
 class Flags(Wording):
+    parses_arguments = True
+
     def name(self, keyword: str) -> str:
         return _OWN_FLAGS.get(keyword, "--" + keyword.replace("_", "-"))
 

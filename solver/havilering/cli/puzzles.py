@@ -13,7 +13,8 @@ from havilering.results.puzzles import GRADES, KINDS
 def puzzles(
     *,
     kind: Annotated[
-        list[str] | None, Option(help="rebuild (fill in a game; the default) or ending (make the target); or both.")
+        list[str] | None,
+        Option(help="rebuild (fill in a game; the default) or ending (make the target). Give it twice for a mix."),
     ] = None,
     number: Annotated[int, Option(help="The first puzzle's number.")] = 1,
     n: Annotated[int | None, Option("-n", help="How many. Default: one for each grade.")] = None,
