@@ -14,7 +14,7 @@ from havilering.search.constrained import tallies as t
 from havilering.search.constrained.plan import Wish
 from havilering.search.constrained.ranks import Context, Cover
 from havilering.search.constrained.relaxation import has_a_partition
-from havilering.search.constrained.search import NoMoreGames, Search, Turns, luby
+from havilering.search.constrained.search import NoMoreGames, Plays, Search, Turns, luby
 from havilering.search.constrained.suits import SuitSearch, find_game
 from havilering.search.partitions.conditional import Conditional
 from havilering.search.partitions.problem import Problem
@@ -26,6 +26,8 @@ from havilering.search.shared.rank_bound import pattern_costs
 
 _ANNEALING_NODES = 4000
 _WARM = 2.2  # a temperature that keeps much of the game that it starts from
+_COOL = 1.0
+_GAMES_FOR_A_STEP, _LONGEST_WALK = 10, 50
 _RESTART_NODES = 8000
 _FIRST_SIEVING, _MOST_SIEVING = 64, 4096  # games at once
 _NODES_A_SIEVED_GAME = 4
@@ -54,6 +56,19 @@ def by_sieving(search: Search) -> Turns:
         raise NoMoreGames(reason or "the deck cannot be split into such tricks", lambda _: True)
 
 
+def _with_neighbours(search: Search, found: Plays, tricks: Array | None) -> Plays:
+    """Walk on from a game to others nearby, which is far quicker than cooling afresh.
+
+    The walks lengthen only as more games are taken, so a short list still has games that are quite unlike.
+    """
+    walk = [found]
+    for _ in range(min(len(search.found) // _GAMES_FOR_A_STEP, _LONGEST_WALK)):
+        if not (step := search.annealed(_ANNEALING_NODES, tricks=tricks, start=walk[-1], hottest=_COOL)):
+            break
+        walk.append(step)
+    return Plays(*(np.concatenate(parts) for parts in zip(*walk, strict=True)))
+
+
 def by_annealing(search: Search) -> Turns:
     partition = search.wish.request.partition
     tricks = card_numbers([partition])[0] if partition else None
@@ -65,7 +80,7 @@ def by_annealing(search: Search) -> Turns:
             else:
                 found = search.annealed(nodes, tricks=tricks)
             if found or not search.has_time:
-                yield found
+                yield found and _with_neighbours(search, found, tricks)
             if found and luby(restart) == 1:
                 break
 
