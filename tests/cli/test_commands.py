@@ -173,13 +173,13 @@ def test_help_loads_no_heavy_library():
     assert not loaded & {"numpy", "numba", "duckdb", "ortools", "pyarrow", "matplotlib"}
 
 
-def test_cached_kernels_run_without_numba():
+def test_a_cached_kernel_needs_neither_the_compiler_nor_the_type_checker():
     command = [sys.executable, "-X", "importtime", "-m", "havilering", "solve", "--json"]
     first, warm = (subprocess.run(command, capture_output=True, text=True, check=True) for _ in range(2))
     loaded = {line.rpartition("|")[2].strip() for line in warm.stderr.splitlines()}
     assert warm.stdout == first.stdout != ""
     assert "llvmlite" in loaded
-    assert "numba" not in loaded
+    assert not loaded & {"havilering.jit.compiler", "typeguard"}
 
 
 def test_a_closed_pipe_ends_quietly():

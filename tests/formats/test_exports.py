@@ -39,7 +39,8 @@ def test_what_other_programs_wrote(run, name):
 )
 def test_one_fault_is_placed_and_hides_no_later_record(name, fault):
     found = list(havilering.verify_file(EXPORTS / name))
-    assert ([fault in each.problem for each in found if not each], found[-1].valid) == ([True], True)
+    assert [fault in each.problem for each in found if each.kind == "unreadable"] == [True]
+    assert found[-1].kind == "game"
 
 
 def test_a_long_list_needs_its_commas_too():

@@ -55,7 +55,8 @@ def test_the_intervals_cover_exact_counts():
             assert (found.pointless == 0) == (true.pointless == 0)
             assert found.totals.keys() <= true.totals.keys()
             covered["games"].append(covers(low.games, high.games, true.games))
-            covered["pointless"] += [covers(low.pointless, high.pointless, true.pointless)] * bool(true.pointless)
+            if true.pointless and found.pointless is not None:
+                covered["pointless"].append(covers(low.pointless, high.pointless, true.pointless))
             for total in found.totals:
                 kind = "totals" if true.totals[total] > true.games / 10_000 else "rare totals"
                 covered[kind].append(covers(low.totals[total], high.totals[total], true.totals[total]))

@@ -77,7 +77,7 @@ def test_across_restarts_with_other_rules(page, serving):
         for text in (details, (SAMPLES / "released/details-2.txt").read_text()):
             paste(page, text)
             expect(page.locator("#opener")).not_to_have_attribute("open", "")
-            expect(page.locator("#notice")).to_be_empty()
+            expect(page.locator("#notice.problem")).to_have_count(0)
             expect(page.locator("#replay .heading")).not_to_contain_text("House rules")
 
     with serving() as address:

@@ -50,7 +50,7 @@ class Printed:
     def _rest_of(self, text: str, statement: Statement) -> str:
         if not text.strip() or _GAME_HEADING.fullmatch(text):
             statement.is_play = statement.is_announcement = self._has_categories = bool(text.strip())
-            self._is_in_an_answer = False
+            self._is_in_an_answer &= not text.strip()  # A review's summary follows a blank line.
         elif self._has_categories and (row := _CATEGORIES.fullmatch(text)):
             statement.claims().categories = tuple(name.strip() for name in (row[2] or "").split(",") if name.strip())
             return row[1]

@@ -361,7 +361,7 @@ class Statements:
         read_facts(statement, tokens, FACTS, FIRST_LEADER)
         left = [token for token in tokens if not token.fate and token.kind not in PUNCTUATION]
         kinds = {token.kind for token in left}
-        below = next((each for each in self._following() if each.tokens), None) if left else None
+        below = next((each for each in self._following() if each.words), None) if left else None
         if "SEAT" in kinds and kinds <= {"SEAT", "LABEL", "CARDS"} and not (below and below.is_short and len(left) > 2):
             labels = [token for token in left if token.kind == "SEAT"]
             self._labels = statement, list({token.value: token for token in labels}.values())
