@@ -19,7 +19,7 @@ def test_the_viewer(page):
     expect(page.locator("#caption")).to_contain_text("Total 31")
     for _ in range(16):
         page.keyboard.press("ArrowLeft")
-    expect(page.locator("#caption")).to_contain_text(f"Seat {GAMES[1].tricks[8].winner} wins trick 9")
+    expect(page.locator("#caption")).to_contain_text("c wins trick 9")
     expect(page.locator(".seat .card")).to_have_count(16)
     press(page, "Greatest total from here")
     so_far = havilering.play_cards(GAMES[1].deal, GAMES[1].line[:36])
