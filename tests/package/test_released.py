@@ -81,8 +81,13 @@ def test_deal_details_keep_their_house_rules():
     assert (len(game.line), game.total) == (32, 35)
 
 
+def test_extremes_keep_their_requests_and_certificates():
+    verdicts = havilering.verify_file(RELEASED / "extremes-1-requests.jsonl")
+    assert [(verdict.total, verdict.claim) for verdict in verdicts] == [(181, "confirmed"), (5, "confirmed")]
+
+
 def test_cursors_resume():
-    for sample in lines_of("cursors-1.jsonl"):
+    for sample in lines_of("cursors-1.jsonl") + lines_of("cursors-1-where.jsonl"):
         found = next(havilering.partitions(resume=sample["cursor"], **sample["options"]))
         assert list(map(" ".join, found.tricks)) == sample["next"]
 

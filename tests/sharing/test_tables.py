@@ -214,12 +214,13 @@ def test_a_record_is_shown_with_its_names_and_reads_back(run):
     assert (again, again.match_scores, again.match_winner) == (last, last.match_scores, match["winner"])
 
 
-def test_the_released_folder_opens_and_its_match_goes_on(site, run):
-    shutil.copytree(RELEASED, site.folder)
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_released_folder_opens_and_its_match_goes_on(site, run, version):
+    shutil.copytree(released := SAMPLES / f"released/shared-{version}", site.folder)
     assert run("verify", site.folder).code == 0
     (row,) = run("sql", "SELECT count(*) AS hands FROM games WHERE players[1] = 'Andy'", site.folder, "--json").objects
     assert row["hands"] == len(list(havilering.read(site.folder))) > 1
-    kept = json.loads((RELEASED / "guest.txt").read_text())
+    kept = json.loads((released / "guest.txt").read_text())
     guest = Guest(site.start(), "")
     guest.cookie, guest.table = kept["cookie"], kept["table"]
     assert guest.connect()["own"] == kept["own"]
