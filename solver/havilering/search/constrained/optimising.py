@@ -29,6 +29,7 @@ DEFAULT_NODES = 10_000_000
 
 _FREE_NODES = 5000  # for the first game, so that even the smallest limit usually leaves one
 _FIRST_MODEL_NODES = NODES_A_SECOND
+_FIRST_DEAR_ROUND = 2
 _FIRST_ROUND_AT_THE_BOUND = 3
 _AT_THE_BOUND = ("figures", "partitions first", "ranks", "suits")
 
@@ -125,12 +126,10 @@ class _Optimiser:
         except NoMoreGames:
             return self._lower_bound_to(self._value)
         if plays:
-            return self._keep(plays)
-        if (
-            self._climb.round >= 2
-            and (self._models is None or 2 * self._climb.allowance >= self._model_nodes)
-            and not self.is_done
-        ):
+            self._keep(plays)
+        if self._climb.round < _FIRST_DEAR_ROUND:  # While climbing is cheap, the bound can wait.
+            return None
+        if (self._models is None or 2 * self._climb.allowance >= self._model_nodes) and not self.is_done:
             self._ask_models()
         while self._models is not None and self._bound > self._value + 1 and not self.is_done:
             self._try_the_bound()
