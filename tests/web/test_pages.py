@@ -5,7 +5,7 @@ import textwrap
 from playwright.sync_api import expect
 
 import havilering
-from browsing import MARKUP, answering, backup, downloaded, open_table, own_cards, paste, play_cards, press
+from browsing import MARKUP, backup, downloaded, open_table, own_cards, paste, play_cards, press
 from helpers import GAME_FILES, GAMES, PARTITIONS, SAMPLES, process, started
 
 
@@ -102,7 +102,7 @@ def test_a_hand_with_a_hint_an_undo_and_a_reload(page):
     (game,) = havilering.parse(page.input_value("#copied"))
     assert (havilering.verify(game).complete, game.scores[0]) == (True, int(page.inner_text("#us")))
     page.keyboard.press("Escape")
-    answering(page, accept=True)
+    page.on("dialog", lambda dialog: dialog.accept())  # It asks about the lost match, and about the cards seen.
     press(page, "Restart the match")
     expect(page.locator(".seat-0 .card")).to_have_count(13)
     assert own_cards(page) == dealt
