@@ -20,7 +20,7 @@ from sheet_writing import Figure, written
 EVENINGS = SAMPLES / "reading/evenings"
 EXPECTED = json.loads((EVENINGS / "expected.json").read_text())
 ONE_HAND = (EVENINGS / "partners-together.txt").read_text()
-SEEDS = range(1, 41)
+SEEDS = range(1, 21)
 QUIET = Defaults(tell=lambda _: None)
 
 

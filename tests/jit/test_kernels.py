@@ -144,8 +144,9 @@ def test_after_compile_every_kernel_loads_and_none_compiles():
 
 
 def test_stock_numba_gives_the_same_answers():
-    stock = process("solve", "-n", 3, "--json", env=os.environ | {"HAVILERING_STOCK_NUMBA": "1"})
-    assert stock.stdout == process("solve", "-n", 3, "--json").stdout != ""
+    command = ("simulate", "-n", 3, "--bots", "random", "--json")
+    stock = process(*command, env=os.environ | {"HAVILERING_STOCK_NUMBA": "1"})
+    assert stock.stdout == process(*command).stdout != ""
 
 
 def test_sigterm_in_the_middle_of_compiling_exits_143(tmp_path):

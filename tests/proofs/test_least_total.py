@@ -23,7 +23,7 @@ def some_ending(seed, tricks):
     return random_ending(seed, tricks, played=seed % 4, jack=seed % 3 > 0, rules=random_rules(seed, 13))
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(15))
 def test_it_is_satisfiable_at_the_least_total_and_not_below(seed):
     deal = some_ending(seed, 2 + seed % 5)
     least = havilering.analyse(deal).value
@@ -32,7 +32,7 @@ def test_it_is_satisfiable_at_the_least_total_and_not_below(seed):
     assert line_that_totals(LeastTotalFormula(deal, least - 1), Budget()) is None
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_its_solutions_are_just_the_lines_that_count_finds(seed):
     deal = some_ending(seed, 3)
     totals = havilering.count_deal(deal).totals

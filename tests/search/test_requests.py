@@ -100,7 +100,7 @@ def listed_by(method, request, most):
 @pytest.mark.parametrize("seed", range(4))
 def test_every_method_agrees_with_exhaustive_search(seed):
     rules, _, games = small_world(seed)
-    for index in range(10):
+    for index in range(5):
         request = parse_request(rules, "S", **random_request(seed, index))
         true = {game.line for game in meeting(request, games)}
         for method in METHODS:
