@@ -131,7 +131,7 @@ class _Optimiser:
             return None
         if (self._models is None or 2 * self._climb.allowance >= self._model_nodes) and not self.is_done:
             self._ask_models()
-        while self._models is not None and self._bound > self._value + 1 and not self.is_done:
+        while self._bound > self._value + 1 and not self.is_done:
             self._try_the_bound()
             if self._summit:  # While each bound falls in one round, that is the quicker way on.
                 break
