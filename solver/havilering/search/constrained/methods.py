@@ -39,19 +39,19 @@ def by_sieving(search: Search) -> Turns:
     request = search.wish.request
     problem = Problem(request.ranks, (), request.rules, request.where)
     walk = Seeded(problem, search.seed) if request.where is None else Conditional(problem, search.seed)
-    size, has_a_partition = _FIRST_SIEVING, False
+    size, met_a_partition = _FIRST_SIEVING, False
     while not walk.done:
         share = Budget(Limits(search.budget.share(1).seconds, _WALKING_NODES * search.allowance))
         rows = problem.blank_rows(size)
         rows = rows[: walk.advance(rows, NO_PATHS, share)]
-        has_a_partition |= len(rows) > 0
+        met_a_partition |= len(rows) > 0
         rebuilt = rebuild_array(rows, request.suit, JACK_WINNERS[request.jack], share, rules=request.rules)
         search.budget.charge(max(_NODES_A_SIEVED_GAME * len(rows), share.nodes // _WALKING_NODES, 1))
         found = search.sieved(rebuilt.cards, rebuilt.leaders, rebuilt.statuses == YES)
         size = min(2 * size, _MOST_SIEVING)
         if found or not search.has_time:
             yield found
-    if not has_a_partition:
+    if not met_a_partition:
         reason = walk.reason if isinstance(walk, Conditional) else ""
         raise NoMoreGames(reason or "the deck cannot be split into such tricks", lambda _: True)
 
